@@ -8,8 +8,8 @@ import pytest
 from repository import Repository
 
 from bridge import Bridge
-from bridge.engine.index import indexer
-from bridge.engine.query import Query
+from bridge.index import indexer
+from bridge.query.query import Query
 from bridge.model import limits
 from bridge.workspace import files
 

@@ -82,7 +82,7 @@ def downloads(pytestconfig):
 
 @pytest.fixture(scope="session")
 def tokenizer_file(downloads):
-    from bridge.engine.finding import hub
+    from bridge.front.models import download as hub
     from bridge.front.benchmark.tokenizer import DEFAULT
 
     if not (file := downloads / "tokenizer.json").exists():

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from bridge import Bridge
-from bridge.engine.finding.embeddings.model import FINGERPRINT, NETWORK, model_folder
+from bridge.search.embeddings.model import FINGERPRINT, NETWORK, model_folder
 from bridge.front.cli import main
 
 PARAPHRASE = "email a bulletin to readers"

@@ -12,11 +12,11 @@ from bridge import config as configuration
 from bridge import system
 from bridge.config import Config
 from bridge.engine.handlers import handler_of
-from bridge.engine.index.project import Project
-from bridge.engine.index.snapshot import DocumentCache, Snapshot
-from bridge.engine.query import Query
-from bridge.engine.scope import checked_roots, tree_path
-from bridge.engine.status import daemon_status
+from bridge.index.project import Project
+from bridge.index.snapshot import DocumentCache, Snapshot
+from bridge.query.query import Query
+from bridge.reading.scope import checked_roots, tree_path
+from bridge.query.status import daemon_status
 from bridge.engine.watcher import keep_warm
 from bridge.lsp.supervisor import Supervisor
 from bridge.model.records import Answer, Gap, Progress, Result

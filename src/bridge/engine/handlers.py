@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import Any
 
-from bridge.engine.query import Query
+from bridge.query.query import Query
 from bridge.model.records import Answer
 
 _HANDLERS = {

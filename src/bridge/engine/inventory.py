@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import anyio
 
 from bridge import config
-from bridge.engine.scope import checked_roots
+from bridge.reading.scope import checked_roots
 from bridge.lsp import provision
 from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
@@ -19,7 +19,7 @@ from bridge.workspace.listing import Listing
 from bridge.workspace.sweeper import Sweeper
 
 
-class Row(NamedTuple):
+class ServerRow(NamedTuple):
     languages: list[str]
     server: str
     state: Literal["installed", "missing", "none"]
@@ -32,7 +32,7 @@ class Inventory:
         self._folders = folders
         self._config = config.load(config_path())
 
-    def rows(self, names: Sequence[str]) -> list[Row]:
+    def rows(self, names: Sequence[str]) -> list[ServerRow]:
         """For these languages or servers, or else for the languages of the repository."""
         wanted: dict[str, list[str]] = {}
         for name in names or self._languages():
@@ -60,16 +60,16 @@ class Inventory:
         known = [*(key for key, language in languages.items() if language.server), *servers]
         raise UsageError(f"{name!r} is neither a language nor a server. There are: {', '.join(known)}")
 
-    def _row(self, server: str, languages: list[str]) -> Row:
+    def _row(self, server: str, languages: list[str]) -> ServerRow:
         if not server:
-            return Row(languages, "", "none")
+            return ServerRow(languages, "", "none")
         # With named languages this may run from the home folder, which is no repository to be wary of.
         folders = (folder for folder in map(os.path.realpath, self._folders) if not _holds_home(folder))
         launch = Launch.of(server, Roots(tuple(folders)), self._config, os.environ.get("PATH", os.defpath))
         try:
-            return Row(languages, server, "installed", program=anyio.run(launch.working_program))
+            return ServerRow(languages, server, "installed", program=anyio.run(launch.working_program))
         except Fault as fault:
-            return Row(languages, server, "missing", fix=fault.fix)
+            return ServerRow(languages, server, "missing", fix=fault.fix)
 
 
 def _holds_home(folder: str) -> bool:

@@ -4,7 +4,7 @@ import logging
 
 import anyio
 
-from bridge.engine.index.project import Project
+from bridge.index.project import Project
 from bridge.model.errors import BridgeError
 
 _MOST_FOLDERS = 5000

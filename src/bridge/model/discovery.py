@@ -56,7 +56,7 @@ class ContextSymbol(Symbol, frozen=True, kw_only=True):
     """How many of its lines are not in `source`."""
 
 
-class Edge(Record, frozen=True, kw_only=True):
+class Arrow(Record, frozen=True, kw_only=True):
     caller: str
     callee: str
     confidence: Confidence
@@ -64,7 +64,7 @@ class Edge(Record, frozen=True, kw_only=True):
 
 class ContextResult(Result, frozen=True, kw_only=True):
     symbols: tuple[ContextSymbol, ...] = ()
-    edges: tuple[Edge, ...] = ()
+    edges: tuple[Arrow, ...] = ()
     weak: bool = False
 
 

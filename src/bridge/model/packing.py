@@ -45,7 +45,7 @@ class _Packed(Sequence[T]):
         return self._one.decode(self._data[self._bounds[place] : self._bounds[place + 1]])
 
 
-class Calls(_Packed[Call]):
+class PackedCalls(_Packed[Call]):
     _one, _all = msgpack.Decoder(Call), msgpack.Decoder(list[Call])
 
     def __init__(self, data: bytes, bounds: bytes, offsets: bytes) -> None:
@@ -57,7 +57,7 @@ class Calls(_Packed[Call]):
         return self._item(place) if place < len(self._offsets) and self._offsets[place] == offset else None
 
 
-class Declarations(_Packed[Declaration]):
+class PackedDeclarations(_Packed[Declaration]):
     _one, _all = msgpack.Decoder(Declaration), msgpack.Decoder(list[Declaration])
 
     def __init__(self, data: bytes, bounds: bytes, names: bytes, qualified: bytes, *parts: bytes) -> None:
@@ -118,8 +118,8 @@ class Declarations(_Packed[Declaration]):
 
 class Unpacked(NamedTuple):
     facts: FileFacts
-    declarations: Declarations
-    calls: Calls
+    declarations: PackedDeclarations
+    calls: PackedCalls
 
 
 def pack(facts: FileFacts) -> bytes:
@@ -141,7 +141,7 @@ def pack(facts: FileFacts) -> bytes:
 
 def unpack(packed: bytes) -> Unpacked:
     rest, declared, called, spans = _decode_sections(packed)
-    declarations, calls = Declarations(*declared), Calls(*called)
+    declarations, calls = PackedDeclarations(*declared), PackedCalls(*called)
     numbers = {name: array("i", data) for name, data in zip(_SPANS, spans, strict=True)}
     return Unpacked(structs.replace(rest, declarations=declarations, calls=calls, **numbers), declarations, calls)
 

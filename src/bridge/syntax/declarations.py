@@ -9,7 +9,7 @@ from bridge.syntax.grammars import Settings
 from bridge.syntax.headings import Headings
 from bridge.syntax.parameters import ParameterLists
 from bridge.syntax.patterns import Matches
-from bridge.syntax.symbols import Symbol, Symbols
+from bridge.syntax.symbols import DefinedSymbol, Symbols
 
 
 class Declarations:
@@ -51,7 +51,7 @@ class Declarations:
                 by_offset[offset] = Inheritance(qualified, self._found.text(base), offset, start, child.end)
         return [by_offset[offset] for offset in sorted(by_offset)]
 
-    def _declaration(self, symbol: Symbol) -> Declaration:
+    def _declaration(self, symbol: DefinedSymbol) -> Declaration:
         definitions = symbol.definitions
         if len(definitions) > 1:
             definitions = sorted(definitions, key=self._distance_from_implementation)
@@ -96,7 +96,7 @@ class Declarations:
             "body" not in definition.match,
         )
 
-    def _kind(self, symbol: Symbol, main: Definition, effects: list[str | None]) -> Kind:
+    def _kind(self, symbol: DefinedSymbol, main: Definition, effects: list[str | None]) -> Kind:
         kind = main.kind or "variable"
         in_type = any(each.parent and each.parent.is_type for each in symbol.definitions)
         if kind == "variable":
@@ -109,7 +109,7 @@ class Declarations:
             return "constructor" if self._constructs(symbol, in_type) else "method"
         return kind
 
-    def _constructs(self, symbol: Symbol, in_type: bool) -> bool:
+    def _constructs(self, symbol: DefinedSymbol, in_type: bool) -> bool:
         if in_type and symbol.name in self._settings.constructors:
             return True
         owner = symbol.qualified.rpartition(".")[0].rpartition(".")[2].partition("~")[0]

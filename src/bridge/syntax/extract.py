@@ -7,7 +7,7 @@ from bridge.syntax.calls import calls
 from bridge.syntax.declarations import Declarations
 from bridge.syntax.grammars import Settings
 from bridge.syntax.imports import aliases, imports
-from bridge.syntax.parsing import OutOfTime, Parsed, parse_file
+from bridge.syntax.parsing import OutOfTime, ParsedTree, parse_file
 
 
 def extract(language: str, path: str, data: bytes) -> FileFacts:
@@ -22,7 +22,7 @@ def extract(language: str, path: str, data: bytes) -> FileFacts:
         return FileFacts(refused=str(error))
 
 
-def _facts(parsed: Parsed, settings: Settings, path: str) -> FileFacts:
+def _facts(parsed: ParsedTree, settings: Settings, path: str) -> FileFacts:
     found, data = parsed.found, parsed.found.data
     declared = Declarations(found, parsed.settings, path)
     declarations, writes = declared.declarations(), declared.writes()

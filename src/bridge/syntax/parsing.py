@@ -38,7 +38,7 @@ class Budget:
             raise OutOfTime(f"it is too deeply nested or too garbled to parse in {self._seconds:.0f} s")
 
 
-class Parsed(NamedTuple):
+class ParsedTree(NamedTuple):
     found: Matches
     settings: Settings
     """Those of the embedded language, if the file is markup around a script."""
@@ -46,7 +46,7 @@ class Parsed(NamedTuple):
     has_errors: bool
 
 
-def parse_file(grammar: Grammar, data: bytes) -> Parsed:
+def parse_file(grammar: Grammar, data: bytes) -> ParsedTree:
     budget = Budget(len(data))
     settings = grammar.settings
     interpolations = _interpolations(data, settings)
@@ -68,7 +68,7 @@ def parse_file(grammar: Grammar, data: bytes) -> Parsed:
                 found.search(inner.patterns, inner_root, budget.is_spent)
                 settings, has_errors = inner.settings, has_errors or inner_root.has_error
     budget.check()
-    return Parsed(found, settings, interpolations, has_errors)
+    return ParsedTree(found, settings, interpolations, has_errors)
 
 
 def parse(language: Language, data: bytes, budget: Budget, only: Range | None = None) -> Node:

@@ -20,12 +20,12 @@ _NAME_CHARACTERS = 200
 
 
 @dataclass(slots=True, eq=False)
-class Symbol:
+class DefinedSymbol:
     name: str
     """Empty for a scope that declares nothing."""
     path: list[str]
     """What it adds to the qualified name of its parent."""
-    parent: "Symbol | None"
+    parent: "DefinedSymbol | None"
     qualified: str
     definitions: list[Definition] = field(default_factory=list[Definition])
 
@@ -35,9 +35,9 @@ class Symbols:
         self._found = found
         self._settings = settings
         self._parameters = parameters
-        self._by_key: dict[Hashable, Symbol] = {}
+        self._by_key: dict[Hashable, DefinedSymbol] = {}
         self._variants: dict[Definition, Hashable] = {}
-        self.of: dict[Definition, Symbol] = {}
+        self.of: dict[Definition, DefinedSymbol] = {}
         self.assigned: list[int] = []
         """Offsets of names that are assigned to after their symbol was declared."""
 
@@ -49,7 +49,7 @@ class Symbols:
         key = (qualified, variant, definition.properties.get("variant")) if name else definition
         symbol = self._by_key.get(key)
         if symbol is None:
-            symbol = self._by_key[key] = Symbol(name, path, parent, qualified)
+            symbol = self._by_key[key] = DefinedSymbol(name, path, parent, qualified)
         elif "assigns" in definition.properties:
             self.assigned.append(definition.offset)
             if "member" in definition.properties:
@@ -57,7 +57,7 @@ class Symbols:
         symbol.definitions.append(definition)
         self.of[definition] = symbol
 
-    def named(self) -> list[Symbol]:
+    def named(self) -> list[DefinedSymbol]:
         """Every symbol, with `~N` added to the qualified names that several share."""
         symbols = [symbol for symbol in self._by_key.values() if symbol.name]
         if len({symbol.qualified for symbol in symbols}) < len(symbols):
@@ -65,13 +65,13 @@ class Symbols:
         return symbols
 
     def _number(self) -> None:
-        depths: dict[Symbol | None, int] = {None: 0}
-        levels: dict[int, list[Symbol]] = defaultdict(list)
+        depths: dict[DefinedSymbol | None, int] = {None: 0}
+        levels: dict[int, list[DefinedSymbol]] = defaultdict(list)
         for symbol in self._by_key.values():
             depths[symbol] = depths[symbol.parent] + len(symbol.path)
             levels[depths[symbol]].append(symbol)
         for _, level in sorted(levels.items()):
-            namesakes: dict[str, list[Symbol]] = defaultdict(list)
+            namesakes: dict[str, list[DefinedSymbol]] = defaultdict(list)
             for symbol in level:
                 if symbol.name:
                     symbol.qualified = _joined(symbol.parent, symbol.path)
@@ -115,7 +115,7 @@ class Symbols:
         return inherited if own is None else (inherited, own)
 
 
-def _joined(parent: Symbol | None, path: list[str]) -> str:
+def _joined(parent: DefinedSymbol | None, path: list[str]) -> str:
     return ".".join([parent.qualified, *path] if parent and parent.qualified else path)
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bridge.engine.finding import hub
+from bridge.front.models import download as hub
 from bridge.model.errors import UsageError
 from bridge.model.folders import data_folder
 

@@ -7,8 +7,9 @@ $ codebridge embeddings install ~/models/all-MiniLM-L6-v2
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bridge.engine.finding.embeddings import install, model
-from bridge.engine.finding.hub import HUB
+from bridge.front.models import install
+from bridge.search.embeddings import model
+from bridge.front.models.download import HUB
 from bridge.front.cli.exits import Exit
 from bridge.model.errors import UsageError
 

@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from bridge import config
-    from bridge.engine.scope import checked_roots
+    from bridge.reading.scope import checked_roots
     from bridge.trust import set_trust
 
     folders, path = absolute_roots([*arguments.folders, *arguments.root]), config_path()

@@ -1,0 +1,156 @@
+"""`impact`: what may break when symbols change, or what a diff may have broken."""
+
+import posixpath
+from functools import partial
+
+from msgspec.structs import replace
+
+from bridge.query.arrange import arrange, by_confidence
+from bridge.graph.edges import weakest
+from bridge.answers.owners import ranked_owners
+from bridge.history.git_access import GitAccess
+from bridge.graph.sources.implicit import Dependents
+from bridge.history.diff import Diff, dangling, read_diff
+from bridge.graph.chains import Chain, Link
+from bridge.search.mentions import mentions_of, names_of
+from bridge.graph.spread import Spread, members_of
+from bridge.index.document import Entity
+from bridge.query.query import Query
+from bridge.routes.reverse import routes_to
+from bridge.reading.selectors import Selected, entities_of, select
+from bridge.testing.recognition import is_test_case
+from bridge.answers.tests import test_rows
+from bridge.model.changes import Affected, ImpactResult
+from bridge.model.errors import UsageError
+from bridge.model.records import CONFIDENCES, Answer, Route
+from bridge.verbs import Impact, listed
+
+_EFFORT = 300
+
+
+async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
+    if not (verb.diff or listed(verb.symbols)):
+        raise UsageError("impact needs symbols, or --diff for the uncommitted changes")
+    selected = select(query, verb.symbols) if listed(verb.symbols) else []
+    direct = await query.shared(Dependents).of_changed(entities_of(selected))
+    results = [await _of_symbol(query, verb, one, direct) for one in selected]
+    if verb.diff:
+        results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff))
+    return query.answer(results)
+
+
+async def _of_symbol(query: Query, verb: Impact, one: Selected, direct: dict[Entity, list[Link]]) -> ImpactResult:
+    if not (entity := one.entity):
+        return one.result(ImpactResult)
+    spread = Spread(query, effort=_EFFORT)
+    members = members_of(query, entity)
+    await spread.run({entity: direct[entity]}, verb.depth, [Link(member, "member") for member in members])
+    names = names_of([member for member in members if not member.is_member] if entity.is_file else [entity])
+    return await _filled(query, verb, one.result(ImpactResult), spread, names, [entity.path])
+
+
+async def _of_diff(query: Query, verb: Impact, which: str) -> ImpactResult:
+    past = query.shared(GitAccess)
+    diff = await past.run(partial(read_diff, query, past.history, which)) or Diff()
+    spread = Spread(query, effort=3 * _EFFORT)
+    named = [entity for entity in diff.present if not is_test_case(entity)]
+    direct = {entity: list[Link]() for entity in diff.present} | await query.shared(Dependents).of_changed(named)
+    added = {row.id for row in diff.rows if row.change == "added"}
+    for entity in (entity for entity in named if entity.id in added):
+        # Older code reaches a new symbol only by binding to it, or as a method of an object that it is handed.
+        direct[entity] = [
+            k for k in direct[entity] if k.confidence != "possible" or (entity.is_member and k.via != "read")
+        ]
+    await spread.run(direct | await dangling(query, [e for e in diff.gone if not is_test_case(e)]), verb.depth)
+    for entity in diff.gone:
+        spread.chains.pop(entity, None)
+    names = names_of(
+        entity for entity in (*diff.gone, *named) if entity.id not in added and not entity.declaration.local
+    )
+    names |= {posixpath.basename(path): {posixpath.basename(posixpath.dirname(path))} for path in diff.other_files}
+    result = ImpactResult(
+        query=f"diff {which}",
+        changed=tuple(diff.rows[: verb.limit or None]),
+        files=tuple(diff.other_files[: verb.limit or None]),
+        totals={"changed": len(diff.rows), "files": len(diff.other_files)},
+    )
+    return await _filled(query, verb, result, spread, names, diff.paths)
+
+
+async def _filled(
+    query: Query, verb: Impact, result: ImpactResult, spread: Spread, names: dict[str, set[str]], paths: list[str]
+) -> ImpactResult:
+    chains = [c for c in spread.chains.values() if query.scope.admits_symbol(c.entity)]
+    rows = [_row(chain, chain.link) for chain in sorted(_affected(chains), key=_rank) if chain.link]
+    (affected,) = await arrange(query, verb, [rows])
+    (tests,) = await arrange(query, verb, [test_rows(query, spread)])
+    (mentions,) = await arrange(query, verb, [await mentions_of(query, names)])
+    (routes,) = await arrange(query, verb, [await _routes(query, spread)])
+    owners = await query.shared(GitAccess).owners([*paths, *(row.path for row in affected.every)])
+    totals = {"tests": len(tests.every), "mentions": len(mentions.every), "routes": len(routes.every)}
+    return replace(
+        result,
+        affected=affected.rows,
+        total=len(affected.every),
+        counts=by_confidence(affected.every),
+        tests=tests.rows,
+        mentions=mentions.rows,
+        owners=ranked_owners(owners.values()),
+        hubs=spread.hub_ids(every=not verb.limit),
+        hub_count=len(spread.hubs),
+        routes=routes.rows,
+        totals=result.totals | totals,
+        beyond=len(spread.beyond),
+    )
+
+
+async def _routes(query: Query, spread: Spread) -> list[Route]:
+    """A route is as sure as the chain to its handler."""
+    chains = sorted((c for c in spread.chains.values() if not c.link or c.link.leads_on), key=_rank)
+    chains = [chain for chain in chains if not is_test_case(chain.entity)]
+    sites = {chain.entity: [use.occurrence.offset for use in chain.uses] for chain in chains}
+    found = await routes_to(query, sites, sites)
+    rows: dict[tuple[str, str, str, int], Route] = {}
+    for chain in chains:
+        for row in found.get(chain.entity, ()):
+            if query.scope.admits(row.path, test=query.snapshot.is_test(row.path)):
+                doubted = replace(row, confidence=weakest(row.confidence, chain.confidence))
+                rows.setdefault((row.method, row.pattern, row.path, row.line), doubted)
+    return list(rows.values())
+
+
+def _affected(chains: list[Chain]) -> list[Chain]:
+    """Tests are listed apart, and an import is worth a row only in a file that has no other."""
+    using = {chain.entity.path for chain in chains if chain.link and chain.link.via != "import"}
+    return [
+        chain
+        for chain in chains
+        if chain.link and chain.distance and not is_test_case(chain.entity)
+        if chain.link.via != "import" or chain.entity.path not in using
+        if chain.link.via != "setup"
+    ]
+
+
+def _rank(chain: Chain) -> tuple[int, int, bool, float, str, int]:
+    entity = chain.entity
+    return (
+        chain.distance,
+        CONFIDENCES.index(chain.confidence),
+        entity.is_test,
+        chain.cost,
+        entity.path,
+        entity.part.offset,
+    )
+
+
+def _row(chain: Chain, link: Link) -> Affected:
+    uses = [link.use, *chain.uses] if link.use else []
+    return chain.entity.row(
+        Affected,
+        distance=chain.distance,
+        confidence=chain.confidence,
+        chain=chain.ids(),
+        via=link.via,
+        lines=tuple(sorted({use.occurrence.place.line for use in uses})),
+        text=uses[0].site().text if uses else "",
+    )

@@ -1,0 +1,82 @@
+"""`owners`: who CODEOWNERS names, and who wrote the lines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from bridge.query.arrange import paged
+from bridge.history.git_access import Blame, GitAccess
+from bridge.query.query import Query
+from bridge.reading.selectors import Selected, select
+from bridge.model.changes import Author, OwnersResult
+from bridge.model.records import Answer
+from bridge.verbs import Owners
+from bridge.workspace.repository import Commit
+from bridge.workspace.since import Since
+
+_MOST_FILES_BLAMED = 200
+
+
+async def owners(query: Query, verb: Owners) -> Answer[OwnersResult]:
+    selected = select(query, verb.symbols, paths=True)
+    past = query.shared(GitAccess)
+    since = await past.since(verb.since)
+    files = [_files(query, one) for one in selected]
+    samples = [_sample(query, paths) for paths in files]
+    named = await past.owners(path for paths in files for path in paths)
+    blames = await past.blames(path for paths in samples for path in paths)
+    if any(files):
+        past.note_if_no_codeowners()
+    results: list[OwnersResult] = []
+    for one, paths, sample in zip(selected, files, samples, strict=True):
+        authors = _authors(c for path in sample if path in blames for c in _commits(one, blames[path], since))
+        partly = f"authors are those of {len(sample)} of its {len(paths)} files; ask about a folder inside it"
+        result = one.result(
+            OwnersResult,
+            owners=ranked_owners(named.get(path, ()) for path in paths),
+            authors=paged(verb, authors),
+            total=len(authors),
+            detail=partly if len(sample) < len(paths) else one.detail,
+        )
+        results.append(result)
+    return query.answer(results)
+
+
+def ranked_owners(by_file: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    """The owners of the most files first."""
+    return tuple(owner for owner, _ in Counter(owner for owners in by_file for owner in owners).most_common())
+
+
+def _files(query: Query, one: Selected) -> list[str]:
+    snapshot = query.snapshot
+    if one.entity or one.path is None:
+        return [one.entity.path] if one.entity else []
+    if snapshot.is_file(one.path):
+        return [one.path]
+    return [path for path in snapshot.under(one.path) if query.scope.admits(path, test=snapshot.is_test(path))]
+
+
+def _sample(query: Query, paths: list[str]) -> list[str]:
+    """Of a large folder, source files at even steps."""
+    if len(paths) > _MOST_FILES_BLAMED:
+        paths = [path for path in paths if path in query.snapshot.entries] or paths
+    count = min(len(paths), _MOST_FILES_BLAMED)
+    return [paths[number * len(paths) // count] for number in range(count)]
+
+
+def _commits(one: Selected, blame: Blame, since: Since | None) -> Iterable[Commit]:
+    """One for each line."""
+    commits = blame.commits[:-1]
+    if (entity := one.entity) and not entity.is_file:
+        line_of = entity.document.line_of
+        commits = [c for part in entity.declaration.parts for c in blame.of(line_of(part.start), line_of(part.end - 1))]
+    return (commit for commit in commits if not since or since.admits(blame.repository, commit))
+
+
+def _authors(lines: Iterable[Commit]) -> list[Author]:
+    by_author: defaultdict[str, list[Commit]] = defaultdict(list)
+    for commit in lines:
+        by_author[commit.author].append(commit)
+    authors = (
+        Author(author=name, lines=len(own), date=max(own, key=lambda c: c.time).date) for name, own in by_author.items()
+    )
+    return sorted(authors, key=lambda author: (author.lines, author.date), reverse=True)

@@ -1,0 +1,81 @@
+"""`routes`: every route, those that serve a URL, or those with some text in them."""
+
+import re
+from urllib.parse import unquote
+
+from bridge.query.arrange import arrange
+from bridge.query.query import Query
+from bridge.routes.files import candidates
+from bridge.routes.prefixes import prefixes_of
+from bridge.routes.table import DeclaredRoute, handlers_of, patterns_of, rows_of
+from bridge.routes.urls import Pattern
+from bridge.model import limits
+from bridge.model.errors import UsageError
+from bridge.model.records import Answer
+from bridge.model.routing import ANY_METHOD
+from bridge.model.symbols import RoutesResult
+from bridge.syntax.routes.frameworks import frameworks
+from bridge.verbs import Routes
+
+_QUESTION = re.compile(r"\s*(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT)(?:\s+|$))?(.*?)\s*", re.I | re.S)
+_NOT_PATH = re.compile(r"^\w+://[^/]*|^[\w.-]+:\d+(?=/)|[?#].*", re.DOTALL)
+_NAMED_IN_NOTE = 3
+
+Found = list[tuple[DeclaredRoute, Pattern]]
+
+
+async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
+    question = _QUESTION.fullmatch(verb.pattern) if len(verb.pattern) <= limits.SELECTOR_CHARACTERS else None
+    if not question:
+        raise UsageError(f"a pattern has at most {limits.SELECTOR_CHARACTERS} characters; leave out the query string")
+    method, text = (question[1] or "").upper(), question[2]
+    every, unfollowed = await _every_route(query)
+    allowed = {method, ANY_METHOD}
+    found = [each for each in every if not method or allowed.intersection(each[0].endpoint.methods)]
+    found = _matching(found, text) if text else found
+    served = await handlers_of(query, [declared for declared, _ in found])
+    rows = (row for declared, pattern in found for row in rows_of(query, declared, pattern, served[declared]))
+    (page,) = await arrange(query, verb, [[row for row in dict.fromkeys(rows) if not method or row.method in allowed]])
+    if not (text and found):
+        _note_unfollowed(query, unfollowed)
+    if not every:
+        query.note(f"routes are recognised for {', '.join(frameworks())}")
+    return query.answer([RoutesResult(query=verb.pattern, routes=page.rows, total=len(page.every))])
+
+
+async def _every_route(query: Query) -> tuple[Found, list[str]]:
+    """Those in the scope, production code first, and the includes that could not be followed."""
+    snapshot = query.snapshot
+    declared: list[DeclaredRoute] = []
+    unfollowed: list[str] = []
+    for framework in frameworks().values():
+        query.account_for_unread(framework.words, query.config.family_of(framework.languages[0]), query.scope)
+    for family in sorted({query.config.family_of(framework.languages[0]) for framework in frameworks().values()}):
+        if candidates(snapshot, family):
+            prefixes = await prefixes_of(query, family)
+            declared += [DeclaredRoute(path, each) for path, facts in prefixes.files.items() for each in facts.endpoints]
+            unfollowed += prefixes.unfollowed
+    declared = [each for each in declared if query.scope.admits_at(query.document(each.path), each.endpoint.offset)]
+    declared.sort(
+        key=lambda each: (query.document(each.path).is_test_at(each.endpoint.offset), each.path, each.endpoint.offset)
+    )
+    return [(each, pattern) for each in declared for pattern in await patterns_of(query, each)], unfollowed
+
+
+def _note_unfollowed(query: Query, mounts: list[str]) -> None:
+    if mounts:
+        more = f" and {len(mounts) - _NAMED_IN_NOTE} more" if len(mounts) > _NAMED_IN_NOTE else ""
+        named = ", ".join(mounts[:_NAMED_IN_NOTE]) + more
+        query.note(f"not followed, so any routes in them are missing or lack a prefix: {named}")
+
+
+def _matching(found: Found, text: str) -> Found:
+    """The routes that serve the URL, closest first. If only catch-alls do, those that hold the text come first."""
+    url = "/" + unquote(_NOT_PATH.sub("", text)).lstrip("/")
+    fits = [((-1,) if pattern.text == text else pattern.fit(url), (declared, pattern)) for declared, pattern in found]
+    serving = [each for _, each in sorted(((fit, each) for fit, each in fits if fit), key=lambda pair: pair[0])]
+    is_url = text.startswith("/") or "://" in text
+    if is_url and any(not pattern.looseness[0] or pattern.text == text for _, pattern in serving):
+        return serving
+    holding = [each for each in found if text.lower() in each[1].text.lower()]
+    return list(dict.fromkeys([*holding, *serving]))

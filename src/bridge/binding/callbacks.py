@@ -1,0 +1,52 @@
+"""Methods that run although no code in the root names them."""
+
+import re
+
+from bridge.binding.hierarchy import EMPTY_BASES, Base, Hierarchy
+from bridge.binding.binder import Binder
+from bridge.index.document import Document, Entity
+from bridge.query.query import Query
+
+_SPECIAL = re.compile(r"__\w+__|operator\W.*|~\w+")
+
+
+class Callbacks:
+    """The hierarchy must have loaded the classes that it is asked about."""
+
+    def __init__(self, query: Query) -> None:
+        self._query = query
+        self._hierarchy = query.shared(Hierarchy)
+
+    def runs_unnamed(self, member: Entity, owner: Entity, *, is_used: bool) -> bool:
+        """Through the language's syntax, from a base class in a dependency, or under a name that code builds."""
+        # A class that is passed as a value is constructed under another name.
+        if _SPECIAL.fullmatch(member.name) or member.kind == "constructor":
+            return True
+        if any(_builds(ancestor.document, member.name) for ancestor in self._hierarchy.order(owner)):
+            return True
+        if not is_used and any(mark.lower().endswith("override") for mark in member.declaration.decorators):
+            return True
+        return self.base_declaring(member, guess=not is_used) is not None
+
+    def base_declaring(self, member: Entity, *, guess: bool = True) -> str | None:
+        """A base outside the root that knows the member. With `guess`, one that cannot be read counts too."""
+        owner = self._hierarchy.owner(member)
+        bases = self._hierarchy.foreign_bases(owner) if owner else []
+        return next((base.written.base for base in bases if self._knows(base, member, guess)), None)
+
+    def _knows(self, base: Base, member: Entity, guess: bool) -> bool:
+        embeds = member.parent and member.parent.kind == "interface"
+        if not (self._query.traits(member.language).virtual or embeds):
+            return base.holds(member)
+        if base.written.base in EMPTY_BASES:
+            return False
+        declared = base.outside and self._query.shared(Binder).dependency_at(base.outside)
+        return (
+            bool(declared.document.named(member.name)) or _builds(declared.document, member.name) if declared else guess
+        )
+
+
+def _builds(document: Document, name: str) -> bool:
+    """Whether a file joins the name's first word to something, as in `"visit_" + kind`."""
+    prefix = re.match(r"_*[a-z]+_?(?=\w)", name)
+    return bool(prefix and re.search(rb"[\"'`]%b(?:[\"']\s*\+|\$?\{|%%s)" % prefix[0].encode(), document.data))

@@ -1,0 +1,115 @@
+"""Every place where a name is written. This is the list of what an answer must account for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from anyio.lowlevel import checkpoint
+
+from bridge.index.document import Document, Entity
+from bridge.query.query import Query
+from bridge.reading.scope import Scope
+from bridge.model.records import Role
+from bridge.model.source import Place
+
+_SEPARATOR = re.compile(rb"(?:[?!&]?(?<!\.)\.|\??->|::)\s*$")
+_LOOK_BACK = 200
+
+
+class Receiver(NamedTuple):
+    """What stands before the dot."""
+
+    word: str
+    """Its last name: `b` in `a.b.f()`, and also in `a.b().f()`. Empty for a literal, an index or brackets."""
+    offset: int
+    is_call: bool
+    is_bare: bool
+    """Nothing qualifies `word` in turn."""
+
+
+class Occurrence:
+    def __init__(self, document: Document, offset: int, name: str, role: Role) -> None:
+        self.document = document
+        self.offset = offset
+        self.name = name
+        self.role: Role = role
+        self.call = document.call_at(offset)
+
+    @cached_property
+    def place(self) -> Place:
+        return self.document.place(self.offset)
+
+    @cached_property
+    def caller(self) -> Entity:
+        return self.document.enclosing(self.offset)
+
+    @cached_property
+    def receiver(self) -> Receiver | None:
+        document = self.document
+        end = _before_separator(document, self.offset)
+        if end is None:
+            written = self.call.receiver if self.call else ""
+            return Receiver(written, -1, is_call=False, is_bare=True) if written else None
+        is_call = document.data[end - 1 : end] == b")"
+        end = _opening_parenthesis(document.data, end) if is_call else end
+        start = document.word_start(end)
+        return Receiver(document.text(start, end), start, is_call, _before_separator(document, start) is None)
+
+
+def occurrence_at(document: Document, offset: int) -> Occurrence | None:
+    """The use that a server points at, whatever is written there."""
+    call = document.call_at(offset)
+    name = call.name if call else document.word_at(offset)
+    role = document.role_at(offset, name)
+    if role == "declaration":
+        return None
+    return Occurrence(document, offset, name, "read" if role == "prose" else role)
+
+
+async def find_occurrences(
+    query: Query, wanted: Iterable[tuple[str, str]], roles: Collection[Role], scope: Scope | None
+) -> dict[tuple[str, str], list[Occurrence]]:
+    """For each pair of a name and a file, its occurrences there. Each file is read once for a whole batch."""
+    names_by_path: defaultdict[str, set[str]] = defaultdict(set)
+    for name, path in wanted:
+        names_by_path[path].add(name)
+    found: dict[tuple[str, str], list[Occurrence]] = {}
+    for number, path in enumerate(sorted(names_by_path), 1):
+        if scope and not scope.admits_path(path):
+            continue
+        document = query.document(path)
+        for name in names_by_path[path]:
+            found[name, path] = [
+                Occurrence(document, offset, name, role)
+                for offset in document.offsets_of(name)
+                if (role := document.role_at(offset, name)) != "declaration" and role != "prose" and role in roles
+                if not scope or scope.admits_at(document, offset)
+            ]
+        if number % 20 == 0:
+            await checkpoint()
+    return found
+
+
+def _before_separator(document: Document, offset: int) -> int | None:
+    """Where the receiver of the name at an offset ends, if it has one."""
+    data = document.data
+    if offset == 0 or data[offset - 1] not in b".>: \t\n":
+        return None
+    start = max(offset - _LOOK_BACK, 0)
+    before = data[start:offset].rstrip()
+    separator = _SEPARATOR.search(before, max(len(before) - 3, 0))
+    # The full stop that ends a comment on the line above is no separator.
+    if not separator or document.is_prose(start + separator.start()):
+        return None
+    return start + len(before[: separator.start()].rstrip())
+
+
+def _opening_parenthesis(data: bytes, end: int) -> int:
+    depth = 0
+    for offset in range(end - 1, max(end - 10 * _LOOK_BACK, 0), -1):
+        depth += (data[offset] == ord(")")) - (data[offset] == ord("("))
+        if depth == 0:
+            return offset
+    return end

@@ -1,1 +1,0 @@
-"""What depends on a symbol or on a diff."""

@@ -1,0 +1,32 @@
+"""`status` and `index`."""
+
+import os
+from collections import Counter
+from typing import Any
+
+import psutil
+
+from bridge.query.query import Query
+from bridge.model.records import Result
+from bridge.model.status import DaemonStatus, StatusAnswer
+from bridge.verbs import Verb
+
+
+async def status(query: Query, verb: Verb[Any]) -> StatusAnswer:
+    snapshot = query.snapshot
+    query.account_for_unread([""])
+    languages = Counter(snapshot.language_of(path) or "" for path in snapshot.entries)
+    return StatusAnswer(
+        results=(Result(query=verb.verb_name(), total=len(snapshot.entries)),),
+        daemon=daemon_status(shared=query.in_daemon),
+        files=len(snapshot.entries),
+        symbols=snapshot.symbol_count(),
+        languages=dict(languages.most_common()),
+        servers=tuple(query.supervisor.statuses(query.roots)),
+        trusted=all(map(query.config.trusts, query.roots.folders)),
+        **query.envelope(),
+    )
+
+
+def daemon_status(*, shared: bool) -> DaemonStatus:
+    return DaemonStatus(pid=os.getpid(), rss_mb=psutil.Process().memory_info().rss // 2**20, shared=shared)

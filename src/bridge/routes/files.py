@@ -1,0 +1,103 @@
+"""The files that may declare routes, and what each says."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from anyio import to_thread
+
+from bridge.index.document import Document
+from bridge.index.snapshot import Snapshot
+from bridge.query.query import Query
+from bridge.model.records import Gap
+from bridge.model.routing import RouteFacts
+from bridge.syntax.routes.extract import extract_routes
+from bridge.syntax.routes.frameworks import Framework, frameworks
+from bridge.syntax.routes.values import components
+
+_CACHED_FILES = 20_000
+_ROUTE_BYTES = 600
+_HINT_BYTES = 40
+_FILES_PER_TURN = 20
+_by_content: dict[tuple[str, bytes, tuple[str, ...]], RouteFacts] = {}
+
+
+def candidates(snapshot: Snapshot, family: str) -> dict[str, tuple[str, ...]]:
+    """For each file, the frameworks that the tree uses and whose words the file holds."""
+    return snapshot.derived(("route files", family), partial(_candidates, snapshot, family))
+
+
+def _candidates(snapshot: Snapshot, family: str) -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for framework in frameworks().values():
+        if snapshot.config.family_of(framework.languages[0]) != family:
+            continue
+        signed = (_names(snapshot.document(path), framework) for path in _holding(snapshot, framework, framework.signs))
+        if not framework.signs or any(signed):
+            for path in set(_holding(snapshot, framework, framework.words)):
+                found[path] = (*found.get(path, ()), framework.name)
+    return dict(sorted(found.items()))
+
+
+def _holding(snapshot: Snapshot, framework: Framework, words: Iterable[str]) -> Iterator[str]:
+    paths = (path for word in words for path in snapshot.holding(word))
+    return (path for path in paths if snapshot.language_of(path) in framework.languages)
+
+
+def _names(document: Document, framework: Framework) -> bool:
+    """In code or in the name of a module, not just in a comment."""
+    modules = (word for each in document.facts.imports for word in components(each.module))
+    offsets = (offset for sign in framework.signs for offset in document.offsets_of(sign))
+    return any(word in framework.signs for word in modules) or not all(map(document.is_prose, offsets))
+
+
+def may_route_to(query: Query, path: str, names: Iterable[str]) -> bool:
+    """Whether one of the names stands shortly after the start of what may be a route. This needs no parse."""
+    document = query.document(path)
+    hints = "|".join(
+        frameworks()[name].hint for name in candidates(query.snapshot, query.snapshot.family_of(path))[path]
+    )
+    hint = re.compile(hints.encode())
+    searched = 0
+    for offset in sorted(offset for name in names for offset in document.offsets_of(name)):
+        if hint.search(document.data, max(searched, offset - _ROUTE_BYTES), offset):
+            return True
+        searched = max(0, offset - _HINT_BYTES)
+    return False
+
+
+async def facts_of(query: Query, paths: Iterable[str]) -> dict[str, RouteFacts]:
+    """Of candidates. A file that could not be read in time, or at all, is a gap."""
+    snapshot = query.snapshot
+    keys = {
+        path: (path, snapshot.entries[path].digest, candidates(snapshot, snapshot.family_of(path))[path])
+        for path in paths
+    }
+    found = {path: _by_content[key] for path, key in keys.items() if key in _by_content}
+    unread = [path for path in keys if path not in found]
+    if len(_by_content) > _CACHED_FILES:
+        _by_content.clear()
+    for start in range(0, len(unread), _FILES_PER_TURN):
+        if query.overdue:
+            detail = f"the time ran out with {len(unread) - start} files that may declare routes unread"
+            query.gap(Gap(language="", reason="timeout", detail=detail, fix="ask again, or raise --timeout"))
+            break
+        found |= await to_thread.run_sync(_read, snapshot, unread[start : start + _FILES_PER_TURN])
+    for path, facts in found.items():
+        _by_content[keys[path]] = facts
+        if facts.refused:
+            language, fix = snapshot.language_of(path) or "", "have git ignore it, or search it with grep"
+            query.gap(Gap(language=language, reason="unreadable", detail=f"{path}: {facts.refused}", fix=fix))
+    return {path: found[path] for path in keys if path in found}
+
+
+def _read(snapshot: Snapshot, paths: list[str]) -> dict[str, RouteFacts]:
+    found: dict[str, RouteFacts] = {}
+    for path in paths:
+        document = snapshot.document(path)
+        suggested = [frameworks()[name] for name in candidates(snapshot, snapshot.family_of(path))[path]]
+        likely = [each for each in suggested if re.search(each.hint.encode(), document.data)]
+        likely.sort(key=lambda framework: not _names(document, framework))
+        is_skipped = not likely or document.is_minified
+        found[path] = RouteFacts() if is_skipped else extract_routes(document.language, path, document.data, likely)
+    return found

@@ -1,0 +1,160 @@
+"""What the names in route files mean: by their imports, by the language server, or by likeness."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from bridge.binding.binder import Binder
+from bridge.index.document import Document, Entity, module_stem
+from bridge.query.query import Query
+from bridge.model.records import Gap
+from bridge.model.routing import Name
+from bridge.syntax.routes.values import components
+
+_MOST_HOPS = 6
+
+
+class Meaning(NamedTuple):
+    entity: Entity | None = None
+    is_sure: bool = False
+    """The server said so, even if only that the name is no symbol of this tree."""
+    is_dependency: bool = False
+    gap: Gap | None = None
+
+
+class Names:
+    def __init__(self, query: Query) -> None:
+        self._query = query
+        self._snapshot = query.snapshot
+
+    async def meanings(self, names: Iterable[tuple[str, Name]]) -> dict[tuple[str, Name], Meaning]:
+        """Each name comes with the path of its file."""
+        query = self._query
+        places = {(path, name): query.document(path).place(name.offset) for path, name in names}
+        served = (place for place in places.values() if query.traits(query.document(place.path).language).server)
+        bindings = await query.shared(Binder).bind(served)
+        meanings: dict[tuple[str, Name], Meaning] = {}
+        for (path, name), place in places.items():
+            binding = bindings.get(place)
+            if binding and (binding.symbols or binding.outside or (binding.local and not binding.unbound)):
+                meaning = Meaning(next(iter(binding.symbols), None), is_sure=True, is_dependency=bool(binding.outside))
+            else:
+                entity = self.imported(path, name) or self.likeliest(path, name.text)
+                is_dependency = not entity and self._is_from_dependency(query.document(path), name)
+                meaning = Meaning(entity, is_dependency=is_dependency, gap=binding.gap if binding else None)
+            meanings[path, name] = meaning
+        return meanings
+
+    def imported(self, path: str, name: Name) -> Entity | None:
+        """The symbol or file that the imports lead to."""
+        if name.is_module:
+            module = self._module(path, name.text)
+            return module.module if module else None
+        return self._member(self._query.document(path), components(name.text), _MOST_HOPS)
+
+    def likeliest(self, path: str, text: str, accepts: Callable[[Entity], bool] = lambda _: True) -> Entity | None:
+        """The one symbol of this name whose place agrees best with what qualifies the name. A tie is None."""
+        *qualifiers, last = components(text) or [""]
+        document = self._query.document(path)
+        head = next(iter(qualifiers), last)
+        modules = [each.module for each in document.facts.imports if head in (each.name, *components(each.module)[-1:])]
+        hints = _words(" ".join([*qualifiers, *modules]))
+
+        def score(entity: Entity) -> tuple[int, int, int]:
+            shared = len(hints & _words(f"{entity.path.rpartition('.')[0]} {entity.qualifier}"))
+            return shared, _nearness(path, entity.path), -entity.path.count("/")
+
+        named = self._snapshot.named(last, self._snapshot.family_of(path))
+        visible = [e for e in named if accepts(e) and (e.path == path or not e.declaration.local)]
+        # A name from a dependency has namesakes here too, but none where its import points.
+        ranked = sorted((e for e in visible if not modules or score(e)[0]), key=score, reverse=True)
+        is_tie = len(ranked) > 1 and score(ranked[0]) == score(ranked[1])
+        return ranked[0] if ranked and not is_tie else None
+
+    def _is_from_dependency(self, document: Document, name: Name) -> bool:
+        head = components(name.text)[0]
+        imports = [each for each in document.facts.imports if head in (each.name, each.module)]
+        return any(not (each.module.startswith(".") or self._module(document.path, each.module)) for each in imports)
+
+    def _member(self, document: Document, words: list[str], hops: int) -> Entity | None:
+        if not words:
+            return document.module
+        alias = next((each for each in document.facts.aliases if each.name == words[0]), None)
+        if not hops or (not alias and document.entity(words[0])):
+            return document.entity(".".join(words))
+        head, rest = alias.target if alias else words[0], words[1:]
+        if origin := self._origin(document, head, alias.target_offset if alias else None):
+            module, imported = origin
+            if imported == ["default"]:  # CommonJS has no default apart from the module itself.
+                return self._member(module, ["default", *rest], hops - 1) or self._member(module, rest, hops - 1)
+            return self._member(module, imported + rest, hops - 1)
+        return document.entity(".".join([head, *rest])) or document.entity(".".join(words))
+
+    def _origin(self, document: Document, head: str, offset: int | None) -> tuple[Document, list[str]] | None:
+        """The file that a name is imported from, and its name there, unless it is the file itself."""
+        imports = [each for each in document.facts.imports if head == (each.name or components(f"_ {each.module}")[-1])]
+        if offset is not None:
+            imports = [each for each in imports if max(each.offset, each.module_offset) >= offset]
+        for each in imports[:1]:
+            separator = "" if each.module.endswith(".") else "."
+            is_named = each.name not in ("", "default") and "/" not in each.module
+            if is_named and (submodule := self._module(document.path, each.module + separator + each.name)):
+                return submodule, []
+            if module := self._module(document.path, each.module):
+                return module, [each.name] if each.name else []
+        return None
+
+    def _module(self, importer: str, module: str) -> Document | None:
+        family = self._snapshot.family_of(importer)
+        wanted, is_exact = _module_path(importer, module)
+        stems = {_without_extension(wanted), wanted}
+        by_stem = self._snapshot.derived("files by module name", self._files_by_stem)
+        paths = [
+            path
+            for stem in stems
+            for path in by_stem.get(posixpath.basename(stem), ())
+            if self._snapshot.family_of(path) == family and path != importer
+            if any(name == stem or (not is_exact and name.endswith(f"/{stem}")) for name in _module_names(path))
+        ]
+        best = max(paths, key=lambda path: (_nearness(importer, path), -len(path)), default=None)
+        return self._query.document(best) if best else None
+
+    def _files_by_stem(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for path in self._snapshot.entries:
+            for stem in {module_stem(path), posixpath.basename(_without_extension(path))}:
+                files.setdefault(stem, []).append(path)
+        return files
+
+
+def _module_path(importer: str, module: str) -> tuple[str, bool]:
+    """A module's path, and whether that is from the root rather than the end of a path."""
+    folder = posixpath.dirname(importer)
+    if "/" in module:
+        if module.startswith("."):
+            return posixpath.normpath(posixpath.join(folder, module)), True
+        return module.lstrip("@~/"), False
+    words = "/".join(word for word in components(module) if word not in ("crate", "self", "super"))
+    if dots := len(module) - len(module.lstrip(".")):
+        return posixpath.normpath(posixpath.join(folder, "../" * (dots - 1), words)), True
+    return words, False
+
+
+def _module_names(path: str) -> tuple[str, ...]:
+    stem = _without_extension(path)
+    return (
+        (stem,) if module_stem(path) != posixpath.basename(posixpath.dirname(path)) else (stem, posixpath.dirname(path))
+    )
+
+
+def _without_extension(path: str) -> str:
+    return posixpath.splitext(path)[0]
+
+
+def _nearness(one: str, other: str) -> int:
+    return len(posixpath.commonpath([one, other]))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z0-9]+", text.lower().replace("_", "")))

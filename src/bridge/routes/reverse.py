@@ -1,0 +1,107 @@
+"""The routes that lead to symbols. For a symbol that no route file names, nothing is parsed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from bridge.languages.modules import is_default_export
+from bridge.index.document import Document, Entity, module_stem
+from bridge.query.query import Query
+from bridge.routes.files import candidates, facts_of, may_route_to
+from bridge.routes.table import DeclaredRoute, Served, handlers_of, patterns_of, rows_of
+from bridge.model.records import Route
+from bridge.model.routing import ANY_METHOD, Endpoint
+from bridge.syntax.routes.frameworks import frameworks
+from bridge.syntax.routes.values import components
+
+_VIEW_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
+
+
+async def routes_to(
+    query: Query, symbols: Iterable[Entity], sites: Mapping[Entity, Collection[int]] | None = None
+) -> dict[Entity, list[Route]]:
+    """`sites` are offsets in a symbol's code. A handler that is written in place there counts if it holds one."""
+    sites = sites or {}
+    files = {symbol: _files(query, symbol, bool(sites.get(symbol))) for symbol in symbols}
+    facts = await facts_of(query, sorted({path for paths in files.values() for path in paths}))
+    suspects = {
+        symbol: [
+            DeclaredRoute(path, endpoint)
+            for path in paths & facts.keys()
+            for endpoint in _naming(query.document(path), facts[path].endpoints, symbol, sites.get(symbol, ()))
+        ]
+        for symbol, paths in files.items()
+    }
+    served = await handlers_of(query, [declared for found in suspects.values() for declared in found])
+    routes: dict[Entity, list[Route]] = defaultdict(list)
+    for symbol, found in suspects.items():
+        for declared in sorted(found, key=lambda each: (each.path, each.endpoint.offset)):
+            if declared.endpoint.handler.inline or served[declared].handler == symbol:
+                routes[symbol] += await _rows(query, declared, served[declared])
+            elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
+                routes[symbol] += _for_method(await _rows(query, declared, served[declared]), symbol)
+    return routes
+
+
+def _files(query: Query, symbol: Entity, has_sites: bool) -> set[str]:
+    snapshot = query.snapshot
+    possible = candidates(snapshot, snapshot.family_of(symbol.path))
+    may_stand_in_route = has_sites or symbol.declaration.decorators or symbol.declaration.local
+    own = possible.keys() & ({symbol.path} if may_stand_in_route else set[str]())
+    if not possible or symbol.is_file:
+        return own
+    if _is_controller(symbol):
+        return set(possible)
+    words = _names(symbol) | ({module_stem(symbol.path)} if is_default_export(symbol) else set[str]())
+    holding = possible.keys() & {path for word in words for path in snapshot.holding(word)}
+    return own | {path for path in holding if may_route_to(query, path, _names_in(query.document(path), symbol))}
+
+
+def _is_controller(symbol: Entity) -> bool:
+    """Routes name it by a convention, so no search for its name finds them."""
+    suffixes = (each.controller_suffix for each in frameworks().values() if symbol.language in each.languages)
+    return any(suffix and name.endswith(suffix) for suffix in suffixes for name in _names(symbol))
+
+
+def _names_in(document: Document, symbol: Entity) -> set[str]:
+    targets = _names(symbol) | ({"default"} if is_default_export(symbol) else set[str]())
+    return _names(symbol) | {alias.name for alias in document.facts.aliases if alias.target in targets}
+
+
+def _names(symbol: Entity) -> set[str]:
+    """A route names a method or its class."""
+    return {symbol.name, symbol.qualifier.rpartition(".")[2]} - {""} if symbol.kind == "method" else {symbol.name}
+
+
+def _naming(
+    document: Document, endpoints: Iterable[Endpoint], symbol: Entity, sites: Collection[int]
+) -> Iterable[Endpoint]:
+    names = _names_in(document, symbol)
+    for endpoint in endpoints:
+        handler = endpoint.handler
+        if handler.offset < 0:
+            written = (handler.controller, *(name.text for name in handler.names))
+            if any(names.intersection(components(text)[-1:]) for text in written):
+                yield endpoint
+        elif document.path == symbol.path:
+            start, end = handler.inline or (handler.offset, handler.offset + 1)
+            offsets = (*(part.offset for part in symbol.declaration.parts if not symbol.is_file), *sites)
+            if any(start <= offset < end for offset in offsets):
+                yield endpoint
+
+
+async def _rows(query: Query, declared: DeclaredRoute, served: Served) -> list[Route]:
+    return [row for pattern in await patterns_of(query, declared) for row in rows_of(query, declared, pattern, served)]
+
+
+def _is_class_view(endpoint: Endpoint) -> bool:
+    return frameworks()[endpoint.framework].class_views and not endpoint.handler.action
+
+
+def _for_method(rows: list[Route], method: Entity) -> list[Route]:
+    """A view's `post` serves only POST. Its other methods may serve any request."""
+    if method.name not in _VIEW_METHODS:
+        return rows
+    verb = method.name.upper()
+    return [replace(row, method=verb, handler=method.id) for row in rows if row.method in (verb, ANY_METHOD)]

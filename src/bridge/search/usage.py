@@ -1,0 +1,86 @@
+"""Which files use which symbols, judged by names and imports alone, so that it needs no server."""
+
+import posixpath
+from collections import defaultdict
+from typing import NamedTuple
+
+from anyio.lowlevel import checkpoint
+
+from bridge.search.catalogue import Catalogue
+from bridge.index.document import module_stem
+from bridge.model.passages import Links, Mention
+
+_FILES_AT_ONCE = 200
+_MOST_NAMESAKES = 3
+
+
+class SharedName(NamedTuple):
+    path: str
+    number: int
+    """Of its passage."""
+
+
+class Usage:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.users: defaultdict[SharedName, dict[str, int]] = defaultdict(dict)
+        """For each symbol, the other files that name it, each with the offset of one such place."""
+        self.declared: dict[str, list[SharedName]] = {}
+        self.lines: dict[str, int] = {}
+        self._catalogue = catalogue
+        self._by_name: defaultdict[tuple[str, str], list[SharedName]] = defaultdict(list)
+        self._module_names: dict[str, frozenset[str]] = {}
+
+    def declare(self, path: str, links: Links) -> None:
+        family = self._catalogue.snapshot.family_of(path)
+        self.lines[path] = links.lines
+        self.declared[path] = [SharedName(path, number) for _, number in links.declared]
+        self._module_names[path] = frozenset((*path.split("/")[:-1], module_stem(path)))
+        for (name, _), symbol in zip(links.declared, self.declared[path], strict=True):
+            self._by_name[family, name].append(symbol)
+
+    def resolve(self, path: str, links: Links) -> None:
+        family = self._catalogue.snapshot.family_of(path)
+        for mention in links.mentions:
+            if namesakes := self._by_name.get((family, mention.name)):
+                meant = self._meant(path, links, mention, namesakes)
+                for symbol in meant if len(meant) <= _MOST_NAMESAKES else ():
+                    self.users[symbol].setdefault(path, mention.offset)
+
+    def users_of_file(self, path: str) -> set[str]:
+        return {user for symbol in self.declared[path] for user in self.users.get(symbol, ())}
+
+    def _meant(self, path: str, links: Links, mention: Mention, namesakes: list[SharedName]) -> list[SharedName]:
+        aside, folder = self._catalogue.secondary, posixpath.dirname(path)
+        others = [one for one in namesakes if one.path != path and (path in aside or one.path not in aside)]
+        beside = [one for one in others if posixpath.dirname(one.path) == folder]
+        if mention.module == ".":
+            return _nearest(path, others)
+        modules = (mention.module,) if mention.module else links.modules
+        imported = [one for one in others if not self._module_names[one.path].isdisjoint(modules)]
+        if mention.module:
+            return _nearest(path, [one for one in imported if module_stem(one.path) == mention.module] or imported)
+        # A bare name is most often the language's own, unless it is near, imported with its module, or a type's.
+        return beside or imported or (others if len(others) == 1 and mention.name[0].isupper() else [])
+
+
+def _nearest(path: str, symbols: list[SharedName]) -> list[SharedName]:
+    if len(symbols) < 2:
+        return symbols
+    shared = [posixpath.commonprefix([path, symbol.path]).count("/") for symbol in symbols]
+    most = max(shared)
+    return [symbol for symbol, folders in zip(symbols, shared, strict=True) if folders == most]
+
+
+async def usage_of(catalogue: Catalogue) -> Usage:
+    made = catalogue.snapshot.derived((Usage, catalogue), list[Usage])
+    if not made:
+        usage = Usage(catalogue)
+        contents = list(catalogue.paths_of)
+        for step in (usage.declare, usage.resolve):
+            for start in range(0, len(contents), _FILES_AT_ONCE):
+                await checkpoint()
+                for content, links in catalogue.tables.links(contents[start : start + _FILES_AT_ONCE]).items():
+                    for path in catalogue.paths_of[content]:
+                        step(path, links)
+        made.append(usage)
+    return made[0]
