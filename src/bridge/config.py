@@ -21,7 +21,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Language(Table, frozen=True, kw_only=True):
+class LanguageTable(Table, frozen=True, kw_only=True):
     extensions: tuple[Annotated[str, Meta(pattern=r"^\.[^./]+$")], ...]
     server: str = ""
     family: str = ""
@@ -30,33 +30,23 @@ class Language(Table, frozen=True, kw_only=True):
     """Globs for the names of files that change how code binds."""
     tests: tuple[str, ...] = ()
     """Globs for the names of test files."""
-    self_names: tuple[str, ...] = ("this",)
-    super_names: tuple[str, ...] = ("super",)
-    super_constructs: bool = True
-    """`super(…)` calls the base's constructor. In Python it only gives an object to call methods on."""
-    structural: bool = False
-    """A type can implement an interface without naming it."""
-    implicit_receiver: bool = False
-    """A bare name can mean a member of the enclosing class."""
-    checks_arity: bool = True
-    """A call with too few or too many arguments is an error."""
-    class_self_names: tuple[str, ...] = ()
-    """Calling one of these inside a class constructs that class."""
-    call_methods: tuple[str, ...] = ()
-    """Methods that run when an object itself is called."""
-    builtin_methods: frozenset[str] = frozenset()
-    """Common methods of strings and containers. An unbound call of such a name is most often one of those."""
-    sealed_builtins: bool = False
-    """Code cannot add methods to strings, and a bare name that a file does not define is built in."""
-    virtual: bool = True
-    """A subtype's member overrides its base's. If not, only interfaces and traits dispatch."""
-    overloads: bool = False
-    """A shared name does not make an override, so the server is asked."""
-    typed: bool = True
-    """Types are declared, so a call through a dependency's base type may well reach ours."""
-    scattered_members: bool = False
-    """A type's members can be declared outside its body, in other files."""
-    imports_folders: bool = False
+
+    # These replace what the language's module in `bridge.languages` says, where each is described.
+    self_names: tuple[str, ...] | None = None
+    super_names: tuple[str, ...] | None = None
+    super_constructs: bool | None = None
+    structural: bool | None = None
+    implicit_receiver: bool | None = None
+    checks_arity: bool | None = None
+    class_self_names: tuple[str, ...] | None = None
+    call_methods: tuple[str, ...] | None = None
+    builtin_methods: frozenset[str] | None = None
+    sealed_builtins: bool | None = None
+    virtual: bool | None = None
+    overloads: bool | None = None
+    typed: bool | None = None
+    scattered_members: bool | None = None
+    imports_folders: bool | None = None
 
 
 Command = Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -163,7 +153,7 @@ class Resources(Table, frozen=True):
 
 
 class Config(Table, frozen=True, kw_only=True, dict=True):
-    languages: dict[str, Language]
+    languages: dict[str, LanguageTable]
     servers: dict[str, Server] = {}
     resources: Resources = Resources()
     trusted: tuple[str, ...] = ()
@@ -228,7 +218,7 @@ class _Mistake(Exception):
 
 def _checked(tables: dict[str, Any]) -> Config:
     # Each entry is converted alone first, because msgspec's messages leave out the keys of a dict.
-    for section, kind in (("languages", Language), ("servers", Server)):
+    for section, kind in (("languages", LanguageTable), ("servers", Server)):
         for name, entry in _convert(tables[section], dict[str, Any], section).items():
             _convert(entry, kind, f"{section}.{name}")
     config = _convert(tables, Config, "")

@@ -30,7 +30,9 @@ def listed(texts: Texts) -> list[str]:
 
 class Verb(Struct, Generic[AnswerT], frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     text_budget: ClassVar[int] = 0
-    """The `budget` of a text answer that names none, where the engine rather than the renderer packs it."""
+    """The `budget` of a text answer that names none, for a verb whose source is packed rather than cut by rows."""
+    least_budget: ClassVar[int] = 0
+    """Nothing useful fits in less."""
 
     include: Annotated[Texts, Meta(description="also index these git-ignored files (globs)")] = ()
     budget: Annotated[int, Meta(ge=0, description="most tokens to return")] = 0
@@ -219,6 +221,8 @@ class Outline(Listing[Answer[discovery.OutlineResult]], frozen=True):
     $ codebridge outline src/billing/orders.py
     """
 
+    least_budget = 80
+
     paths: Annotated[Texts, Meta(description="files or folders; the whole repository by default")] = ()
 
 
@@ -227,6 +231,8 @@ class Search(Listing[Answer[discovery.SearchResult]], frozen=True):
 
     $ codebridge search retry a failed payment
     """
+
+    least_budget = 80
 
     words: Annotated[str, Meta(description="what the code does, in plain words")]
 
@@ -238,6 +244,7 @@ class Context(Listing[Answer[discovery.ContextResult]], frozen=True):
     """
 
     text_budget = 4000
+    least_budget = 200
 
     task: Annotated[str, Meta(description="a task in words, a traceback, or a symbol")]
     depth: Depth = 1

@@ -9,7 +9,7 @@ from repository import Repository
 
 from bridge import Bridge
 from bridge.index import indexer
-from bridge.query.query import Query
+from bridge.reading.servers import Servers
 from bridge.model import limits
 from bridge.workspace import files
 
@@ -97,14 +97,14 @@ def test_switching_branches_parses_nothing_twice(repo, monkeypatch):
 
 def test_an_edit_in_the_middle_of_a_query_is_in_the_answer(repo, monkeypatch):
     repo.write(BASE)
-    edits, locate = [{"a.py": "\n\n" + "#\n" + CALL}], Query.locate
+    edits, locate = [{"a.py": "\n\n" + "#\n" + CALL}], Servers.locate
 
     async def edit_then_locate(*arguments):
         if edits:
             repo.write(edits.pop())
         return await locate(*arguments)
 
-    monkeypatch.setattr(Query, "locate", edit_then_locate)
+    monkeypatch.setattr(Servers, "locate", edit_then_locate)
     assert repo.callers("work") == {("a.py", 3): "resolved"}
     edits += [{"a.py": "#\n" * n + CALL} for n in range(2, 200)]
     assert [gap.reason for gap in repo.bridge.callers("work").gaps] == ["changed_during_query"]

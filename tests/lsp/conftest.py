@@ -36,7 +36,7 @@ class FolderTree:
         text = config.with_plain_line_ends(self._data[path].decode(config.encoding_of(self._data[path])))
         return Source(path, text.encode())
 
-    def canary(self, path):
+    def first_declaration(self, path):
         source = self.source(path)
         declarations = extract(self.language_of(path), path, source.data).declarations
         return next((source.place(each.parts[0].offset) for each in declarations if each.kind != "namespace"), None)

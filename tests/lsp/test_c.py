@@ -44,5 +44,5 @@ def test_references_are_not_capped(desk):
     desk.write(
         {"a.c": "void work(void) {}\n", "b.c": "void work(void);\nvoid use(void) {\n" + "work();\n" * 1200 + "}\n"}
     )
-    place = desk.tree().canary("a.c")
+    place = desk.tree().first_declaration("a.c")
     assert len(desk.locate([place], "references")[place]) == 1200

@@ -38,7 +38,7 @@ def test_references_reach_projects_with_no_file_asked_about(desk):
     use = 'import { work } from "../core/lib";\nwork();\n'
     desk.write({"core/lib.ts": WORK, "web/a.ts": use, "loose/b.js": use})
     desk.write({"core/tsconfig.json": CONFIGURATION, "web/tsconfig.json": CONFIGURATION})
-    place = desk.tree().canary("core/lib.ts")
+    place = desk.tree().first_declaration("core/lib.ts")
     found = desk.locate([place], "references")[place]
     assert {each.path for each in found if each.line == 2} == {"web/a.ts", "loose/b.js"}
 

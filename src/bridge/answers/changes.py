@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
+from bridge.graph.relations import RUNS
+from bridge.graph.edges import Edge
 from bridge.query.arrange import paged
-from bridge.graph.sources.names.outgoing import callees_of
-from bridge.graph.edges import THROUGH_OVERRIDE
-from bridge.graph.sources.names.incoming import CALLS_AND_VALUES, uses_of
 from bridge.history.lineage import Lineage
 from bridge.history.git_access import GitAccess
 from bridge.history.versions import differences, parsed
@@ -31,15 +30,15 @@ _Log = dict[Commit, tuple[Repository, list[FileChange]]]
 
 
 async def changes(query: Query, verb: Changes) -> Answer[ChangesResult]:
-    selected = select(query, verb.symbols, paths=True)
-    past = query.shared(GitAccess)
-    since = await past.since(verb.since)
+    selected = await select(query.reader, verb.symbols, paths=True)
+    git = query.git
+    since = await git.since(verb.since)
     around = await _neighbourhoods(query, entities_of(one for one in selected if one.path is None), verb.depth)
     touched = await _touched(query, {e for near in around.values() for e in near[: _MOST_NEIGHBOURS + 1]}, since)
     results: list[ChangesResult] = []
     for one in selected:
         if one.path is not None:
-            found = await past.run(partial(_of_path, query, verb, one, since))
+            found = await git.run(partial(_of_path, query, verb, one, since))
             results.append(found or one.result(ChangesResult))
         else:
             results.append(
@@ -54,30 +53,30 @@ async def _neighbourhoods(query: Query, starts: list[Entity], depth: int) -> dic
     beside: dict[Entity, list[Entity]] = {}
     for _ in range(depth):
         wanted = {e for near in found.values() if len(near) <= _MOST_NEIGHBOURS for e in near if e not in beside}
-        uses, callees = await uses_of(query, wanted, CALLS_AND_VALUES), await callees_of(query, wanted)
+        uses = await query.graph.incoming(wanted, RUNS._replace(needs_site=True))
+        calls = await query.graph.outgoing(wanted)
         for entity in wanted:
-            users = [(use, use.caller) for use in uses[entity].rows if use.reason != THROUGH_OVERRIDE]
-            rows = sorted([*callees[entity].rows, *users], key=lambda row: row[0].rank()[:4])
-            beside[entity] = [other for _, other in rows]
+            others = [*((e, e.target) for e in calls[entity].edges), *((e, e.dependent) for e in uses[entity].edges)]
+            beside[entity] = [other for _, other in sorted(others, key=lambda pair: pair[0].rank()[:4])]
         for near in found.values():
             near |= dict.fromkeys([other for entity in near for other in beside.get(entity, ())])
     return {start: [e for e in near if e == start or query.scope.admits_symbol(e)] for start, near in found.items()}
 
 
 async def _touched(query: Query, entities: set[Entity], since: Since | None) -> _Touched:
-    past = query.shared(GitAccess)
+    git = query.git
     lineages: list[Lineage] = []
 
     def trace() -> None:
         by_repository: defaultdict[Repository, list[tuple[str, Entity]]] = defaultdict(list)
         for entity in entities:
-            if tracked := past.history.locate(entity.path):
+            if tracked := git.history.locate(entity.path):
                 by_repository[tracked.repository].append((tracked.path, entity))
         for repository, symbols in by_repository.items():
-            lineages.append(Lineage(query.snapshot, repository, since, past.abandoned))
+            lineages.append(Lineage(query.snapshot, repository, since, git.abandoned))
             lineages[-1].trace(symbols)
 
-    await past.run(trace)
+    await git.run(trace)
     return [pair for one in list(lineages) for pair in list(one.touched.items())]
 
 
@@ -98,7 +97,7 @@ def _of_symbols(verb: Changes, one: Selected, near: list[Entity], touched: _Touc
 
 
 def _of_path(query: Query, verb: Changes, one: Selected, since: Since | None) -> ChangesResult:
-    history, path = query.shared(GitAccess).history, one.path or ""
+    history, path = query.git.history, one.path or ""
     log: _Log = {}
     for tracked in filter(None, [history.locate(path)]) if path else history.tops():
         for commit, files in _log(tracked, is_file=query.snapshot.is_file(path)).items():
@@ -124,9 +123,10 @@ def _log(tracked: Tracked, *, is_file: bool) -> dict[Commit, list[FileChange]]:
 
 def _symbols(query: Query, repository: Repository, files: list[FileChange], today: str) -> list[str]:
     """The ids of what changed in some files. A file that is not parsed stands for itself."""
-    history, snapshot = query.shared(GitAccess).history, query.snapshot
+    history, snapshot = query.git.history, query.snapshot
     paths = {file: today or _path_of(history, repository, file) for file in files}
-    sources = [file for file in files if snapshot.language_of(paths[file])][:_MOST_FILES_PARSED]
+    what = "in a commit of over {most} source files, the rest are named by their paths, not by their symbols"
+    sources = query.caveats.capped([file for file in files if snapshot.language_of(paths[file])], _MOST_FILES_PARSED, what)
     raw = contents(repository, [version for file in sources for version in file if version])
     ids: list[str] = []
     for file, path in paths.items():

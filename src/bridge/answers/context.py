@@ -5,24 +5,19 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from bridge.graph.neighbours import callees_around, callers_around, nearest_first, surest
+from bridge.graph.walk import Step
+from bridge.graph.relations import CALLS
+from bridge.search.hits import found_for
+from bridge.model.discovery import Arrow, ContextSymbol
+from bridge.reading.pacing import paced
 from bridge.query.arrange import paged
 from bridge.search.anchors import anchors_in
-from bridge.query.budgets import check_budget
 from bridge.search.catalogue import Catalogue
 from bridge.search.upkeep import with_catalogue
-from bridge.graph.neighbours import (
-    Link,
-    Neighbour,
-    callees_around,
-    callers_around,
-    links_among,
-    nearest_first,
-    surest,
-)
-from bridge.search.packing import Candidate, fitting, packed
 from bridge.search.question import Question, question_of
-from bridge.answers.search import found_for
 from bridge.index.document import Entity
 from bridge.query.query import Query
 from bridge.reading.selectors import Selected, entities_of, select
@@ -30,12 +25,11 @@ from bridge.model import limits
 from bridge.model.discovery import ContextResult, ContextRole
 from bridge.model.errors import UsageError
 from bridge.model.records import Answer
-from bridge.model.tokens import estimate
 from bridge.verbs import Context
 
-_LEAST_BUDGET = 200
-_PAGE_TOKENS = 60
-_HEADING_CHARACTERS = 140
+_SMALL_TYPE_LINES = 30
+_HEAD_LINES = 15
+_LINES_AROUND = 5
 _MATCHES = 16
 _MATCHES_BEFORE_NEIGHBOURS = 10
 _TESTS = 3
@@ -46,24 +40,32 @@ _SELECTOR = re.compile(r"\S+(?: in \S+)?")
 _ID = re.compile(r"\S+\.\w+::\S+")
 
 
+class Candidate(NamedTuple):
+    entity: Entity
+    role: ContextRole
+    worth: float
+    """How likely it is that the task is about it, from 0 to 1."""
+    line: int = 0
+    """The line that matters most, if that is known."""
+
+
 async def context(query: Query, verb: Context) -> Answer[ContextResult]:
-    check_budget(verb, _LEAST_BUDGET)
     question = question_of(verb.task)
-    selected = _as_selector(query, verb.task.strip())
+    selected = await _as_selector(query, verb.task.strip())
     if subjects := entities_of(selected):
         return query.answer([await _around(query, verb, selected[0], subjects)])
     if selected:
         return query.answer([selected[0].result(ContextResult)])
-    found = await with_catalogue(query, partial(_for_task, query, verb, question))
+    found = await with_catalogue(query.reader, query.host, partial(_for_task, query, verb, question))
     return query.answer([found or ContextResult(query=verb.task, status="pending")])
 
 
-def _as_selector(query: Query, task: str) -> list[Selected]:
+async def _as_selector(query: Query, task: str) -> list[Selected]:
     """Empty where the task is to be read as words: it names nothing, or is a plain word that several symbols bear."""
     if not _SELECTOR.fullmatch(task) or len(task) > limits.SELECTOR_CHARACTERS:
         return []
     try:
-        selected = select(query, task)
+        selected = await select(query.reader, task)
     except UsageError:
         # What looks like a path outside the root may be a URL, such as /api/orders.
         if (os.path.isabs(task) and os.path.exists(task)) or _ID.fullmatch(task):
@@ -79,7 +81,7 @@ def _as_selector(query: Query, task: str) -> list[Selected]:
 
 
 async def _around(query: Query, verb: Context, selected: Selected, subjects: list[Entity]) -> ContextResult:
-    near = await callees_around(query, subjects, verb.depth) + await callers_around(query, subjects, verb.depth)
+    near = await callees_around(query.reader, query.graph, subjects, verb.depth) + await callers_around(query.reader, query.graph, subjects, verb.depth)
     members = [
         Candidate(one, "member", 0.7)
         for subject in subjects
@@ -98,8 +100,8 @@ def _members(subject: Entity) -> list[Entity]:
 
 
 async def _for_task(query: Query, verb: Context, question: Question, catalogue: Catalogue) -> ContextResult:
-    anchors = [anchor for anchor in anchors_in(query, question) if query.scope.admits_symbol(anchor.entity)]
-    hits, weak, _ = await found_for(query, catalogue, question)
+    anchors = [anchor for anchor in anchors_in(query.reader, question) if query.scope.admits_symbol(anchor.entity)]
+    hits, weak, _ = await found_for(query.reader, query.host, catalogue, question)
     matches = [
         Candidate(entity, "test" if catalogue.is_test(hit.entry) else "match", 1 / rank)
         for rank, hit in enumerate(hits[:_MATCHES], 1)
@@ -107,8 +109,8 @@ async def _for_task(query: Query, verb: Context, question: Question, catalogue: 
     ]
     best = [*(Candidate(entity, "named", 1, line) for entity, line in anchors), *matches[:_MATCHES_BEFORE_NEIGHBOURS]]
     leads = list(dict.fromkeys(one.entity for one in best if one.entity.is_callable))[:_LEADS]
-    near = await callees_around(query, leads, verb.depth)
-    near += await callers_around(query, [one for one in leads if _is_rare(query, one)], verb.depth)
+    near = await callees_around(query.reader, query.graph, leads, verb.depth)
+    near += await callers_around(query.reader, query.graph, [one for one in leads if _is_rare(query, one)], verb.depth)
     known = {one.entity for one in best}
     others = [one._replace(worth=one.worth / _MATCHES) for one in _neighbours(near) if one.entity not in known]
     alike = (query.snapshot.entity(hit.entry.id) for hit in hits if catalogue.is_test(hit.entry))
@@ -125,11 +127,12 @@ def _is_rare(query: Query, entity: Entity) -> bool:
     return len(query.snapshot.holding(entity.name)) <= _FILES_WORTH_BINDING
 
 
-def _neighbours(near: Iterable[Neighbour]) -> list[Candidate]:
-    def candidate(one: Neighbour) -> Candidate:
-        role: ContextRole = "test" if one.entity.is_test else "caller" if one.is_caller else "callee"
-        doubt = (role == "test") + (one.link.confidence == "possible")
-        return Candidate(one.entity, role, 0.5 ** (one.depth + doubt), one.line if one.is_caller else 0)
+def _neighbours(near: Iterable[Step]) -> list[Candidate]:
+    def candidate(one: Step) -> Candidate:
+        is_caller = one.reached == one.edge.dependent
+        role: ContextRole = "test" if one.reached.is_test else "caller" if is_caller else "callee"
+        doubt = (role == "test") + (one.edge.confidence == "possible")
+        return Candidate(one.reached, role, 0.5 ** (one.depth + doubt), one.edge.written.place.line if is_caller else 0)
 
     return _distinct(map(candidate, nearest_first(near)))
 
@@ -155,33 +158,56 @@ async def _result(
     verb: Context,
     selected: Selected,
     candidates: Sequence[Candidate],
-    near: Sequence[Neighbour],
+    near: Sequence[Step],
     *,
     weak: bool = False,
 ) -> ContextResult:
     every = _distinct(candidates)
-    shown = fitting(paged(verb, every), _room(query, verb, selected))
-    entities = {one.entity: place for place, one in enumerate(shown)}
-    links = [one.link for one in near if one.link.caller in entities and one.link.callee in entities]
-    links = surest(links + await links_among(query, entities, entities))
+    shown = paged(verb, every)
+    places = {one.entity: place for place, one in enumerate(shown)}
+    calling = (one for one in places if one.is_callable or one.kind == "property")
+    among = (edge for own in (await query.graph.outgoing(calling, among=places)).values() for edge in own.edges)
+    edges = [step.edge for step in near] + [edge for edge in among if edge.dependent != edge.target]
+    drawn = surest(edge for edge in edges if edge.dependent in places and edge.target in places)
+    drawn.sort(key=lambda edge: (places[edge.dependent], places[edge.target]))
+    return selected.result(
+        ContextResult,
+        symbols=tuple([_row(one) async for one in paced(shown)]),
+        edges=tuple(Arrow(caller=e.dependent.id, callee=e.target.id, confidence=e.confidence) for e in drawn),
+        total=len(every),
+        weak=weak,
+    )
 
-    def place(link: Link) -> tuple[int, int]:
-        return entities[link.caller], entities[link.callee]
 
-    # Binding may have added gaps and notes, which take room too.
-    symbols, edges = packed(shown, sorted(links, key=place), _room(query, verb, selected))
-    return selected.result(ContextResult, symbols=symbols, edges=edges, total=len(every), weak=weak)
+def _row(candidate: Candidate) -> ContextSymbol:
+    """The front packs these into the budget."""
+    entity, (first, last) = candidate.entity, _wanted_lines(candidate)
+    start, end = _lines(entity)
+    return entity.row(
+        ContextSymbol,
+        role=candidate.role,
+        source=entity.document.lines(first, last),
+        first_line=first,
+        cut_lines=end - start - (last - first),
+        worth=candidate.worth,
+        focus=candidate.line,
+    )
 
 
-def _room(query: Query, verb: Context, selected: Selected) -> float:
-    """The tokens that the first line, the gaps and the notes leave."""
-    if not verb.budget:
-        return math.inf
-    envelope = query.envelope()
-    subject = selected.entity.id if selected.entity else verb.task[:_HEADING_CHARACTERS]
-    gaps = (f"gap: {gap.language}: {gap.detail}; fix: {gap.fix}" for gap in envelope["gaps"])
-    lines = [subject, envelope["root"], *gaps, *(f"note: {note}" for note in envelope["notes"])]
-    taken = _PAGE_TOKENS + estimate("\n".join(lines))
-    if verb.budget < (least := math.ceil(taken) + _PAGE_TOKENS):
-        raise UsageError(f"a budget of {verb.budget} tokens is too small for this answer; give at least {least}")
-    return verb.budget - taken
+def _lines(entity: Entity) -> tuple[int, int]:
+    return entity.document.line_of(entity.part.start), entity.declaration.end_line
+
+
+def _wanted_lines(candidate: Candidate) -> tuple[int, int]:
+    """All of a function. Of a large class or a file, its head or the lines that are pointed at."""
+    entity = candidate.entity
+    first, last = _lines(entity)
+    if entity.is_callable or entity.kind == "property" or last - first < _SMALL_TYPE_LINES:
+        return first, last
+    if candidate.line:
+        return max(candidate.line - _LINES_AROUND, first), min(candidate.line + _LINES_AROUND, last)
+    members = (one for one in entity.document.entities() if one.is_callable and entity.holds(one.part.start))
+    head_end = min((_lines(member)[0] - 1 for member in members), default=last)
+    return first, max(min(head_end, first + _HEAD_LINES), first)
+
+

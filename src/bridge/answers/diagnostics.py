@@ -45,7 +45,7 @@ def _order(row: Diagnostic) -> tuple[int, str, int, int]:
 
 def _named(query: Query, texts: list[str]) -> list[str]:
     snapshot = query.snapshot
-    for path in (tree_path(query.roots, text) for text in texts):
+    for path in (tree_path(query.snapshot.roots, text) for text in texts):
         if snapshot.is_file(path) and not snapshot.language_of(path):
             raise UsageError(f"{path} is not in a language that is indexed; name a source file or a folder")
         if path and not (is_glob(path) or snapshot.is_file(path) or snapshot.under(path)):
@@ -54,9 +54,9 @@ def _named(query: Query, texts: list[str]) -> list[str]:
 
 
 async def _changed(query: Query) -> list[str]:
-    if len(await run_sync(History(query.roots).tops)) < len(query.roots.folders):
+    if len(await run_sync(History(query.snapshot.roots).tops)) < len(query.snapshot.roots.folders):
         raise UsageError("without git there are no changed files; name files or folders, or . for all")
-    return list(filter(query.snapshot.is_file, await run_sync(changed_files, query.roots)))
+    return list(filter(query.snapshot.is_file, await run_sync(changed_files, query.snapshot.roots)))
 
 
 async def _reports(query: Query, paths: list[str]) -> list[tuple[Diagnostic, ...]]:
@@ -68,16 +68,16 @@ async def _reports(query: Query, paths: list[str]) -> list[tuple[Diagnostic, ...
             by_language[language].append(path)
         else:
             detail = f"{path}: {query.snapshot.unreadable.get(path, 'it was not read')}"
-            query.gap(Gap(language=language, reason="unreadable", detail=detail, fix="check it with its own compiler"))
+            query.caveats.gap("unreadable", detail, "check it with its own compiler", language)
     replies: dict[str, tuple[Diagnostic, ...] | Gap] = {}
 
     async def ask(language: str) -> None:
-        replies.update(await query.analyzer(language).diagnostics(by_language[language]))
+        replies.update(await query.servers.of(language).diagnostics(by_language[language]))
 
     async with anyio.create_task_group() as tasks:
         for language in by_language:
             tasks.start_soon(ask, language)
     for path in sorted(replies):
         if isinstance(reply := replies[path], Gap):
-            query.gap(reply)
+            query.caveats.add(reply)
     return [reply for reply in replies.values() if not isinstance(reply, Gap)]

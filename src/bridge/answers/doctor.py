@@ -19,12 +19,12 @@ _LOW_SHARE, _TELLING_SAMPLE = 0.5, 20
 
 
 async def doctor(query: Query, verb: Doctor) -> Answer[DoctorResult]:
-    query.account_for_unread([""])
+    query.reader.account_for_unread([""])
     by_language: defaultdict[str, list[str]] = defaultdict(list)
     for path in sorted(query.snapshot.entries):
         by_language[query.snapshot.language_of(path) or ""].append(path)
-    samples = {name: _sample(query, paths) for name, paths in by_language.items() if query.traits(name).server}
-    replies = await query.locate("definition", (place for sample in samples.values() for place in sample))
+    samples = {name: _sample(query, paths) for name, paths in by_language.items() if query.servers.is_configured(name)}
+    replies = await query.servers.locate("definition", (place for sample in samples.values() for place in sample))
     results: list[DoctorResult] = []
     for language, paths in sorted(by_language.items(), key=lambda item: -len(item[1])):
         result = DoctorResult(query=language, files=len(paths))
@@ -39,11 +39,11 @@ async def doctor(query: Query, verb: Doctor) -> Answer[DoctorResult]:
 def _sample(query: Query, paths: list[str]) -> list[Place]:
     """Where there is no call, a declaration still shows whether the server runs."""
     calls: list[Place] = []
-    for document in map(query.document, _spread(paths, _FILES)):
+    for document in map(query.reader.document, _spread(paths, _FILES)):
         # Attributes that are built into a compiler have no declaration to bind to.
         plain = [call for call in document.facts.calls if call.form != "decorator"]
         calls += [document.place(call.offset) for call in _spread(plain, _CALLS_IN_A_FILE)]
-    return calls or [next(filter(None, map(query.snapshot.canary, paths)), Place(paths[0], 1, 1))]
+    return calls or [next(filter(None, map(query.snapshot.first_declaration, paths)), Place(paths[0], 1, 1))]
 
 
 def _spread(items: Sequence[T], count: int) -> Sequence[T]:
@@ -53,8 +53,8 @@ def _spread(items: Sequence[T], count: int) -> Sequence[T]:
 def _examined(query: Query, result: DoctorResult, replies: list[tuple[Place, ...] | Gap]) -> DoctorResult:
     gaps = [reply for reply in replies if isinstance(reply, Gap)]
     for gap in gaps:
-        query.gap(gap)
-    server = query.analyzer(result.query).setup()
+        query.caveats.add(gap)
+    server = query.servers.of(result.query).setup()
     bound = sum(1 for reply in replies if isinstance(reply, tuple) and reply)
     detail = ""
     if not gaps and not server.limits and len(replies) >= _TELLING_SAMPLE and bound < _LOW_SHARE * len(replies):

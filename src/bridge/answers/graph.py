@@ -6,10 +6,8 @@ from functools import partial
 import msgspec
 
 from bridge.query.arrange import paged
-from bridge.front.drawing import notations
-from bridge.model.figure import Figure, Node
+from bridge.model.figure import Drawing, Figure, Node
 from bridge.search.overview import overview
-from bridge.front.drawing.page import page
 from bridge.search.upkeep import with_catalogue
 from bridge.graph.neighbours import callees_around, callers_around, nearest_first, surest
 from bridge.index.document import Entity
@@ -32,8 +30,8 @@ class _Sketch:
 
 
 async def graph(query: Query, verb: Graph) -> Answer[GraphResult]:
-    """The first result that is `ok` holds the drawing."""
-    selected = select(query, verb.symbols, paths=True)
+    """The first result that is `ok` holds the `Drawing` as JSON, to which the front gives its format."""
+    selected = await select(query.reader, verb.symbols, paths=True)
     found = [one for one in selected if one.status == "ok"]
     sketch = _Sketch()
     starts: dict[Entity, None] = {}
@@ -47,9 +45,10 @@ async def graph(query: Query, verb: Graph) -> Answer[GraphResult]:
     ends = {end for arrow in arrows for end in (arrow.caller, arrow.callee)}
     nodes = [node for node in sketch.nodes.values() if node.asked or node.id in ends]
     figure = Figure(title=", ".join(dict.fromkeys(one.query for one in found)), nodes=nodes, edges=arrows)
+    sources = {node.id: _source(sketch.contents[node.id]) for node in nodes if verb.format == "html"}
     counts = {"total": len(set(sketch.arrows)), "nodes": len(nodes), "drawn": len(arrows)}
     return query.answer(
-        one.result(GraphResult, "", graph=_drawn(verb, figure, sketch), **counts)
+        one.result(GraphResult, "", graph=msgspec.json.encode(Drawing(figure, sources)).decode(), **counts)
         if found and one is found[0]
         else one.result(GraphResult)
         for one in selected
@@ -68,7 +67,7 @@ def _symbols_of(query: Query, selected: Selected) -> list[Entity] | None:
         return [selected.entity]
     symbols: list[Entity] = []
     for path in [selected.entity.path] if selected.entity else _files(query, selected.path or ""):
-        own = (one for one in query.document(path).entities() if one.is_callable and query.scope.admits_symbol(one))
+        own = (one for one in query.reader.document(path).entities() if one.is_callable and query.scope.admits_symbol(one))
         symbols += [one for one in own if not (one.parent and one.parent.is_callable)]
         if not selected.entity and len(symbols) > _MOST_SYMBOLS_OF_A_FOLDER:
             return None
@@ -76,13 +75,13 @@ def _symbols_of(query: Query, selected: Selected) -> list[Entity] | None:
 
 
 async def _add_calls(query: Query, sketch: _Sketch, starts: list[Entity], depth: int) -> None:
-    near = nearest_first(await callees_around(query, starts, depth) + await callers_around(query, starts, depth))
-    links = surest(one.link for one in near)
+    near = nearest_first(await callees_around(query.reader, query.graph, starts, depth) + await callers_around(query.reader, query.graph, starts, depth))
+    links = surest(one.edge for one in near)
     asked = set(starts)
-    for entity in (*starts, *(end for link in links for end in (link.caller, link.callee))):
+    for entity in (*starts, *(end for link in links for end in link[:2])):
         sketch.contents.setdefault(entity.id, entity)
         sketch.nodes.setdefault(entity.id, _node(entity, asked=entity in asked))
-    sketch.arrows += [Arrow(caller=one.caller.id, callee=one.callee.id, confidence=one.confidence) for one in links]
+    sketch.arrows += [Arrow(caller=one.dependent.id, callee=one.target.id, confidence=one.confidence) for one in links]
 
 
 def _node(entity: Entity, *, asked: bool) -> Node:
@@ -100,28 +99,16 @@ def _node(entity: Entity, *, asked: bool) -> Node:
 
 
 async def _add_overview(query: Query, sketch: _Sketch, folder: str) -> bool:
-    query.account_for_unread([""], scope=query.scope)
-    if not (found := await with_catalogue(query, partial(overview, query, folder, _files(query, folder)))):
+    query.reader.account_for_unread([""], scope=query.scope)
+    if not (found := await with_catalogue(query.reader, query.host, partial(overview, query.reader, query.binder, folder, _files(query, folder)))):
         return False
     contents, arrows = found
     for node, files in contents.items():
         if node.asked or node.id not in sketch.nodes:
             sketch.nodes[node.id] = node
-            sketch.contents[node.id] = query.document(node.path).module if node.kind == "file" else files
+            sketch.contents[node.id] = query.reader.document(node.path).module if node.kind == "file" else files
     sketch.arrows += arrows
     return True
-
-
-def _drawn(verb: Graph, figure: Figure, sketch: _Sketch) -> str:
-    match verb.format:
-        case "mermaid":
-            return notations.mermaid(figure)
-        case "dot":
-            return notations.dot(figure)
-        case "json":
-            return msgspec.json.encode(figure).decode() + "\n"
-        case "html":
-            return page(figure, {node.id: _source(sketch.contents[node.id]) for node in figure.nodes})
 
 
 def _source(content: Entity | list[str]) -> tuple[int, str]:

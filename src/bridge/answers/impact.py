@@ -5,21 +5,23 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bridge.graph.chains import Chain
+from bridge.graph.edges import Edge
+from bridge.graph.relations import DANGLES
+from bridge.history.git_access import ranked_owners
+from bridge.testing.rows import test_rows
+from bridge.index.quoting import quotable_names
+from bridge.model.changes import Via
+from bridge.model.records import weakest
+from bridge.reading.pacing import paced
 from bridge.query.arrange import arrange, by_confidence
-from bridge.graph.edges import weakest
-from bridge.answers.owners import ranked_owners
-from bridge.history.git_access import GitAccess
-from bridge.graph.sources.implicit import Dependents
-from bridge.history.diff import Diff, dangling, read_diff
-from bridge.graph.chains import Chain, Link
-from bridge.search.mentions import mentions_of, names_of
-from bridge.graph.spread import Spread, members_of
+from bridge.history.diff import Diff, read_diff
+from bridge.search.mentions import mentions_of
+from bridge.graph.spread import Spread
 from bridge.index.document import Entity
 from bridge.query.query import Query
 from bridge.routes.reverse import routes_to
 from bridge.reading.selectors import Selected, entities_of, select
-from bridge.testing.recognition import is_test_case
-from bridge.answers.tests import test_rows
 from bridge.model.changes import Affected, ImpactResult
 from bridge.model.errors import UsageError
 from bridge.model.records import CONFIDENCES, Answer, Route
@@ -31,40 +33,41 @@ _EFFORT = 300
 async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
     if not (verb.diff or listed(verb.symbols)):
         raise UsageError("impact needs symbols, or --diff for the uncommitted changes")
-    selected = select(query, verb.symbols) if listed(verb.symbols) else []
-    direct = await query.shared(Dependents).of_changed(entities_of(selected))
+    selected = await select(query.reader, verb.symbols) if listed(verb.symbols) else []
+    direct = await query.dependents.of_changed(entities_of(selected))
     results = [await _of_symbol(query, verb, one, direct) for one in selected]
     if verb.diff:
         results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff))
     return query.answer(results)
 
 
-async def _of_symbol(query: Query, verb: Impact, one: Selected, direct: dict[Entity, list[Link]]) -> ImpactResult:
+async def _of_symbol(query: Query, verb: Impact, one: Selected, direct: dict[Entity, list[Edge]]) -> ImpactResult:
     if not (entity := one.entity):
         return one.result(ImpactResult)
-    spread = Spread(query, effort=_EFFORT)
-    members = members_of(query, entity)
-    await spread.run({entity: direct[entity]}, verb.depth, [Link(member, "member") for member in members])
-    names = names_of([member for member in members if not member.is_member] if entity.is_file else [entity])
+    spread = Spread(query.dependents, effort=_EFFORT)
+    members = query.dependents.members(entity)
+    await spread.run({entity: direct[entity]}, verb.depth, members)
+    names = quotable_names([member for member in members if not member.is_member] if entity.is_file else [entity])
     return await _filled(query, verb, one.result(ImpactResult), spread, names, [entity.path])
 
 
 async def _of_diff(query: Query, verb: Impact, which: str) -> ImpactResult:
-    past = query.shared(GitAccess)
-    diff = await past.run(partial(read_diff, query, past.history, which)) or Diff()
-    spread = Spread(query, effort=3 * _EFFORT)
-    named = [entity for entity in diff.present if not is_test_case(entity)]
-    direct = {entity: list[Link]() for entity in diff.present} | await query.shared(Dependents).of_changed(named)
+    git = query.git
+    diff = await git.run(partial(read_diff, query.reader, git.history, which)) or Diff()
+    spread = Spread(query.dependents, effort=3 * _EFFORT)
+    named = [entity for entity in diff.present if not entity.is_test_case]
+    direct = {entity: list[Edge]() for entity in diff.present} | await query.dependents.of_changed(named)
     added = {row.id for row in diff.rows if row.change == "added"}
     for entity in (entity for entity in named if entity.id in added):
         # Older code reaches a new symbol only by binding to it, or as a method of an object that it is handed.
         direct[entity] = [
-            k for k in direct[entity] if k.confidence != "possible" or (entity.is_member and k.via != "read")
+            k for k in direct[entity] if k.confidence != "possible" or (entity.is_member and k.kind != "read")
         ]
-    await spread.run(direct | await dangling(query, [e for e in diff.gone if not is_test_case(e)]), verb.depth)
+    dangling = await query.graph.incoming((one for one in diff.gone if not one.is_test_case), DANGLES)
+    await spread.run(direct | {one: found.edges for one, found in dangling.items()}, verb.depth)
     for entity in diff.gone:
         spread.chains.pop(entity, None)
-    names = names_of(
+    names = quotable_names(
         entity for entity in (*diff.gone, *named) if entity.id not in added and not entity.declaration.local
     )
     names |= {posixpath.basename(path): {posixpath.basename(posixpath.dirname(path))} for path in diff.other_files}
@@ -81,12 +84,12 @@ async def _filled(
     query: Query, verb: Impact, result: ImpactResult, spread: Spread, names: dict[str, set[str]], paths: list[str]
 ) -> ImpactResult:
     chains = [c for c in spread.chains.values() if query.scope.admits_symbol(c.entity)]
-    rows = [_row(chain, chain.link) for chain in sorted(_affected(chains), key=_rank) if chain.link]
-    (affected,) = await arrange(query, verb, [rows])
-    (tests,) = await arrange(query, verb, [test_rows(query, spread)])
-    (mentions,) = await arrange(query, verb, [await mentions_of(query, names)])
-    (routes,) = await arrange(query, verb, [await _routes(query, spread)])
-    owners = await query.shared(GitAccess).owners([*paths, *(row.path for row in affected.every)])
+    rows = [_row(chain, chain.via) async for chain in paced(sorted(_affected(chains), key=_rank)) if chain.via]
+    (affected,) = await arrange(query.git, verb, [rows])
+    (tests,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains)])
+    (mentions,) = await arrange(query.git, verb, [await mentions_of(query.reader, names)])
+    (routes,) = await arrange(query.git, verb, [await _routes(query, spread)])
+    owners = await query.git.owners([*paths, *(row.path for row in affected.every)])
     totals = {"tests": len(tests.every), "mentions": len(mentions.every), "routes": len(routes.every)}
     return replace(
         result,
@@ -106,10 +109,10 @@ async def _filled(
 
 async def _routes(query: Query, spread: Spread) -> list[Route]:
     """A route is as sure as the chain to its handler."""
-    chains = sorted((c for c in spread.chains.values() if not c.link or c.link.leads_on), key=_rank)
-    chains = [chain for chain in chains if not is_test_case(chain.entity)]
-    sites = {chain.entity: [use.occurrence.offset for use in chain.uses] for chain in chains}
-    found = await routes_to(query, sites, sites)
+    chains = sorted((c for c in spread.chains.values() if c.leads_on), key=_rank)
+    chains = [chain for chain in chains if not chain.entity.is_test_case]
+    sites = {chain.entity: [use.written.offset for use in chain.uses] for chain in chains}
+    found = await routes_to(query.routes, sites, sites)
     rows: dict[tuple[str, str, str, int], Route] = {}
     for chain in chains:
         for row in found.get(chain.entity, ()):
@@ -121,13 +124,13 @@ async def _routes(query: Query, spread: Spread) -> list[Route]:
 
 def _affected(chains: list[Chain]) -> list[Chain]:
     """Tests are listed apart, and an import is worth a row only in a file that has no other."""
-    using = {chain.entity.path for chain in chains if chain.link and chain.link.via != "import"}
+    using = {chain.entity.path for chain in chains if chain.via and chain.via != "import"}
     return [
         chain
         for chain in chains
-        if chain.link and chain.distance and not is_test_case(chain.entity)
-        if chain.link.via != "import" or chain.entity.path not in using
-        if chain.link.via != "setup"
+        if chain.via and chain.distance and not chain.entity.is_test_case
+        if chain.via != "import" or chain.entity.path not in using
+        if chain.via != "setup"
     ]
 
 
@@ -143,14 +146,14 @@ def _rank(chain: Chain) -> tuple[int, int, bool, float, str, int]:
     )
 
 
-def _row(chain: Chain, link: Link) -> Affected:
-    uses = [link.use, *chain.uses] if link.use else []
+def _row(chain: Chain, via: Via) -> Affected:
+    uses = [chain.edge, *chain.uses] if chain.edge and chain.edge.site else []
     return chain.entity.row(
         Affected,
         distance=chain.distance,
         confidence=chain.confidence,
         chain=chain.ids(),
-        via=link.via,
-        lines=tuple(sorted({use.occurrence.place.line for use in uses})),
-        text=uses[0].site().text if uses else "",
+        via=via,
+        lines=tuple(sorted({use.written.place.line for use in uses})),
+        text=uses[0].row().text if uses else "",
     )

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 from functools import partial
 
 from bridge.query.arrange import paged
-from bridge.query.budgets import check_budget
 from bridge.search.catalogue import Catalogue, is_generated
 from bridge.search.folders import parts_of
 from bridge.search.upkeep import with_catalogue
@@ -16,7 +15,6 @@ from bridge.model.discovery import OutlineFile, OutlineFolder, OutlineResult
 from bridge.model.records import Answer, Symbol
 from bridge.verbs import Outline
 
-_LEAST_BUDGET = 80
 _MOST_FOLDERS = 28
 _FILES_WORTH_FOLDERS = 30
 _SYMBOLS = 160
@@ -25,9 +23,8 @@ _SECONDARY_USER = 0.1
 
 
 async def outline(query: Query, verb: Outline) -> Answer[OutlineResult]:
-    check_budget(verb, _LEAST_BUDGET)
     results: list[OutlineResult] = []
-    for one in select(query, verb.paths, paths=True) if verb.paths else [Selected(".", "ok", path="")]:
+    for one in await select(query.reader, verb.paths, paths=True) if verb.paths else [Selected(".", "ok", path="")]:
         if one.entity:
             results.append(_of_file(query, verb, one, one.entity))
         elif one.path is None:
@@ -35,7 +32,7 @@ async def outline(query: Query, verb: Outline) -> Answer[OutlineResult]:
         elif query.snapshot.is_file(one.path):
             results.append(one.result(OutlineResult, detail=f"{one.path} is not source code that could be read"))
         else:
-            found = await with_catalogue(query, partial(_of_folder, query, verb, one))
+            found = await with_catalogue(query.reader, query.host, partial(_of_folder, query, verb, one))
             results.append(found or OutlineResult(query=one.query, status="pending"))
     return query.answer(results)
 
@@ -44,7 +41,7 @@ def _of_file(query: Query, verb: Outline, selected: Selected, whole: Entity) -> 
     """Of a whole file, or of one symbol in it."""
     document = whole.document
     if document.facts.has_errors or document.facts.refused:
-        query.note(f"{whole.path} {document.facts.refused or 'has syntax errors'}: declarations may be missing")
+        query.caveats.note(f"{whole.path} {document.facts.refused or 'has syntax errors'}: declarations may be missing")
     symbols = [
         entity.symbol()
         for entity in document.entities()
@@ -73,7 +70,7 @@ def _is_local_data(entity: Entity) -> bool:
 
 async def _of_folder(query: Query, verb: Outline, selected: Selected, catalogue: Catalogue) -> OutlineResult:
     usage = await usage_of(catalogue)
-    query.account_for_unread([""], scope=query.scope)
+    query.reader.account_for_unread([""], scope=query.scope)
     folder = selected.path or ""
     users = {
         path: usage.users_of_file(path)

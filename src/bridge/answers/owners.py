@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from bridge.query.arrange import paged
-from bridge.history.git_access import Blame, GitAccess
+from bridge.history.git_access import Blame, ranked_owners
 from bridge.query.query import Query
 from bridge.reading.selectors import Selected, select
 from bridge.model.changes import Author, OwnersResult
@@ -17,15 +17,15 @@ _MOST_FILES_BLAMED = 200
 
 
 async def owners(query: Query, verb: Owners) -> Answer[OwnersResult]:
-    selected = select(query, verb.symbols, paths=True)
-    past = query.shared(GitAccess)
-    since = await past.since(verb.since)
+    selected = await select(query.reader, verb.symbols, paths=True)
+    git = query.git
+    since = await git.since(verb.since)
     files = [_files(query, one) for one in selected]
     samples = [_sample(query, paths) for paths in files]
-    named = await past.owners(path for paths in files for path in paths)
-    blames = await past.blames(path for paths in samples for path in paths)
+    named = await git.owners(path for paths in files for path in paths)
+    blames = await git.blames(path for paths in samples for path in paths)
     if any(files):
-        past.note_if_no_codeowners()
+        git.note_if_no_codeowners()
     results: list[OwnersResult] = []
     for one, paths, sample in zip(selected, files, samples, strict=True):
         authors = _authors(c for path in sample if path in blames for c in _commits(one, blames[path], since))
@@ -39,11 +39,6 @@ async def owners(query: Query, verb: Owners) -> Answer[OwnersResult]:
         )
         results.append(result)
     return query.answer(results)
-
-
-def ranked_owners(by_file: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
-    """The owners of the most files first."""
-    return tuple(owner for owner, _ in Counter(owner for owners in by_file for owner in owners).most_common())
 
 
 def _files(query: Query, one: Selected) -> list[str]:

@@ -1,25 +1,26 @@
 """`rename`: a patch from the server's rename and our own sites, and the places that a reader must decide on."""
 
-import keyword
+from bisect import bisect_right
+from functools import partial
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from anyio.to_thread import run_sync
 
-from bridge.binding.hierarchy import Hierarchy
+from bridge.reading.reader import Reader
+from bridge.graph.edges import Edge
+from bridge.graph.relations import USES
+from bridge.index.quoting import quotable_names
+from bridge.reading.pacing import paced
 from bridge.binding.occurrences import Occurrence
-from bridge.binding.overrides import Overrides
 from bridge.binding.shape import can_name
-from bridge.graph.edges import Use
-from bridge.graph.sources.names.incoming import uses_of
-from bridge.binding.callbacks import Callbacks
-from bridge.search.mentions import mentions_of, names_of
+from bridge.search.mentions import mentions_of
 from bridge.index.document import Document, Entity
 from bridge.query.query import Query
 from bridge.reading.selectors import select
-from bridge.languages.stubs import is_build_twin, stubs_of
+from bridge.languages.stubs import stubs_of
 from bridge.model.analysis import Edit
 from bridge.model.changes import RenameResult
 from bridge.model.errors import UsageError
@@ -30,36 +31,45 @@ from bridge.workspace.decoding import normalize
 from bridge.workspace.files import read_file
 from bridge.workspace.patches import edited, file_patch, placement
 
-_EXPORT_LIST = re.compile(rb"^__all__\b[^\n\[(]*[\[(][^\])]*", re.MULTILINE)
-_NAME = re.compile(r"(?:r?#)?(?!\d)[\w$]+")
 
 
 async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
-    one, *others = select(query, verb.symbol)
+    one, *others = await select(query.reader, verb.symbol)
     if others:
         raise UsageError(f"{verb.symbol} matches several symbols; rename one at a time")
     if not (target := one.entity):
         return query.answer([one.result(RenameResult)])
     family = await _family(query, target)
     _check(query, target, family, verb.new_name)
-    found = (use for uses in (await uses_of(query, family)).values() for use in uses.rows)
-    traits = query.traits(target.language)
-    # A member that is called by its bare name is held in a variable, which keeps its own.
-    named = (use for use in found if use.occurrence.name == target.name)
-    uses = sorted((u for u in named if not u.occurrence.call or can_name(target, u.occurrence, traits)), key=Use.rank)
-    sure = [use.occurrence for use in uses if use.confidence == "resolved"]
+    language = query.reader.languages[target.language]
+    found = await query.graph.incoming(family, USES)
+    best: dict[tuple[str, int], Edge] = {}
+    async for use in paced(use for own in found.values() for use in own.edges):
+        # A member that is called by its bare name is held in a variable, which keeps its own.
+        site = use.written
+        if site.name == target.name and (not site.call or can_name(target, site, language)):
+            known = best.setdefault(site.key, use)
+            best[site.key] = use if known is not use and use.rank() < known.rank() else known
+    uses = sorted(best.values(), key=Edge.rank)
+    sure = [use.written for use in uses if use.confidence == "resolved"]
     _check_capture(query, target, sure, verb.new_name)
     theirs = await _from_server(query, await _topmost(query, family), sure, verb.new_name)
     if kept := next((edit.start for edit in theirs if edit.text == f"{target.name}: {verb.new_name}"), None):
-        query.note(f"{kept.path}:{kept.line} keeps {target.name} as a key, so uses through that key are left alone")
+        query.caveats.note(f"{kept.path}:{kept.line} keeps {target.name} as a key, so uses through that key are left alone")
     edits = _merged(theirs, _own_edits(query, family, [] if kept else sure, verb.new_name))
-    doubtful = {use.occurrence.place: use for use in reversed(uses)}
-    sites = [use.site() for use in sorted(doubtful.values(), key=Use.rank)]
-    sites += await mentions_of(query, names_of([target]), comments=True)
+    spans = {path: _Spans(own) for path, own in edits.items()}
+    mentions = await mentions_of(query.reader, quotable_names([target]), comments=True)
+    mentioned = {Place(site.path, site.line, site.column) for site in mentions}
+
+    def is_left(place: Place) -> bool:
+        return place.path not in spans or not spans[place.path].hold(place)
+
+    left = [use.row() async for use in paced(uses) if is_left(use.written.place) and use.written.place not in mentioned]
+    moved = {target.path: language.file_after_rename(target, verb.new_name)}
     result = one.result(
         RenameResult,
-        patch=await run_sync(_patch, query, edits, _moved_file(target, verb.new_name)),
-        unsure=tuple(site for site in sites if not _is_edited(site, edits.get(site.path, ()))),
+        patch=await query.git.run(partial(_patch, query.reader, edits, moved)) or "",
+        unsure=(*left, *(site for site in mentions if is_left(Place(site.path, site.line, site.column)))),
         total=sum(map(len, edits.values())),
         files=len(edits),
         detail=f"also renamed, as they must share its name: {', '.join(e.id for e in family[1:])}"
@@ -71,56 +81,59 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
 
 async def _family(query: Query, target: Entity) -> list[Entity]:
     """A member, and all that must keep the same name as it."""
-    overrides = query.shared(Overrides)
-    family = [target, *(other for other in query.snapshot.named(target.name) if is_build_twin(target, other))]
-    level = family if target.is_member and target.kind != "constructor" else []
+    overrides = query.overrides
+    language = query.reader.languages[target.language]
+    namesakes = query.reader.named(target.name, target.path)
+    found = dict.fromkeys([target, *(other for other in namesakes if language.are_build_variants(target, other))])
+    level = list(found) if target.is_member and target.kind != "constructor" else []
     while level:
         related = [*(await overrides.above(level)).values(), *(await overrides.below(level, by_shape=False)).values()]
-        level = list(dict.fromkeys(other for others in related for other in others if other not in family))
-        family = [*family, *level]
+        level = list(dict.fromkeys(other for others in related for other in others if other not in found))
+        found |= dict.fromkeys(level)
+    family = list(found)
     fitting = await overrides.below(family) if target.is_member else {}
-    if left := sorted({other.id for others in fitting.values() for other in others if other not in family}):
-        query.note(f"these fit the same interface without naming it, and keep the old name: {', '.join(left)}")
+    if left := sorted({other.id for others in fitting.values() for other in others if other not in found}):
+        query.caveats.note(f"these fit the same interface without naming it, and keep the old name: {', '.join(left)}")
+    await query.hierarchy.load(map(query.hierarchy.owner, family))
     for member in family:
-        if member.kind in ("method", "property") and (base := query.shared(Callbacks).base_declaring(member)):
-            query.note(f"{member.id} may override a member of {base}, outside the root, which keeps the old name")
+        if member.kind in ("method", "property") and (base := query.callbacks.base_declaring(member)):
+            query.caveats.note(f"{member.id} may override a member of {base}, outside the root, which keeps the old name")
     return family
 
 
 async def _topmost(query: Query, family: list[Entity]) -> Entity:
     """Servers rename a family whole when they start from its base, and may refuse to start lower."""
-    above = await query.shared(Overrides).above(family) if family[1:] else {}
+    above = await query.overrides.above(family) if family[1:] else {}
     return next((member for member in family if not above.get(member)), family[0])
 
 
 def _check(query: Query, target: Entity, family: list[Entity], new_name: str) -> None:
-    is_python = target.language == "python"
-    if not _NAME.fullmatch(new_name) or (is_python and (keyword.iskeyword(new_name) or not new_name.isidentifier())):
+    language = query.reader.languages[target.language]
+    if not language.is_valid_name(new_name):
         raise UsageError(f"{new_name!r} is not a valid name; give the new name alone, without its class or path")
     if new_name == target.name:
         raise UsageError(f"{target.id} already has that name")
     is_written = target.document.data.startswith(target.name.encode(), target.part.offset)
-    if target.is_file or target.is_title or not (is_written and _NAME.fullmatch(target.name)):
+    if target.is_file or target.is_title or not (is_written and language.is_valid_name(target.name)):
         raise UsageError(f"{target.id} is not a name that code refers to; references lists what uses it")
     if target.kind == "constructor":
         raise UsageError(f"{target.id} is a constructor; rename its class")
-    hierarchy = query.shared(Hierarchy)
+    hierarchy = query.hierarchy
     for member in family:
         taken = [other for other in member.document.named(new_name) if other.qualifier == member.qualifier]
         if member.is_member and (owner := hierarchy.owner(member)):
             taken += hierarchy.look_up(hierarchy.order(owner), new_name)
-        if taken and not (query.traits(member.language).overloads and member.is_callable):
+        if taken and not (query.reader.languages[member.language].overloads and member.is_callable):
             raise UsageError(f"{new_name} is taken by {taken[0].id}; choose another name")
 
 
 def _check_capture(query: Query, target: Entity, sure: list[Occurrence], new_name: str) -> None:
     """A use by the bare name must not come to mean something else that its file or its function has."""
-    bare = [] if query.traits(target.language).overloads or target.is_member else [o for o in sure if not o.receiver]
-    for caller in dict.fromkeys(occurrence.caller for occurrence in bare):
-        document = caller.document
+    bare = [] if query.reader.languages[target.language].overloads or target.is_member else [o for o in sure if not o.receiver]
+    callers = {occurrence.caller for occurrence in bare if occurrence.caller.is_callable}
+    for document in dict.fromkeys(occurrence.document for occurrence in bare):
         for other in filter(None, (_bare_use(document, at, new_name) for at in document.offsets_of(new_name))):
-            is_top = other.role == "import" or document.entity(new_name)
-            if is_top or (caller.is_callable and caller.holds(other.offset)):
+            if other.role == "import" or document.entity(new_name) or callers.intersection(document.around(other.offset)):
                 where = f"{document.path}:{other.place.line}"
                 raise UsageError(f"{new_name} already has a meaning at {where}; choose another name")
 
@@ -135,7 +148,7 @@ def _bare_use(document: Document, offset: int, name: str) -> Occurrence | None:
 
 def _declarations(query: Query, family: list[Entity]) -> list[Entity]:
     """With their prototypes, and the constructors that are named after a class."""
-    snapshot, hierarchy = query.snapshot, query.shared(Hierarchy)
+    snapshot, hierarchy = query.snapshot, query.hierarchy
     named = snapshot.named(family[0].name, snapshot.family_of(family[0].path)) if family[0].is_type else []
     found = [*family, *(one for one in named if one.kind == "constructor" and hierarchy.owner(one) in family)]
     return [*found, *(stub for one in found for stub in stubs_of(snapshot, one))]
@@ -146,9 +159,8 @@ def _own_edits(query: Query, family: list[Entity], sure: list[Occurrence], new_n
     places = [(e.document, part.offset) for e in _declarations(query, family) for part in e.declaration.parts]
     places += [(occurrence.document, occurrence.offset) for occurrence in sure]
     for document in {document for document, _ in places} if not family[0].is_member else ():
-        for listing in _EXPORT_LIST.finditer(document.data):
-            quoted = re.finditer(rb"(?<=[\"'])%b(?=[\"'])" % re.escape(old), listing[0])
-            places += [(document, listing.start() + name.start()) for name in quoted]
+        exports = query.reader.languages[document.language].listed_exports(document)
+        places += [(document, start) for start, end in exports if document.data[start:end] == old]
     for document, offset in places:
         if document.data.startswith(old, offset):
             yield Edit(document.place(offset), document.place(offset + len(old)), new_name)
@@ -167,55 +179,58 @@ async def _from_server(query: Query, target: Entity, sure: list[Occurrence], new
 
 
 async def _ask(query: Query, place: Place, new_name: str) -> list[Edit]:
-    reply = await query.analyzer(query.document(place.path).language).rename(place, new_name)
+    reply = await query.servers.of(query.reader.document(place.path).language).rename(place, new_name)
     if isinstance(reply, Gap):
         if reply.reason != "unsupported":
-            query.gap(reply)
+            query.caveats.add(reply)
         return []
     for path in {edit.start.path for edit in reply} - query.snapshot.entries.keys():
-        query.note(f"{path} uses the name too, but is ignored or outside the root and is not in the patch")
+        query.caveats.note(f"{path} uses the name too, but is ignored or outside the root and is not in the patch")
     return [edit for edit in reply if edit.start.path in query.snapshot.entries]
 
 
-def _is_edited(site: Site, edits: Iterable[Edit]) -> bool:
-    return any(edit.start <= Place(site.path, site.line, site.column) < edit.end for edit in edits)
+class _Spans:
+    """Of edits that do not overlap."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self._edits = sorted(edits)
+
+    def hold(self, place: Place) -> bool:
+        before = self._last_from(place)
+        return before is not None and place < before.end
+
+    def touch(self, edit: Edit) -> bool:
+        before = self._last_from(edit.end)
+        return before is not None and edit.start <= before.end
+
+    def _last_from(self, place: Place) -> Edit | None:
+        number = bisect_right(self._edits, place, key=lambda edit: edit.start)
+        return self._edits[number - 1] if number else None
 
 
-def _merged(theirs: Iterable[Edit], ours: Iterable[Edit]) -> dict[str, list[Edit]]:
+def _merged(theirs: Sequence[Edit], ours: Iterable[Edit]) -> dict[str, list[Edit]]:
     """By file. Where edits touch, the server's stands."""
+    taken = _Spans(theirs)
     by_file: defaultdict[str, list[Edit]] = defaultdict(list)
-    for edit in theirs:
+    for edit in (*theirs, *(edit for edit in dict.fromkeys(ours) if not taken.touch(edit))):
         by_file[edit.start.path].append(edit)
-    for edit in ours:
-        kept = by_file[edit.start.path]
-        if not any(other.start <= edit.end and edit.start <= other.end for other in kept):
-            kept.append(edit)
     return dict(sorted(by_file.items()))
 
 
-def _moved_file(target: Entity, new_name: str) -> dict[str, str]:
-    """Java requires a top-level type to be in the file of its name."""
-    folder, name = posixpath.split(target.path)
-    follows = target.is_type and not target.qualifier and name == f"{target.name}.java"
-    return {target.path: posixpath.join(folder, f"{new_name}.java")} if follows else {}
-
-
-def _patch(query: Query, edits: dict[str, list[Edit]], moved: dict[str, str]) -> str:
-    roots = query.roots
+def _patch(reader: Reader, edits: dict[str, list[Edit]], moved: dict[str, str]) -> str:
+    roots = reader.snapshot.roots
     prefix, algorithm = placement(roots.folders[0])
     if len(roots.folders) > 1:
         prefix = ""
-        query.note("each path in the patch starts with its root's name: apply it in the folder that holds the roots")
+        reader.caveats.note("each path in the patch starts with its root's name: apply it in the folder that holds the roots")
     pieces: list[str] = []
     for path, own in edits.items():
         try:
             raw = read_file(roots.absolute(path))
         except OSError:
             raw = b""
-        if normalize(raw)[0] != query.document(path).data:
-            query.gap(
-                Gap(language="", reason="changed_during_query", detail=f"{path} changed meanwhile", fix="ask again")
-            )
+        if normalize(raw)[0] != reader.document(path).data:
+            reader.caveats.gap("changed_during_query", f"{path} changed meanwhile", "ask again")
             return ""
         pieces.append(file_patch(prefix + path, prefix + moved.get(path, path), raw, edited(raw, own), algorithm))
     return "".join(pieces)

@@ -3,11 +3,11 @@
 import re
 from urllib.parse import unquote
 
+from bridge.reading.pacing import paced
 from bridge.query.arrange import arrange
 from bridge.query.query import Query
 from bridge.routes.files import candidates
-from bridge.routes.prefixes import prefixes_of
-from bridge.routes.table import DeclaredRoute, handlers_of, patterns_of, rows_of
+from bridge.routes.table import DeclaredRoute
 from bridge.routes.urls import Pattern
 from bridge.model import limits
 from bridge.model.errors import UsageError
@@ -33,13 +33,13 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     allowed = {method, ANY_METHOD}
     found = [each for each in every if not method or allowed.intersection(each[0].endpoint.methods)]
     found = _matching(found, text) if text else found
-    served = await handlers_of(query, [declared for declared, _ in found])
-    rows = (row for declared, pattern in found for row in rows_of(query, declared, pattern, served[declared]))
-    (page,) = await arrange(query, verb, [[row for row in dict.fromkeys(rows) if not method or row.method in allowed]])
+    served = await query.routes.handlers_of([declared for declared, _ in found])
+    rows = (row for declared, pattern in found for row in query.routes.rows_of(declared, pattern, served[declared]))
+    (page,) = await arrange(query.git, verb, [[row for row in dict.fromkeys(rows) if not method or row.method in allowed]])
     if not (text and found):
         _note_unfollowed(query, unfollowed)
     if not every:
-        query.note(f"routes are recognised for {', '.join(frameworks())}")
+        query.caveats.note(f"routes are recognised for {', '.join(frameworks())}")
     return query.answer([RoutesResult(query=verb.pattern, routes=page.rows, total=len(page.every))])
 
 
@@ -49,24 +49,24 @@ async def _every_route(query: Query) -> tuple[Found, list[str]]:
     declared: list[DeclaredRoute] = []
     unfollowed: list[str] = []
     for framework in frameworks().values():
-        query.account_for_unread(framework.words, query.config.family_of(framework.languages[0]), query.scope)
-    for family in sorted({query.config.family_of(framework.languages[0]) for framework in frameworks().values()}):
+        query.reader.account_for_unread(framework.words, query.snapshot.config.family_of(framework.languages[0]), query.scope)
+    for family in sorted({query.snapshot.config.family_of(framework.languages[0]) for framework in frameworks().values()}):
         if candidates(snapshot, family):
-            prefixes = await prefixes_of(query, family)
+            prefixes = await query.routes.prefixes(family)
             declared += [DeclaredRoute(path, each) for path, facts in prefixes.files.items() for each in facts.endpoints]
             unfollowed += prefixes.unfollowed
-    declared = [each for each in declared if query.scope.admits_at(query.document(each.path), each.endpoint.offset)]
+    declared = [each for each in declared if query.scope.admits_at(query.reader.document(each.path), each.endpoint.offset)]
     declared.sort(
-        key=lambda each: (query.document(each.path).is_test_at(each.endpoint.offset), each.path, each.endpoint.offset)
+        key=lambda each: (query.reader.document(each.path).is_test_at(each.endpoint.offset), each.path, each.endpoint.offset)
     )
-    return [(each, pattern) for each in declared for pattern in await patterns_of(query, each)], unfollowed
+    return [(each, pattern) async for each in paced(declared) for pattern in await query.routes.patterns_of(each)], unfollowed
 
 
 def _note_unfollowed(query: Query, mounts: list[str]) -> None:
     if mounts:
         more = f" and {len(mounts) - _NAMED_IN_NOTE} more" if len(mounts) > _NAMED_IN_NOTE else ""
         named = ", ".join(mounts[:_NAMED_IN_NOTE]) + more
-        query.note(f"not followed, so any routes in them are missing or lack a prefix: {named}")
+        query.caveats.note(f"not followed, so any routes in them are missing or lack a prefix: {named}")
 
 
 def _matching(found: Found, text: str) -> Found:

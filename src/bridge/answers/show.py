@@ -1,8 +1,9 @@
-"""`find` and `show`: where a symbol is declared, and what it says."""
+"""`show`: a symbol's source, doc and type."""
 
 import inspect
 import re
 
+from bridge.reading.pacing import paced
 from bridge.query.arrange import arrange
 from bridge.index.document import Entity
 from bridge.query.query import Query
@@ -11,57 +12,26 @@ from bridge.model.records import Answer, Gap
 from bridge.model.symbols import FindResult, ShowResult
 from bridge.verbs import Find, Show
 
-_CHARACTERS_PER_TOKEN = 3.3
-_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/|\*(?= |$)|//[/!]?|#+|--+) ?|[ \t]*\*+/$", re.MULTILINE)
-_QUOTED = re.compile(r"""[A-Za-z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
-
-
-async def find(query: Query, verb: Find) -> Answer[FindResult]:
-    texts = checked_selectors(verb.symbols)
-    readings = [read(query, text) for text in texts]
-    batches = [[e.symbol() for e in r.matches if query.scope.admits_symbol(e)] for r in readings]
-    results: list[FindResult] = []
-    for text, reading, page in zip(texts, readings, await arrange(query, verb, batches), strict=True):
-        if reading.matches:
-            only = reading.matches[0] if len(reading.matches) == 1 else None
-            results.append(Selected(text, "ok", only).result(FindResult, symbols=page.rows, total=len(page.every)))
-        else:
-            results.append(not_found(query, text, reading).result(FindResult))
-    return query.answer(results)
 
 
 async def show(query: Query, verb: Show) -> Answer[ShowResult]:
-    selected = select(query, verb.symbols)
-    lines = {one.entity: _lines(one.entity) for one in selected if one.entity}
-    allowed = _shares(
-        {entity: sum(len(line) + 6 for line in found) for entity, (_, found) in lines.items()}, verb.budget
-    )
+    selected = await select(query.reader, verb.symbols)
     results: list[ShowResult] = []
-    for one in selected:
+    async for one in paced(selected):
         if not (entity := one.entity):
             results.append(one.result(ShowResult))
             continue
-        first, found = lines[entity]
-        kept = _leading(found, allowed[entity])
+        first, found = _lines(entity)
         result = one.result(
             ShowResult,
-            source="\n".join(kept),
+            source="\n".join(found),
             first_line=first,
-            cut_lines=len(found) - len(kept),
             total=len(found),
-            doc=doc_of(entity),
+            doc=entity.doc,
             type=await _type_of(query, entity),
         )
         results.append(result)
     return query.answer(results)
-
-
-def doc_of(entity: Entity) -> str:
-    if not entity.declaration.doc:
-        return ""
-    text = entity.document.text(*entity.declaration.doc).strip()
-    quoted = _QUOTED.fullmatch(text)
-    return inspect.cleandoc(quoted[2] if quoted else _COMMENT_MARKS.sub("", text)).strip()
 
 
 def _lines(entity: Entity) -> tuple[int, list[str]]:
@@ -79,27 +49,9 @@ async def _type_of(query: Query, entity: Entity) -> str:
     """What the server infers. The answer is whole without it, so a server that fails is only a note."""
     if entity.is_file or entity.is_type:
         return ""
-    reply = await query.analyzer(entity.language).hover(entity.place)
+    reply = await query.servers.of(entity.language).hover(entity.place)
     if isinstance(reply, Gap):
-        query.note(f"no inferred types for {entity.language}: {reply.detail}")
+        query.caveats.note(f"no inferred types for {entity.language}: {reply.detail}")
         return ""
     code = re.findall(r"```[^\n]*\n(.*?)```", reply, re.DOTALL) or [re.split(r"\n(?:\n|---)", reply)[0]]
     return " ".join(next((block for block in code if entity.name in block), code[0]).split())
-
-
-def _shares(sizes: dict[Entity, int], budget: int) -> dict[Entity, float]:
-    """Characters for each symbol: small ones whole, and what they leave split evenly among the rest."""
-    left = budget * _CHARACTERS_PER_TOKEN - 200 * len(sizes) if budget else float("inf")
-    shares: dict[Entity, float] = {}
-    for entity in sorted(sizes, key=lambda entity: sizes[entity]):
-        shares[entity] = min(sizes[entity], left / (len(sizes) - len(shares)))
-        left -= shares[entity]
-    return shares
-
-
-def _leading(lines: list[str], characters: float) -> list[str]:
-    for count, line in enumerate(lines):
-        characters -= len(line) + 6
-        if characters < 0:
-            return lines[:count]
-    return lines

@@ -1,1 +1,1 @@
-"""Decides what each use of a name refers to: find by text, then confirm by resolution."""
+"""Decides what a name at a place refers to, with the servers and the class hierarchy."""

@@ -5,16 +5,19 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bridge.index.document import Document, Entity, in_spans
+from bridge.index.assignments import assigned_at
+from bridge.reading.servers import Servers
+from bridge.index.document import Document, Entity
+from bridge.model.spans import in_spans
 from bridge.index.parsing import unindexed_document
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.languages.stubs import implementation_of, is_stub
 from bridge.model.records import Gap
 from bridge.model.source import Place
 from bridge.workspace.files import read_file
 
 _MOST_HOPS = 6
-_LOCAL_ALIAS = re.compile(rb"[ \t]*:?=[ \t]*(?:[\w$]+\.)+([\w$]+)[ \t]*;?[ \t]*$", re.MULTILINE)
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|vendor)/")
 
 
@@ -34,8 +37,9 @@ class Binding(NamedTuple):
 
 
 class Binder:
-    def __init__(self, query: Query) -> None:
-        self._query = query
+    def __init__(self, reader: Reader, servers: Servers) -> None:
+        self._servers = servers
+        self._reader = reader
         self._symbols: dict[Place, Entity | None] = {}
         self._dependencies: dict[str, Document | None] = {}
 
@@ -47,16 +51,16 @@ class Binder:
         for _ in range(_MOST_HOPS):
             if not waiting:
                 break
-            new = await self._query.locate("definition", waiting)
+            new = await self._servers.locate("definition", waiting)
             replies |= new
             landed = {place for reply in new.values() if not isinstance(reply, Gap) for place in reply}
-            onward |= {place: self._next_hop(place) for place in landed - onward.keys()}
+            onward |= {place: self._next_hop(place) async for place in paced(landed - onward.keys())}
             waiting = {hop for place in landed if (hop := onward[place]) and hop not in replies}
         hops = set(onward.values())
         # Thousands of places share a few replies.
         alike: dict[tuple[Place, ...] | Gap | Place, Binding] = {}
         bindings: dict[Place, Binding] = {}
-        for place in asked:
+        async for place in paced(asked):
             key = place if place in hops else replies[place]
             if key not in alike:
                 alike[key] = self._binding(place, replies, onward)
@@ -66,9 +70,9 @@ class Binder:
     def symbol_at(self, place: Place) -> Entity | None:
         """The symbol of the tree that is declared at a place."""
         if place not in self._symbols:
-            snapshot = self._query.snapshot
+            snapshot = self._reader.snapshot
             if place.path in snapshot.entries:
-                entity = _declared_at(self._query.document(place.path), place)
+                entity = _declared_at(self._reader.document(place.path), place)
                 self._symbols[place] = entity and implementation_of(snapshot, entity)
             else:
                 self._symbols[place] = self._source_of_build_output(place)
@@ -103,51 +107,50 @@ class Binder:
                 if symbol := self.symbol_at(place):
                     symbols[symbol] = None
                 elif not hop:
-                    (local if place.path in self._query.snapshot.entries else outside).append(place)
+                    (local if place.path in self._reader.snapshot.entries else outside).append(place)
         aliased = any(not self._is_in_import(step) for step in steps[1:])
         return Binding(tuple(symbols), tuple(local), tuple(outside), unbound, gap, aliased)
 
     def _overloads(self, place: Place) -> bool:
-        return self._query.traits(self._query.document(place.path).language).overloads
+        return self._reader.language(self._reader.document(place.path).language).overloads
 
     def _is_in_import(self, place: Place) -> bool:
-        document = self._query.document(place.path)
+        document = self._reader.document(place.path)
         return in_spans(document.facts.import_spans, document.offset(place.line, place.column))
 
     def _next_hop(self, place: Place) -> Place | None:
-        if place.path not in self._query.snapshot.entries:
+        if place.path not in self._reader.snapshot.entries:
             return None
-        document = self._query.document(place.path)
+        document = self._reader.document(place.path)
         offset = document.offset(place.line, place.column)
         alias = document.alias_at(offset)
         if document.declared_at(offset) and (not alias or alias.target_offset == offset):
             return None
         if alias:
             return document.place(alias.target_offset)
-        word = document.word_at(offset)
         # A module lands at the start of its file, where an import often stands.
         if offset and in_spans(document.facts.import_spans, offset):
             return place
-        assigned = word and _LOCAL_ALIAS.match(document.data, offset + len(word.encode()))
-        return document.place(assigned.start(1)) if assigned else None
+        value = assigned_at(document, offset)
+        return document.place(value.offset) if value and value.is_attribute and not value.is_annotated else None
 
     def _source_of_build_output(self, place: Place) -> Entity | None:
         """A sibling package is often imported through its ignored `dist/*.d.ts`."""
         if os.path.isabs(place.path) or _INSTALLED.search(place.path):
             return None
         built = self.dependency_at(place)
-        source = implementation_of(self._query.snapshot, built) if built and is_stub(built) else None
+        source = implementation_of(self._reader.snapshot, built) if built and is_stub(self._reader.snapshot, built) else None
         return source if source != built else None
 
     def _read_dependency(self, path: str) -> Document | None:
-        if not (language := self._query.snapshot.language_of(path)):
+        if not (language := self._reader.snapshot.language_of(path)):
             return None
         try:
-            raw = read_file(os.path.realpath(self._query.roots.absolute(path)))
+            raw = read_file(os.path.realpath(self._reader.snapshot.roots.absolute(path)))
         except OSError:  # As with a class inside a jar. The place still counts as outside.
             return None
 
-        return self._query.snapshot.cache.get((path, hash(raw)), lambda: unindexed_document(path, raw, language))
+        return self._reader.snapshot.cache.get((path, hash(raw)), lambda: unindexed_document(path, raw, language))
 
 
 def _declared_at(document: Document, place: Place) -> Entity | None:

@@ -2,25 +2,26 @@
 
 import re
 
-from bridge.binding.hierarchy import EMPTY_BASES, Base, Hierarchy
+from bridge.binding.hierarchy import Base, Hierarchy
 from bridge.binding.binder import Binder
 from bridge.index.document import Document, Entity
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 
-_SPECIAL = re.compile(r"__\w+__|operator\W.*|~\w+")
 
 
 class Callbacks:
     """The hierarchy must have loaded the classes that it is asked about."""
 
-    def __init__(self, query: Query) -> None:
-        self._query = query
-        self._hierarchy = query.shared(Hierarchy)
+    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy) -> None:
+        self._reader = reader
+        self._binder = binder
+        self._hierarchy = hierarchy
 
     def runs_unnamed(self, member: Entity, owner: Entity, *, is_used: bool) -> bool:
         """Through the language's syntax, from a base class in a dependency, or under a name that code builds."""
         # A class that is passed as a value is constructed under another name.
-        if _SPECIAL.fullmatch(member.name) or member.kind == "constructor":
+        if self._reader.languages[member.language].is_special(member) or member.kind == "constructor":
             return True
         if any(_builds(ancestor.document, member.name) for ancestor in self._hierarchy.order(owner)):
             return True
@@ -36,11 +37,11 @@ class Callbacks:
 
     def _knows(self, base: Base, member: Entity, guess: bool) -> bool:
         embeds = member.parent and member.parent.kind == "interface"
-        if not (self._query.traits(member.language).virtual or embeds):
+        if not (self._reader.languages[member.language].virtual or embeds):
             return base.holds(member)
-        if base.written.base in EMPTY_BASES:
+        if base.written.base in self._reader.languages[member.language].empty_bases:
             return False
-        declared = base.outside and self._query.shared(Binder).dependency_at(base.outside)
+        declared = base.outside and self._binder.dependency_at(base.outside)
         return (
             bool(declared.document.named(member.name)) or _builds(declared.document, member.name) if declared else guess
         )

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from bridge.binding.aliases import names_of
 from bridge.binding.binder import Binding, Binder
 from bridge.index.document import Document, Entity, without_suffix
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.languages.stubs import implementation_of, stubs_of
-from bridge.model import limits
 from bridge.model.facts import Declaration, Inheritance, Part
 from bridge.model.source import Place
 
-EMPTY_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})
-"""They give a class no members, and call none of its own."""
 
 
 class Base(NamedTuple):
@@ -31,13 +29,16 @@ class Base(NamedTuple):
 
 
 class Hierarchy:
-    """`load` and `descendants` ask the server. The other methods speak of types that those have seen."""
+    """The coroutines ask the server. To ask for the bases of a type that they have not loaded is an error."""
 
-    def __init__(self, query: Query) -> None:
-        self._query = query
+    def __init__(self, reader: Reader, binder: Binder) -> None:
+        self._binder = binder
+        self._reader = reader
         self._bases: dict[Entity, list[Base]] = {}
         self._children: dict[Entity, list[Entity]] = {}
         self._orders: dict[Entity, list[Entity]] = {}
+        self._ancestors: dict[Entity, frozenset[Entity]] = {}
+        self._descendants: dict[Entity, dict[Entity, int]] = {}
         self._owners: dict[Entity, Entity | None] = {}
         self._members: dict[tuple[str, str], dict[Entity, list[Entity]]] = {}
 
@@ -45,42 +46,64 @@ class Hierarchy:
         """Bind the bases of these types, and theirs in turn."""
         level = {one for one in types if one and one not in self._bases}
         while level:
-            written = {one: self._written_bases(one) for one in level}
+            written = {one: self._written_bases(one) async for one in paced(level)}
             places = {(doc, i): doc.place(i.offset) for found in written.values() for doc, i in found}
-            bindings = await self._query.shared(Binder).bind(places.values())
-            for one, found in written.items():
+            bindings = await self._binder.bind(places.values())
+            async for one, found in paced(written.items()):
                 self._bases[one] = [self._base(one, doc, i, bindings[places[doc, i]]) for doc, i in found]
             level = {b.type for one in level for b in self._bases[one] if b.type and b.type not in self._bases}
 
     async def descendants(self, types: Iterable[Entity]) -> dict[Entity, dict[Entity, int]]:
         """For each type, everything that extends it, with the number of steps."""
-        tops = list(types)
+        tops = set(types)
+        await self.load_below(tops)
+        return {top: self._below(top) async for top in paced(tops)}
+
+    async def load_below(self, types: Iterable[Entity]) -> None:
+        """Load these types and all that extends them."""
+        tops = set(types)
         await self.load(tops)
-        level = set(tops) - self._children.keys()
+        level = {one for one in tops if one not in self._children}
         while level:
-            candidates = {one: self._named_as_base(one) for one in level}
+            candidates = {one: self._named_as_base(one) async for one in paced(level)}
             await self.load(child for children in candidates.values() for child in children)
             for one, children in candidates.items():
                 self._children[one] = [c for c in children if any(base.type == one for base in self._bases[c])]
-            level = {child for one in level for child in self._children[one]} - self._children.keys()
-        return {top: self._below(top) for top in tops}
+            level = {child for one in level for child in self._children[one]}
+            level = {one for one in level if one not in self._children}
+
+    def children(self, one: Entity) -> list[Entity]:
+        """Of a type that `load_below` has seen."""
+        return self._children[one]
 
     def bases(self, one: Entity) -> list[Base]:
-        return self._bases.get(one, [])
-
-    def order(self, one: Entity, depth: int = 0) -> list[Entity]:
-        """A type and its ancestors in the order that members are looked up: C3, which fits single inheritance too."""
         if one not in self._bases:
-            return [one]
-        if one not in self._orders:
-            self._orders[one] = [one]  # Code that is being edited can have a cycle.
-            parents = [base.type for base in self.bases(one) if base.type and depth < limits.NESTING_DEPTH]
-            merged = _merged([*(self.order(parent, depth + 1) for parent in parents), parents])
-            self._orders[one] = [one, *(ancestor for ancestor in merged if ancestor != one)]
+            raise LookupError(f"the bases of {one} were not loaded")
+        return self._bases[one]
+
+    def order(self, one: Entity) -> list[Entity]:
+        """A type and its ancestors in the order that members are looked up: C3, which fits single inheritance too."""
+        # Without recursion, since a chain of bases can be of any length. Code that is being edited can have a cycle.
+        waiting = [] if one in self._orders else [one]
+        entered: set[Entity] = set()
+        while waiting:
+            entered.add(top := waiting[-1])
+            parents = [base.type for base in self.bases(top) if base.type]
+            if parent := next((up for up in parents if up not in self._orders and up not in entered), None):
+                waiting.append(parent)
+                continue
+            merged = _merged([*(self._orders.get(up, [up]) for up in parents), parents])
+            self._orders[waiting.pop()] = [top, *(ancestor for ancestor in merged if ancestor.id != top.id)]
         return self._orders[one]
 
     def extends(self, one: Entity, base: Entity) -> bool:
-        return base in self.order(one)[1:]
+        return base != one and base in self.lineage(one)
+
+    def lineage(self, one: Entity) -> frozenset[Entity]:
+        """`order`, as a set."""
+        if one not in self._ancestors:
+            self._ancestors[one] = frozenset(self.order(one))
+        return self._ancestors[one]
 
     def is_closed(self, one: Entity) -> bool:
         """Whether every ancestor is known, so that a member which none declares does not exist."""
@@ -91,15 +114,13 @@ class Hierarchy:
 
     def members(self, one: Entity, name: str) -> list[Entity]:
         """What a type itself declares under a name."""
-        key = name, self._query.config.family_of(one.language)
-        if not self._query.traits(one.language).scattered_members:
-            if name not in one.document.member_names(one.declaration.qualified):
-                return []
-            return [entity for entity in one.document.named(name) if entity.parent == one]
+        key = name, self._reader.snapshot.config.family_of(one.language)
+        if not self._reader.languages[one.language].scattered_members:
+            return one.document.members(one.declaration.qualified, name)
         if key not in self._members:
             self._members[key] = {}
             for entity in dict.fromkeys(
-                implementation_of(self._query.snapshot, e) for e in self._query.snapshot.named(*key)
+                implementation_of(self._reader.snapshot, e) for e in self._reader.snapshot.named(*key)
             ):
                 if owner := self.owner(entity):
                     self._members[key].setdefault(owner, []).append(entity)
@@ -125,9 +146,9 @@ class Hierarchy:
         if member not in self._owners:
             parent = member.parent
             if parent and parent.is_type:
-                self._owners[member] = implementation_of(self._query.snapshot, parent)
+                self._owners[member] = implementation_of(self._reader.snapshot, parent)
             elif not parent and member.qualifier:
-                stubs = stubs_of(self._query.snapshot, member)
+                stubs = stubs_of(self._reader.snapshot, member)
                 declared_in = next((up for stub in stubs if (up := stub.parent) and up.is_type), None)
                 self._owners[member] = (
                     declared_in or self._nearest_type(member.qualifier, member.document) or _foreign_owner(member)
@@ -136,12 +157,24 @@ class Hierarchy:
                 self._owners[member] = None
         return self._owners[member]
 
+    async def constructors(self, types: Iterable[Entity]) -> dict[Entity, list[Entity]]:
+        """What runs when each type is called: its own constructors, or the nearest that it inherits."""
+        wanted = set(types)
+        await self.load(wanted)
+
+        def declared(one: Entity) -> list[Entity]:
+            return [each for each in one.document.members(one.declaration.qualified) if each.kind == "constructor"]
+
+        return {one: next(filter(None, map(declared, self.order(one))), list[Entity]()) async for one in paced(wanted)}
+
     def type_around(self, document: Document, offset: int) -> Entity | None:
         """What `self` is at an offset."""
         return next(filter(None, (e if e.is_type else self.owner(e) for e in document.around(offset))), None)
 
     def _below(self, top: Entity) -> dict[Entity, int]:
-        steps = {top: 0}
+        if top in self._descendants:
+            return self._descendants[top]
+        steps = self._descendants[top] = {top: 0}
         queue = [top]
         for one in queue:
             for child in self._children[one]:
@@ -153,8 +186,8 @@ class Hierarchy:
 
     def _written_bases(self, one: Entity) -> list[tuple[Document, Inheritance]]:
         own = one.document
-        found = [(own, each) for each in own.facts.inheritances if each.child == one.declaration.qualified]
-        for document in map(self._query.document, self._query.snapshot.naming("gives bases", one.name)):
+        found = [(own, each) for each in own.bases_of(one.declaration.qualified)]
+        for document in map(self._reader.document, self._reader.snapshot.naming("gives bases", one.name)):
             for each in document.facts.inheritances:
                 if (
                     (document, each) not in found
@@ -165,27 +198,26 @@ class Hierarchy:
         return found
 
     def _named_as_base(self, one: Entity) -> list[Entity]:
-        snapshot = self._query.snapshot
+        snapshot = self._reader.snapshot
         family = snapshot.family_of(one.path)
-        self._query.account_for_unread([one.name], family)
+        self._reader.account_for_unread([one.name], family)
         children = (
             self._child(document, each)
-            for name, only_in in names_of(self._query, one).items()
+            for name, only_in in names_of(self._reader, one).items()
             for path in snapshot.naming("extends", name)
             if snapshot.family_of(path) == family and (only_in is None or path in only_in)
-            for document in [self._query.document(path)]
-            for each in document.facts.inheritances
-            if each.base == name
+            for document in [self._reader.document(path)]
+            for each in document.extending(name)
         )
         return [child for child in dict.fromkeys(children) if child and child != one]
 
     def _child(self, document: Document, inheritance: Inheritance) -> Entity | None:
         child = document.entity(inheritance.child) or self._nearest_type(inheritance.child, document)
-        return implementation_of(self._query.snapshot, child) if child else _foreign_type(document, inheritance.child)
+        return implementation_of(self._reader.snapshot, child) if child else _foreign_type(document, inheritance.child)
 
     def _base(self, child: Entity, document: Document, written: Inheritance, binding: Binding) -> Base:
         if binding.gap:
-            self._query.gap(binding.gap)
+            self._reader.caveats.add(binding.gap)
         if bound := next((symbol for symbol in binding.symbols if symbol.is_type and symbol != child), None):
             return Base(written, document, bound, sure=True)
         if binding.outside:
@@ -194,8 +226,8 @@ class Hierarchy:
         return Base(written, document, guess, sure=False)
 
     def _nearest_type(self, qualified: str, near: Document, but: Entity | None = None) -> Entity | None:
-        snapshot = self._query.snapshot
-        named = snapshot.named(without_suffix(qualified).rpartition(".")[2], snapshot.family_of(near.path))
+        snapshot = self._reader.snapshot
+        named = self._reader.named(without_suffix(qualified).rpartition(".")[2], near.path)
         types = [implementation_of(snapshot, entity) for entity in named if entity.is_type and entity != but]
 
         def nearness(one: Entity) -> tuple[int, int]:
@@ -211,7 +243,7 @@ def _foreign_owner(member: Entity) -> Entity | None:
 
 def _foreign_type(document: Document, qualified: str) -> Entity:
     """Stands for a type that is not declared in the root but is given a base here, as by `impl Show for String`."""
-    blocks = [each for each in document.facts.inheritances if each.child == qualified]
+    blocks = document.bases_of(qualified)
     parts = tuple(Part(each.offset, each.start, each.end) for each in blocks)
     line, end_line = document.line_of(parts[0].offset), document.line_of(parts[0].end - 1)
     signature = document.line(line).partition("{")[0].strip()

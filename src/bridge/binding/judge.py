@@ -7,15 +7,19 @@ from bridge.binding.likelihood import Likelihoods, Weight
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.binder import Binding
 from bridge.binding.occurrences import Occurrence
-from bridge.binding.overrides import ABSTRACT_KINDS, Overrides
+from bridge.binding.overrides import Overrides
 from bridge.binding.receivers import Receivers, ReceiverType
 from bridge.binding.shape import arguments_fit, can_name
 from bridge.binding.substitutes import Substitutes
-from bridge.graph.edges import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY, Use
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.languages.stubs import arity, is_build_twin
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
+from bridge.languages.language import ABSTRACT_KINDS
+from bridge.model.records import Confidence
 
+MISMATCHED = "mismatched"
+UNLIKELY = "unlikely"
+THROUGH_OVERRIDE = "through_override"
 _CERTAIN = 100.0
 
 
@@ -25,26 +29,38 @@ class Case(NamedTuple):
     binding: Binding
 
 
+class Verdict(NamedTuple):
+    confidence: Confidence
+    reason: str | None = None
+    likelihood: float = 0
+    named: bool = False
+
+
+_RESOLVED, _DISPATCH, _LIKELY = Verdict("resolved"), Verdict("dispatch"), Verdict("possible", likelihood=_CERTAIN)
+
+
 class Judge:
-    def __init__(self, query: Query) -> None:
-        self._query = query
-        self._hierarchy = query.shared(Hierarchy)
-        self._overrides = query.shared(Overrides)
-        self._receivers = query.shared(Receivers)
+    def __init__(self, reader: Reader, hierarchy: Hierarchy, overrides: Overrides, receivers: Receivers) -> None:
+        self._reader = reader
+        self._hierarchy = hierarchy
+        self._overrides = overrides
+        self._receivers = receivers
+        self._substitutes = Substitutes(reader, hierarchy)
+        self._likelihoods = Likelihoods(reader, hierarchy)
         self._heirs: dict[Entity, list[Entity]] = {}
         self._kin: dict[Entity, set[Entity]] = {}
         self._modules: dict[Occurrence, Entity | None] = {}
         self._known_bases: dict[tuple[Entity, tuple[Entity, ...]], list[Entity]] = {}
         self._types: dict[Occurrence, ReceiverType] = {}
 
-    async def decide(self, cases: Sequence[Case]) -> list[Use | None]:
-        """For each case its use, or None if it is a use of something else."""
-        await self._prepare([case for case in cases if case.target not in case.binding.symbols])
-        uses = [self._decide(*case) for case in cases]
+    async def decide(self, cases: Sequence[Case]) -> list[Verdict | None]:
+        """For each case its verdict, or None if it is a use of something else."""
+        await self._prepare([case async for case in paced(cases) if case.target not in case.binding.symbols])
+        uses = [self._decide(*case) async for case in paced(cases)]
         others = (case[:2] for case, use in zip(cases, uses, strict=True) if not use and case.target.is_member)
-        substituted = await self._query.shared(Substitutes).reaching(others)
+        substituted = await self._substitutes.reaching(others)
         return [
-            Use(case.occurrence, "possible", likelihood=_CERTAIN) if case[:2] in substituted else use
+            _LIKELY if substituted and case[:2] in substituted else use
             for case, use in zip(cases, uses, strict=True)
         ]
 
@@ -53,56 +69,57 @@ class Judge:
         hierarchy = self._hierarchy
         unbound = {case.occurrence for case in cases if case.binding.unbound and not case.binding.gap}
         self._modules |= await self._receivers.imported(unbound - self._modules.keys())
-        cases = [case for case in cases if case.target.is_member]
-        await self._overrides.load({one for case in cases for one in (case.target, *_namesakes(case))})
-        owners = {case.target: hierarchy.owner(case.target) for case in cases}
+        targets = {case.target for case in cases}
+        await hierarchy.load(map(hierarchy.owner, targets))
+        members = {target for target in targets if target.is_member}
+        cases = [case for case in cases if case.target in members]
+        await self._overrides.load(members | {one async for case in paced(cases) for one in _namesakes(case)})
+        owners = {member: hierarchy.owner(member) for member in members}
         # A subclass can put the symbol in front of an unrelated class's member, as a mixin does.
         mixable = {
             case.target: owner
-            for case in cases
+            async for case in paced(cases)
             if (owner := owners[case.target]) and case.target not in self._heirs
             if _namesakes(case) or case.binding.unbound or self._receivers.written(case.occurrence)
         }
         descendants = await hierarchy.descendants(mixable.values())
-        for target, owner in mixable.items():
+        async for target, owner in paced(mixable.items()):
             below = (one for one in descendants[owner] if hierarchy.has(one, target))
             self._heirs[target] = list(descendants[owner])
-            self._kin[target] = {ancestor for heir in (owner, *below) for ancestor in hierarchy.order(heir)}
+            self._kin[target] = set[Entity]().union(*map(hierarchy.lineage, (owner, *below)))
         asked = {
             case.occurrence
-            for case in cases
+            async for case in paced(cases)
             if self._receivers.written(case.occurrence) or self._bases(case) or self._may_be_union(case)
         }
         self._types |= await self._receivers.types_of(asked - self._types.keys())
 
-    def _decide(self, target: Entity, occurrence: Occurrence, binding: Binding) -> Use | None:
+    def _decide(self, target: Entity, occurrence: Occurrence, binding: Binding) -> Verdict | None:
         if target in binding.symbols:
-            return Use(occurrence, "resolved")
+            return _RESOLVED
         case = Case(target, occurrence, binding)
         if binding.gap or binding.unbound:
             return self._unbound(case)
-        if any(is_build_twin(target, other) for other in binding.symbols):
-            return Use(occurrence, "possible", likelihood=_CERTAIN)
+        if any(self._reader.languages[target.language].are_build_variants(target, other) for other in binding.symbols):
+            return _LIKELY
         if not target.is_member:
             return None
         if any(self._hierarchy.property_behind(other) == target for other in _namesakes(case)):
-            return Use(occurrence, "resolved")
+            return _RESOLVED
         receiver = self._types.get(occurrence, ReceiverType("unknown"))
         is_union = self._may_be_union(case) and receiver.types[1:]
         if is_union and any(self._hierarchy.has(one, target) for one in receiver.types):
-            return Use(occurrence, "resolved")
+            return _RESOLVED
         if (bases := self._bases(case)) and self._could_be(target, receiver, bases):
-            return Use(occurrence, "dispatch")
+            return _DISPATCH
         if receiver.form == "super" and self._follows(target, receiver.types[0]):
-            return Use(occurrence, "possible", likelihood=_CERTAIN)
+            return _LIKELY
         if any(self._overrides.overrides(other, target) for other in _namesakes(case)):
-            return Use(occurrence, "dispatch", THROUGH_OVERRIDE)
+            return Verdict("dispatch", THROUGH_OVERRIDE)
         return self._through_dependency(case, receiver)
 
     def _may_be_union(self, case: Case) -> bool:
-        """For a call on `A | B`, TypeScript's `definition` gives only the member whose signature it chose."""
-        traits = self._query.traits(case.target.language)
-        return traits.structural and traits.virtual and bool(_namesakes(case))
+        return self._reader.languages[case.target.language].binds_one_of_a_union and bool(_namesakes(case))
 
     def _bases(self, case: Case) -> list[Entity]:
         """The members bound to that the symbol can stand in for."""
@@ -112,14 +129,14 @@ class Judge:
         return self._known_bases[key]
 
     def _find_bases(self, case: Case) -> list[Entity]:
-        target, traits = case.target, self._query.traits(case.target.language)
-        kin = self._kin.get(target, ()) if traits.virtual and target.kind != "constructor" else ()
+        target, language = case.target, self._reader.languages[case.target.language]
+        kin = self._kin.get(target, ()) if language.virtual and target.kind != "constructor" else ()
         own = self._hierarchy.owner(target)
 
         def fills(owner: Entity, other: Entity) -> bool:
             """Among overloads, only an interface that a subclass adds, and the member of the same length."""
             is_added = owner.kind == "interface" and not (own and self._hierarchy.extends(own, owner))
-            return not traits.overloads or (is_added and arity(other) == arity(target))
+            return not language.overloads or (is_added and other.arity == target.arity)
 
         return [
             other
@@ -133,10 +150,9 @@ class Judge:
             return False
         owners = {self._hierarchy.owner(base) for base in bases}
         # A type that lacks the member is a wrapper such as a box or an optional, and says nothing of what is inside.
-        types = [one for one in receiver.types if owners.intersection(self._hierarchy.order(one))]
-        traits, kin = self._query.traits(target.language), self._kin.get(target, ())
-        # A Go struct that embeds an interface can hold any implementation of it.
-        if not types or not kin or (traits.structural and not traits.virtual):
+        types = [one for one in receiver.types if not self._hierarchy.lineage(one).isdisjoint(owners)]
+        language, kin = self._reader.languages[target.language], self._kin.get(target, ())
+        if not types or not kin or language.embeds_interfaces:
             return True
         shapes = (
             one for one in types if self._overrides.is_shape(one) or (one.kind in ABSTRACT_KINDS and one in owners)
@@ -146,36 +162,35 @@ class Judge:
     def _follows(self, target: Entity, caller: Entity) -> bool:
         """Whether, in some class, `super` leads from the caller's class to the symbol."""
         owner = self._hierarchy.owner(target)
-        orders = (self._hierarchy.order(heir) for heir in (owner, *self._heirs.get(target, ())) if heir)
-        return any(
-            target in self._hierarchy.look_up(order[order.index(caller) + 1 :], target.name)
-            for order in orders
-            if caller in order
-        )
+        hierarchy = self._hierarchy
+        if owner and hierarchy.extends(owner, caller):  # A class stands before its ancestors in every order.
+            return False
+        heirs = (heir for heir in (owner, *self._heirs.get(target, ())) if heir and caller in hierarchy.lineage(heir))
+        orders = map(hierarchy.order, heirs)
+        return any(target in hierarchy.look_up(order[order.index(caller) + 1 :], target.name) for order in orders)
 
-    def _through_dependency(self, case: Case, receiver: ReceiverType) -> Use | None:
+    def _through_dependency(self, case: Case, receiver: ReceiverType) -> Verdict | None:
         target, occurrence, binding = case
         if receiver.form == "super" or not occurrence.receiver:
             return None
         if receiver.form == "self":
             reaches = binding.outside and receiver.types[0] in self._kin.get(target, ())
-            return Use(occurrence, "dispatch") if reaches else None
-        traits = self._query.traits(target.language)
-        # Go's references have the calls through interfaces that have no name.
-        is_unnamed = traits.structural and not traits.virtual and binding.listed and not binding.outside
+            return _DISPATCH if reaches else None
+        language = self._reader.languages[target.language]
+        is_unnamed = language.lists_unnamed_interfaces and binding.listed and not binding.outside
         if is_unnamed and not any(map(self._hierarchy.owner, binding.symbols)):
-            return Use(occurrence, "dispatch")
-        if traits.typed and any(self._overrides.overrides_dependency(target, place) for place in binding.outside):
-            return Use(occurrence, "dispatch")
+            return _DISPATCH
+        if language.typed and any(self._overrides.overrides_dependency(target, place) for place in binding.outside):
+            return _DISPATCH
         return None
 
-    def _unbound(self, case: Case) -> Use | None:
+    def _unbound(self, case: Case) -> Verdict | None:
         target, occurrence, binding = case
-        traits = self._query.traits(occurrence.document.language)
-        if not (binding.aliased or can_name(target, occurrence, traits)):
+        language = self._reader.languages[occurrence.document.language]
+        if not (binding.aliased or can_name(target, occurrence, language)):
             return None
         if binding.gap:
-            self._query.gap(binding.gap)
+            self._reader.caveats.add(binding.gap)
         elif found := self._by_scope(occurrence):
             return self._decide(target, occurrence, Binding(found))
         receiver, kin = self._receivers.written(occurrence), self._kin.get(target, set[Entity]())
@@ -185,12 +200,12 @@ class Judge:
             is_joined = self._follows(target, caller) if receiver.form == "super" else caller in kin
             if not (is_joined or binding.gap) and self._is_complete(caller):
                 return None
-        if not arguments_fit(target, occurrence, traits):
-            return Use(occurrence, "possible", MISMATCHED)
-        weight = Weight(_CERTAIN, False) if is_joined else self._query.shared(Likelihoods).weigh(target, kin, occurrence)
+        if not arguments_fit(target, occurrence, language):
+            return Verdict("possible", MISMATCHED)
+        weight = Weight(_CERTAIN, False) if is_joined else self._likelihoods.weigh(target, kin, occurrence)
         is_foreign = occurrence in self._modules and self._modules[occurrence] is None
         reason = binding.gap.reason if binding.gap else UNLIKELY if weight.unlikely or is_foreign else None
-        return Use(occurrence, "possible", reason, weight.likelihood, weight.named)
+        return Verdict("possible", reason, weight.likelihood, weight.named)
 
     def _by_scope(self, occurrence: Occurrence) -> tuple[Entity, ...]:
         """A server binds no attribute in code that it takes for unreachable, but still binds modules and bases."""
@@ -205,7 +220,8 @@ class Judge:
     def _is_complete(self, one: Entity) -> bool:
         """Whether a class has no members but those that it and its ancestors declare."""
         hierarchy = self._hierarchy
-        return hierarchy.is_closed(one) and not hierarchy.look_up(hierarchy.order(one), "__getattr__")
+        catch_all = self._reader.languages[one.language].catch_all_members
+        return hierarchy.is_closed(one) and not any(hierarchy.look_up(hierarchy.order(one), name) for name in catch_all)
 
 
 def _namesakes(case: Case) -> list[Entity]:

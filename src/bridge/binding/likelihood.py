@@ -6,11 +6,13 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
-from bridge.binding.hierarchy import EMPTY_BASES, Hierarchy
+from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence, Receiver
 from bridge.binding.shape import arguments_fit
-from bridge.index.document import Document, Entity, module_stem
-from bridge.query.query import Query
+from bridge.index.document import Document, Entity
+from bridge.index.modules import module_stem
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 
 # Where a name is this rare, a few wrong rows cost less than a doubt.
 _FEW_FILES = 5
@@ -44,8 +46,9 @@ class _Profile(NamedTuple):
 
 
 class Likelihoods:
-    def __init__(self, query: Query) -> None:
-        self._query = query
+    def __init__(self, reader: Reader, hierarchy: Hierarchy) -> None:
+        self._hierarchy = hierarchy
+        self._reader = reader
         self._profiles: dict[Entity, _Profile] = {}
         self._calls_on: dict[tuple[str, str], list[tuple[int, str]]] = {}
         self._clues: dict[Occurrence, tuple[frozenset[str], frozenset[str]]] = {}
@@ -64,30 +67,31 @@ class Likelihoods:
             self._clues[occurrence] = _words_for(occurrence, receiver), self._other_calls(occurrence, receiver)
         said, others = self._clues[occurrence]
         named = 3 if _meet(said, profile.own_words) else 2 if _meet(said, profile.kin_words) else 0
-        traits = self._query.traits(target.language)
+        language = self._reader.languages[target.language]
         rivals = (
-            arguments_fit(rival, occurrence, traits)
+            arguments_fit(rival, occurrence, language)
             for rival, words in profile.rivals
             if not target.is_member or said & words
         )
         shared = len(others & profile.members) / len(others) if others and profile.members is not None else None
-        is_rivals = not named and not shared and (target.name in traits.builtin_methods or any(rivals))
+        is_rivals = not named and not shared and (target.name in language.builtin_methods or any(rivals))
         is_foreign = shared == 0
         against = ((is_foreign and named < 3) or is_rivals) and not _is_probed(occurrence, receiver)
         score += named + 3 * (shared or 0) - 3 * is_foreign - 2 * is_rivals
         return Weight(score, unlikely=against and profile.is_common, named=bool(named) and not against)
 
     def _profile(self, target: Entity, kin: set[Entity]) -> _Profile:
-        hierarchy, snapshot = self._query.shared(Hierarchy), self._query.snapshot
+        hierarchy, snapshot = self._hierarchy, self._reader.snapshot
         owner = hierarchy.owner(target)
         module = words(module_stem(target.path))
-        namesakes = snapshot.named(target.name, snapshot.family_of(target.path))
+        namesakes = self._reader.named(target.name, target.path)
         rivals = [(one, _head(up.name)) for one in namesakes if (up := one.parent) and up.is_type and up not in kin]
         if not owner:
             return _Profile(module | {"module", "mod"}, words(target.path), None, rivals, True, {})
         members = frozenset(name for one in kin for name in one.document.member_names(one.declaration.qualified))
-        foreign = {base.written.base for base in hierarchy.foreign_bases(owner)} - EMPTY_BASES
-        is_open = foreign or "__getattr__" in members or self._query.traits(target.language).scattered_members
+        language = self._reader.languages[target.language]
+        foreign = {base.written.base for base in hierarchy.foreign_bases(owner)} - language.empty_bases
+        is_open = foreign or not members.isdisjoint(language.catch_all_members) or language.scattered_members
         kin_words = module.union(
             *(_head(one.name) for one in kin), *(words(one.name) for one in hierarchy.order(owner))
         )

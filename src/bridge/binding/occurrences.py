@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from anyio.lowlevel import checkpoint
 
 from bridge.index.document import Document, Entity
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.reading.scope import Scope
 from bridge.model.records import Role
 from bridge.model.source import Place
@@ -36,6 +36,10 @@ class Occurrence:
         self.name = name
         self.role: Role = role
         self.call = document.call_at(offset)
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.document.path, self.offset
 
     @cached_property
     def place(self) -> Place:
@@ -69,26 +73,24 @@ def occurrence_at(document: Document, offset: int) -> Occurrence | None:
 
 
 async def find_occurrences(
-    query: Query, wanted: Iterable[tuple[str, str]], roles: Collection[Role], scope: Scope | None
+    reader: Reader, wanted: Iterable[tuple[str, str]], roles: Collection[Role], scope: Scope | None
 ) -> dict[tuple[str, str], list[Occurrence]]:
     """For each pair of a name and a file, its occurrences there. Each file is read once for a whole batch."""
     names_by_path: defaultdict[str, set[str]] = defaultdict(set)
     for name, path in wanted:
         names_by_path[path].add(name)
     found: dict[tuple[str, str], list[Occurrence]] = {}
-    for number, path in enumerate(sorted(names_by_path), 1):
+    async for path in paced(sorted(names_by_path)):
         if scope and not scope.admits_path(path):
             continue
-        document = query.document(path)
+        document = reader.document(path)
         for name in names_by_path[path]:
             found[name, path] = [
                 Occurrence(document, offset, name, role)
-                for offset in document.offsets_of(name)
+                async for offset in paced(document.offsets_of(name))
                 if (role := document.role_at(offset, name)) != "declaration" and role != "prose" and role in roles
                 if not scope or scope.admits_at(document, offset)
             ]
-        if number % 20 == 0:
-            await checkpoint()
     return found
 
 

@@ -2,23 +2,26 @@
 
 from collections.abc import Iterable
 
+from bridge.languages.language import ABSTRACT_KINDS
+from bridge.reading.servers import Servers
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.binder import Binder
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.languages.stubs import arity
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.records import Gap
 from bridge.model.source import Place
-
-ABSTRACT_KINDS = ("interface", "trait")
 
 
 class Overrides:
     """`load` asks the server. The other methods speak of members that it has seen."""
 
-    def __init__(self, query: Query) -> None:
-        self._query = query
-        self._hierarchy = query.shared(Hierarchy)
+    def __init__(self, reader: Reader, servers: Servers, binder: Binder, hierarchy: Hierarchy) -> None:
+        self._reader = reader
+        self._servers = servers
+        self._binder = binder
+        self._hierarchy = hierarchy
+        self._reached: dict[Entity, set[Entity]] = {}
         self._linked: dict[Entity, set[Entity | Place] | None] = {}
         self._members: dict[Entity, list[str]] = {}
 
@@ -30,17 +33,16 @@ class Overrides:
     async def link(self, entities: Iterable[Entity]) -> None:
         """Ask for `implementations`, which know of overloads, of what is virtual and of implicit interfaces."""
         level = {entity for entity in entities if entity not in self._linked}
-        binder = self._query.shared(Binder)
         while level:
-            replies = await self._query.locate("implementations", (entity.place for entity in level))
-            for entity in level:
+            replies = await self._servers.locate("implementations", (entity.place for entity in level))
+            async for entity in paced(level):
                 reply = replies[entity.place]
                 if isinstance(reply, Gap) and reply.reason != "unsupported":
-                    self._query.gap(reply)
-                found = None if isinstance(reply, Gap) else {binder.symbol_at(place) or place for place in reply}
+                    self._reader.caveats.add(reply)
+                found = None if isinstance(reply, Gap) else {self._binder.symbol_at(place) or place for place in reply}
                 self._linked[entity] = found and found - {entity}
             # Where overloads make the server the judge, it may name direct overrides only.
-            deeper = (entity for entity in level if self._query.traits(entity.language).overloads)
+            deeper = (entity for entity in level if self._reader.languages[entity.language].overloads)
             level = {
                 o for entity in deeper for o in self._linked[entity] or () if isinstance(o, Entity)
             } - self._linked.keys()
@@ -53,34 +55,31 @@ class Overrides:
         if member == base or member.name != base.name or "constructor" in (member.kind, base.kind):
             return False
         owner, base_owner = self._hierarchy.owner(member), self._hierarchy.owner(base)
-        traits = self._query.traits(base.language)
+        language = self._reader.languages[base.language]
         if not base_owner or owner == base_owner:
             return False
-        # A record's component is also its accessor.
-        is_accessor = member.kind == "field" and owner and "record " in owner.declaration.signature and not arity(base)
-        if traits.overloads and base.is_callable and self._linked.get(base) is not None and not is_accessor:
+        is_accessor = member.kind == "field" and owner and language.is_accessor(member, owner, base)
+        if language.overloads and base.is_callable and self._linked.get(base) is not None and not is_accessor:
             return self._reaches(base, member)
         if self.is_shape(base_owner):
             if member in self.linked(base) or base in self.linked(member):
-                return not (owner and owner in self._hierarchy.order(base_owner))
-            if traits.virtual and owner and self._fits(owner, base_owner):
+                return not (owner and owner in self._hierarchy.lineage(base_owner))
+            if not language.server_pairs_all and owner and self._fits(owner, base_owner):
                 return True
-        is_virtual = base_owner.kind in ABSTRACT_KINDS or traits.virtual
-        return bool(owner) and base_owner in self.inherited_by(member) and is_virtual
+        if self._reader.languages[member.language].virtual:
+            return bool(owner and self._hierarchy.extends(owner, base_owner))
+        return base_owner.kind in ABSTRACT_KINDS and base_owner in self.inherited_by(member)
 
     def is_shape(self, one: Entity) -> bool:
         """Whether a type can be implemented without being named."""
-        traits = self._query.traits(one.language)
-        if traits.structural:
-            return one.kind in ABSTRACT_KINDS or (one.kind == "type" and traits.virtual)
-        return not traits.typed and any(base.written.base == "Protocol" for base in self._hierarchy.bases(one))
+        bases = (each.base for each in one.document.bases_of(one.declaration.qualified))
+        return self._reader.languages[one.language].is_shape(one, bases)
 
     async def fitting(self, shape: Entity) -> list[Entity]:
-        """The classes that declare a member of a shape and have all of them. Only Go's server lists those."""
-        if not (self.is_shape(shape) and self._query.traits(shape.language).virtual):
+        """The classes that declare a member of a shape and have all of them. Few servers list those."""
+        if not self.is_shape(shape) or self._reader.languages[shape.language].server_pairs_all:
             return []
-        snapshot = self._query.snapshot
-        named = (m for name in self._required(shape) for m in snapshot.named(name, snapshot.family_of(shape.path)))
+        named = (m for name in self._required(shape) for m in self._reader.named(name, shape.path))
         owners = [owner for owner in dict.fromkeys(map(self._hierarchy.owner, named)) if owner and owner != shape]
         await self._hierarchy.load(owners)
         return [owner for owner in owners if self._fits(owner, shape)]
@@ -90,7 +89,7 @@ class Overrides:
         owner = self._hierarchy.owner(member)
         if not owner:
             return []
-        if self._query.traits(member.language).virtual:
+        if self._reader.languages[member.language].virtual:
             return self._hierarchy.order(owner)[1:]
         # In Rust a method implements only the trait of the block that it stands in.
         around = (base.type for base in self._hierarchy.bases(owner) if base.holds(member))
@@ -98,12 +97,10 @@ class Overrides:
 
     def overrides_dependency(self, member: Entity, place: Place) -> bool:
         """Whether the member implements the one that a dependency declares at a place."""
-        if place in self.linked(member):
+        if place in self.linked(member) or self._reader.languages[member.language].implements_builtin(member, place):
             return True
-        if member.name == "Error" and place.path.endswith("builtin.go"):  # gopls pairs nothing with `error`.
-            return not arity(member)
         owner = self._hierarchy.owner(member)
-        virtual = self._query.traits(member.language).virtual
+        virtual = self._reader.languages[member.language].virtual
         bases = (
             [b for b in self._hierarchy.foreign_bases(owner) if b.outside and (virtual or b.holds(member))]
             if owner
@@ -111,13 +108,13 @@ class Overrides:
         )
         if not bases:
             return False
-        declared = self._query.shared(Binder).dependency_at(place)
+        declared = self._binder.dependency_at(place)
         if not declared or not declared.parent:
             return any(base.outside and base.outside.path == place.path for base in bases)
         # The server is not asked about a dependency's own bases, so those go by name, within its file.
         names = [base.written.base for base in bases]
         for name in names:
-            inherited = (each.base for each in declared.document.facts.inheritances if each.child == name)
+            inherited = (each.base for each in declared.document.bases_of(name))
             names += [base for base in inherited if base not in names]
         return declared.parent.name in names and declared.name == member.name
 
@@ -127,7 +124,7 @@ class Overrides:
         await self.load(wanted)
         named = {
             member: [found for up in self.inherited_by(member) for found in self._hierarchy.members(up, member.name)]
-            for member in wanted
+            async for member in paced(wanted)
         }
         return await self._confirmed(named, up=True)
 
@@ -144,19 +141,19 @@ class Overrides:
             member: [found for down in heirs[owner] for found in self._hierarchy.members(down, member.name)]
             if owner
             else []
-            for member, owner in owners.items()
+            async for member, owner in paced(owners.items())
         }
         return await self._confirmed(named, up=False)
 
     async def _confirmed(self, named: dict[Entity, list[Entity]], *, up: bool) -> dict[Entity, list[Entity]]:
-        for member, others in named.items():
-            others += sorted((o for o in self.linked(member) if isinstance(o, Entity) and o not in others), key=repr)
+        async for member, others in paced(named.items()):
+            others += sorted({o for o in self.linked(member) if isinstance(o, Entity)}.difference(others), key=repr)
         await self.load(other for others in named.values() for other in others)
         return {
             member: [
                 other for other in others if (self.overrides(member, other) if up else self.overrides(other, member))
             ]
-            for member, others in named.items()
+            async for member, others in paced(named.items())
         }
 
     def _fits(self, one: Entity, shape: Entity) -> bool:
@@ -166,22 +163,24 @@ class Overrides:
 
     def _required(self, shape: Entity) -> list[str]:
         if shape not in self._members:
-            members = (m for up in self._hierarchy.order(shape) for m in up.document.entities() if m.parent == up)
-            self._members[shape] = [m.name for m in members if f"{m.name}?" not in m.declaration.signature]
+            members = (m for up in self._hierarchy.order(shape) for m in up.document.members(up.declaration.qualified))
+            self._members[shape] = [m.name for m in members if not self._reader.languages[m.language].is_optional(m)]
         return self._members[shape]
 
     def _needs_server(self, member: Entity) -> bool:
-        traits, owner = self._query.traits(member.language), self._hierarchy.owner(member)
+        language, owner = self._reader.languages[member.language], self._hierarchy.owner(member)
         if not owner or member.kind == "constructor":
             return False
-        if traits.overloads:
+        if language.overloads:
             return member.is_callable and bool(
-                owner.kind == "enum" or self._query.snapshot.naming("extends", owner.name)
+                owner.kind == "enum" or self._reader.snapshot.naming("extends", owner.name)
             )
-        return traits.structural and (self.is_shape(owner) or not traits.virtual)
+        return language.structural and (self.is_shape(owner) or language.server_pairs_all)
 
     def _reaches(self, base: Entity, member: Entity) -> bool:
-        seen = [base]
-        for one in seen:
-            seen += [other for other in self.linked(one) if isinstance(other, Entity) and other not in seen]
-        return member in seen
+        if base not in self._reached:
+            reached = self._reached[base] = {base}
+            level = {base}
+            while level := {o for one in level for o in self.linked(one) if isinstance(o, Entity)} - reached:
+                reached |= level
+        return member in self._reached[base]

@@ -1,19 +1,23 @@
 """Whether the object before the dot could be of the class that a member belongs to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from bridge.index.assignments import assigned_at
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.reading.servers import Servers
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.binder import Binding, Binder
 from bridge.binding.occurrences import Occurrence
-from bridge.binding.overrides import ABSTRACT_KINDS
+from bridge.languages.language import ABSTRACT_KINDS
 from bridge.index.document import Entity
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.records import Gap
 from bridge.model.source import Place
 
-_CONSTRUCTED = re.compile(rb"[ \t]*=[ \t]*(?:new[ \t]+)?(?:[\w$]+\.)*([\w$]+)\(")
 
 
 class ReceiverType(NamedTuple):
@@ -23,55 +27,54 @@ class ReceiverType(NamedTuple):
 
 
 class Receivers:
-    def __init__(self, query: Query) -> None:
-        self._query = query
-        self._hierarchy = query.shared(Hierarchy)
-        self._binder = query.shared(Binder)
+    def __init__(self, reader: Reader, servers: Servers, binder: Binder, hierarchy: Hierarchy) -> None:
+        self._reader = reader
+        self._hierarchy = hierarchy
+        self._binder = binder
+        self._servers = servers
 
     def written(self, occurrence: Occurrence) -> ReceiverType | None:
         """What the syntax alone says: `self`, `super` or an implied `this`."""
-        traits, receiver = self._query.traits(occurrence.document.language), occurrence.receiver
+        language, receiver = self._reader.languages[occurrence.document.language], occurrence.receiver
         if receiver is None:
-            form = "self" if traits.implicit_receiver else None
-        elif receiver.word in traits.super_names:
+            form = "self" if language.implicit_receiver else None
+        elif receiver.word in language.super_names:
             form = "super"
         else:
-            form = "self" if receiver.is_bare and not receiver.is_call and receiver.word in traits.self_names else None
+            form = "self" if receiver.is_bare and not receiver.is_call and receiver.word in language.self_names else None
         around = form and self._hierarchy.type_around(occurrence.document, occurrence.offset)
         return ReceiverType(form, (around,)) if form and around else None
 
     async def types_of(self, occurrences: Iterable[Occurrence]) -> dict[Occurrence, ReceiverType]:
-        found = {occurrence: self.written(occurrence) or ReceiverType("unknown") for occurrence in occurrences}
+        found = {occurrence: self.written(occurrence) or ReceiverType("unknown") async for occurrence in paced(occurrences)}
         places = {
             occurrence: occurrence.document.place(receiver.offset)
             for occurrence, known in found.items()
             if known.form == "unknown" and (receiver := occurrence.receiver) and receiver.word and receiver.offset >= 0
         }
         definitions = await self._binder.bind(places.values())
-        types = await self._query.locate("type_definition", places.values())
-        for occurrence, place in places.items():
+        types = await self._servers.locate("type_definition", places.values())
+        async for occurrence, place in paced(places.items()):
             found[occurrence] = self._type(occurrence, definitions[place], types[place])
         await self._hierarchy.load(one for known in found.values() for one in known.types)
         return found
 
     async def imported(self, occurrences: Iterable[Occurrence]) -> dict[Occurrence, Entity | None]:
         """For receivers that are imported modules: the file, or None if it is of a package that is not installed."""
-        modules = {one: module for one in occurrences if (module := _import_of(one))}
+        modules = {one: module async for one in paced(occurrences) if (module := _import_of(one))}
         places = {one: one.document.place(one.receiver.offset) for one in modules if one.receiver}
         bindings = await self._binder.bind(places.values())
         found: dict[Occurrence, Entity | None] = {}
-        for occurrence, place in places.items():
+        async for occurrence, place in paced(places.items()):
             binding = bindings[place]
             if [(at.line, at.column) for at in binding.local] == [(1, 1)] and not binding.symbols:
-                found[occurrence] = self._query.document(binding.local[0].path).module
+                found[occurrence] = self._reader.document(binding.local[0].path).module
             elif binding.unbound and not binding.symbols and not self._may_be_ours(modules[occurrence]):
                 found[occurrence] = None
         return found
 
     def _may_be_ours(self, module: str) -> bool:
-        snapshot = self._query.snapshot
-        names = snapshot.derived("path parts", lambda: {n for p in snapshot.entries for n in re.split(r"[/.]", p)})
-        return not module[0].isalpha() or re.split(r"[./:]", module)[0] in names
+        return not module[0].isalpha() or re.split(r"[./:]", module)[0] in _words_of_paths(self._reader.snapshot)
 
     def _type(self, occurrence: Occurrence, definition: Binding, reply: tuple[Place, ...] | Gap) -> ReceiverType:
         named = [
@@ -85,7 +88,7 @@ class Receivers:
             return ReceiverType("exact", exact)
         if isinstance(reply, Gap):
             if reply.reason != "unsupported":
-                self._query.gap(reply)
+                self._reader.caveats.add(reply)
             return ReceiverType("unknown")
         types = tuple(symbol for place in reply if (symbol := self._binder.symbol_at(place)) and symbol.is_type)
         if not types:
@@ -100,9 +103,16 @@ class Receivers:
         if not offsets or definition.symbols or not occurrence.receiver:
             return False
         word = occurrence.receiver.word
-        offsets |= {w for w in document.facts.writes if part.start <= w < part.end and document.word_at(w) == word}
-        made = (_CONSTRUCTED.match(document.data, offset + len(word.encode())) for offset in offsets)
-        return all(match and match[1].decode() in {one.name for one in types} for match in made)
+        writes = document.facts.writes
+        inside = writes[bisect_left(writes, part.start) : bisect_left(writes, part.end)]
+        offsets.update(offset for offset in inside if document.word_at(offset) == word)
+        names, given = {one.name for one in types}, (assigned_at(document, offset) for offset in offsets)
+        return all(value and value.is_call and not value.is_annotated and value.name in names for value in given)
+
+
+@per_snapshot
+def _words_of_paths(snapshot: Snapshot) -> set[str]:
+    return {word for path in snapshot.entries for word in re.split(r"[/.]", path)}
 
 
 def _import_of(occurrence: Occurrence) -> str:

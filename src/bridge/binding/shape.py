@@ -2,43 +2,37 @@
 
 import re
 
-from bridge.config import Language
+from bridge.languages.language import Language
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
 from bridge.model.facts import Call, Parameters
 
-_KEYWORD = re.compile(rb" *=(?!=)")
-_OPEN_PATTERN = re.compile(rb"\n[ \t]*case [^:]*\([^:]*\Z")
-_PATTERN_BYTES = 1000
 
 
-def can_name(target: Entity, occurrence: Occurrence, traits: Language) -> bool:
+def can_name(target: Entity, occurrence: Occurrence, language: Language) -> bool:
     """A member needs a receiver, unless the language implies one or the use stands in the class's own body."""
     if occurrence.receiver or not target.is_member or occurrence.name != target.name or target.kind == "constructor":
         return True
     in_own_body = occurrence.document.path == target.path and occurrence.caller == target.parent
-    return traits.implicit_receiver or occurrence.role == "import" or in_own_body or is_pattern_keyword(occurrence)
+    return language.implicit_receiver or occurrence.role == "import" or in_own_body or is_pattern_key(occurrence, language)
 
 
-def is_pattern_keyword(occurrence: Occurrence) -> bool:
-    """`price` in Python's `case Item(price=0):`."""
-    data, offset = occurrence.document.data, occurrence.offset
-    is_keyword = _KEYWORD.match(data, offset + len(occurrence.name.encode()))
-    return bool(is_keyword and _OPEN_PATTERN.search(data, max(offset - _PATTERN_BYTES, 0), offset))
+def is_pattern_key(occurrence: Occurrence, language: Language) -> bool:
+    return language.is_pattern_key(occurrence.document, occurrence.offset, occurrence.name)
 
 
-def is_plainly_other(target: Entity, occurrence: Occurrence, traits: Language) -> bool:
+def is_plainly_other(target: Entity, occurrence: Occurrence, language: Language) -> bool:
     """`list(…)` and `", ".join(…)` call no method of ours. Asking a server would make it check thousands of files."""
-    if not traits.sealed_builtins or target.kind != "method" or occurrence.name != target.name:
+    if not language.sealed_builtins or target.kind != "method" or occurrence.name != target.name:
         return False
     if receiver := occurrence.receiver:
         return not (receiver.word or receiver.is_call) and occurrence.document.data[receiver.offset - 1] in b"\"'"
     return not occurrence.document.may_define(occurrence.name)
 
 
-def arguments_fit(target: Entity, occurrence: Occurrence, traits: Language) -> bool:
+def arguments_fit(target: Entity, occurrence: Occurrence, language: Language) -> bool:
     call, parameters = occurrence.call, target.declaration.parameters
-    if not call or not parameters or not traits.checks_arity or not target.is_callable:
+    if not call or not parameters or not language.checks_arity or not target.is_callable:
         return True
     if _fits(call, parameters, skipped=parameters.takes_receiver):
         return True

@@ -1,1 +1,1 @@
-"""Turns a request into an answer: selectors, binding, ranking, and one module per family of verbs."""
+"""Serves requests: finds the project, takes a fresh snapshot, runs the verb, and checks that it still holds."""

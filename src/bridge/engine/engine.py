@@ -10,12 +10,16 @@ from msgspec.structs import replace
 
 from bridge import config as configuration
 from bridge import system
+from bridge.reading.caveats import Caveats
+from bridge.reading.host import Host
+from bridge.reading.reader import Reader
+from bridge.reading.servers import Servers
 from bridge.config import Config
 from bridge.engine.handlers import handler_of
 from bridge.index.project import Project
 from bridge.index.snapshot import DocumentCache, Snapshot
 from bridge.query.query import Query
-from bridge.reading.scope import checked_roots, tree_path
+from bridge.reading.scope import Scope, checked_roots, tree_path
 from bridge.query.status import daemon_status
 from bridge.engine.watcher import keep_warm
 from bridge.lsp.supervisor import Supervisor
@@ -31,6 +35,8 @@ _IDLE_PROJECT_SECONDS = 1800
 # An answer made this quickly overlaps an edit so briefly that only the files it read are checked again.
 _BRIEF_SECONDS = 0.25
 _LONG_SECONDS = 1
+# At the deadline a verb stops asking servers, and has this long to list what it knows.
+_LATE_SECONDS = 3
 _CHANGED = "changed_during_query"
 _NEED_SERVERS = frozenset({"callers", "references", "callees", "implementations", "trace", "impact", "tests", "rename"})
 
@@ -75,7 +81,7 @@ class Engine(anyio.AsyncContextManagerMixin):
             if snapshot is None or (answer and anyio.current_time() >= deadline):
                 break
             try:
-                answer, is_current = await self._attempt(project, self._query(request, snapshot, deadline, on_progress))
+                answer, is_current = await self._attempt(project, request, self._query(request, snapshot, deadline, on_progress))
             except DamagedError:
                 if attempt == _ATTEMPTS:
                     raise
@@ -85,31 +91,30 @@ class Engine(anyio.AsyncContextManagerMixin):
             if is_current or ((now := await fresh()) and not _differ(snapshot, now, answer)):
                 return answer
             snapshot = now
-        return _outdated(answer) if answer else self._pending(request, project)
+        return _outdated(answer) if answer else self._pending(request, project, _indexing(project))
 
-    async def _attempt(self, project: Project, query: Query) -> tuple[Answer[Any], bool]:
+    async def _attempt(self, project: Project, request: Request, query: Query) -> tuple[Answer[Any], bool]:
         """An answer, and whether it needs no second look at the whole tree."""
-        verb, started = query.request.verb, anyio.current_time()
+        verb, started = request.verb, anyio.current_time()
         try:
-            answer = await handler_of(verb.verb_name())(query, verb)
-            is_brief = anyio.current_time() - started < _BRIEF_SECONDS
-            return answer, is_brief and project.is_untouched(query.snapshot, query.documents)
+            with anyio.move_on_at(max(query.reader.deadline, started) + _LATE_SECONDS):
+                answer = await handler_of(verb.verb_name())(query, verb)
+                is_brief = anyio.current_time() - started < _BRIEF_SECONDS
+                return answer, is_brief and project.is_untouched(query.snapshot, query.reader.documents)
+            fix = "raise --timeout, or ask about fewer symbols or within a folder"
+            gap = Gap(language="", reason="timeout", detail="there was too much to go through in time", fix=fix)
+            return self._pending(request, project, gap), True
         finally:
-            query.release()
+            # The parts of a query may refer to each other, and then wait for a rare collection.
+            query.reader.documents.clear()
+            del query
             if anyio.current_time() - started > _LONG_SECONDS:
                 system.release_freed_memory()
 
     def _query(self, request: Request, snapshot: Snapshot, deadline: float, on_progress: OnProgress) -> Query:
-        return Query(
-            request,
-            snapshot,
-            self._supervisor,
-            deadline=deadline,
-            cache_folder=self._cache_folder,
-            tasks=self._tasks,
-            in_daemon=self._shared,
-            on_progress=on_progress,
-        )
+        host = Host(self._tasks, self._shared, on_progress)
+        reader = Reader(snapshot, Scope.of(snapshot, request.verb), Caveats(snapshot.notes), deadline)
+        return Query(reader, Servers(self._supervisor, snapshot, request.search_path, deadline, host), host)
 
     def _project(self, roots: Roots) -> Project:
         now = anyio.current_time()
@@ -131,10 +136,7 @@ class Engine(anyio.AsyncContextManagerMixin):
             if request.verb.verb_name() in _NEED_SERVERS and count > max(0.8 * languages.total(), 100):
                 self._supervisor.prestart(roots, paths, language, config, request.search_path)
 
-    def _pending(self, request: Request, project: Project) -> Answer[Any]:
-        progress = project.indexer.progress
-        detail = f"the index is still being built ({progress.done} of {progress.total} files)"
-        gap = Gap(language="", reason="indexing", detail=detail, fix="ask again: indexing goes on")
+    def _pending(self, request: Request, project: Project, gap: Gap) -> Answer[Any]:
         envelope: dict[str, Any] = {"root": str(project.roots), "complete": False, "notes": (), "gaps": (gap,)}
         answer_type = request.verb.answer_type()
         result_type: type[Result] = next(iter(get_args(answer_type)), Result)
@@ -147,13 +149,19 @@ class Engine(anyio.AsyncContextManagerMixin):
         return StatusAnswer(
             results=results,
             daemon=daemon,
-            files=progress.done,
+            files=project.indexer.progress.done,
             symbols=0,
             languages={},
             servers=servers,
             trusted=False,
             **envelope,
         )
+
+
+def _indexing(project: Project) -> Gap:
+    progress = project.indexer.progress
+    detail = f"the index is still being built ({progress.done} of {progress.total} files)"
+    return Gap(language="", reason="indexing", detail=detail, fix="ask again: indexing goes on")
 
 
 def _differ(then: Snapshot, now: Snapshot, answer: Answer[Any]) -> bool:

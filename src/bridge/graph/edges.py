@@ -1,68 +1,71 @@
-"""A use of a symbol, and its record."""
+"""An edge of the graph: one way in which a symbol depends on another."""
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
-from bridge.model.records import CONFIDENCES, Confidence, Site
+from bridge.model.records import CONFIDENCES, Confidence, Role, Site, Through
 
-MISMATCHED = "mismatched"
-UNLIKELY = "unlikely"
-THROUGH_OVERRIDE = "through_override"
+EdgeKind = (
+    Role | Literal["string", "fixture", "setup", "override", "subtype", "stub", "encloses", "implicit", "member", "dangling"]
+)  # fmt: skip
 _TEXT_CHARACTERS = 160
 
 
-class Use(NamedTuple):
-    occurrence: Occurrence
-    confidence: Confidence
+class Edge(NamedTuple):
+    dependent: Entity
+    target: Entity
+    kind: EdgeKind
+    """Reading or writing a property is a `call`, while its site keeps the role that is written."""
+    confidence: Confidence = "resolved"
+    site: Occurrence | None = None
+    """None where nothing is written, as between a method and its override."""
+    through: Through | None = None
     reason: str | None = None
+    """Why it is set aside, or the reason of the gap that left it unchecked."""
     likelihood: float = 0
     named: bool = False
-    """It is unbound, but its receiver is named after the symbol's class or module."""
-
-    @property
-    def caller(self) -> Entity:
-        return self.occurrence.caller
+    """It is unbound, but its receiver is named after the target's class or module."""
 
     @property
     def is_aside(self) -> bool:
         """`callers` counts these, and lists them only when asked for all."""
         return self.reason in (MISMATCHED, UNLIKELY, THROUGH_OVERRIDE)
 
+    @property
+    def is_unchecked(self) -> bool:
+        return bool(self.reason) and not self.is_aside
+
+    @property
+    def written(self) -> Occurrence:
+        """The site of an edge that is known to have one."""
+        if not self.site:
+            raise LookupError(f"the {self.kind} edge from {self.dependent} to {self.target} has no site")
+        return self.site
+
     def rank(self) -> tuple[bool, int, float, bool, str, int]:
-        document, offset = self.occurrence.document, self.occurrence.offset
+        document, offset = self.written.document, self.written.offset
         order = CONFIDENCES.index(self.confidence)
         return self.is_aside, order, -self.likelihood, document.is_test_at(offset), document.path, offset
 
-    def site(self, confidence: Confidence | None = None, **more: Any) -> Site:
-        occurrence = self.occurrence
-        path, line, column = occurrence.place
-        return Site(
-            path=path,
-            line=line,
-            column=column,
-            caller=self.caller.id,
-            signature=self.caller.declaration.signature,
-            text=_excerpt(occurrence.document.line(line), column),
-            test=occurrence.document.is_test_at(occurrence.offset),
-            reason=self.reason,
-            confidence=confidence or self.confidence,
-            **more,
-        )
+    def row(self, confidence: Confidence | None = None, **more: Any) -> Site:
+        return site_row(self.written, confidence or self.confidence, reason=self.reason, through=self.through, **more)
 
 
-@dataclass
-class Uses:
-    rows: list[Use] = field(default_factory=list[Use])
-    """Best first."""
-    excluded: int = 0
-    """Calls of the same name that were shown to be something else."""
-    excluded_others: int = 0
-
-
-def weakest(*confidences: Confidence) -> Confidence:
-    return max(confidences, key=CONFIDENCES.index)
+def site_row(site: Occurrence, confidence: Confidence, **more: Any) -> Site:
+    path, line, column = site.place
+    return Site(
+        path=path,
+        line=line,
+        column=column,
+        caller=site.caller.id,
+        signature=site.caller.declaration.signature,
+        text=_excerpt(site.document.line(line), column),
+        test=site.document.is_test_at(site.offset),
+        confidence=confidence,
+        **more,
+    )
 
 
 def _excerpt(line: str, column: int) -> str:

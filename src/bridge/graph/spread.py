@@ -4,13 +4,15 @@ import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 
 from bridge.binding.hierarchy import Hierarchy
-from bridge.graph.sources.implicit import Dependents
-from bridge.graph.chains import Chain, Link
+from bridge.graph.chains import Chain, with_holders
+from bridge.graph.edges import Edge
+from bridge.graph.graph import CodeGraph
+from bridge.graph.relations import BREAKS, RUNS, SERVES, Relation
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.graph.sources.harness import Harness
-from bridge.testing.recognition import is_test_case
-from bridge.model.records import CONFIDENCES, Gap
+from bridge.model.records import CONFIDENCES
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.scope import Scope
 
 # Following a symbol costs about as much as the number of files that hold its name.
 _HUB_FILES = 80
@@ -20,34 +22,78 @@ _HUBS_NAMED = 5
 _EFFORT_OF_A_SECOND_LOOK = 0.03
 
 
+class Dependents:
+    """The edges that a spread follows. It remembers them, since the spreads of one batch meet the same symbols."""
+
+    def __init__(self, reader: Reader, graph: CodeGraph, hierarchy: Hierarchy) -> None:
+        self.reader = reader
+        self.hierarchy = hierarchy
+        self._graph = graph
+        self._running: dict[Entity, list[Edge]] = {}
+        self._served: dict[Entity, list[Edge]] = {}
+
+    async def of_changed(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        return {one: found.edges for one, found in (await self._graph.incoming(entities, BREAKS.without(SERVES))).items()}
+
+    async def running(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        return await self._remembered(self._running, entities, RUNS.without(SERVES))
+
+    async def served(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        return await self._remembered(self._served, entities, SERVES)
+
+    async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
+        found = await self._graph.incoming([entity], RUNS.without(SERVES), Scope(self.reader.snapshot, paths))
+        return found[entity].edges
+
+    def members(self, entity: Entity) -> list[Entity]:
+        """The code of a type, or the symbols of a file."""
+        if entity.is_file:
+            return [one for one in entity.document.entities() if one.kind != "field" and not one.outer_function]
+        if not entity.is_type:
+            return []
+        declared = entity.document.members(entity.declaration.qualified)
+        if self.reader.languages[entity.language].scattered_members:
+            snapshot = self.reader.snapshot
+            everything = (one for path in snapshot.holding(entity.name) for one in snapshot.document(path).entities())
+            declared = [one for one in everything if one.qualifier.endswith(entity.name)]
+        return [one for one in declared if one.kind in ("method", "property") and self.hierarchy.owner(one) == entity]
+
+    async def _remembered(
+        self, known: dict[Entity, list[Edge]], entities: Sequence[Entity], relation: Relation
+    ) -> dict[Entity, list[Edge]]:
+        found = await self._graph.incoming((one for one in entities if one not in known), relation)
+        known.update((one, own.edges) for one, own in found.items())
+        return {one: known[one] for one in entities}
+
+
 class Spread:
-    def __init__(self, query: Query, *, effort: float, likeliest: bool = False) -> None:
+    def __init__(self, dependents: Dependents, *, effort: float, likeliest: bool = False) -> None:
         """With `likeliest`, each symbol keeps the chain that is likeliest to run, rather than the shortest."""
         self.chains: dict[Entity, Chain] = {}
         self.hubs: dict[Entity, None] = {}
         self.beyond: set[Entity] = set()
         """At the last depth, and not followed for that reason."""
-        self._query = query
+        self._dependents = dependents
+        self._reader = dependents.reader
         self._effort = effort
         self._looked_at: set[str] = set()
         self._likeliest = likeliest
 
-    async def run(self, first: Mapping[Entity, Sequence[Link]], depth: int, members: Iterable[Link] = ()) -> None:
-        """`first` has the starting symbols with their dependents. `members` of them count as starting symbols too."""
+    async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
+        """`first` has the starting symbols with their dependents. `members` of the first start too."""
         self.chains |= {entity: Chain(entity) for entity in first}
         start = next(iter(self.chains.values()), None)
-        inner = self._extend((start, link) for link in members) if start else []
-        links = {entity: [*own] for entity, own in first.items()} | await self._followed(inner)
+        inner = await self._extend((start, Edge(one, start.entity, "member")) for one in members) if start else []
+        edges = {entity: [*own] for entity, own in first.items()} | await self._followed(inner)
         frontier = [*(self.chains[entity] for entity in first), *inner]
-        harness = self._query.shared(Harness)
         level = 1
         while frontier:
-            # However far away a fixture is, its tests are wanted, and finding them asks no server for uses.
-            served = await harness.served_by([chain.entity for chain in frontier])
-            steps = [(c, link) for c in frontier for link in (*links.get(c.entity, ()), *served[c.entity])]
-            frontier = [chain for chain in self._extend(steps) if chain.link and chain.link.leads_on]
-            onward = [chain for chain in frontier if not (chain.entity.is_file or is_test_case(chain.entity))]
-            links = await self._followed(onward) if level < depth else {}
+            # However far away a fixture is, its tests are wanted.
+            served = await self._dependents.served([chain.entity for chain in frontier])
+            steps = ((c, edge) for c in frontier for edge in with_holders((*edges.get(c.entity, ()), *served[c.entity])))
+            frontier = [chain for chain in await self._extend(steps) if chain.leads_on]
+            onward = [chain for chain in frontier if not (chain.entity.is_file or chain.entity.is_test_case)]
+            edges = await self._followed(onward) if level < depth else {}
             if level == depth:
                 self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
             level += 1
@@ -55,20 +101,20 @@ class Spread:
     def hub_ids(self, *, every: bool) -> tuple[str, ...]:
         return tuple(hub.id for hub in self.hubs)[: None if every else _HUBS_NAMED]
 
-    def _extend(self, steps: Iterable[tuple[Chain, Link]]) -> list[Chain]:
+    async def _extend(self, steps: Iterable[tuple[Chain, Edge]]) -> list[Chain]:
         """Returns the chains that are new or better."""
         better: dict[Entity, Chain] = {}
-        for nearer, link in steps:
-            chain, known = nearer.extended(link), self.chains.get(link.dependent)
-            if known and not known.link:
+        async for nearer, edge in paced(steps):
+            chain, known = nearer.extended(edge), self.chains.get(edge.dependent)
+            if known and not known.edge:
                 continue
             if known and known.distance == chain.distance:
                 chain.uses = known.uses
-            if link.use and link.use not in chain.uses[-1:]:
-                chain.uses.append(link.use)
+            if edge.site:
+                chain.uses.append(edge)
             if not known or self._rank(chain) < self._rank(known):
                 better[chain.entity] = self.chains[chain.entity] = chain
-            elif link.leads_on and known.link and not known.link.leads_on:
+            elif chain.leads_on and not known.leads_on:
                 # It keeps its nearer row for the annotation, but the change does run through it.
                 better.setdefault(chain.entity, chain)
         return list(better.values())
@@ -76,19 +122,17 @@ class Spread:
     def _rank(self, chain: Chain) -> tuple[float, ...]:
         return (chain.cost,) if self._likeliest else (chain.distance, CONFIDENCES.index(chain.confidence), chain.cost)
 
-    async def _followed(self, chains: list[Chain]) -> dict[Entity, list[Link]]:
+    async def _followed(self, chains: list[Chain]) -> dict[Entity, list[Edge]]:
         """The best first, while the level's share of the effort lasts. A hub is followed only into nearby files."""
-        query = self._query
-        if chains and query.overdue:
-            detail = f"the time ran out at depth {chains[0].distance}"
-            query.gap(Gap(language="", reason="timeout", detail=detail, fix="ask again, or raise --timeout"))
+        if chains and self._reader.overdue:
+            self._reader.caveats.timed_out(f"the time ran out at depth {chains[0].distance}")
             return {}
         # Half is kept for the levels to come.
         reserve = self._effort / 2
         self._looked_at.update(chain.entity.path for chain in chains)
         whole: list[Entity] = []
-        links: dict[Entity, list[Link]] = {}
-        for chain in sorted(chains, key=lambda chain: (chain.cost, chain.entity.id)):
+        edges: dict[Entity, list[Edge]] = {}
+        async for chain in paced(sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))):
             entity = chain.entity
             paths = self._paths(entity) if self._effort > reserve and not entity.document.is_minified else None
             if paths is not None and len(paths) <= _HUB_FILES:
@@ -98,9 +142,9 @@ class Spread:
             self.hubs[entity] = None
             if paths:
                 near = self._nearest(entity, paths)
-                links[entity] = await query.shared(Dependents).running_in(entity, near)
+                edges[entity] = await self._dependents.running_in(entity, near)
                 self._spend(near)
-        return links | await query.shared(Dependents).running(whole)
+        return edges | await self._dependents.running(whole)
 
     def _spend(self, paths: Sequence[str]) -> None:
         self._effort -= sum(_EFFORT_OF_A_SECOND_LOOK if path in self._looked_at else 1 for path in paths)
@@ -109,28 +153,13 @@ class Spread:
     def _paths(self, entity: Entity) -> Sequence[str]:
         if entity.declaration.local and not entity.is_member:
             return [entity.path]
-        owner = self._query.shared(Hierarchy).owner(entity) if entity.kind == "constructor" else None
-        return self._query.snapshot.holding((owner or entity).name)
+        owner = self._dependents.hierarchy.owner(entity) if entity.kind == "constructor" else None
+        return self._reader.snapshot.holding((owner or entity).name)
 
     def _nearest(self, entity: Entity, paths: Sequence[str]) -> list[str]:
-        owner = self._query.shared(Hierarchy).owner(entity) if entity.is_member else None
-        knowing = set(self._query.snapshot.holding(owner.name) if owner else paths).intersection(paths)
+        owner = self._dependents.hierarchy.owner(entity) if entity.is_member else None
+        knowing = set(self._reader.snapshot.holding(owner.name) if owner else paths).intersection(paths)
         ranked = sorted(
             knowing | {entity.path}, key=lambda path: (-len(posixpath.commonpath([path, entity.path])), path)
         )
         return ranked[:_NEAR_HUB_FILES]
-
-
-def members_of(query: Query, entity: Entity) -> list[Entity]:
-    """The code of a type, or the symbols of a file."""
-    if entity.is_file:
-        return [one for one in entity.document.entities() if one.kind != "field" and not one.outer_function]
-    if not entity.is_type:
-        return []
-    # Go, Rust and C++ declare methods outside the type, even in other files.
-    snapshot, hierarchy = query.snapshot, query.shared(Hierarchy)
-    elsewhere = query.traits(entity.language).typed
-    paths = {entity.path, *(snapshot.holding(entity.name) if elsewhere else ())}
-    declared = (one for path in sorted(paths) for one in snapshot.document(path).entities())
-    code = (one for one in declared if one.kind in ("method", "property") and one.qualifier.endswith(entity.name))
-    return [one for one in code if hierarchy.owner(one) == entity]

@@ -1,20 +1,17 @@
-"""The symbols that a diff changes, and what still uses those that it removes."""
+"""The symbols that a diff changes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bridge.binding.aliases import names_of
 from bridge.binding.hierarchy import Hierarchy
-from bridge.graph.sources.imports import importers_of
 from bridge.binding.binder import Binder
 from bridge.binding.occurrences import find_occurrences
 from bridge.binding.shape import can_name
-from bridge.graph.edges import Use
-from bridge.graph.sources.names.incoming import ALL_ROLES
 from bridge.history.versions import Difference, counterpart, differences, parsed
-from bridge.graph.chains import Link, links_of
 from bridge.index.document import Document, Entity
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.changes import Changed
 from bridge.model.records import Gap
 from bridge.workspace.diffs import FileDiff, contents, diff
@@ -36,64 +33,28 @@ class Diff:
     """Not source code."""
 
 
-def read_diff(query: Query, history: History, which: str) -> Diff:
+def read_diff(reader: Reader, history: History, which: str) -> Diff:
     """It blocks."""
-    snapshot = query.snapshot
+    snapshot = reader.snapshot
     files = diff(history, which)
     found = Diff(paths=[path for file in files if (path := file.new_path or file.old_path)])
     found.other_files = [path for path in found.paths if not snapshot.language_of(path)]
-    pairs = _pairs(query, [file for file in files if snapshot.language_of(file.new_path or file.old_path or "")])
+    pairs = _pairs(reader, [file for file in files if snapshot.language_of(file.new_path or file.old_path or "")])
     changed = [each for each in differences(pairs) if _matters(each)]
     known = {each.new for each in changed}
     changed += [Difference(one, one) for pair in pairs for one in _rebound(*pair) if one not in known]
     for old, new in sorted(changed, key=lambda each: next((e.is_test, e.path, e.part.start) for e in each[::-1] if e)):
-        today = [_today(query, entity) for entity in (old, new)]
+        today = [_today(reader, entity) for entity in (old, new)]
         found.present += filter(None, today)
         found.gone += [old] if old and not today[0] else []
         found.rows += [_row(old, new)] if old or new else []
         if new and not today[1]:
-            query.note(f"some of what {which} changes is not in the working tree, which is where uses are looked for")
+            reader.caveats.note(f"some of what {which} changes is not in the working tree, which is where uses are looked for")
     found.present = list(dict.fromkeys(found.present))
     return found
 
 
-async def dangling(query: Query, gone: Sequence[Entity]) -> dict[Entity, list[Link]]:
-    """Uses of each name that now lead nowhere, or to an inherited member that the removed one used to hide."""
-    snapshot, hierarchy = query.snapshot, query.shared(Hierarchy)
-    symbols = [entity for entity in gone if not entity.is_file]
-    wanted = {entity: _names_and_files(query, entity) for entity in symbols}
-    found = await find_occurrences(query, (pair for pairs in wanted.values() for pair in pairs), ALL_ROLES, None)
-    bindings = await query.shared(Binder).bind(one.place for some in found.values() for one in some)
-    owners = {e: snapshot.entity(e.parent.id) for e in symbols if e.parent and e.parent.is_type}
-    await hierarchy.load(owners.values())
-    links: dict[Entity, list[Link]] = {entity: [] for entity in gone}
-    for entity, pairs in wanted.items():
-        hidden = hierarchy.look_up(hierarchy.order(owner), entity.name) if (owner := owners.get(entity)) else []
-        for occurrence in (one for pair in pairs for one in found[pair]):
-            binding = bindings[occurrence.place]
-            is_loose = binding.gap or binding.unbound or set(hidden) & set(binding.symbols)
-            if is_loose and can_name(entity, occurrence, query.traits(entity.language)):
-                links[entity] += links_of(Use(occurrence, "possible"), "dangling")
-                if binding.gap:
-                    query.gap(binding.gap)
-        if owner and (entity.kind == "constructor" or entity.name.startswith("__")):
-            links[entity].append(Link(owner, "implicit"))
-    for file, uses in (await importers_of(query, [entity for entity in gone if entity.is_file])).items():
-        links[file] = [link for use in uses.rows for link in links_of(use, "dangling")]
-    return links
-
-
-def _names_and_files(query: Query, entity: Entity) -> list[tuple[str, str]]:
-    snapshot, names = query.snapshot, names_of(query, entity)
-    family = snapshot.family_of(entity.path)
-    query.account_for_unread(names, family)
-    pairs = ((name, path) for name in names for path in snapshot.holding(name))
-    return [
-        (name, path) for name, path in pairs if snapshot.family_of(path) == family and path in (names[name] or [path])
-    ]
-
-
-def _pairs(query: Query, files: list[FileDiff]) -> list[_Pair]:
+def _pairs(reader: Reader, files: list[FileDiff]) -> list[_Pair]:
     stored: dict[Repository, dict[Version, bytes]] = {}
     for repository in {file.repository for file in files}:
         versions = [one for file in files if file.repository is repository for one in file.change if one and one.blob]
@@ -103,13 +64,13 @@ def _pairs(query: Query, files: list[FileDiff]) -> list[_Pair]:
         if not version or not path:
             return None
         if version.blob:
-            return parsed(query.snapshot, path, stored[file.repository][version])
-        return query.document(path) if path in query.snapshot.entries else None
+            return parsed(reader.snapshot, path, stored[file.repository][version])
+        return reader.document(path) if path in reader.snapshot.entries else None
 
     pairs: list[_Pair] = []
     for file in files:
-        if cause := query.snapshot.unreadable.get(file.new_path or ""):
-            query.gap(Gap(language="", reason="unreadable", detail=f"{file.new_path}: {cause}", fix="make it readable"))
+        if cause := reader.snapshot.unreadable.get(file.new_path or ""):
+            reader.caveats.gap("unreadable", f"{file.new_path}: {cause}", "make it readable")
         else:
             pairs.append(
                 (document(file, file.change.old, file.old_path), document(file, file.change.new, file.new_path))
@@ -155,9 +116,9 @@ def _imported(document: Document) -> set[tuple[str, str, str]]:
     }
 
 
-def _today(query: Query, entity: Entity | None) -> Entity | None:
-    in_tree = entity and entity.path in query.snapshot.entries
-    return counterpart(entity, query.document(entity.path)) if entity and in_tree else None
+def _today(reader: Reader, entity: Entity | None) -> Entity | None:
+    in_tree = entity and entity.path in reader.snapshot.entries
+    return counterpart(entity, reader.document(entity.path)) if entity and in_tree else None
 
 
 def _row(old: Entity | None, new: Entity | None) -> Changed:

@@ -1,6 +1,7 @@
 """A query's access to git, which blocks, and so runs in threads under the query's deadline."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -9,14 +10,15 @@ import anyio
 from anyio.to_thread import run_sync
 
 from bridge import system
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.records import Gap
 from bridge.model.source import Source
 from bridge.workspace.blame import blame
 from bridge.workspace.codeowners import CodeOwners
 from bridge.workspace.decoding import normalize
 from bridge.workspace.files import read_file
-from bridge.workspace.git import GitError
+from bridge.workspace.git import GitError, GitTimeout
 from bridge.workspace.history import History, Tracked
 from bridge.workspace.repository import Commit, Repository
 from bridge.workspace.since import Since
@@ -37,13 +39,15 @@ class Blame(NamedTuple):
 
 
 class GitAccess:
-    def __init__(self, query: Query) -> None:
-        self._query = query
-        self.history = History(query.roots)
+    def __init__(self, reader: Reader, *, in_daemon: bool) -> None:
+        self._in_daemon = in_daemon
+        self.caveats = reader.caveats
+        self._reader = reader
+        self.history = History(reader.snapshot.roots)
         self.abandoned = threading.Event()
         """Set once the deadline has passed, for long work in a thread to look at."""
         # With a history of its own, because what limits history does not limit owners.
-        self._code_owners = CodeOwners(History(query.roots))
+        self._code_owners = CodeOwners(History(reader.snapshot.roots))
         self._blames: dict[str, Blame] = {}
         self._since: dict[str, Since] = {}
 
@@ -51,11 +55,10 @@ class GitAccess:
         """None, with a gap, if the deadline comes first or git fails."""
         result: T | None = None
         try:
-            with anyio.move_on_at(max(self._query.deadline, anyio.current_time() + _GRACE_SECONDS)) as waiting:
+            with anyio.move_on_at(max(self._reader.deadline, anyio.current_time() + _GRACE_SECONDS)) as waiting:
                 result = await run_sync(work, abandon_on_cancel=True)
             if waiting.cancelled_caught:
-                detail, fix = "git's history was not all read in time", "ask again, or raise --timeout"
-                self._query.gap(Gap(language="", reason="timeout", detail=detail, fix=fix))
+                self.caveats.timed_out("git's history was not all read in time")
                 self.abandoned.set()
         except GitError as error:
             self._failed(error)
@@ -63,7 +66,7 @@ class GitAccess:
             self.abandoned.set()
             raise
         for note in [*self.history.notes, *self._code_owners.notes]:
-            self._query.note(note)
+            self.caveats.note(note)
         return result
 
     async def since(self, text: str) -> Since | None:
@@ -78,7 +81,7 @@ class GitAccess:
 
         def one(path: str, tracked: Tracked | None) -> None:
             # In the daemon the work goes on, so that the next query finds it cached.
-            if not tracked or (self.abandoned.is_set() and not self._query.in_daemon):
+            if not tracked or (self.abandoned.is_set() and not self._in_daemon):
                 return
             try:
                 if source := self._source(path):
@@ -102,18 +105,25 @@ class GitAccess:
 
     def note_if_no_codeowners(self) -> None:
         if not (self._code_owners.found or self._code_owners.notes):
-            self._query.note("there is no CODEOWNERS file")
+            self.caveats.note("there is no CODEOWNERS file")
 
     def _source(self, path: str) -> Source | None:
-        if source := self._query.snapshot.source(path):
+        if source := self._reader.snapshot.source(path):
             return source
         try:
-            data, _ = normalize(read_file(self._query.roots.absolute(path)))
+            data, _ = normalize(read_file(self._reader.snapshot.roots.absolute(path)))
         except OSError as error:
             self.history.notes[f"no history for {path}: {error.strerror}"] = None
             return None
         return Source(path, data) if data else None
 
     def _failed(self, error: GitError) -> None:
-        fix = "fetch the whole history, or mend the repository (git fsck)"
-        self._query.gap(Gap(language="", reason="git_failed", detail=str(error), fix=fix))
+        fix = "ask again" if isinstance(error, GitTimeout) else "fetch the whole history, or mend the repository (git fsck)"
+        self.caveats.gap("git_failed", str(error), fix)
+
+
+def ranked_owners(by_file: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    """The owners of the most files first."""
+    return tuple(owner for owner, _ in Counter(owner for owners in by_file for owner in owners).most_common())
+
+

@@ -1,36 +1,28 @@
 """One file's text and facts, and the symbols that it declares."""
 
-import posixpath
+import inspect
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
-from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS, Alias, Call, Declaration, Kind, Part
+from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS, Alias, Call, Declaration, Details, Inheritance, Kind, Part
 from bridge.model.packing import unpack
 from bridge.model.records import Role, Symbol
 from bridge.model.source import Place, Source
+from bridge.model.spans import in_spans, is_among
 
 SymbolT = TypeVar("SymbolT", bound=Symbol)
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + bytes(range(128, 256)))
 _MINIFIED_LINE_BYTES = 500
-_TEST_MARKS = frozenset({"test", "it", "describe", "Test", "ParameterizedTest", "rstest", "Fact", "Theory"})
+_BLANK = re.compile(rb"\s*")
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/|\*(?= |$)|//[/!]?|#+|--+) ?|[ \t]*\*+/$", re.MULTILINE)
+_QUOTED = re.compile(r"""[A-Za-z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 
 
 def without_suffix(qualified: str) -> str:
     return re.sub(r"~\d+(?=\.|$)", "", qualified) if "~" in qualified else qualified
-
-
-def module_stem(path: str) -> str:
-    """The last name by which a file is imported."""
-    folder, name = posixpath.split(path)
-    stem = name.partition(".")[0]
-    return posixpath.basename(folder) if stem in ("__init__", "index", "mod") else stem
-
-
-def in_spans(spans: Sequence[int], offset: int) -> bool:
-    return bisect_right(spans, offset) % 2 == 1
 
 
 @lru_cache(maxsize=2048)
@@ -47,7 +39,6 @@ class Document(Source):
         """`facts` are packed."""
         super().__init__(path, data, reencoded=reencoded)
         self.facts, self._declarations, self._calls = unpack(facts)
-        self._member_names: dict[str, list[str]] = {}
         self._defined: dict[str, bool] = {}
         self.language = language
         self.test = test
@@ -72,10 +63,14 @@ class Document(Source):
     def named(self, name: str) -> list["Entity"]:
         return [Entity(self, declaration) for declaration in self._declarations.named(name)]
 
-    def member_names(self, qualified: str) -> list[str]:
-        if qualified not in self._member_names:
-            self._member_names[qualified] = self._declarations.member_names(qualified)
-        return self._member_names[qualified]
+    def member_names(self, qualified: str) -> Collection[str]:
+        return self._declarations.inside(qualified).keys()
+
+    def members(self, qualified: str, name: str | None = None) -> list["Entity"]:
+        """What is declared directly in a symbol, in source order: all of it, or under one name."""
+        inside = self._declarations.inside(qualified)
+        places = sorted(p for own in inside.values() for p in own) if name is None else inside.get(name, ())
+        return [Entity(self, self._declarations[place]) for place in places]
 
     def declared_at(self, offset: int) -> "Entity | None":
         """The symbol whose name starts here."""
@@ -83,10 +78,34 @@ class Document(Source):
         return Entity(self, declaration) if declaration else None
 
     def alias_at(self, offset: int) -> Alias | None:
-        return next((alias for alias in self.facts.aliases if alias.offset == offset), None)
+        return self._aliases.get(offset)
 
     def call_at(self, offset: int) -> Call | None:
         return self._calls.at(offset)
+
+    def calls_between(self, start: int, end: int) -> list[Call]:
+        return self._calls.between(start, end)
+
+    def bases_of(self, child: str) -> list[Inheritance]:
+        """What the file gives as the bases of the type with this qualified name."""
+        return self._inheritances[0].get(child, [])
+
+    def extending(self, base: str) -> list[Inheritance]:
+        return self._inheritances[1].get(base, [])
+
+    def spans_of(self, capture: str) -> list[tuple[int, int]]:
+        """Of a capture in the language's details query. The first use parses the file."""
+        return self._details.get(capture, [])
+
+    def is_captured(self, capture: str, offset: int) -> bool:
+        spans = self.spans_of(capture)
+        place = bisect_right(spans, offset, key=lambda span: span[0])
+        return bool(place) and offset < spans[place - 1][1]
+
+    @property
+    def package(self) -> str:
+        """What the file's `package` line says."""
+        return next((self.text(*span) for span in self.spans_of("package")), "")
 
     def around(self, offset: int) -> Iterator["Entity"]:
         """The symbols that hold an offset, from the innermost out."""
@@ -129,7 +148,7 @@ class Document(Source):
             return "type"
         if self.is_prose(offset):
             return "prose"
-        if offset in facts.writes:
+        if is_among(facts.writes, offset):
             return "write"
         # Where the parser lost its way, a name before a parenthesis is the best sign of a call.
         unparsed = facts.has_errors or facts.refused
@@ -152,11 +171,38 @@ class Document(Source):
 
     def is_test_at(self, offset: int) -> bool:
         """In a test file, or in a test that stands beside the code, as in Rust."""
-        return self.test or any(
-            re.split(r"[.:]", mark)[-1] in _TEST_MARKS or (entity.name == "tests" and mark.startswith("cfg"))
-            for entity in self.around(offset)
-            for mark in entity.declaration.decorators
-        )
+        return self.test or any(one.test_role in ("case", "group") for one in self._declarations.around(offset))
+
+    def prose_kind(self, offset: int) -> Literal["", "string", "comment"]:
+        """Empty for code, which a quoted annotation is. A docstring and a test's title count as comments."""
+        prose = self.facts.prose
+        if not self.is_prose(offset) or in_spans(self.facts.type_spans, offset):
+            return ""
+        start = prose[bisect_right(prose, offset) - 1]
+        for entity in self.around(offset):
+            doc, is_in_head = entity.declaration.doc, entity.part.offset <= offset < entity.declaration.body
+            if (doc and doc[0] <= offset < doc[1]) or (entity.is_title and is_in_head):
+                return "comment"
+        return "comment" if self.is_comment(start) or _BLANK.fullmatch(self.data, 0, start) else "string"
+
+    @cached_property
+    def _details(self) -> Details:
+        from bridge.syntax.details import extract_details
+
+        return extract_details(self.language, self.path, self.data)
+
+    @cached_property
+    def _aliases(self) -> dict[int, Alias]:
+        return {alias.offset: alias for alias in self.facts.aliases}
+
+    @cached_property
+    def _inheritances(self) -> tuple[dict[str, list[Inheritance]], dict[str, list[Inheritance]]]:
+        by_child: dict[str, list[Inheritance]] = {}
+        by_base: dict[str, list[Inheritance]] = {}
+        for each in self.facts.inheritances:
+            by_child.setdefault(each.child, []).append(each)
+            by_base.setdefault(each.base, []).append(each)
+        return by_child, by_base
 
     @cached_property
     def _base_offsets(self) -> frozenset[int]:
@@ -233,6 +279,38 @@ class Entity:
         return self.document.is_test_at(self.part.offset)
 
     @property
+    def self.is_test_case -> bool:
+        role = self.declaration.test_role
+        return role == "case" or (role == "named_case" and self.document.test and not self.outer_function)
+
+    @property
+    def is_fixture(self) -> bool:
+        return self.declaration.test_role == "fixture"
+
+    @property
+    def is_setup(self) -> bool:
+        """The runner calls it around each test that stands beside it."""
+        return self.declaration.test_role == "setup" and self.is_test
+
+    @property
+    def marks(self) -> list[str]:
+        """The last word of each decorator: `fixture` for `pytest.fixture`."""
+        return [re.split(r"[.:]", mark)[-1] for mark in self.declaration.decorators]
+
+    @property
+    def arity(self) -> int:
+        return len(self.declaration.parameters.names) if self.declaration.parameters else 0
+
+    @property
+    def doc(self) -> str:
+        """Its docstring or the comment above it, without the marks."""
+        if not self.declaration.doc:
+            return ""
+        text = self.document.text(*self.declaration.doc).strip()
+        quoted = _QUOTED.fullmatch(text)
+        return inspect.cleandoc(quoted[2] if quoted else _COMMENT_MARKS.sub("", text)).strip()
+
+    @property
     def is_title(self) -> bool:
         """A test block, whose name is a string."""
         return self.declaration.local and self.document.data[self.part.offset - 1] in b"'\"`"
@@ -253,6 +331,10 @@ class Entity:
 
     def holds(self, offset: int) -> bool:
         return any(part.start <= offset < part.end for part in self.declaration.parts)
+
+    def calls(self) -> list[Call]:
+        spans = sorted((part.start, part.end) for part in self.declaration.parts)
+        return list({call.offset: call for span in spans for call in self.document.calls_between(*span)}.values())
 
     def symbol(self) -> Symbol:
         return self.row(Symbol)

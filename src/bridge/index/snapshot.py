@@ -7,8 +7,8 @@ from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from typing import Any, TypeVar
+from functools import cache, cached_property, wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 from bridge.config import Config
 from bridge.index.document import Document, Entity
@@ -16,8 +16,11 @@ from bridge.model.parsed import FileEntry, NameRole
 from bridge.model.roots import Roots
 from bridge.model.source import Place, Source
 from bridge.store.index import Index
+from bridge.workspace.decoding import normalize
+from bridge.workspace.files import read_file
 
 T = TypeVar("T")
+Keys = TypeVarTuple("Keys")
 _TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "testdata", "Tests"})
 # These also name packages of test tools, which are production code.
 _LIKELY_TEST_FOLDERS = frozenset({"test", "testing", "spec", "specs", "e2e"})
@@ -60,14 +63,9 @@ class Snapshot:
     notes: list[str]
     index: Index
     cache: DocumentCache
-    _derived: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])
+    _made: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])
+    _test_folders: dict[str, bool] = field(default_factory=lambda: {"": False})
     _lookups: dict[tuple[str, str], Sequence[str]] = field(default_factory=dict[tuple[str, str], Sequence[str]])
-
-    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
-        """A value that depends on this snapshot alone, made once."""
-        if key not in self._derived:
-            self._derived[key] = make()
-        return self._derived[key]
 
     def language_of(self, path: str) -> str | None:
         return self.config.language_of(path)
@@ -90,7 +88,7 @@ class Snapshot:
     def source(self, path: str) -> Source | None:
         return self.document(path) if path in self.entries else None
 
-    def canary(self, path: str) -> Place | None:
+    def first_declaration(self, path: str) -> Place | None:
         if path not in self.entries:
             return None
         entities = self.document(path).entities()
@@ -103,9 +101,10 @@ class Snapshot:
         path, _, qualified = symbol_id.partition("::")
         return self.document(path).entity(qualified) if path in self.entries else None
 
-    def holding(self, text: str) -> Sequence[str]:
+    def holding(self, text: str, family: str = "") -> Sequence[str]:
         """The source files that may hold a word or a phrase. None that does is left out."""
-        return self._looked_up(("holding", text), lambda: self.index.holding(text))
+        paths = self._looked_up(("holding", text), lambda: self.index.holding(text))
+        return [path for path in paths if self.family_of(path) == family] if family else paths
 
     def naming(self, role: NameRole, name: str) -> Sequence[str]:
         """The files that declare, alias or extend a name."""
@@ -117,6 +116,13 @@ class Snapshot:
 
     def declared_names(self) -> list[str]:
         return sorted({name for name, content in self.index.declared_names() if content in self._by_content})
+
+    def setting_text(self, path: str) -> str:
+        """Of a manifest, read from the disk. Empty where there is none that can be read, for a server either."""
+        try:
+            return normalize(read_file(self.roots.absolute(path)))[0].decode(errors="replace") if self.is_file(path) else ""
+        except OSError:
+            return ""
 
     def symbol_count(self) -> int:
         counts = self.index.symbol_counts()
@@ -142,14 +148,14 @@ class Snapshot:
         return bool(language and _matcher(self.config.languages[language].tests)(path.rpartition("/")[2]))
 
     def _is_test_folder(self, folder: str) -> bool:
-        def decide() -> bool:
+        if folder not in self._test_folders:
             above, _, name = folder.rpartition("/")
-            if name in _TEST_FOLDERS or self._is_test_folder(above):
-                return True
-            at_top = above.rpartition("/")[2] == "src" or not self.roots.split(folder)[1].count("/")
-            return name in _LIKELY_TEST_FOLDERS and (at_top or any(map(self._is_named_as_test, self.under(folder))))
-
-        return bool(folder) and self.derived(("test folder", folder), decide)
+            is_test = name in _TEST_FOLDERS or self._is_test_folder(above)
+            if not is_test and name in _LIKELY_TEST_FOLDERS:
+                at_top = above.rpartition("/")[2] == "src" or not self.roots.split(folder)[1].count("/")
+                is_test = at_top or any(map(self._is_named_as_test, self.under(folder)))
+            self._test_folders[folder] = is_test
+        return self._test_folders[folder]
 
     def _looked_up(self, key: tuple[str, str], look_up: Callable[[], list[int] | None]) -> Sequence[str]:
         """The paths of some contents, where None stands for all."""
@@ -169,6 +175,24 @@ class Snapshot:
         return paths
 
 
+def per_snapshot(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *Keys], T]:
+    """For a function of a snapshot and hashable arguments alone: its value is made once, and goes with the snapshot."""
+
+    @wraps(make)
+    def remembered(snapshot: Snapshot, *keys: *Keys) -> T:
+        made = snapshot._made  # pyright: ignore[reportPrivateUsage]
+        if (key := (make, *keys)) not in made:
+            made[key] = make(snapshot, *keys)
+        return made[key]
+
+    return remembered
+
+
 @cache
 def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
     return re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)").match
+
+
+def folders_around(path: str) -> list[str]:
+    """From the nearest up to the root."""
+    return [folder := path.rpartition("/")[0], *(folders_around(folder) if folder else ())]

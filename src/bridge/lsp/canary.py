@@ -31,7 +31,7 @@ class Canary:
             raise session.connection.fail("has stopped binding names that it bound before")
         if self._witness and session.launch.server.loads_any_file:
             return {}
-        canaries = [place for path in paths if path not in self._loaded and (place := session.tree.canary(path))]
+        canaries = [place for path in paths if path not in self._loaded and (place := session.tree.first_declaration(path))]
         bound = await self._binding(canaries)
         if not session.launch.server.loads_any_file:
             return {place.path: self._not_loaded(place.path) for place in canaries if place not in bound}
@@ -42,7 +42,7 @@ class Canary:
     async def _find_witness(self) -> None:
         tree, canaries = self.session.tree, list[Place]()
         for path in filter(self.session.launch.serves, tree.stamps):
-            if place := tree.canary(path):
+            if place := tree.first_declaration(path):
                 canaries.append(place)
             if len(canaries) == _MOST_SUBSTITUTES:
                 break

@@ -1,14 +1,14 @@
 """The ways in which a server fails to answer. Each becomes a gap."""
 
-from bridge.model.records import Gap
+from bridge.model.records import Gap, GapReason
 
 DOCTOR = "codebridge doctor"
 
 
 class Fault(Exception):
-    def __init__(self, reason: str, detail: str, fix: str = DOCTOR) -> None:
+    def __init__(self, reason: GapReason, detail: str, fix: str = DOCTOR) -> None:
         super().__init__(detail)
-        self.reason = reason
+        self.reason: GapReason = reason
         self.detail = detail
         self.fix = fix
 

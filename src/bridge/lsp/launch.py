@@ -9,7 +9,7 @@ from functools import cached_property
 
 import anyio
 
-from bridge.config import Config, Language, Server
+from bridge.config import Config, LanguageTable, Server
 from bridge.lsp import disk
 from bridge.lsp.faults import Fault
 from bridge.lsp.programs import candidates, installed_env, safe_search_path
@@ -27,9 +27,9 @@ class Launch:
     name: str
     server: Server
     roots: Roots
-    languages: dict[str, Language]
+    languages: dict[str, LanguageTable]
     """Those that the server serves."""
-    relatives: tuple[Language, ...]
+    relatives: tuple[LanguageTable, ...]
     """Those whose files can change its answers: the families of `languages`."""
     trusted: bool
     program: tuple[str, disk.Stamp] | None

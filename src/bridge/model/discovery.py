@@ -54,6 +54,10 @@ class ContextSymbol(Symbol, frozen=True, kw_only=True):
     """The number of the first line of `source`."""
     cut_lines: int
     """How many of its lines are not in `source`."""
+    worth: float = 1
+    """For packing, which resets it: how likely it is that the task is about the symbol, from 0 to 1."""
+    focus: int = 0
+    """For packing too: the line that matters most, if that is known."""
 
 
 class Arrow(Record, frozen=True, kw_only=True):

@@ -16,6 +16,8 @@ Kind = Literal[
 ]  # fmt: skip
 TYPE_KINDS: frozenset[Kind] = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 CALLABLE_KINDS: frozenset[Kind] = frozenset({"function", "method", "constructor", "macro"})
+TestRole = Literal["", "case", "named_case", "group", "setup", "fixture"]
+"""What a test runner makes of a declaration. A `named_case` is a test only in a test file."""
 
 
 class Fact(Struct, frozen=True, array_like=True, gc=False):
@@ -72,6 +74,7 @@ class Declaration(Fact, frozen=True):
     """A prototype or forward declaration, whose definition may be in another file. Not an abstract member."""
     local: bool = False
     """Declared inside a function, or with internal linkage: no other file can name it."""
+    test_role: TestRole = ""
 
 
 CallForm = Literal["call", "new", "decorator", "element", "macro"]
@@ -148,3 +151,7 @@ class FileFacts(Struct, frozen=True, array_like=True):
     has_errors: bool = False
     refused: str = ""
     """Why the file was not parsed in full, such as a limit that it passed."""
+
+
+Details = dict[str, list[tuple[int, int]]]
+"""Spans, in order, by the name of their capture in a details query. The index does not hold them."""

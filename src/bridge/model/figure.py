@@ -1,5 +1,7 @@
 """A graph before it has a format. This is also what `--format json` prints."""
 
+from msgspec import Struct
+
 from bridge.model.discovery import Arrow
 from bridge.model.records import Record
 
@@ -21,3 +23,9 @@ class Figure(Record, frozen=True, kw_only=True):
     title: str
     nodes: list[Node]
     edges: list[Arrow]
+
+
+class Drawing(Struct, frozen=True):
+    figure: Figure
+    sources: dict[str, tuple[int, str]]
+    """By a node's id, the text to show for it and the number of that text's first line, or 0. Only a page has them."""

@@ -1,6 +1,5 @@
 """Facts as the index holds them. A query wants little of most files, so a fact is decoded only when it is looked at."""
 
-import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -56,6 +55,9 @@ class PackedCalls(_Packed[Call]):
         place = bisect_left(self._offsets, offset)
         return self._item(place) if place < len(self._offsets) and self._offsets[place] == offset else None
 
+    def between(self, start: int, end: int) -> list[Call]:
+        return self[bisect_left(self._offsets, start) : bisect_left(self._offsets, end)]
+
 
 class PackedDeclarations(_Packed[Declaration]):
     _one, _all = msgpack.Decoder(Declaration), msgpack.Decoder(list[Declaration])
@@ -66,20 +68,18 @@ class PackedDeclarations(_Packed[Declaration]):
         self._qualified = qualified
         # A column for each field of every part, outer parts first. `_owners` are their declarations' places.
         self._starts, self._ends, self._offsets, self._owners = (array("i", column) for column in parts)
-        self._by_qualified: dict[str, Declaration | None] = {}
         self._decoded: dict[int, Declaration] = {}
 
     def named(self, name: str) -> list[Declaration]:
-        return list(map(self._item, _places(self._names, name)))
+        return list(map(self._item, self._by_name.get(name, ())))
 
     def qualified(self, qualified: str) -> Declaration | None:
-        if qualified not in self._by_qualified:
-            self._by_qualified[qualified] = next(map(self._item, _places(self._qualified, qualified)), None)
-        return self._by_qualified[qualified]
+        place = self._by_qualified.get(qualified)
+        return None if place is None else self._item(place)
 
-    def member_names(self, qualified: str) -> list[str]:
-        found = re.findall(rb"\0%b\.([^.~\0]+)" % re.escape(qualified.encode()), self._qualified)
-        return [name.decode() for name in found]
+    def inside(self, qualified: str) -> dict[str, list[int]]:
+        """The places of what is declared directly in a symbol, by the last part of its qualified name less `~N`."""
+        return self._by_qualifier.get(qualified, {})
 
     def at(self, offset: int) -> Declaration | None:
         """The one whose name starts here."""
@@ -99,6 +99,26 @@ class PackedDeclarations(_Packed[Declaration]):
         if place not in self._decoded:
             self._decoded[place] = super()._item(place)
         return self._decoded[place]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, name in enumerate(_split(self._names)):
+            places.setdefault(name, []).append(place)
+        return places
+
+    @cached_property
+    def _by_qualified(self) -> dict[str, int]:
+        names = _split(self._qualified)
+        return dict(zip(reversed(names), reversed(range(len(names))), strict=True))
+
+    @cached_property
+    def _by_qualifier(self) -> dict[str, dict[str, list[int]]]:
+        places: dict[str, dict[str, list[int]]] = {}
+        for place, qualified in enumerate(_split(self._qualified)):
+            qualifier, _, name = qualified.rpartition(".")
+            places.setdefault(qualifier, {}).setdefault(name.rpartition("~")[0] or name, []).append(place)
+        return places
 
     @cached_property
     def _by_offset(self) -> Sequence[int]:
@@ -159,9 +179,5 @@ def _joined(names: list[str]) -> bytes:
     return "\0".join(["", *(name.replace("\0", " ") for name in names), ""]).encode()
 
 
-def _places(joined: bytes, name: str) -> Iterator[int]:
-    wanted = b"\0%b\0" % name.encode(errors="replace")
-    found = joined.find(wanted) if "\0" not in name else -1
-    while found >= 0:
-        yield joined.count(b"\0", 0, found)
-        found = joined.find(wanted, found + 1)
+def _split(joined: bytes) -> list[str]:
+    return joined.decode().split("\0")[1:-1]

@@ -1,6 +1,6 @@
 """A file as the search tables hold it: one passage for each symbol that is worth finding."""
 
-from bridge.model.facts import Fact, Kind
+from bridge.model.facts import Fact, Import, Kind
 
 PASSAGE_BITS = 20
 """A passage's id is its content's, shifted left by this, plus its number in the file."""
@@ -30,8 +30,8 @@ class Mention(Fact, frozen=True):
     """A name that a file uses and does not declare."""
 
     name: str
-    module: str
-    """The last name of its module, `.` for the file's own package, or "" if the file does not say."""
+    source: Import | None
+    """The import that brings it or what qualifies it, if the file says."""
     offset: int
 
 
@@ -41,8 +41,8 @@ class Links(Fact, frozen=True):
     declared: list[tuple[str, int]]
     """The names that other files can use, each with the number of its passage."""
     mentions: list[Mention]
-    modules: list[str]
-    """The last names of the modules that it imports."""
+    imports: list[Import]
+    """One for each module."""
     lines: int
 
 

@@ -9,6 +9,15 @@ from bridge.model.facts import Kind
 Confidence = Literal["resolved", "dispatch", "possible"]
 CONFIDENCES: tuple[Confidence, ...] = ("resolved", "dispatch", "possible")
 Role = Literal["call", "read", "write", "import", "inherit", "type"]
+Through = Literal["flow", "sole", "injection", "string", "generated", "http", "rpc", "ffi", "task"]
+GapReason = Literal[
+    "no_server", "server_missing", "server_failed", "not_loaded", "unsupported", "refused", "timeout", "indexing",
+    "changed_during_query", "unreadable", "not_parsed", "too_wide", "git_failed", "internal_error",
+]  # fmt: skip
+
+
+def weakest(*confidences: Confidence) -> Confidence:
+    return max(confidences, key=CONFIDENCES.index)
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -23,7 +32,7 @@ class Gap(Record, frozen=True, kw_only=True):
     """Why an answer is not complete, and what mends that."""
 
     language: str
-    reason: str
+    reason: GapReason
     detail: str
     fix: str
 
@@ -60,6 +69,8 @@ class Site(Row, frozen=True, kw_only=True):
     text: str
     confidence: Confidence
     test: bool
+    through: Through | None = None
+    """What bound the site, where the language server did not by itself."""
     role: Role | None = None
     callee: str | None = None
     depth: int | None = None
@@ -85,7 +96,7 @@ class Route(Row, frozen=True, kw_only=True):
 
 
 class Result(Record, frozen=True, kw_only=True):
-    """What one selector came to. `pending` means that the deadline came before the index was ready."""
+    """What one selector came to. `pending` means that the deadline came before there was anything to list."""
 
     query: str
     status: Literal["ok", "ambiguous", "not_found", "pending"] = "ok"

@@ -6,8 +6,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from bridge.reading.pacing import paced
 from bridge.history.git_access import GitAccess
-from bridge.query.query import Query
 from bridge.model.changes import Affected, CoveringTest
 from bridge.model.records import CONFIDENCES, Confidence, Route, Site, Symbol
 from bridge.verbs import Listing, Ranked
@@ -22,18 +22,17 @@ class Page(NamedTuple, Generic[RowT]):
     """Before `limit` and `offset`."""
 
 
-async def arrange(query: Query, verb: Ranked[Any], batches: Sequence[Sequence[RowT]]) -> list[Page[RowT]]:
+async def arrange(git: GitAccess, verb: Ranked[Any], batches: Sequence[Sequence[RowT]]) -> list[Page[RowT]]:
     """Each batch holds one result's rows, most relevant first."""
     if verb.rank == "path":
         batches = [sorted(rows, key=lambda row: (row.path, row.line)) for rows in batches]
     if verb.rank == "recent" or verb.since or verb.author:
-        batches = await _by_history(query, verb, batches)
+        batches = await _by_history(git, verb, batches)
     if verb.owners:
-        past = query.shared(GitAccess)
-        owners = await past.owners(row.path for rows in batches for row in rows)
+        owners = await git.owners(row.path for rows in batches for row in rows)
         batches = [[replace(row, owners=owners.get(row.path)) for row in rows] for rows in batches]
         if owners:
-            past.note_if_no_codeowners()
+            git.note_if_no_codeowners()
     return [Page(paged(verb, rows), rows) for rows in batches]
 
 
@@ -46,17 +45,16 @@ def by_confidence(sites: Iterable[Site | Affected | CoveringTest]) -> dict[Confi
     return {confidence: counts[confidence] for confidence in CONFIDENCES if counts[confidence]}
 
 
-async def _by_history(query: Query, verb: Ranked[Any], batches: Sequence[Sequence[RowT]]) -> list[list[RowT]]:
+async def _by_history(git: GitAccess, verb: Ranked[Any], batches: Sequence[Sequence[RowT]]) -> list[list[RowT]]:
     """A site was last touched when its line was, and a symbol when any of its lines was."""
-    past = query.shared(GitAccess)
-    since = await past.since(verb.since)
-    blames = await past.blames(row.path for rows in batches for row in rows)
+    since = await git.since(verb.since)
+    blames = await git.blames(row.path for rows in batches for row in rows)
     arranged: list[list[RowT]] = []
     for rows in batches:
         kept: list[tuple[tuple[bool, int], RowT]] = []
-        for row in rows:
+        async for row in paced(rows):
             if not (blame := blames.get(row.path)):
-                query.note("rows with no history are kept, unranked, whatever --since and --author say")
+                git.caveats.note("rows with no history are kept, unranked, whatever --since and --author say")
                 kept.append(((False, 0), row))
                 continue
             commits = set(blame.of(row.line, row.end_line if isinstance(row, Symbol) else row.line))

@@ -1,4 +1,4 @@
-"""`status` and `index`."""
+"""The state of the index and the servers, which `status` and `index` both answer with."""
 
 import os
 from collections import Counter
@@ -12,18 +12,18 @@ from bridge.model.status import DaemonStatus, StatusAnswer
 from bridge.verbs import Verb
 
 
-async def status(query: Query, verb: Verb[Any]) -> StatusAnswer:
+def status_of(query: Query, verb: Verb[Any]) -> StatusAnswer:
     snapshot = query.snapshot
-    query.account_for_unread([""])
+    query.reader.account_for_unread([""])
     languages = Counter(snapshot.language_of(path) or "" for path in snapshot.entries)
     return StatusAnswer(
         results=(Result(query=verb.verb_name(), total=len(snapshot.entries)),),
-        daemon=daemon_status(shared=query.in_daemon),
+        daemon=daemon_status(shared=query.host.in_daemon),
         files=len(snapshot.entries),
         symbols=snapshot.symbol_count(),
         languages=dict(languages.most_common()),
-        servers=tuple(query.supervisor.statuses(query.roots)),
-        trusted=all(map(query.config.trusts, query.roots.folders)),
+        servers=tuple(query.servers.statuses()),
+        trusted=all(map(query.snapshot.config.trusts, query.snapshot.roots.folders)),
         **query.envelope(),
     )
 

@@ -1,14 +1,15 @@
 """Turns what a user typed into symbols, and never guesses."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bridge.languages.modules import SCRIPTS
 from bridge.index.document import Entity, without_suffix
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.modules import module_path
 from bridge.reading.scope import absence, tree_path
 from bridge.languages.stubs import implementation_of
 from bridge.model import limits
@@ -73,20 +74,19 @@ def checked_selectors(selectors: Texts) -> list[str]:
     return texts
 
 
-def select(query: Query, selectors: Texts, *, paths: bool = False) -> list[Selected]:
+async def select(reader: Reader, selectors: Texts, *, paths: bool = False) -> list[Selected]:
     """One entry per selector, and one per match of a glob. With `paths`, a folder or any file is an answer too."""
     selected: list[Selected] = []
-    for text in checked_selectors(selectors):
-        reading = read(query, text)
+    async for text in paced(checked_selectors(selectors)):
+        reading = read(reader, text)
         matches = reading.matches
         if paths and reading.path is not None:
             selected.append(Selected(text, "ok", matches[0] if matches else None, reading.path))
         elif not matches:
-            selected.append(not_found(query, text, reading))
+            selected.append(not_found(reader, text, reading))
         elif reading.every or len(matches) == 1:
-            if len(matches) > limits.GLOB_MATCHES:
-                query.note(f"{text} matches {len(matches)} symbols; only the first {limits.GLOB_MATCHES} are answered")
-            selected += [Selected(text, "ok", entity) for entity in matches[: limits.GLOB_MATCHES]]
+            what = text + " matches {count} symbols; only the first {most} are answered"
+            selected += [Selected(text, "ok", one) for one in reader.caveats.capped(matches, limits.GLOB_MATCHES, what)]
         else:
             detail = f"the best {_CANDIDATES} of {len(matches)}; find lists all" if len(matches) > _CANDIDATES else ""
             selected.append(Selected(text, "ambiguous", others=matches[:_CANDIDATES], detail=detail))
@@ -97,50 +97,50 @@ def entities_of(selected: Iterable[Selected]) -> list[Entity]:
     return list(dict.fromkeys(one.entity for one in selected if one.entity))
 
 
-def not_found(query: Query, text: str, reading: Reading) -> Selected:
-    return Selected(text, "not_found", others=_suggestions(query, reading.name), detail=reading.detail or _OUT_OF_SCOPE)
+def not_found(reader: Reader, text: str, reading: Reading) -> Selected:
+    return Selected(text, "not_found", others=_suggestions(reader, reading.name), detail=reading.detail or _OUT_OF_SCOPE)
 
 
-def read(query: Query, text: str) -> Reading:
-    snapshot = query.snapshot
+def read(reader: Reader, text: str) -> Reading:
+    snapshot = reader.snapshot
     if entity := snapshot.entity(text):
         return Reading([implementation_of(snapshot, entity)], path=text if entity.is_file else None)
     head, has_id, tail = text.partition("::")
     if has_id and (snapshot.language_of(head) or "/" in head):
-        return _in_place(query, tail, head, exact_first=True)
+        return _in_place(reader, tail, head, exact_first=True)
     name, has_place, place = text.partition(" in ")
-    path = tree_path(query.roots, name)
+    path = tree_path(reader.snapshot.roots, name)
     if not has_place and (snapshot.is_file(path) or snapshot.under(path)):
-        return _path(query, path)
+        return _path(reader, path)
     if snapshot.is_file(text) or snapshot.under(text):
-        return _path(query, text)
+        return _path(reader, text)
     if (line := _LINE.fullmatch(text)) and snapshot.language_of(line[1]):
-        return _at_line(query, line[1], int(line[2]))
+        return _at_line(reader, line[1], int(line[2]))
     if has_place:
-        return _in_place(query, name.strip(), place.strip())
-    reading = _by_name(query, text, None)
+        return _in_place(reader, name.strip(), place.strip())
+    reading = _by_name(reader, text, None)
     if not reading.matches and ("/" in text or snapshot.language_of(text)):
-        files, detail = _files(query, text)
-        modules = [query.document(file).module for file in files]
+        files, detail = _files(reader, text)
+        modules = [reader.document(file).module for file in files]
         return Reading(modules, every=is_glob(text), path=files[0] if len(files) == 1 else None, detail=detail)
     return reading
 
 
-def _path(query: Query, path: str) -> Reading:
-    if path in query.snapshot.entries:
-        return Reading([query.document(path).module], path=path)
-    if path in query.snapshot.unreadable:
-        query.account_for_unread([""], query.snapshot.family_of(path))
-    what = "is not source code that could be read" if query.snapshot.is_file(path) else "is a folder"
+def _path(reader: Reader, path: str) -> Reading:
+    if path in reader.snapshot.entries:
+        return Reading([reader.document(path).module], path=path)
+    if path in reader.snapshot.unreadable:
+        reader.account_for_unread([""], reader.snapshot.family_of(path))
+    what = "is not source code that could be read" if reader.snapshot.is_file(path) else "is a folder"
     return Reading(
         path=path, name=path.rpartition("/")[2], detail=f"{path or '.'} {what}; name a symbol, or use outline"
     )
 
 
-def _files(query: Query, place: str) -> tuple[list[str], str]:
+def _files(reader: Reader, place: str) -> tuple[list[str], str]:
     """The source files that a file, a folder, a glob or the end of a path stands for, else why there are none."""
-    snapshot = query.snapshot
-    path = tree_path(query.roots, place)
+    snapshot = reader.snapshot
+    path = tree_path(reader.snapshot.roots, place)
     if path in snapshot.entries:
         return [path], ""
     found = [file for file in snapshot.under(path) if file in snapshot.entries]
@@ -149,26 +149,26 @@ def _files(query: Query, place: str) -> tuple[list[str], str]:
         found = sorted(filter(matcher.match, snapshot.entries))
     if found or not (cause := snapshot.unreadable.get(path)):
         return found, "" if found else absence(snapshot, path)
-    query.account_for_unread([""], snapshot.family_of(path))
+    reader.account_for_unread([""], snapshot.family_of(path))
     return [], f"{path} could not be read: {cause}"
 
 
-def _in_place(query: Query, name: str, place: str, *, exact_first: bool = False) -> Reading:
-    files, detail = _files(query, place)
+def _in_place(reader: Reader, name: str, place: str, *, exact_first: bool = False) -> Reading:
+    files, detail = _files(reader, place)
     if exact_first:
-        declared = [entity for file in files for entity in query.document(file).entities()] if len(files) == 1 else []
+        declared = [entity for file in files for entity in reader.document(file).entities()] if len(files) == 1 else []
         exact = [e for e in declared if name in (e.declaration.qualified, without_suffix(e.declaration.qualified))]
         if exact:
-            return Reading(_ranked(query, exact, name))
-    reading = _by_name(query, name, set(files))
+            return Reading(_ranked(reader, exact, name))
+    reading = _by_name(reader, name, set(files))
     reading.detail = detail
     return reading
 
 
-def _at_line(query: Query, place: str, line: int) -> Reading:
-    files, detail = _files(query, place)
+def _at_line(reader: Reader, place: str, line: int) -> Reading:
+    files, detail = _files(reader, place)
     matches: list[Entity] = []
-    for document in map(query.document, files):
+    for document in map(reader.document, files):
         if not 1 <= line <= max(document.line_count, 1):
             detail = f"{document.path} has {document.line_count} lines"
             continue
@@ -180,33 +180,33 @@ def _at_line(query: Query, place: str, line: int) -> Reading:
         innermost = (
             starting[0] if starting else min(code, key=lambda e: e.part.end - e.part.start, default=document.module)
         )
-        matches.append(implementation_of(query.snapshot, innermost))
+        matches.append(implementation_of(reader.snapshot, innermost))
     return Reading(matches, detail=detail)
 
 
-def _by_name(query: Query, text: str, files: set[str] | None) -> Reading:
+def _by_name(reader: Reader, text: str, files: set[str] | None) -> Reading:
     """The name as it is, then with other separators and without arguments, then as a glob."""
     dotted = _SEPARATOR.sub(".", re.sub(r"(?<=\w)\s*\(.*\)$", "", text)).strip(".")
     name = without_suffix(dotted).rpartition(".")[2]
     for spelling in dict.fromkeys(filter(None, (text, dotted))):
         for last in dict.fromkeys((without_suffix(spelling), without_suffix(spelling).rpartition(".")[2])):
-            if matches := _ending_in(query, spelling, last, files):
+            if matches := _ending_in(reader, spelling, last, files):
                 # `len()` means the method, where a field has its name too.
                 called = [match for match in matches if match.is_callable and text.endswith(")")]
                 matches = called or matches
-                return Reading(_ranked(query, matches, spelling), name=name)
+                return Reading(_ranked(reader, matches, spelling), name=name)
     if is_glob(dotted):
-        return Reading(_globbed(query, dotted, files), every=True, name=re.sub(r"[*?]", "", name))
-    query.account_for_unread([name], scope=query.scope)
-    modules = [] if files is not None or not name else _modules(query, dotted.split("."))
+        return Reading(_globbed(reader, dotted, files), every=True, name=re.sub(r"[*?]", "", name))
+    reader.account_for_unread([name], scope=reader.scope)
+    modules = [] if files is not None or not name else _modules(reader, dotted.split("."))
     return Reading(modules, path=modules[0].path if len(modules) == 1 else None, name=name)
 
 
-def _ending_in(query: Query, dotted: str, name: str, files: set[str] | None) -> list[Entity]:
-    paths = [path for path in query.snapshot.naming("declares", name) if files is None or path in files]
-    named = [entity for path in paths for entity in query.snapshot.document(path).named(name)]
+def _ending_in(reader: Reader, dotted: str, name: str, files: set[str] | None) -> list[Entity]:
+    paths = [path for path in reader.snapshot.naming("declares", name) if files is None or path in files]
+    named = [entity for path in paths for entity in reader.snapshot.document(path).named(name)]
     if files is None and named:
-        query.account_for_unread([name], scope=query.scope)
+        reader.account_for_unread([name], scope=reader.scope)
 
     def ends(entity: Entity, *modules: str) -> bool:
         qualified = entity.declaration.qualified if "~" in dotted else without_suffix(entity.declaration.qualified)
@@ -224,35 +224,34 @@ def _ending_in(query: Query, dotted: str, name: str, files: set[str] | None) -> 
     )
 
 
-def _globbed(query: Query, glob: str, files: set[str] | None) -> list[Entity]:
+def _globbed(reader: Reader, glob: str, files: set[str] | None) -> list[Entity]:
     expression = glob_expression(glob).replace("[^/]", "[^.]")
     whole = re.compile(rf"(?:^|\.){expression}$")
     last = re.compile(glob_expression(glob.rpartition(".")[2]))
     if files is None:
-        names = filter(last.fullmatch, query.snapshot.declared_names())
-        files = {path for name in names for path in query.snapshot.naming("declares", name)}
-    query.account_for_unread([max(re.split(r"[*?.]", glob), key=len)])
-    declared = (entity for path in files for entity in query.snapshot.document(path).entities())
-    return _ranked(query, (e for e in declared if whole.search(without_suffix(e.declaration.qualified))), "")
+        names = filter(last.fullmatch, _declared_names(reader.snapshot))
+        files = {path for name in names for path in reader.snapshot.naming("declares", name)}
+    reader.account_for_unread([max(re.split(r"[*?.]", glob), key=len)])
+    declared = (entity for path in files for entity in reader.snapshot.document(path).entities())
+    return _ranked(reader, (e for e in declared if whole.search(without_suffix(e.declaration.qualified))), "")
 
 
-def _modules(query: Query, parts: list[str]) -> list[Entity]:
-    paths = (path for path in query.snapshot.entries if parts[-1] in path)
-    return [query.document(path).module for path in sorted(paths) if _module_parts(path)[-len(parts) :] == parts]
+def _modules(reader: Reader, parts: list[str]) -> list[Entity]:
+    paths = (path for path in reader.snapshot.entries if parts[-1] in path)
+    return [reader.document(path).module for path in sorted(paths) if _module_parts(path)[-len(parts) :] == parts]
 
 
 def _module_parts(path: str) -> list[str]:
-    parts = os.path.splitext(path)[0].split("/")
-    return parts[:-1] if parts[-1] in ("__init__", "index", "mod") else parts
+    return module_path(path).split("/")
 
 
-def _ranked(query: Query, entities: Iterable[Entity], asked: str) -> list[Entity]:
-    found = dict.fromkeys(implementation_of(query.snapshot, entity) for entity in entities)
+def _ranked(reader: Reader, entities: Iterable[Entity], asked: str) -> list[Entity]:
+    found = dict.fromkeys(implementation_of(reader.snapshot, entity) for entity in entities)
     # A constructor that is named after its class, or a test after its subject, is not what the name means.
     types = {entity.name for entity in found if entity.is_type}
     meant = [e for e in found if not (e.kind == "constructor" and e.name in types) and not e.is_title] or found
-    # Nor is the inner name in `const Card = memo(function Card() {})`.
-    meant = [e for e in meant if not (e.declaration.local and e.parent in found and e.language in SCRIPTS)] or meant
+    inner = {e for e in meant if e.declaration.local and e.parent in found}
+    meant = [e for e in meant if not (e in inner and reader.languages[e.language].is_inner_name(e))] or meant
 
     def rank(entity: Entity) -> tuple[bool, bool, bool, bool, str, int]:
         declaration = entity.declaration
@@ -262,22 +261,27 @@ def _ranked(query: Query, entities: Iterable[Entity], asked: str) -> list[Entity
     return sorted(meant, key=rank)
 
 
-def _suggestions(query: Query, name: str) -> list[Entity]:
+def _suggestions(reader: Reader, name: str) -> list[Entity]:
     from rapidfuzz import fuzz, process
 
     if not name:
         return []
-    snapshot = query.snapshot
+    snapshot = reader.snapshot
     if same := snapshot.named(name):
-        return _ranked(query, same, name)[:_SUGGESTIONS]
+        return _ranked(reader, same, name)[:_SUGGESTIONS]
     documents = map(snapshot.document, snapshot.holding(name)[:_CANDIDATES])
     targets = {alias.target for document in documents for alias in document.facts.aliases if alias.name == name}
     if aliased := [entity for target in targets for entity in snapshot.named(target)]:
-        return _ranked(query, aliased, name)[:_SUGGESTIONS]
-    names = snapshot.derived("declared names", snapshot.declared_names)
+        return _ranked(reader, aliased, name)[:_SUGGESTIONS]
+    names = _declared_names(snapshot)
     close = process.extract(name, names, scorer=fuzz.ratio, processor=_folded, limit=_SUGGESTIONS, score_cutoff=65)
-    ranked = (entity for near, _, _ in close for entity in _ranked(query, snapshot.named(near), near)[:3])
+    ranked = (entity for near, _, _ in close for entity in _ranked(reader, snapshot.named(near), near)[:3])
     return list(ranked)[:_SUGGESTIONS]
+
+
+@per_snapshot
+def _declared_names(snapshot: Snapshot) -> list[str]:
+    return snapshot.declared_names()
 
 
 def _folded(name: str) -> str:

@@ -7,8 +7,9 @@ from functools import partial
 from anyio import to_thread
 
 from bridge.index.document import Document
-from bridge.index.snapshot import Snapshot
-from bridge.query.query import Query
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.records import Gap
 from bridge.model.routing import RouteFacts
 from bridge.syntax.routes.extract import extract_routes
@@ -22,12 +23,9 @@ _FILES_PER_TURN = 20
 _by_content: dict[tuple[str, bytes, tuple[str, ...]], RouteFacts] = {}
 
 
+@per_snapshot
 def candidates(snapshot: Snapshot, family: str) -> dict[str, tuple[str, ...]]:
     """For each file, the frameworks that the tree uses and whose words the file holds."""
-    return snapshot.derived(("route files", family), partial(_candidates, snapshot, family))
-
-
-def _candidates(snapshot: Snapshot, family: str) -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     for framework in frameworks().values():
         if snapshot.config.family_of(framework.languages[0]) != family:
@@ -51,11 +49,11 @@ def _names(document: Document, framework: Framework) -> bool:
     return any(word in framework.signs for word in modules) or not all(map(document.is_prose, offsets))
 
 
-def may_route_to(query: Query, path: str, names: Iterable[str]) -> bool:
+def may_route_to(reader: Reader, path: str, names: Iterable[str]) -> bool:
     """Whether one of the names stands shortly after the start of what may be a route. This needs no parse."""
-    document = query.document(path)
+    document = reader.document(path)
     hints = "|".join(
-        frameworks()[name].hint for name in candidates(query.snapshot, query.snapshot.family_of(path))[path]
+        frameworks()[name].hint for name in candidates(reader.snapshot, reader.snapshot.family_of(path))[path]
     )
     hint = re.compile(hints.encode())
     searched = 0
@@ -66,9 +64,9 @@ def may_route_to(query: Query, path: str, names: Iterable[str]) -> bool:
     return False
 
 
-async def facts_of(query: Query, paths: Iterable[str]) -> dict[str, RouteFacts]:
+async def facts_of(reader: Reader, paths: Iterable[str]) -> dict[str, RouteFacts]:
     """Of candidates. A file that could not be read in time, or at all, is a gap."""
-    snapshot = query.snapshot
+    snapshot = reader.snapshot
     keys = {
         path: (path, snapshot.entries[path].digest, candidates(snapshot, snapshot.family_of(path))[path])
         for path in paths
@@ -78,16 +76,16 @@ async def facts_of(query: Query, paths: Iterable[str]) -> dict[str, RouteFacts]:
     if len(_by_content) > _CACHED_FILES:
         _by_content.clear()
     for start in range(0, len(unread), _FILES_PER_TURN):
-        if query.overdue:
+        if reader.overdue:
             detail = f"the time ran out with {len(unread) - start} files that may declare routes unread"
-            query.gap(Gap(language="", reason="timeout", detail=detail, fix="ask again, or raise --timeout"))
+            reader.caveats.timed_out(detail)
             break
         found |= await to_thread.run_sync(_read, snapshot, unread[start : start + _FILES_PER_TURN])
     for path, facts in found.items():
         _by_content[keys[path]] = facts
         if facts.refused:
             language, fix = snapshot.language_of(path) or "", "have git ignore it, or search it with grep"
-            query.gap(Gap(language=language, reason="unreadable", detail=f"{path}: {facts.refused}", fix=fix))
+            reader.caveats.gap("unreadable", f"{path}: {facts.refused}", fix, language)
     return {path: found[path] for path in keys if path in found}
 
 

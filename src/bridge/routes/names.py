@@ -5,9 +5,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from bridge.languages.imports import files_of_module, submodule_of
 from bridge.binding.binder import Binder
-from bridge.index.document import Document, Entity, module_stem
-from bridge.query.query import Query
+from bridge.index.document import Document, Entity
+from bridge.index.modules import module_stem
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.records import Gap
 from bridge.model.routing import Name
 from bridge.syntax.routes.values import components
@@ -23,17 +26,18 @@ class Meaning(NamedTuple):
     gap: Gap | None = None
 
 
-class Names:
-    def __init__(self, query: Query) -> None:
-        self._query = query
-        self._snapshot = query.snapshot
+class RouteNames:
+    def __init__(self, reader: Reader, binder: Binder) -> None:
+        self._binder = binder
+        self.reader = reader
+        self._snapshot = reader.snapshot
 
     async def meanings(self, names: Iterable[tuple[str, Name]]) -> dict[tuple[str, Name], Meaning]:
         """Each name comes with the path of its file."""
-        query = self._query
-        places = {(path, name): query.document(path).place(name.offset) for path, name in names}
-        served = (place for place in places.values() if query.traits(query.document(place.path).language).server)
-        bindings = await query.shared(Binder).bind(served)
+        reader = self.reader
+        places = {(path, name): reader.document(path).place(name.offset) for path, name in names}
+        served = (place for place in places.values() if reader.language(reader.document(place.path).language).server)
+        bindings = await self._binder.bind(served)
         meanings: dict[tuple[str, Name], Meaning] = {}
         for (path, name), place in places.items():
             binding = bindings.get(place)
@@ -41,7 +45,7 @@ class Names:
                 meaning = Meaning(next(iter(binding.symbols), None), is_sure=True, is_dependency=bool(binding.outside))
             else:
                 entity = self.imported(path, name) or self.likeliest(path, name.text)
-                is_dependency = not entity and self._is_from_dependency(query.document(path), name)
+                is_dependency = not entity and self._is_from_dependency(reader.document(path), name)
                 meaning = Meaning(entity, is_dependency=is_dependency, gap=binding.gap if binding else None)
             meanings[path, name] = meaning
         return meanings
@@ -51,12 +55,12 @@ class Names:
         if name.is_module:
             module = self._module(path, name.text)
             return module.module if module else None
-        return self._member(self._query.document(path), components(name.text), _MOST_HOPS)
+        return self._member(self.reader.document(path), components(name.text), _MOST_HOPS)
 
     def likeliest(self, path: str, text: str, accepts: Callable[[Entity], bool] = lambda _: True) -> Entity | None:
         """The one symbol of this name whose place agrees best with what qualifies the name. A tie is None."""
         *qualifiers, last = components(text) or [""]
-        document = self._query.document(path)
+        document = self.reader.document(path)
         head = next(iter(qualifiers), last)
         modules = [each.module for each in document.facts.imports if head in (each.name, *components(each.module)[-1:])]
         hints = _words(" ".join([*qualifiers, *modules]))
@@ -97,59 +101,17 @@ class Names:
         if offset is not None:
             imports = [each for each in imports if max(each.offset, each.module_offset) >= offset]
         for each in imports[:1]:
-            separator = "" if each.module.endswith(".") else "."
-            is_named = each.name not in ("", "default") and "/" not in each.module
-            if is_named and (submodule := self._module(document.path, each.module + separator + each.name)):
+            if submodule := self._first(document.path, submodule_of(self._snapshot, document.path, each)):
                 return submodule, []
             if module := self._module(document.path, each.module):
                 return module, [each.name] if each.name else []
         return None
 
     def _module(self, importer: str, module: str) -> Document | None:
-        family = self._snapshot.family_of(importer)
-        wanted, is_exact = _module_path(importer, module)
-        stems = {_without_extension(wanted), wanted}
-        by_stem = self._snapshot.derived("files by module name", self._files_by_stem)
-        paths = [
-            path
-            for stem in stems
-            for path in by_stem.get(posixpath.basename(stem), ())
-            if self._snapshot.family_of(path) == family and path != importer
-            if any(name == stem or (not is_exact and name.endswith(f"/{stem}")) for name in _module_names(path))
-        ]
-        best = max(paths, key=lambda path: (_nearness(importer, path), -len(path)), default=None)
-        return self._query.document(best) if best else None
+        return self._first(importer, files_of_module(self._snapshot, importer, module))
 
-    def _files_by_stem(self) -> dict[str, list[str]]:
-        files: dict[str, list[str]] = {}
-        for path in self._snapshot.entries:
-            for stem in {module_stem(path), posixpath.basename(_without_extension(path))}:
-                files.setdefault(stem, []).append(path)
-        return files
-
-
-def _module_path(importer: str, module: str) -> tuple[str, bool]:
-    """A module's path, and whether that is from the root rather than the end of a path."""
-    folder = posixpath.dirname(importer)
-    if "/" in module:
-        if module.startswith("."):
-            return posixpath.normpath(posixpath.join(folder, module)), True
-        return module.lstrip("@~/"), False
-    words = "/".join(word for word in components(module) if word not in ("crate", "self", "super"))
-    if dots := len(module) - len(module.lstrip(".")):
-        return posixpath.normpath(posixpath.join(folder, "../" * (dots - 1), words)), True
-    return words, False
-
-
-def _module_names(path: str) -> tuple[str, ...]:
-    stem = _without_extension(path)
-    return (
-        (stem,) if module_stem(path) != posixpath.basename(posixpath.dirname(path)) else (stem, posixpath.dirname(path))
-    )
-
-
-def _without_extension(path: str) -> str:
-    return posixpath.splitext(path)[0]
+    def _first(self, importer: str, paths: Iterable[str]) -> Document | None:
+        return next((self.reader.document(path) for path in paths if path != importer), None)
 
 
 def _nearness(one: str, other: str) -> int:

@@ -5,10 +5,13 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from bridge.reading.caveats import Caveats
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.index.document import Entity
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.routes.files import candidates, facts_of
-from bridge.routes.names import Names
+from bridge.routes.names import RouteNames
 from bridge.model import limits
 from bridge.model.routing import FILE_ROUTER, Mount, Name, RouteFacts, Segment
 from bridge.syntax.routes import values
@@ -27,7 +30,7 @@ class RouterKey(NamedTuple):
 
 
 class Prefixes:
-    """The routers of one family of languages. It holds nothing of a query, so the next one can use it."""
+    """The routers of one family of languages. It holds nothing of a reader, so the next one can use it."""
 
     def __init__(self, files: dict[str, RouteFacts]) -> None:
         self.files = files
@@ -38,12 +41,14 @@ class Prefixes:
         self.constants: dict[tuple[str, str], str] = {}
         self.unfollowed: list[str] = []
 
-    def patterns(self, node: RouterKey, framework: str) -> list[Segments]:
+    def patterns(self, node: RouterKey, framework: str, caveats: Caveats) -> list[Segments]:
         known: dict[RouterKey, list[Segments]] = {}
         outer = (each for each, name in self.everywhere if name == framework and _is_below(node.path, each.path))
         nearest = max(outer, key=lambda each: len(posixpath.dirname(each.path)), default=None)
         starts = self._patterns(nearest, (), known) if nearest else [()]
-        return [start + rest for start in starts for rest in self._patterns(node, (), known) or [(_UNKNOWN_PREFIX,)]]
+        found = [start + rest for start in starts for rest in self._patterns(node, (), known) or [(_UNKNOWN_PREFIX,)]]
+        what = f"{node.path}: a router there is mounted in over {{most}} ways, and the rest are not listed"
+        return list(caveats.capped(found, _MOST_PATTERNS, what, "read the files that mount it"))
 
     def _patterns(self, node: RouterKey, inner: tuple[RouterKey, ...], known: dict[RouterKey, list[Segments]]) -> list[Segments]:
         if node in known:
@@ -60,29 +65,37 @@ class Prefixes:
                     found += [start + end for start in starts for end in ([()] if replaces else own)]
             if found:
                 break
-        known[node] = list(dict.fromkeys(found if found or default else own))[:_MOST_PATTERNS]
+        # One more than the limit shows that it was passed.
+        known[node] = list(dict.fromkeys(found if found or default else own))[: _MOST_PATTERNS + 1]
         return known[node]
 
     def _filled(self, path: str, segment: Segment) -> Segment:
         return Segment(self.constants.get((path, segment.text), segment.text), segment.joins)
 
 
-async def prefixes_of(query: Query, family: str) -> Prefixes:
-    kept = query.snapshot.derived("route prefixes", dict[str, Prefixes])
+@per_snapshot
+def _kept(snapshot: Snapshot) -> dict[str, Prefixes]:
+    """By family, those that no gap bears on."""
+    return {}
+
+
+async def prefixes_of(names: RouteNames, family: str) -> Prefixes:
+    reader = names.reader
+    kept = _kept(reader.snapshot)
     if family in kept:
         return kept[family]
-    paths = candidates(query.snapshot, family)
-    prefixes = Prefixes(await facts_of(query, paths))
-    is_whole = await _Linker(query, prefixes).link()
+    paths = candidates(reader.snapshot, family)
+    prefixes = Prefixes(await facts_of(reader, paths))
+    is_whole = await _Linker(names, prefixes).link()
     if is_whole and len(prefixes.files) == len(paths) and not any(each.refused for each in prefixes.files.values()):
         kept[family] = prefixes
     return prefixes
 
 
 class _Linker:
-    def __init__(self, query: Query, prefixes: Prefixes) -> None:
-        self._query = query
-        self._names = query.shared(Names)
+    def __init__(self, names: RouteNames, prefixes: Prefixes) -> None:
+        self._reader = names.reader
+        self._names = names
         self._prefixes = prefixes
 
     async def link(self) -> bool:
@@ -107,7 +120,7 @@ class _Linker:
         for path, mount, name in unknown:
             meaning = meanings[path, name]
             if meaning.gap:
-                self._query.gap(meaning.gap)
+                self._reader.caveats.add(meaning.gap)
             if meaning.entity:
                 self._mount(path, mount, self._node_of(meaning.entity))
             elif not meaning.is_dependency and (path, mount.offset) not in followed:
@@ -134,7 +147,7 @@ class _Linker:
         routers = self._prefixes.files[path].routers
         is_inline = any(router.parent == mount.parent for router in routers)
         if not is_inline and any(segment.text.strip("/^") for segment in routers[mount.parent].segments):
-            line = self._query.document(path).line_of(mount.offset)
+            line = self._reader.document(path).line_of(mount.offset)
             self._prefixes.unfollowed.append(f"{name.text} at {path}:{line}")
 
     def _node_of(self, entity: Entity) -> RouterKey | None:

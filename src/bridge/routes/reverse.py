@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from bridge.languages.modules import is_default_export
-from bridge.index.document import Document, Entity, module_stem
-from bridge.query.query import Query
+from bridge.languages.imports import is_default_export
+from bridge.index.document import Document, Entity
+from bridge.index.modules import module_stem
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.routes.files import candidates, facts_of, may_route_to
-from bridge.routes.table import DeclaredRoute, Served, handlers_of, patterns_of, rows_of
+from bridge.routes.table import DeclaredRoute, RouteTable, Served
 from bridge.model.records import Route
 from bridge.model.routing import ANY_METHOD, Endpoint
 from bridge.syntax.routes.frameworks import frameworks
@@ -19,33 +21,33 @@ _VIEW_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "opt
 
 
 async def routes_to(
-    query: Query, symbols: Iterable[Entity], sites: Mapping[Entity, Collection[int]] | None = None
+    table: RouteTable, symbols: Iterable[Entity], sites: Mapping[Entity, Collection[int]] | None = None
 ) -> dict[Entity, list[Route]]:
     """`sites` are offsets in a symbol's code. A handler that is written in place there counts if it holds one."""
-    sites = sites or {}
-    files = {symbol: _files(query, symbol, bool(sites.get(symbol))) for symbol in symbols}
-    facts = await facts_of(query, sorted({path for paths in files.values() for path in paths}))
+    reader, sites = table.reader, sites or {}
+    files = {symbol: _files(reader, symbol, bool(sites.get(symbol))) async for symbol in paced(symbols)}
+    facts = await facts_of(reader, sorted({path for paths in files.values() for path in paths}))
     suspects = {
         symbol: [
             DeclaredRoute(path, endpoint)
             for path in paths & facts.keys()
-            for endpoint in _naming(query.document(path), facts[path].endpoints, symbol, sites.get(symbol, ()))
+            for endpoint in _naming(reader.document(path), facts[path].endpoints, symbol, sites.get(symbol, ()))
         ]
-        for symbol, paths in files.items()
+        async for symbol, paths in paced(files.items())
     }
-    served = await handlers_of(query, [declared for found in suspects.values() for declared in found])
+    served = await table.handlers_of([declared for found in suspects.values() for declared in found])
     routes: dict[Entity, list[Route]] = defaultdict(list)
     for symbol, found in suspects.items():
         for declared in sorted(found, key=lambda each: (each.path, each.endpoint.offset)):
             if declared.endpoint.handler.inline or served[declared].handler == symbol:
-                routes[symbol] += await _rows(query, declared, served[declared])
+                routes[symbol] += await _rows(table, declared, served[declared])
             elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
-                routes[symbol] += _for_method(await _rows(query, declared, served[declared]), symbol)
+                routes[symbol] += _for_method(await _rows(table, declared, served[declared]), symbol)
     return routes
 
 
-def _files(query: Query, symbol: Entity, has_sites: bool) -> set[str]:
-    snapshot = query.snapshot
+def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
+    snapshot = reader.snapshot
     possible = candidates(snapshot, snapshot.family_of(symbol.path))
     may_stand_in_route = has_sites or symbol.declaration.decorators or symbol.declaration.local
     own = possible.keys() & ({symbol.path} if may_stand_in_route else set[str]())
@@ -55,7 +57,7 @@ def _files(query: Query, symbol: Entity, has_sites: bool) -> set[str]:
         return set(possible)
     words = _names(symbol) | ({module_stem(symbol.path)} if is_default_export(symbol) else set[str]())
     holding = possible.keys() & {path for word in words for path in snapshot.holding(word)}
-    return own | {path for path in holding if may_route_to(query, path, _names_in(query.document(path), symbol))}
+    return own | {path for path in holding if may_route_to(reader, path, _names_in(reader.document(path), symbol))}
 
 
 def _is_controller(symbol: Entity) -> bool:
@@ -91,8 +93,8 @@ def _naming(
                 yield endpoint
 
 
-async def _rows(query: Query, declared: DeclaredRoute, served: Served) -> list[Route]:
-    return [row for pattern in await patterns_of(query, declared) for row in rows_of(query, declared, pattern, served)]
+async def _rows(table: RouteTable, declared: DeclaredRoute, served: Served) -> list[Route]:
+    return [row for pattern in await table.patterns_of(declared) for row in table.rows_of(declared, pattern, served)]
 
 
 def _is_class_view(endpoint: Endpoint) -> bool:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bridge.binding.binder import Binder
 from bridge.index.document import Document, Entity
-from bridge.query.query import Query
-from bridge.routes.names import Meaning, Names
-from bridge.routes.prefixes import RouterKey, prefixes_of
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
+from bridge.routes.names import Meaning, RouteNames
+from bridge.routes.prefixes import Prefixes, RouterKey, prefixes_of
 from bridge.routes.urls import Pattern, pattern_of
 from bridge.model.records import Confidence, Route
 from bridge.model.routing import Endpoint, Handler, Name
@@ -28,66 +30,75 @@ class Served(NamedTuple):
     confidence: Confidence
 
 
-async def patterns_of(query: Query, declared: DeclaredRoute) -> list[Pattern]:
-    prefixes = await prefixes_of(query, query.snapshot.family_of(declared.path))
-    if declared.path not in prefixes.files:
-        return []
-    endpoint = declared.endpoint
-    framework = frameworks()[endpoint.framework]
-    found = prefixes.patterns(RouterKey(declared.path, endpoint.router), endpoint.framework)
-    if action := query.document(declared.path).declared_at(endpoint.handler.offset):  # ASP.NET's placeholder
-        found = [[replace(each, text=each.text.replace("[action]", action.name)) for each in one] for one in found]
-    return list(dict.fromkeys(pattern_of(segments, framework) for segments in found))
+class RouteTable:
+    def __init__(self, reader: Reader, binder: Binder) -> None:
+        self.reader = reader
+        self._names = RouteNames(reader, binder)
+        self._prefixes: dict[str, Prefixes] = {}
 
+    async def prefixes(self, family: str) -> Prefixes:
+        if family not in self._prefixes:
+            self._prefixes[family] = await prefixes_of(self._names, family)
+        return self._prefixes[family]
 
-def rows_of(query: Query, declared: DeclaredRoute, pattern: Pattern, served: Served) -> Iterator[Route]:
-    endpoint = declared.endpoint
-    for method in endpoint.methods:
-        yield Route(
-            method=method,
-            pattern=pattern.text,
-            handler=served.label,
-            framework=endpoint.framework,
-            path=declared.path,
-            line=query.document(declared.path).line_of(endpoint.offset),
-            confidence="possible" if "${" in pattern.text else served.confidence,
+    async def patterns_of(self, declared: DeclaredRoute) -> list[Pattern]:
+        prefixes = await self.prefixes(self.reader.snapshot.family_of(declared.path))
+        if declared.path not in prefixes.files:
+            return []
+        endpoint = declared.endpoint
+        framework = frameworks()[endpoint.framework]
+        found = prefixes.patterns(RouterKey(declared.path, endpoint.router), endpoint.framework, self.reader.caveats)
+        if action := self.reader.document(declared.path).declared_at(endpoint.handler.offset):  # ASP.NET's placeholder
+            found = [[replace(each, text=each.text.replace("[action]", action.name)) for each in one] for one in found]
+        return list(dict.fromkeys(pattern_of(segments, framework) for segments in found))
+
+    def rows_of(self, declared: DeclaredRoute, pattern: Pattern, served: Served) -> Iterator[Route]:
+        endpoint = declared.endpoint
+        for method in endpoint.methods:
+            yield Route(
+                method=method,
+                pattern=pattern.text,
+                handler=served.label,
+                framework=endpoint.framework,
+                path=declared.path,
+                line=self.reader.document(declared.path).line_of(endpoint.offset),
+                confidence="possible" if "${" in pattern.text else served.confidence,
+            )
+
+    async def handlers_of(self, routes: Sequence[DeclaredRoute]) -> dict[DeclaredRoute, Served]:
+        meanings = await self._names.meanings(
+            (path, name) for path, endpoint in routes for name in endpoint.handler.names
         )
+        for meaning in meanings.values():
+            if meaning.gap:
+                self.reader.caveats.add(meaning.gap)
+        served: dict[DeclaredRoute, Served] = {}
+        for declared in routes:
+            document, handler = self.reader.document(declared.path), declared.endpoint.handler
+            if handler.offset >= 0:
+                entity = _written_there(document, handler)
+                served[declared] = Served(entity, entity.id, "resolved")
+            else:
+                served[declared] = self._named(document, handler, {n: meanings[declared.path, n] for n in handler.names})
+        return served
 
-
-async def handlers_of(query: Query, routes: Sequence[DeclaredRoute]) -> dict[DeclaredRoute, Served]:
-    meanings = await query.shared(Names).meanings(
-        (path, name) for path, endpoint in routes for name in endpoint.handler.names
-    )
-    for meaning in meanings.values():
-        if meaning.gap:
-            query.gap(meaning.gap)
-    served: dict[DeclaredRoute, Served] = {}
-    for declared in routes:
-        document, handler = query.document(declared.path), declared.endpoint.handler
-        if handler.offset >= 0:
-            entity = _written_there(document, handler)
-            served[declared] = Served(entity, entity.id, "resolved")
-        else:
-            served[declared] = _named(query, document, handler, {n: meanings[declared.path, n] for n in handler.names})
-    return served
+    def _named(self, document: Document, handler: Handler, meanings: dict[Name, Meaning]) -> Served:
+        ours = [meaning for meaning in meanings.values() if meaning.entity and not meaning.entity.is_file]
+        if handler.controller:
+            ours = [Meaning(self._names.likeliest(document.path, handler.controller, lambda e: e.is_type))]
+        code = (each for each in ours if each.entity and (each.entity.is_callable or each.entity.is_type))
+        meaning = next(code, next(iter(ours), Meaning()))
+        if not (entity := meaning.entity):
+            written = handler.controller or next((name.text for name in handler.names), "")
+            return Served(None, ".".join(filter(None, (written, handler.action))), "possible")
+        if handler.action:
+            member = entity.document.entity(f"{entity.declaration.qualified}.{handler.action}")
+            if not member:  # It is inherited, or the class does not serve this route after all.
+                return Served(entity, entity.id, "possible")
+            entity = member
+        return Served(entity, entity.id, "resolved" if meaning.is_sure else "possible")
 
 
 def _written_there(document: Document, handler: Handler) -> Entity:
     return document.declared_at(handler.offset) or document.enclosing(handler.offset)
 
-
-def _named(query: Query, document: Document, handler: Handler, meanings: dict[Name, Meaning]) -> Served:
-    ours = [meaning for meaning in meanings.values() if meaning.entity and not meaning.entity.is_file]
-    if handler.controller:
-        ours = [Meaning(query.shared(Names).likeliest(document.path, handler.controller, lambda e: e.is_type))]
-    code = (each for each in ours if each.entity and (each.entity.is_callable or each.entity.is_type))
-    meaning = next(code, next(iter(ours), Meaning()))
-    if not (entity := meaning.entity):
-        written = handler.controller or next((name.text for name in handler.names), "")
-        return Served(None, ".".join(filter(None, (written, handler.action))), "possible")
-    if handler.action:
-        member = entity.document.entity(f"{entity.declaration.qualified}.{handler.action}")
-        if not member:  # It is inherited, or the class does not serve this route after all.
-            return Served(entity, entity.id, "possible")
-        entity = member
-    return Served(entity, entity.id, "resolved" if meaning.is_sure else "possible")

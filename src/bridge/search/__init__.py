@@ -1,1 +1,1 @@
-"""The verbs that find the way around a repository: `outline`, `search`, `context` and `graph`."""
+"""Finding code by its words: the search tables, their ranking, and mentions in text."""

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bridge.search.question import Question
-from bridge.index.document import Entity, module_stem, without_suffix
-from bridge.query.query import Query
+from bridge.index.document import Entity, without_suffix
+from bridge.index.modules import module_stem
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.reading.selectors import read
 
 _MOST_PLACES = 200
@@ -28,10 +30,10 @@ class Anchor(NamedTuple):
     """The line that is pointed at, if one is."""
 
 
-def anchors_in(query: Query, question: Question) -> list[Anchor]:
-    frames = _distinct(_frames(query, question.text))[:_MOST_FRAMES]
+def anchors_in(reader: Reader, question: Question) -> list[Anchor]:
+    frames = _distinct(_frames(reader, question.text))[:_MOST_FRAMES]
     # The lines that a traceback quotes are full of names that nobody asked about.
-    names = _distinct(_ids(query, question.text)) + ([] if len(frames) > 1 else _distinct(_names(query, question)))
+    names = _distinct(_ids(reader, question.text)) + ([] if len(frames) > 1 else _distinct(_names(reader, question)))
     return _distinct(iter(frames + names[:_MOST_NAMES]))
 
 
@@ -42,20 +44,20 @@ def _distinct(anchors: Iterator[Anchor]) -> list[Anchor]:
     return list(first.values())
 
 
-def _frames(query: Query, text: str) -> Iterator[Anchor]:
+def _frames(reader: Reader, text: str) -> Iterator[Anchor]:
     """The innermost first: Python prints it last, and other languages first."""
     places = [(path, int(line), name) for path, line, name in reversed(_PYTHON_FRAME.findall(text))]
     for owner, path, line in _PLACE.findall(text):
         package: list[str] = owner.split(".")[:-1] if "/" not in path else []
         places.append(("/".join([*package, path]), int(line), ""))
     for written, line, name in list(dict.fromkeys(places))[:_MOST_PLACES]:
-        for path in _files(query, written):
-            yield from _at_line(query, path, line, name)
+        for path in _files(reader, written):
+            yield from _at_line(reader, path, line, name)
 
 
-def _at_line(query: Query, path: str, line: int, name: str) -> Iterator[Anchor]:
+def _at_line(reader: Reader, path: str, line: int, name: str) -> Iterator[Anchor]:
     """Where the file has changed since the traceback, the function's name counts for more than the line."""
-    document = query.document(path)
+    document = reader.document(path)
     start, end = document.line_span(max(line, 1))
     entity = document.enclosing(max(end - 1, start)) if line <= document.line_count else None
     if entity and name in ("", entity.name):
@@ -64,11 +66,11 @@ def _at_line(query: Query, path: str, line: int, name: str) -> Iterator[Anchor]:
         yield Anchor(min(named, key=lambda one: abs(one.declaration.line - line)))
 
 
-def _files(query: Query, written: str) -> list[str]:
+def _files(reader: Reader, written: str) -> list[str]:
     """The one file that a path means, which may be of another machine or of an installed copy."""
     path = written.replace("\\", "/").removeprefix("./")
-    entries = query.snapshot.entries
-    if (inside := query.roots.relative(written) or path) in entries:
+    entries = reader.snapshot.entries
+    if (inside := reader.snapshot.roots.relative(written) or path) in entries:
         return [inside]
     installed = _INSTALLED.sub("", path)
     fitting = [one for one in entries if f"/{one}".endswith(f"/{installed}")]
@@ -77,18 +79,18 @@ def _files(query: Query, written: str) -> list[str]:
     return fitting if len(fitting) == 1 else []
 
 
-def _ids(query: Query, text: str) -> Iterator[Anchor]:
+def _ids(reader: Reader, text: str) -> Iterator[Anchor]:
     for written, name in _ID.findall(text):
-        for path in _files(query, written):
-            yield from map(Anchor, read(query, f"{path}::{name}").matches[:_MOST_NAMESAKES])
+        for path in _files(reader, written):
+            yield from map(Anchor, read(reader, f"{path}::{name}").matches[:_MOST_NAMESAKES])
 
 
-def _names(query: Query, question: Question) -> Iterator[Anchor]:
+def _names(reader: Reader, question: Question) -> Iterator[Anchor]:
     """A name that many symbols bear points at none of them. Ranking decides among those."""
     for *qualifiers, name in question.names:
-        if len(query.snapshot.naming("declares", name)) > _MOST_DECLARING_FILES:
+        if len(reader.snapshot.naming("declares", name)) > _MOST_DECLARING_FILES:
             continue
-        named = [one for one in query.snapshot.named(name) if not one.declaration.local and _is_under(one, qualifiers)]
+        named = [one for one in reader.snapshot.named(name) if not one.declaration.local and _is_under(one, qualifiers)]
         code = [one for one in named if one.kind != "field" or qualifiers]
         meant = [one for one in code if not one.is_test] or [one for one in code if "test" in name.lower()]
         if len(meant) <= _MOST_NAMESAKES:

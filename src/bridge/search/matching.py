@@ -7,10 +7,11 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.search.catalogue import Catalogue
 from bridge.search.question import Question
 from bridge.search.words import words_of
-from bridge.index.document import module_stem
+from bridge.index.modules import module_stem
 from bridge.reading.scope import Scope
 from bridge.model.passages import LEVELS, PASSAGE_BITS
 
@@ -105,7 +106,7 @@ class Matching:
 
     def _path_scores(self) -> tuple[dict[str, float], dict[str, float]]:
         catalogue, question = self._catalogue, self._question
-        by_word = catalogue.snapshot.derived("words of paths", lambda: _paths_by_word(catalogue))
+        by_word = _paths_by_word(catalogue.snapshot)
         scores: defaultdict[str, float] = defaultdict(float)
         topics: defaultdict[str, float] = defaultdict(float)
         for word, weight in self._weights.items():
@@ -131,9 +132,10 @@ def _rarity(having: int, total: int) -> float:
     return math.log(1 + (total - having + 0.5) / (having + 0.5))
 
 
-def _paths_by_word(catalogue: Catalogue) -> dict[str, dict[str, float]]:
+@per_snapshot
+def _paths_by_word(snapshot: Snapshot) -> dict[str, dict[str, float]]:
     paths: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for path in catalogue.content_of:
+    for path in snapshot.entries:
         for word, share in path_words(path).items():
             paths[word][path] = share
     return paths

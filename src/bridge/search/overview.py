@@ -8,7 +8,8 @@ from bridge.search.catalogue import Catalogue
 from bridge.model.figure import Node
 from bridge.search.folders import parts_of
 from bridge.search.usage import Usage, usage_of
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.discovery import Arrow
 from bridge.model.records import Confidence
 
@@ -21,10 +22,10 @@ Contents = dict[Node, list[str]]
 """The files that each node stands for."""
 
 
-async def overview(query: Query, folder: str, files: list[str], catalogue: Catalogue) -> tuple[Contents, list[Arrow]]:
+async def overview(reader: Reader, binder: Binder, folder: str, files: list[str], catalogue: Catalogue) -> tuple[Contents, list[Arrow]]:
     """Names suggest the edges, and a server is asked about a few sites of each."""
     inside = set(files)
-    uses = list(_uses(query, catalogue, await usage_of(catalogue), inside))
+    uses = list(_uses(reader, catalogue, await usage_of(catalogue), inside))
     outside = sorted({path for user, _, used in uses for path in (user, used)} - inside)
     contents = _parts(catalogue, "", outside, _MOST_OUTSIDE, asked=False)
     if len(files) > _MOST_FILES:
@@ -38,26 +39,26 @@ async def overview(query: Query, folder: str, files: list[str], catalogue: Catal
         if node_of[user] != node_of[used]:
             sites[node_of[user], node_of[used]].append((user, offset))
     places = {
-        pair: [query.document(user).place(offset) for user, offset in found[:_SITES_ASKED]]
+        pair: [reader.document(user).place(offset) for user, offset in found[:_SITES_ASKED]]
         for pair, found in sorted(sites.items(), key=lambda item: -len(item[1]))
     }
-    bindings = await query.shared(Binder).bind(place for asked in places.values() for place in asked)
+    bindings = await binder.bind(place for asked in places.values() for place in asked)
     arrows = [
         Arrow(caller=user.id, callee=used.id, confidence=confidence)
         for (user, used), asked in places.items()
-        if (confidence := _confidence(query, [bindings[place] for place in asked], contents[used]))
+        if (confidence := _confidence(reader, [bindings[place] for place in asked], contents[used]))
         or (len(sites[user, used]) > _SITES_ASKED and (confidence := "possible"))
     ]
     return contents, arrows
 
 
-def _uses(query: Query, catalogue: Catalogue, usage: Usage, inside: set[str]) -> Iterable[tuple[str, int, str]]:
+def _uses(reader: Reader, catalogue: Catalogue, usage: Usage, inside: set[str]) -> Iterable[tuple[str, int, str]]:
     """Each user of a symbol, the place in it, and the symbol's file, where either file is inside."""
     for symbol, users in sorted(usage.users.items()):
         for user, offset in sorted(users.items()):
             ends = (user, symbol.path)
             if not inside.isdisjoint(ends) and all(
-                query.scope.admits(one, test=one in catalogue.tests) for one in ends
+                reader.scope.admits(one, test=one in catalogue.tests) for one in ends
             ):
                 yield user, offset, symbol.path
 
@@ -76,10 +77,10 @@ def _parts(catalogue: Catalogue, top: str, paths: list[str], most: int, *, asked
     return contents
 
 
-def _confidence(query: Query, bindings: list[Binding], files: list[str]) -> Confidence | None:
+def _confidence(reader: Reader, bindings: list[Binding], files: list[str]) -> Confidence | None:
     if any(symbol.path in files for binding in bindings for symbol in binding.symbols):
         return "resolved"
     for binding in bindings:
         if binding.gap:
-            query.gap(binding.gap)
+            reader.caveats.add(binding.gap)
     return "possible" if any(binding.gap or binding.unbound for binding in bindings) else None

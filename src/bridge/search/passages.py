@@ -11,8 +11,10 @@ from functools import cache
 import msgspec
 from msgspec.structs import astuple
 
+from bridge.model.facts import Import
 from bridge.search.words import words_in
-from bridge.index.document import Document, Entity, module_stem
+from bridge.index.document import Document, Entity
+from bridge.index.modules import module_stem
 from bridge.model.passages import LEVELS, PASSAGE_BITS, Card, Links, Mention, Passages
 from bridge.workers import serve
 
@@ -114,14 +116,13 @@ def _links(document: Document, cards: list[Card]) -> Links:
     declared = [(card.name, number) for number, card in enumerate(cards) if number and _is_shared(card)]
     own = {declaration.name for declaration in facts.declarations if declaration.kind not in ("method", "field")}
     imported = {one.name: one for one in facts.imports if one.name and one.offset >= 0}
-    modules = {_last_name(one.module) for one in facts.imports}
-    qualifiers = modules | imported.keys()
-    mentions = {(name, _last_name(one.module)): one.offset for name, one in imported.items()}
+    qualifiers = {_last_name(one.module): Import(one.module, 0) for one in facts.imports} | imported
+    mentions = {(name, ""): Mention(name, Import(one.module, 0), one.offset) for name, one in imported.items()}
     for name, qualifier, offset in _uses(document):
         if qualifier in qualifiers if qualifier else name not in own and name not in imported:
-            mentions.setdefault((name, qualifier), offset)
-    listed = [Mention(name, module, offset) for (name, module), offset in mentions.items()]
-    return Links(declared, listed, sorted(modules), document.line_count)
+            mentions.setdefault((name, qualifier), Mention(name, qualifiers.get(qualifier), offset))
+    modules = [Import(module, 0) for module in sorted({one.module for one in facts.imports})]
+    return Links(declared, list(mentions.values()), modules, document.line_count)
 
 
 def _is_shared(card: Card) -> bool:

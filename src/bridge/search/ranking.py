@@ -11,7 +11,8 @@ from bridge.search.catalogue import Catalogue, Entry
 from bridge.search.matching import Matching, path_words
 from bridge.search.question import Question
 from bridge.search.words import words_of
-from bridge.index.document import module_stem, without_suffix
+from bridge.index.document import without_suffix
+from bridge.index.modules import module_stem
 from bridge.reading.scope import Scope
 from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS
 from bridge.model.passages import PASSAGE_BITS

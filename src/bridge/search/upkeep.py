@@ -11,10 +11,13 @@ import anyio
 from anyio import to_thread
 
 from bridge import system, workers
+from bridge.reading.host import Host
+from bridge.reading.reader import Reader
+from bridge.index.snapshot import per_snapshot
+from bridge.reading.pacing import paced
 from bridge.search import passages
 from bridge.search.catalogue import Catalogue
 from bridge.index.snapshot import Snapshot
-from bridge.query.query import Query
 from bridge.model.passages import Passages
 from bridge.model.records import Gap, Progress
 from bridge.store.database import MEMORY, DamagedError, UnwritableError
@@ -29,13 +32,13 @@ _PROGRESS_SECONDS = 0.2
 _UNUSED_WORTH_REMOVING = 50
 
 
-async def with_catalogue(query: Query, work: Callable[[Catalogue], Awaitable[T]]) -> T | None:
+async def with_catalogue(reader: Reader, host: Host, work: Callable[[Catalogue], Awaitable[T]]) -> T | None:
     """None, with a gap, if the deadline comes before the tables are ready."""
-    index = query.snapshot.index
+    index = reader.snapshot.index
     upkeep = _upkeeps.get(index) or _upkeeps.setdefault(index, _Upkeep(index.database.path))
     for may_retry in (True, False):
         try:
-            catalogue = await upkeep.catalogue(query)
+            catalogue = await upkeep.catalogue(reader, host)
             return await work(catalogue) if catalogue else None
         except DamagedError:
             # If it is the main index that is damaged, the second try says so again, and the engine mends that.
@@ -63,16 +66,16 @@ class _Upkeep:
         self._tables: SearchTables | None = None
         self._build: _Build | None = None
 
-    async def catalogue(self, query: Query) -> Catalogue | None:
+    async def catalogue(self, reader: Reader, host: Host) -> Catalogue | None:
         if self._problem:
-            query.note(self._problem)
-        made = query.snapshot.derived(self, list[Catalogue])
+            reader.caveats.note(self._problem)
+        made = _catalogues(reader.snapshot)
         while not (made and made[-1].tables is self._tables):
             if not self._build:
                 self._build = _Build()
-                query.tasks.start_soon(self._run, self._build, query.snapshot, made)
+                host.tasks.start_soon(self._run, self._build, reader.snapshot, made)
             build = self._build
-            if not await _wait(query, build):
+            if not await _wait(reader, host, build):
                 return None
             if build.error:
                 raise build.error
@@ -115,17 +118,23 @@ class _Upkeep:
 _upkeeps = WeakKeyDictionary[Index, _Upkeep]()
 
 
-async def _wait(query: Query, build: _Build) -> bool:
+@per_snapshot
+def _catalogues(snapshot: Snapshot) -> list[Catalogue]:
+    """The last is the current one, unless the tables were replaced."""
+    return []
+
+
+async def _wait(reader: Reader, host: Host, build: _Build) -> bool:
     while not build.done.is_set():
-        with anyio.move_on_at(min(anyio.current_time() + _PROGRESS_SECONDS, query.deadline)):
+        with anyio.move_on_at(min(anyio.current_time() + _PROGRESS_SECONDS, reader.deadline)):
             await build.done.wait()
             break
-        if query.overdue:
+        if reader.overdue:
             detail = f"the search tables are still being built ({build.progress.done} of {build.progress.total} files)"
-            query.gap(Gap(language="", reason="indexing", detail=detail, fix="ask again: indexing goes on"))
+            reader.caveats.gap("indexing", detail, "ask again: indexing goes on")
             return False
-        if query.on_progress:
-            query.on_progress(build.progress)
+        if host.on_progress:
+            host.on_progress(build.progress)
     return True
 
 
@@ -145,7 +154,7 @@ async def _add(tables: SearchTables, index: Index, missing: dict[bytes, int], bu
 
     if len(missing) <= _FEW_FILES:
         for chunk in chunks:
-            await store(list(chunk), [passages.passages_of(*job) for job in chunk.values()])
+            await store(list(chunk), [passages.passages_of(*job) async for job in paced(chunk.values())])
         return
     async with anyio.create_task_group() as tasks:
         for _ in range(min(system.cores(), _MOST_WORKERS, len(missing) // _FEW_FILES)):

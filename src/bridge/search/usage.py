@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from anyio.lowlevel import checkpoint
 
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.imports import files_of_module, submodule_of
+from bridge.index.modules import module_path
+from bridge.model.facts import Import
+from bridge.reading.pacing import paced
 from bridge.search.catalogue import Catalogue
-from bridge.index.document import module_stem
+from bridge.index.modules import module_stem
 from bridge.model.passages import Links, Mention
 
 _FILES_AT_ONCE = 200
@@ -28,13 +33,11 @@ class Usage:
         self.lines: dict[str, int] = {}
         self._catalogue = catalogue
         self._by_name: defaultdict[tuple[str, str], list[SharedName]] = defaultdict(list)
-        self._module_names: dict[str, frozenset[str]] = {}
 
     def declare(self, path: str, links: Links) -> None:
         family = self._catalogue.snapshot.family_of(path)
         self.lines[path] = links.lines
         self.declared[path] = [SharedName(path, number) for _, number in links.declared]
-        self._module_names[path] = frozenset((*path.split("/")[:-1], module_stem(path)))
         for (name, _), symbol in zip(links.declared, self.declared[path], strict=True):
             self._by_name[family, name].append(symbol)
 
@@ -49,18 +52,30 @@ class Usage:
     def users_of_file(self, path: str) -> set[str]:
         return {user for symbol in self.declared[path] for user in self.users.get(symbol, ())}
 
+    def _imported(self, path: str, imports: list[Import], symbols: list[SharedName]) -> list[SharedName]:
+        """Those in the imported files, or else inside an imported package, which may hand them on."""
+        snapshot = self._catalogue.snapshot
+        files = {
+            file
+            for one in imports
+            for file in submodule_of(snapshot, path, one) or files_of_module(snapshot, path, one.module)
+        }
+        if direct := [one for one in symbols if one.path in files]:
+            return direct
+        packages = tuple(f"{module_path(file).removesuffix('/lib')}/".lstrip("/") for file in files)
+        return [one for one in symbols if one.path.startswith(packages)]
+
     def _meant(self, path: str, links: Links, mention: Mention, namesakes: list[SharedName]) -> list[SharedName]:
         aside, folder = self._catalogue.secondary, posixpath.dirname(path)
         others = [one for one in namesakes if one.path != path and (path in aside or one.path not in aside)]
         beside = [one for one in others if posixpath.dirname(one.path) == folder]
-        if mention.module == ".":
-            return _nearest(path, others)
-        modules = (mention.module,) if mention.module else links.modules
-        imported = [one for one in others if not self._module_names[one.path].isdisjoint(modules)]
-        if mention.module:
-            return _nearest(path, [one for one in imported if module_stem(one.path) == mention.module] or imported)
+        if beside and not mention.source:
+            return beside
+        imported = self._imported(path, [mention.source] if mention.source else links.imports, others) if others else []
+        if mention.source:
+            return _nearest(path, imported)
         # A bare name is most often the language's own, unless it is near, imported with its module, or a type's.
-        return beside or imported or (others if len(others) == 1 and mention.name[0].isupper() else [])
+        return imported or (others if len(others) == 1 and mention.name[0].isupper() else [])
 
 
 def _nearest(path: str, symbols: list[SharedName]) -> list[SharedName]:
@@ -71,15 +86,19 @@ def _nearest(path: str, symbols: list[SharedName]) -> list[SharedName]:
     return [symbol for symbol, folders in zip(symbols, shared, strict=True) if folders == most]
 
 
+@per_snapshot
+def _usages(snapshot: Snapshot, catalogue: Catalogue) -> list[Usage]:
+    return []
+
+
 async def usage_of(catalogue: Catalogue) -> Usage:
-    made = catalogue.snapshot.derived((Usage, catalogue), list[Usage])
+    made = _usages(catalogue.snapshot, catalogue)
     if not made:
         usage = Usage(catalogue)
         contents = list(catalogue.paths_of)
         for step in (usage.declare, usage.resolve):
             for start in range(0, len(contents), _FILES_AT_ONCE):
-                await checkpoint()
-                for content, links in catalogue.tables.links(contents[start : start + _FILES_AT_ONCE]).items():
+                async for content, links in paced(catalogue.tables.links(contents[start : start + _FILES_AT_ONCE]).items()):
                     for path in catalogue.paths_of[content]:
                         step(path, links)
         made.append(usage)

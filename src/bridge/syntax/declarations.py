@@ -10,6 +10,7 @@ from bridge.syntax.headings import Headings
 from bridge.syntax.parameters import ParameterLists
 from bridge.syntax.patterns import Matches
 from bridge.syntax.symbols import DefinedSymbol, Symbols
+from bridge.syntax.test_roles import TestRoles
 
 
 class Declarations:
@@ -18,6 +19,7 @@ class Declarations:
         self._settings = settings
         self._is_header = path.endswith(settings.headers)
         self._headings = Headings(found)
+        self._test_roles = TestRoles(settings.tests, path)
         self._parameters = ParameterLists(found)
         self._scopes = Scopes(found)
         self._symbols = Symbols(found, settings, self._parameters)
@@ -77,6 +79,7 @@ class Declarations:
             doc=self._doc(definitions, parts),
             stub="stub" in main.properties,
             local=self._is_local(definitions, kind),
+            test_role=self._test_roles.of(symbol.name, kind, decorators),
         )
 
     def _decorators(self, definition: Definition, start: int) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from bridge.model import limits
 from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from bridge.model.spans import in_spans
 from bridge.syntax import spans
 from bridge.syntax.patterns import Group, Match, Matches, Properties, Span
 
@@ -104,7 +105,7 @@ def _candidates(found: Matches) -> list[Definition]:
         capture = f"define.{kind}"
         for match in group:
             offset, name_end = _name_span(found, match, properties)
-            if offset in names or offset == name_end or (kind in VALUE_KINDS and spans.holds(imported, offset)):
+            if offset in names or offset == name_end or (kind in VALUE_KINDS and in_spans(imported, offset)):
                 continue
             if _claim_body(match, bodies):
                 names.add(offset)

@@ -17,6 +17,19 @@ QUERIES = Path(__file__).with_name("queries")
 _SETTING_LINE = re.compile(r"^;!(.*)$", re.MULTILINE)
 
 
+class TestSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Regular expressions for whole names. A mark is the last word of a decorator."""
+
+    marks: str = r"[fx]?it|test|specify|\w*Test|TestFactory|TestTemplate|Fact|Theory|TestMethod|TestCase"
+    names: str = r"test.*|(?:Test|Example|Fuzz)(?![a-z]|Main$).*"
+    group_marks: str = r"[fx]?describe"
+    setup_marks: str = r"(?:Before|After)\w*|SetUp|TearDown|TestInitialize"
+    setup_names: str = r"(?i)(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|function|module|test|suite|testdata))?|TestMain"  # noqa: E501
+    fixture_marks: str = r"\w*fixture"
+    constructor_sets_up: bool = True
+    never_in: tuple[str, ...] = ()
+
+
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The TOML on the lines of a query file that start with `;!`. docs/adding-a-language.md describes each key."""
 
@@ -35,6 +48,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     interpolation: str = ""
     token_prose: str = ""
     keywords: frozenset[str] = frozenset()
+    details: str = ""
+    tests: TestSettings = TestSettings()
 
 
 class Grammar(NamedTuple):
@@ -59,6 +74,16 @@ def load(dialect: str) -> Grammar:
     settings = settings_of(dialect)
     source = "\n".join([*map(_text, (dialect, *settings.include)), "" if settings.interpolation else "(ERROR) @unsure"])
     return Grammar(settings, language_of(dialect), Patterns(language_of(dialect), source, settings.wrappers))
+
+
+@cache
+def load_details(dialect: str) -> Grammar:
+    """A template keeps its own patterns, which lead to the code in it."""
+    settings = settings_of(dialect)
+    if settings.interpolation:
+        return load(dialect)
+    source = _text(f"details/{settings.details}") if settings.details else ""
+    return Grammar(settings, language_of(dialect), Patterns(language_of(dialect), source, {}))
 
 
 @cache

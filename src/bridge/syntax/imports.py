@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from bridge.model.facts import Alias, Import
+from bridge.model.spans import in_spans
 from bridge.syntax import spans
 from bridge.syntax.patterns import Match, Matches, Properties
 
@@ -46,7 +47,7 @@ def aliases(found: Matches, functions: list[int]) -> list[Alias]:
     by_offset: dict[int, Alias] = {}
     for properties, match in found.each("alias"):
         alias = match["alias"][0]
-        if "outside_functions" in properties and spans.holds(functions, alias.start_byte):
+        if "outside_functions" in properties and in_spans(functions, alias.start_byte):
             continue
         target = match.get("target", match.get("imported", match["alias"]))[0]
         name = properties.get("alias") or found.text(alias)

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser, Point, Range
@@ -46,7 +47,8 @@ class ParsedTree(NamedTuple):
     has_errors: bool
 
 
-def parse_file(grammar: Grammar, data: bytes) -> ParsedTree:
+def parse_file(grammar: Grammar, data: bytes, load: Callable[[str], Grammar] = grammars.load) -> ParsedTree:
+    """`load` gives the grammar of an embedded language."""
     budget = Budget(len(data))
     settings = grammar.settings
     interpolations = _interpolations(data, settings)
@@ -62,7 +64,7 @@ def parse_file(grammar: Grammar, data: bytes) -> ParsedTree:
                 continue
             seen.add(node.byte_range)
             is_guess = "language" not in properties
-            inner = grammar if is_guess else grammars.load(properties["language"] or "")
+            inner = grammar if is_guess else load(properties["language"] or "")
             inner_root = parse(inner.language, data, budget, _range(node, margin=int(is_guess)))
             if not (is_guess and inner_root.has_error):
                 found.search(inner.patterns, inner_root, budget.is_spent)

@@ -85,6 +85,10 @@ class Matches:
             for capture in captures:
                 self._by_capture[capture].append(group)
 
+    @property
+    def captures(self) -> list[str]:
+        return list(self._by_capture)
+
     def groups(self, capture: str) -> list[Group]:
         """The matches of each pattern that has this capture, in the order of the query file."""
         return self._by_capture.get(capture, [])

@@ -1,6 +1,5 @@
 """Flat lists of spans without overlaps: start, end, start, end…"""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 
 from bridge.syntax.patterns import Span
@@ -36,7 +35,3 @@ def without(spans: list[Span], holes: list[Span]) -> list[int]:
         position = start
         enclosing.append((-negated_end, is_hole))
     return merged(kept)
-
-
-def holds(flat: list[int], offset: int) -> bool:
-    return bisect_right(flat, offset) % 2 == 1

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 
 from bridge.model.facts import Call
+from bridge.model.spans import in_spans
 from bridge.syntax import spans
 from bridge.syntax.calls import RECEIVER_BYTES
 from bridge.syntax.grammars import Settings
@@ -39,7 +40,7 @@ def calls_in(
     for start, end in zip(flat[::2], flat[1::2], strict=True):
         for found in _CALL.finditer(data, start, end):
             offset = found.start()
-            if offset in known or spans.holds(prose, offset):
+            if offset in known or in_spans(prose, offset):
                 continue
             name = found["name"].decode(errors="replace")
             before = data[max(start, offset - RECEIVER_BYTES) : offset]

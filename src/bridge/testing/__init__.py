@@ -1,1 +1,1 @@
-"""Which tests run a symbol, and how to run those tests."""
+"""The tests that a spread reaches: their order, what coverage files saw, and the command that runs them."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from bridge.index.document import Entity
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.reading.scope import tree_path
-from bridge.testing.recognition import is_test_case
 from bridge.model.errors import UsageError
 from bridge.store.coverage_data import MAGIC, CoverageData
 from bridge.workspace.coverage import NotCoverageError, Report, TextReport, recorded_as, usual_reports
@@ -27,16 +27,16 @@ class Observation:
     """With the number of the symbol's lines that each ran."""
 
 
-def observe(query: Query, entities: Sequence[Entity], given: str) -> dict[Entity, Observation]:
+def observe(reader: Reader, entities: Sequence[Entity], given: str) -> dict[Entity, Observation]:
     """It blocks."""
     found = {entity: Observation() for entity in entities}
-    for absolute in _report_paths(query, entities, given):
-        name = query.roots.relative(absolute)
+    for absolute in _report_paths(reader, entities, given):
+        name = reader.snapshot.roots.relative(absolute)
         try:
             (signature,) = signatures([absolute])
             report = _report(absolute, signature)
             for entity in entities:
-                _add(query, report, absolute, entity, found[entity])
+                _add(reader, report, absolute, entity, found[entity])
         except (OSError, UsageError) as error:
             if isinstance(error, NotCoverageError) and not given and absolute.endswith(_NAMES_OF_OTHER_THINGS):
                 continue
@@ -44,15 +44,15 @@ def observe(query: Query, entities: Sequence[Entity], given: str) -> dict[Entity
             raise UsageError(f"{cause}; write the coverage file again, or pass --coverage {NO_COVERAGE}") from error
     for entity in entities if given not in ("", NO_COVERAGE) else ():
         if found[entity].covered is None:
-            query.note(f"{given} did not measure {entity.path}")
+            reader.caveats.note(f"{given} did not measure {entity.path}")
     return found
 
 
-def _report_paths(query: Query, entities: Sequence[Entity], given: str) -> list[str]:
+def _report_paths(reader: Reader, entities: Sequence[Entity], given: str) -> list[str]:
     if given in ("", NO_COVERAGE):
-        return [] if given else usual_reports(query.roots, (entity.path for entity in entities))
-    path = tree_path(query.roots, given)
-    roots = query.roots
+        return [] if given else usual_reports(reader.snapshot.roots, (entity.path for entity in entities))
+    path = tree_path(reader.snapshot.roots, given)
+    roots = reader.snapshot.roots
     is_placed = any(path.startswith(roots.prefix(folder)) for folder in roots.folders)
     absolute = os.path.realpath(roots.absolute(path)) if is_placed else ""
     if not os.path.isfile(absolute) or roots.relative(absolute) is None:
@@ -67,21 +67,21 @@ def _report(absolute: str, signature: object) -> Report:
     return CoverageData(absolute) if is_database else TextReport(absolute, read_file(absolute, _REPORT_BYTES))
 
 
-def _add(query: Query, report: Report, absolute: str, entity: Entity, observation: Observation) -> None:
-    roots, lines = query.roots, _body_lines(entity)
+def _add(reader: Reader, report: Report, absolute: str, entity: Entity, observation: Observation) -> None:
+    roots, lines = reader.snapshot.roots, _body_lines(entity)
     home = os.path.dirname(absolute)
-    spellings = recorded_as(entity.path, report.files, home=home, roots=roots, paths=query.snapshot.paths)
+    spellings = recorded_as(entity.path, report.files, home=home, roots=roots, paths=reader.snapshot.paths)
     if not spellings or not lines:
         return
     written, edited = signatures([absolute, roots.absolute(entity.path)])
     if written and edited and written[0] < edited[0]:
-        query.note(f"{roots.relative(absolute)} is older than {entity.path}, so what it observed may be out of date")
+        reader.caveats.note(f"{roots.relative(absolute)} is older than {entity.path}, so what it observed may be out of date")
     observation.covered = bool(observation.covered)
     for spelling in spellings:
         for context, executed in report.executed(spelling).items():
             if count := len(lines & executed):
                 observation.covered = True
-                for test in _tests_named(query, context):
+                for test in _tests_named(reader, context):
                     observation.tests[test] = max(count, observation.tests.get(test, 0))
 
 
@@ -106,12 +106,12 @@ def _body_lines(entity: Entity) -> set[int]:
     return lines
 
 
-def _tests_named(query: Query, context: str) -> list[Entity]:
+def _tests_named(reader: Reader, context: str) -> list[Entity]:
     """`tests/test_a.py::TestA::test_b[1]|run` from pytest-cov, or `tests.test_a.TestA.test_b` from coverage.py."""
     node = re.sub(r"\|(?:run|setup|teardown)$", "", context).partition("[")[0]
     words = [word for word in re.split(r"::|[./\\]", re.sub(r"\.py(?=::)", "", node)) if word]
     scores: dict[Entity, int] = {}
-    for test in filter(is_test_case, query.snapshot.named(words[-1]) if words else ()):
+    for test in (one for one in (reader.snapshot.named(words[-1]) if words else ()) if one.is_test_case):
         own = re.split(r"[./]", f"{os.path.splitext(test.path)[0]}.{test.declaration.qualified}")
         # An inherited test is recorded under the class that ran it.
         is_whole = own[-len(words) :] == words or words[-len(own) :] == own

@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from bridge.binding.likelihood import split_name
 from bridge.graph.chains import Chain
-from bridge.index.document import Entity, module_stem
-from bridge.testing.recognition import is_test_case
+from bridge.index.document import Entity
+from bridge.index.modules import module_stem
 
 _WEIGHT_OF_CHAIN = 6
 _WEIGHT_IN_TEST_NAME = 2
@@ -25,7 +25,7 @@ _MOST_REPEATS = 10
 
 def doubts_of(chains: Collection[Chain]) -> dict[Entity, float]:
     """For each test among the chains. Lower is likelier."""
-    tests = [chain for chain in chains if is_test_case(chain.entity)]
+    tests = [chain for chain in chains if chain.entity.is_test_case]
     said = {chain.entity: _words(chain.entity.id) | _words(_text(chain.entity)) for chain in tests}
     counts = Counter(word for words in said.values() for word in words)
     rarity = {word: math.log((len(tests) + 1) / count, len(tests) + 1) for word, count in counts.items()}
@@ -37,7 +37,7 @@ def doubts_of(chains: Collection[Chain]) -> dict[Entity, float]:
 
     def doubt(chain: Chain) -> float:
         likeness = topics[chain.start].likeness(said[chain.entity], _words(chain.entity.id))
-        return _WEIGHT_OF_CHAIN * math.log1p(max(chain.cost, 0)) - likeness if chain.link else -math.inf
+        return _WEIGHT_OF_CHAIN * math.log1p(max(chain.cost, 0)) - likeness if chain.edge else -math.inf
 
     return _varied(sorted((doubt(chain), chain.entity.id, chain) for chain in tests))
 

@@ -1,1 +1,1 @@
-"""`graph`: what is drawn, and the formats that it is drawn in."""
+"""A figure as Mermaid, DOT, JSON or a page."""

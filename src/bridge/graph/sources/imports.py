@@ -1,66 +1,55 @@
-"""Which files import a file."""
+"""The imports of a file."""
 
 import posixpath
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bridge.binding.occurrences import Occurrence
-from bridge.graph.edges import Use, Uses
+from bridge.graph.edges import Edge
+from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.reading.scope import Scope
+from bridge.languages.imports import import_names, imports_of, may_mean
 from bridge.model.records import Gap
+from bridge.model.source import Place
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.scope import Scope
+from bridge.reading.servers import Servers
 
-_PACKAGE_FILES = ("__init__", "index", "mod", "lib")
 
+class ImportSource(EdgeSource):
+    kinds = frozenset({"import", "dangling"})
 
-async def importers_of(query: Query, files: Sequence[Entity], scope: Scope | None = None) -> dict[Entity, Uses]:
-    candidates = {file: list(_candidates(query, file, scope)) for file in files}
-    replies = await query.locate("definition", (one.place for found in candidates.values() for one in found))
-    importers: dict[Entity, Uses] = {}
-    for file, found in candidates.items():
-        uses = importers[file] = Uses()
-        by_folder = query.traits(file.language).imports_folders
-        wanted = posixpath.dirname(file.path) if by_folder else posixpath.splitext(file.path)[0]
-        for occurrence in found:
-            reply = replies[occurrence.place]
+    def __init__(self, reader: Reader, servers: Servers) -> None:
+        self._reader = reader
+        self._servers = servers
+
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
+        files = (target for target in inquiry.targets if target.is_file)
+        sites = [(file, site) async for file in paced(files) for site in self._candidates(file, inquiry.scope)]
+        replies = await self._servers.locate("definition", (site.place for _, site in sites))
+        kind = "import" if "import" in inquiry.relation.kinds else "dangling"
+        claims: list[Edge | Exclusion] = []
+        async for file, site in paced(sites):
+            reply, edge = replies[site.place], Edge(site.caller, file, kind, "possible", site)
             if isinstance(reply, Gap):
-                query.gap(reply)
-                uses.rows.append(Use(occurrence, "possible", reply.reason))
-            elif not reply:
-                uses.rows.append(Use(occurrence, "possible"))
-            elif any(
-                wanted == (posixpath.dirname(p.path) if by_folder else posixpath.splitext(p.path)[0]) for p in reply
-            ):
-                uses.rows.append(Use(occurrence, "resolved"))
+                self._reader.caveats.add(reply)
+                claims.append(edge._replace(reason=reply.reason))
+            elif self._leads_to(reply, file):
+                claims.append(edge._replace(confidence="resolved"))
             else:
-                uses.excluded_others += 1
-        uses.rows.sort(key=Use.rank)
-    return importers
+                claims.append(Exclusion(file, site) if reply else edge)
+        return claims
 
+    def _leads_to(self, places: Sequence[Place], file: Entity) -> bool:
+        if self._reader.languages[file.language].imports_folders:
+            return posixpath.dirname(file.path) in (posixpath.dirname(place.path) for place in places)
+        return posixpath.splitext(file.path)[0] in (posixpath.splitext(place.path)[0] for place in places)
 
-def _candidates(query: Query, file: Entity, scope: Scope | None) -> Iterable[Occurrence]:
-    """Imports that name the file or, where that is how it is imported, its folder."""
-    snapshot = query.snapshot
-    family = snapshot.family_of(file.path)
-    folder, stem = posixpath.dirname(file.path), file.name.partition(".")[0]
-    is_package = stem in _PACKAGE_FILES or query.traits(file.language).imports_folders
-    names = {stem, posixpath.basename(folder or query.roots.folders[0])} if is_package else {stem}
-    query.account_for_unread(names, family, scope)
-    # `from . import x` and `import x from ".."` name no folder, and a package at the top goes by any name.
-    paths = {
-        *(path for name in names for path in snapshot.holding(name)),
-        *(snapshot.under(folder) if is_package else ()),
-    }
-    for path in sorted(paths & snapshot.entries.keys() - {file.path}):
-        if snapshot.family_of(path) != family or (scope and not scope.admits_path(path)):
-            continue
-        document = query.document(path)
-        offsets: set[int] = set()
-        for one in document.facts.imports:
-            last = set(re.split(r"[./:\\]+", one.module.rstrip("/"))[-2:])
-            if last & names or (is_package and not any(last)):
-                offsets.add(one.module_offset)
-            elif one.name in names and one.offset >= 0:
-                offsets.add(one.offset)
-        yield from (Occurrence(document, offset, document.word_at(offset), "import") for offset in sorted(offsets))
+    def _candidates(self, file: Entity, scope: Scope | None) -> Iterator[Occurrence]:
+        snapshot = self._reader.snapshot
+        self._reader.account_for_unread(import_names(snapshot, file.path), snapshot.family_of(file.path), scope)
+        for path, imports in imports_of(snapshot, file.path).items():
+            if not scope or scope.admits_path(path):
+                document = self._reader.document(path)
+                offsets = {i.module_offset if may_mean(snapshot, path, i.module, file.path) else i.offset for i in imports}
+                yield from (Occurrence(document, at, document.word_at(at), "import") for at in sorted(offsets))

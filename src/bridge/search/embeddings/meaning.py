@@ -10,13 +10,14 @@ from anyio import to_thread
 from anyio.abc import TaskStatus
 
 from bridge import workers
-from bridge.answers.show import doc_of
+from bridge.reading.host import Host
+from bridge.reading.reader import Reader
 from bridge.search.catalogue import Catalogue
 from bridge.search.embeddings import model
 from bridge.search.passages import findable, own_texts
 from bridge.search.words import spoken
-from bridge.index.document import Document, module_stem
-from bridge.query.query import Query
+from bridge.index.document import Document
+from bridge.index.modules import module_stem
 from bridge.store.database import DamagedError
 from bridge.store.search import SearchTables
 
@@ -33,39 +34,39 @@ Similarities = dict[int, float]
 """By passage, the nearest first."""
 
 
-async def similar_passages(query: Query, catalogue: Catalogue, text: str) -> Similarities | None:
+async def similar_passages(reader: Reader, host: Host, catalogue: Catalogue, text: str) -> Similarities | None:
     """None if there is no model, or too few vectors so far: then the files that have one would be favoured."""
-    if not (meaning := _meaning_of(query, catalogue)):
+    if not (meaning := _meaning_of(reader, catalogue)):
         return None
-    ready, wanted = meaning.refresh(query, catalogue)
+    ready, wanted = meaning.refresh(host, catalogue)
     if len(ready) < _ENOUGH_READY * wanted and not meaning.failed:
-        when = "in the background" if query.in_daemon else "by `codebridge index`"
-        query.note(f"embeddings are ready for {len(ready)} of {wanted} files; the rest are computed {when}")
+        when = "in the background" if host.in_daemon else "by `codebridge index`"
+        reader.caveats.note(f"embeddings are ready for {len(ready)} of {wanted} files; the rest are computed {when}")
         return None
     found = (
-        None if meaning.failed else await meaning.nearest(query, catalogue.tables, ready, spoken(text[:_TEXT_LENGTH]))
+        None if meaning.failed else await meaning.nearest(reader, host, catalogue.tables, ready, spoken(text[:_TEXT_LENGTH]))
     )
     if meaning.failed:
-        query.note(_FAILED)
+        reader.caveats.note(_FAILED)
     return found
 
 
-async def prepare(query: Query, catalogue: Catalogue) -> None:
+async def prepare(reader: Reader, host: Host, catalogue: Catalogue) -> None:
     """A daemon goes on with it after the answer. Without one, nothing would, so it is waited for."""
-    if meaning := _meaning_of(query, catalogue):
-        meaning.refresh(query, catalogue)
-        if meaning.embedding and not query.in_daemon:
-            with anyio.move_on_at(query.deadline):
+    if meaning := _meaning_of(reader, catalogue):
+        meaning.refresh(host, catalogue)
+        if meaning.embedding and not host.in_daemon:
+            with anyio.move_on_at(reader.deadline):
                 await meaning.embedding.wait()
         if meaning.failed or meaning.embedding:
-            query.note(_FAILED if meaning.failed else "embeddings are still being computed; search works without them")
+            reader.caveats.note(_FAILED if meaning.failed else "embeddings are still being computed; search works without them")
 
 
-def _meaning_of(query: Query, catalogue: Catalogue) -> "_Meaning | None":
+def _meaning_of(reader: Reader, catalogue: Catalogue) -> "_Meaning | None":
     if not (fingerprint := model.fingerprint()):
         return None
     if not model.has_runtime():
-        query.note(f"search is by words only, since {model.EXTRA_MISSING}")
+        reader.caveats.note(f"search is by words only, since {model.EXTRA_MISSING}")
         return None
     known = _meanings.get(catalogue.tables)
     if not known or known.installation != model.installation():
@@ -85,28 +86,28 @@ class _Meaning:
         self._stay = anyio.CancelScope()
         self._turn = anyio.Lock()
 
-    def refresh(self, query: Query, catalogue: Catalogue) -> tuple[set[int], int]:
+    def refresh(self, host: Host, catalogue: Catalogue) -> tuple[set[int], int]:
         """The contents that have vectors, and how many should. Tests and built files get none."""
         wanted = catalogue.primary_contents
         ready = catalogue.tables.embedded(self._fingerprint) & wanted.keys()
         if len(ready) < len(wanted) and not (self.embedding or self.failed):
             self.embedding = anyio.Event()
-            query.tasks.start_soon(self._embed, catalogue, [one for one in wanted if one not in ready], self.embedding)
+            host.tasks.start_soon(self._embed, catalogue, [one for one in wanted if one not in ready], self.embedding)
         return ready, len(wanted)
 
-    async def nearest(self, query: Query, tables: SearchTables, ready: set[int], text: str) -> Similarities | None:
-        with anyio.move_on_at(query.deadline), suppress(workers.WorkerError):
-            async with self._turn, self._finder_in_use(query) as finder:
+    async def nearest(self, reader: Reader, host: Host, tables: SearchTables, ready: set[int], text: str) -> Similarities | None:
+        with anyio.move_on_at(reader.deadline), suppress(workers.WorkerError):
+            async with self._turn, self._finder_in_use(host) as finder:
                 changes = dict.fromkeys(self._sent - ready, b"") | tables.vectors(ready - self._sent)
                 self._sent = ready
                 return dict(await finder.ask((changes, text, _NEAREST), list[tuple[int, float]]))
         return None
 
     @asynccontextmanager
-    async def _finder_in_use(self, query: Query) -> AsyncGenerator[workers.Worker]:
+    async def _finder_in_use(self, host: Host) -> AsyncGenerator[workers.Worker]:
         is_new = not self._finder
         self._stay.deadline = anyio.current_time() + _IDLE_SECONDS
-        finder: workers.Worker = self._finder or await query.tasks.start(self._keep_finder)
+        finder: workers.Worker = self._finder or await host.tasks.start(self._keep_finder)
         try:
             yield finder
         except BaseException as error:
@@ -152,6 +153,6 @@ def _texts(catalogue: Catalogue, path: str) -> list[str]:
     stem = module_stem(path.rpartition("/")[2])
     texts: list[str] = []
     for entity, (code, _) in zip(entities, own_texts(document, entities), strict=True):
-        doc, start = doc_of(entity)[:_DOC_CHARACTERS], code[:_TEXT_LENGTH].decode(errors="replace")
+        doc, start = entity.doc[:_DOC_CHARACTERS], code[:_TEXT_LENGTH].decode(errors="replace")
         texts.append(spoken(f"{stem} {entity.declaration.qualified} {doc} {start}"))
     return texts

@@ -1,4 +1,5 @@
 ;! grammar = "tree_sitter_c_sharp"
+;! tests = { names = "" }
 ;! [wrappers]
 ;! qualified_name = "name"
 ;! alias_qualified_name = "name"

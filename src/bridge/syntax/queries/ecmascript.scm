@@ -1,5 +1,7 @@
 ; What JavaScript and TypeScript share. Their own files include this one.
 ;! constructors = ["constructor"]
+;! details = "ecmascript"
+;! tests = { marks = "[fx]?it|test|specify", names = "", setup_marks = "" }
 
 $function = [
   (arrow_function [parameters: (_) parameter: (_)] @parameters body: (_) @body)

@@ -1,4 +1,5 @@
 ;! grammar = "tree_sitter_go"
+;! details = "go"
 
 ; Declarations
 

@@ -1,4 +1,6 @@
 ;! grammar = "tree_sitter_java"
+;! details = "java"
+;! tests = { marks = '\w*Test|TestFactory|TestTemplate|Property|Theory' }
 ;! [wrappers]
 ;! generic_type = "0"
 ;! scoped_type_identifier = "-1"

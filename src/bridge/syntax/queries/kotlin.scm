@@ -1,4 +1,6 @@
 ;! grammar = "tree_sitter_kotlin"
+;! details = "kotlin"
+;! tests = { marks = '\w*Test|TestFactory|TestTemplate|Property|Theory' }
 ;! [wrappers]
 ;! navigation_expression = "-1"
 ;!

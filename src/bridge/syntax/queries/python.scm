@@ -1,4 +1,6 @@
 ;! grammar = "tree_sitter_python"
+;! details = "python"
+;! tests = { marks = "", group_marks = "", setup_marks = "", constructor_sets_up = false, never_in = ["conftest.py"] }
 ;! constructors = ["__init__"]
 ;! implicit_parameter = true
 ;! upper_case_constants = true

@@ -1,4 +1,5 @@
 ;! grammar = "tree_sitter_rust"
+;! tests = { marks = 'test|rstest|test_case|\w+_test|quickcheck|proptest', group_marks = 'cfg\(test\)', names = "" }
 ;! keywords = ["as", "dyn", "fn", "impl", "let", "match", "move", "mut", "pub", "where"]
 ;! [wrappers]
 ;! scoped_identifier = "name"
@@ -42,7 +43,7 @@
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
 
 ((attribute_item (attribute) @_attribute) @decorator
-  (#match? @_attribute "^cfg\\((all\\()?test\\b") (#set! name "cfg(test)"))
+  (#match? @_attribute "^cfg\\((all\\(([^()]*, *)?)?test\\b") (#set! name "cfg(test)"))
 (attribute_item) @decorator
 
 ; Parameters

@@ -2,33 +2,35 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from bridge.languages.modules import DEFAULT, imports_of, is_default_export
+from bridge.languages.imports import DEFAULT, imports_of, is_default_export
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
-from bridge.query.query import Query
+from bridge.reading.reader import Reader
+from bridge.reading.pacing import paced
 from bridge.model.records import Role
 
 
-def own_constructions(query: Query, built: Iterable[Entity], children: Iterable[Entity]) -> Iterator[Occurrence]:
+def own_constructions(reader: Reader, hierarchy: Hierarchy, built: Iterable[Entity], children: Iterable[Entity]) -> Iterator[Occurrence]:
     """`super(…)` in a subclass, and `cls(…)`, `new this(…)` and `Self { … }` in the class itself."""
     for child in children:
-        for call in child.document.facts.calls:
-            if call.name == "super" and child.holds(call.offset):
+        for call in child.calls():
+            if call.name == "super":
                 yield Occurrence(child.document, call.offset, call.name, "call")
     for one in built:
-        document, names = one.document, query.traits(one.language).class_self_names
-        for call in document.facts.calls if names else ():
-            if call.name in names and query.shared(Hierarchy).type_around(document, call.offset) == one:
+        document, language = one.document, reader.languages[one.language]
+        names = language.class_self_names
+        for call in (document.facts.calls if language.scattered_members else one.calls()) if names else ():
+            if call.name in names and hierarchy.type_around(document, call.offset) == one:
                 yield Occurrence(document, call.offset, call.name, "call")
 
 
-def default_calls(query: Query, target: Entity) -> Iterator[Occurrence]:
+def default_calls(reader: Reader, target: Entity) -> Iterator[Occurrence]:
     """`module.default(…)`, and `require("./module")(…)`, whose place is the module's name."""
     if not is_default_export(target):
         return
-    for path, imports in imports_of(query.snapshot, target.path).items():
-        document = query.document(path)
+    for path, imports in imports_of(reader.snapshot, target.path).items():
+        document = reader.document(path)
         for offset in document.offsets_of(DEFAULT) if target.name != DEFAULT else ():
             if document.call_at(offset):
                 yield Occurrence(document, offset, DEFAULT, "call")
@@ -38,9 +40,9 @@ def default_calls(query: Query, target: Entity) -> Iterator[Occurrence]:
                 yield Occurrence(document, one.module_offset, document.word_at(one.module_offset), "call")
 
 
-def inherited_writes(query: Query, target: Entity, roles: Collection[Role]) -> Iterator[Occurrence]:
+def inherited_writes(reader: Reader, target: Entity, roles: Collection[Role]) -> Iterator[Occurrence]:
     """`self.debug = True` reads as the declaration of a field, though the class may inherit one, or a property."""
     if target.kind == "property" or (target.kind == "field" and "write" in roles):
-        for other in query.snapshot.named(target.name, query.snapshot.family_of(target.path)):
+        for other in reader.named(target.name, target.path):
             if other.is_assigned and other != target:
                 yield Occurrence(other.document, other.part.offset, other.name, "write")

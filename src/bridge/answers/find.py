@@ -1,0 +1,30 @@
+"""`find`: where a symbol is declared."""
+
+import inspect
+import re
+
+from bridge.query.arrange import arrange
+from bridge.index.document import Entity
+from bridge.query.query import Query
+from bridge.reading.selectors import Selected, checked_selectors, not_found, read, select
+from bridge.model.records import Answer, Gap
+from bridge.model.symbols import FindResult, ShowResult
+from bridge.verbs import Find, Show
+
+from bridge.reading.pacing import paced
+
+
+async def find(query: Query, verb: Find) -> Answer[FindResult]:
+    texts = checked_selectors(verb.symbols)
+    readings = [read(query.reader, text) async for text in paced(texts)]
+    batches = [[e.symbol() for e in r.matches if query.scope.admits_symbol(e)] for r in readings]
+    results: list[FindResult] = []
+    for text, reading, page in zip(texts, readings, await arrange(query.git, verb, batches), strict=True):
+        if reading.matches:
+            only = reading.matches[0] if len(reading.matches) == 1 else None
+            results.append(Selected(text, "ok", only).result(FindResult, symbols=page.rows, total=len(page.every)))
+        else:
+            results.append(not_found(query.reader, text, reading).result(FindResult))
+    return query.answer(results)
+
+

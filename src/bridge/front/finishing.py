@@ -1,0 +1,28 @@
+"""What is left to do to an answer in every front: drawing it, or packing its source into the budget."""
+
+from typing import Any, cast
+
+from msgspec.structs import replace
+
+from bridge.model.records import Answer
+from bridge.verbs import AnswerT, Context, Graph, Show, Verb
+
+
+def finished(answer: AnswerT, verb: Verb[AnswerT]) -> AnswerT:
+    asked: object = verb
+    whole: Answer[Any] = answer
+    if isinstance(asked, Graph):
+        from bridge.front.drawing.formats import drawn
+
+        results = [drawn(result, asked) for result in whole.results]
+    elif isinstance(asked, Context):
+        from bridge.front.packing.context import packed
+
+        results = [packed(result, whole, asked) for result in whole.results]
+    elif isinstance(asked, Show):
+        from bridge.front.packing.sources import shortened
+
+        results = shortened(whole.results, asked.budget)
+    else:
+        return answer
+    return cast("AnswerT", replace(whole, results=tuple(results)))

@@ -1,0 +1,1 @@
+"""Fits source text into a budget of tokens."""

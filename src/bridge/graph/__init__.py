@@ -1,0 +1,1 @@
+"""The one graph that every verb reads, the sources that fill it, and the walks over it."""

@@ -1,0 +1,60 @@
+"""What depends on a symbol, and what it calls, from every source."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from bridge.binding.hierarchy import Hierarchy
+from bridge.graph.edges import Edge
+from bridge.graph.merge import Incoming, Merge, Outgoing
+from bridge.graph.relations import Relation
+from bridge.graph.source import EdgeSource, Inquiry, OpenCall
+from bridge.index.document import Entity
+from bridge.reading.pacing import paced
+from bridge.reading.scope import Scope
+
+
+class CodeGraph:
+    def __init__(self, sources: Sequence[EdgeSource], hierarchy: Hierarchy) -> None:
+        """Sources are asked in this order, and each sees what those before it found."""
+        self._sources = sources
+        self._hierarchy = hierarchy
+
+    async def incoming(
+        self, targets: Iterable[Entity], relation: Relation, scope: Scope | None = None
+    ) -> dict[Entity, Incoming]:
+        """Ask for a whole batch at once: each site is then bound once."""
+        merges = {target: Merge() for target in targets}
+        inquiry = Inquiry(list(merges), relation, scope)
+        known = {target: merge.edges.values() for target, merge in merges.items()}
+        for source in self._sources if merges else ():
+            if source.kinds & relation.kinds:
+                async for claim in paced(await source.incoming(inquiry, known)):
+                    merges[claim.target].add(claim)
+        return {target: await merge.incoming(relation) async for target, merge in paced(merges.items())}
+
+    async def outgoing(self, callers: Iterable[Entity], among: Collection[Entity] | None = None) -> dict[Entity, Outgoing]:
+        """Nested functions and a class's methods count as its code. A file's is only what stands outside those."""
+        merges = {caller: Merge() for caller in callers}
+        known = {caller: merge.edges.values() for caller, merge in merges.items()}
+        for source in self._sources if merges else ():
+            async for claim in paced(await source.outgoing(list(merges), among, known)):
+                if isinstance(claim, OpenCall):
+                    merges[claim.caller].add(claim)
+                elif among is None or claim.target in among:
+                    merges[claim.dependent].add(claim)
+        return {caller: await merge.outgoing() async for caller, merge in paced(merges.items())}
+
+    async def onward(self, callees: Collection[Entity]) -> dict[Entity, Outgoing]:
+        """`outgoing`, for symbols that were reached by a call. Calling a class runs its constructor, not every method."""
+        constructors = await self.constructors(callees)
+        code = {one: constructors.get(one, [one]) for one in callees}
+        found = await self.outgoing(part for parts in code.values() for part in parts)
+        return {one: _joined(one, [found[part] for part in parts]) for one, parts in code.items()}
+
+    async def constructors(self, callees: Iterable[Entity]) -> dict[Entity, list[Entity]]:
+        """For each type among them."""
+        return await self._hierarchy.constructors(one for one in callees if one.is_type)
+
+
+def _joined(caller: Entity, parts: Sequence[Outgoing]) -> Outgoing:
+    edges: list[Edge] = [edge._replace(dependent=caller) for part in parts for edge in part.edges]
+    return Outgoing(edges, {n: None for p in parts for n in p.external}, {n: None for p in parts for n in p.unbound})

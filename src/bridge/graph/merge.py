@@ -1,0 +1,90 @@
+"""The one place where what the sources say becomes a symbol's edges."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from bridge.binding.judge import UNLIKELY
+from bridge.binding.occurrences import Occurrence
+from bridge.graph.edges import Edge
+from bridge.graph.relations import Relation
+from bridge.graph.source import Exclusion, OpenCall
+from bridge.model.records import CONFIDENCES
+from bridge.reading.pacing import paced
+
+_MOST_GUESSES = 5
+
+
+@dataclass
+class Incoming:
+    edges: list[Edge] = field(default_factory=list[Edge])
+    """Those with a site, best first, and then the others."""
+    excluded_calls: int = 0
+    """Calls of the same name that were shown to be something else."""
+    excluded: int = 0
+    """All such sites."""
+
+
+@dataclass
+class Outgoing:
+    edges: list[Edge] = field(default_factory=list[Edge])
+    """In source order."""
+    external: dict[str, None] = field(default_factory=dict[str, None])
+    unbound: dict[str, None] = field(default_factory=dict[str, None])
+    """Called names that fit no symbol or too many to list, and callables that are held in variables."""
+
+
+class Merge:
+    """For one symbol. An edge overrules an exclusion, a surer edge a weaker one, and a later one its equal."""
+
+    def __init__(self) -> None:
+        self.edges: dict[Hashable, Edge] = {}
+        self._excluded: dict[Hashable, Occurrence] = {}
+        self._calls: dict[tuple[str, int], OpenCall] = {}
+
+    def add(self, claim: Edge | Exclusion | OpenCall) -> None:
+        if isinstance(claim, Exclusion):
+            self._excluded[claim.site.key, claim.target.id] = claim.site
+        elif isinstance(claim, OpenCall):
+            self._calls[claim.site.key] = claim
+        else:
+            key = (claim.site.key, claim.target.id) if claim.site else (claim.dependent.id, claim.kind, claim.target.id)
+            if not (known := self.edges.get(key)) or _replaces(claim, known):
+                self.edges[key] = claim
+
+    async def incoming(self, relation: Relation) -> Incoming:
+        edges = _with_benefit_of_doubt(list(self.edges.values()))
+        ranked = [(edge.rank(), edge) async for edge in paced(edges) if edge.site and relation.admits(edge)]
+        ranked.sort(key=lambda pair: pair[0])
+        unwritten = [edge for edge in edges if not edge.site and relation.admits(edge)]
+        excluded = [site for key, site in self._excluded.items() if key not in self.edges]
+        return Incoming([*(edge for _, edge in ranked), *unwritten], sum(s.role == "call" for s in excluded), len(excluded))
+
+    async def outgoing(self) -> Outgoing:
+        found = Outgoing()
+        edges = sorted((edge for edge in self.edges.values() if not edge.is_aside), key=lambda edge: edge.written.key)
+        async for _, group in paced(groupby(edges, key=lambda edge: edge.written.key)):
+            own = sorted(group, key=Edge.rank)
+            # The call is then named under `unbound`.
+            is_vague = sum(edge.confidence == "possible" for edge in own) > _MOST_GUESSES
+            found.edges += [edge for edge in own if not (is_vague and edge.confidence == "possible")]
+        explained = {edge.written.key for edge in found.edges}
+        for key in sorted(self._calls.keys() - explained):
+            call = self._calls[key]
+            (found.external if call.is_external else found.unbound)[call.site.name] = None
+        return found
+
+
+def _replaces(new: Edge, known: Edge) -> bool:
+    """Where a server failed, no other source promotes its sites. A guess does not undo what is known of a site."""
+    if known.is_unchecked or (known.confidence == new.confidence == "possible" and not new.reason):
+        return False
+    return CONFIDENCES.index(new.confidence) <= CONFIDENCES.index(known.confidence)
+
+
+def _with_benefit_of_doubt(edges: list[Edge]) -> list[Edge]:
+    """Where nothing better is found, the unlikely calls are the only lead, so none is set aside."""
+    calls = (edge for edge in edges if edge.site and edge.site.role == "call")
+    if any(edge.named or (edge.confidence != "possible" and not edge.reason) for edge in calls):
+        return edges
+    return [edge._replace(reason=None) if edge.reason == UNLIKELY else edge for edge in edges]

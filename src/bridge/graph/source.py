@@ -1,0 +1,55 @@
+"""What a source of edges is asked, and what it may say."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from bridge.binding.occurrences import Occurrence
+from bridge.graph.edges import Edge, EdgeKind
+from bridge.graph.relations import Relation
+from bridge.index.document import Entity
+from bridge.reading.scope import Scope
+
+
+class Inquiry(NamedTuple):
+    targets: Sequence[Entity]
+    relation: Relation
+    scope: Scope | None
+    """Sites outside it are not wanted."""
+
+    def is_used(self, known: Iterable[Edge]) -> bool:
+        return any(edge.site and edge.kind != "import" and self.relation.admits(edge) for edge in known)
+
+
+class Exclusion(NamedTuple):
+    """Proof that a site with the target's name is a use of something else."""
+
+    target: Entity
+    site: Occurrence
+
+
+class OpenCall(NamedTuple):
+    """A call in a symbol's code. It is listed by its name unless some edge explains it."""
+
+    caller: Entity
+    site: Occurrence
+    is_external: bool
+
+
+Known = Mapping[Entity, Collection[Edge]]
+"""By the symbol asked about, what the sources before have found."""
+
+
+class EdgeSource:
+    """It proposes sites and binds them. It may add sites that do not hold the name, and settle others' sites."""
+
+    kinds: ClassVar[frozenset[EdgeKind]]
+    """It is asked only for a relation that has one of these."""
+
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
+        return ()
+
+    async def outgoing(
+        self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
+    ) -> Iterable[Edge | OpenCall]:
+        """An edge's `dependent` is the caller that was asked about. With `among`, no other target is wanted."""
+        return ()

@@ -1,0 +1,36 @@
+"""C++."""
+
+import json
+import keyword
+import posixpath
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from bridge.index.document import Document, Entity
+from bridge.index.modules import ModuleFiles, components
+from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.languages.language import ABSTRACT_KINDS, Language
+from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.model.source import Place
+from bridge.languages.c import C
+
+
+class Cpp(C):
+    call_methods = ("operator()",)
+    implicit_receiver = True
+    implicit_constructor_calls = True
+    overloads = True
+    scattered_members = True
+
+    def is_special(self, member: Entity) -> bool:
+        return bool(re.fullmatch(r"operator\W.*|~\w+", member.name))
+
+    def may_omit_namespace(self, document: Document) -> bool:
+        """After `using namespace shop`, `Cart::total` defines `shop::Cart::total`."""
+        return b"using " in document.data
+
+
+LANGUAGE = Cpp

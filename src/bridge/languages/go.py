@@ -1,0 +1,75 @@
+"""Go."""
+
+import json
+import keyword
+import posixpath
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from bridge.index.document import Document, Entity
+from bridge.index.modules import ModuleFiles, components
+from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.languages.language import ABSTRACT_KINDS, Language
+from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.model.source import Place
+
+_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+
+
+@per_snapshot
+def _modules(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Each module's name and folder, inner modules first."""
+    manifests = (path for path in snapshot.paths if posixpath.basename(path) == "go.mod")
+    found = ((name, posixpath.dirname(p)) for p in manifests for name in _MODULE.findall(snapshot.setting_text(p)))
+    return sorted(found, reverse=True)
+
+
+def _test_command(run: TestRun) -> list[str]:
+    packages = dict.fromkeys(posixpath.join(".", posixpath.dirname(path)).rstrip("/") for path in run.files())
+    # A suite's methods run below a test whose name is not known here.
+    if run.whole_files or any(test.is_member for test in run.tests):
+        return ["go", "test", *packages]
+    return ["go", "test", *packages, "-run", f"^({'|'.join(dict.fromkeys(test.name for test in run.tests))})$"]
+
+
+
+class Go(Language):
+    self_names = ()
+    super_names = ()
+    checks_arity = True
+    typed = True
+    virtual = False
+    scattered_members = True
+    structural = True
+    server_pairs_all = True
+    embeds_interfaces = True
+    lists_unnamed_interfaces = True
+    imports_folders = True
+    test_runner = TestRunner(("go.mod",), _test_command)
+
+    def implements_builtin(self, member: Entity, place: Place) -> bool:
+        return member.name == "Error" and place.path.endswith("builtin.go") and not member.arity
+
+    def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
+        snapshot = files.snapshot
+        for name, top in _modules(snapshot):
+            if f"{module}/".startswith(f"{name}/"):
+                folder = posixpath.join(top, module[len(name) + 1 :]).rstrip("/")
+                inside = (path for path in snapshot.under(folder) if posixpath.dirname(path) == folder)
+                return [path for path in inside if path in snapshot.entries and re.search(r"(?<!_test)\.go$", path)]
+        return ()
+
+    def are_build_variants(self, one: Entity, other: Entity) -> bool:
+        """One package can declare a name twice only in files that no build has together."""
+        same_name = one.declaration.qualified == other.declaration.qualified and one.name not in ("init", "main", "_")
+        is_beside = one.path != other.path and posixpath.dirname(one.path) == posixpath.dirname(other.path)
+        return same_name and is_beside and one.document.package == other.document.package
+
+    def sets_up_package(self, entity: Entity) -> bool:
+        return entity.name == "TestMain"
+
+
+LANGUAGE = Go

@@ -1,0 +1,79 @@
+"""Which file an import means, from the tree alone. Every part of the engine asks here."""
+
+import posixpath
+from collections.abc import Sequence
+
+from bridge.index.document import Entity
+from bridge.index.modules import PACKAGE_FILES, components, module_files
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.registry import language_at
+from bridge.model.facts import Import
+
+DEFAULT = "default"
+
+
+@per_snapshot
+def files_of_module(snapshot: Snapshot, importer: str, module: str) -> Sequence[str]:
+    """The likeliest first: the nearest, and a module before its stub. Empty for a dependency."""
+    language = language_at(snapshot, importer)
+    found = language.module_files(module_files(snapshot, snapshot.family_of(importer)), importer, module)
+
+    def rank(path: str) -> tuple[int, bool, int, str]:
+        return -len(posixpath.commonpath([importer, path])), path.endswith(language.stub_suffixes), len(path), path
+
+    return sorted(set(found), key=rank) if len(found) > 1 else found
+
+
+def submodule_of(snapshot: Snapshot, importer: str, one: Import) -> Sequence[str]:
+    """The files that the imported name itself may be, as in `from package import module`."""
+    is_named = one.name not in ("", "*", DEFAULT)
+    module = language_at(snapshot, importer).submodule(one.module, one.name) if is_named else ""
+    return files_of_module(snapshot, importer, module) if module else ()
+
+
+def import_names(snapshot: Snapshot, path: str) -> set[str]:
+    """The last names that an import of a file may have: its own, and that of the package that it stands for."""
+    folder, name = posixpath.split(path)
+    package = posixpath.basename(folder or snapshot.roots.folders[0])
+    return {name.partition(".")[0], *([package] if _is_package(snapshot, path) else [])}
+
+
+def may_mean(snapshot: Snapshot, importer: str, module: str, path: str) -> bool:
+    """Errs towards yes, since a server has the last word. The file need not exist any more."""
+    found = files_of_module(snapshot, importer, module)
+    if path in found or not import_names(snapshot, path).isdisjoint(components(module)[-2:]):
+        return True
+    if found:
+        return False
+    if not components(module):
+        return _is_package(snapshot, path)
+    return language_at(snapshot, importer).may_be_any_file(module_files(snapshot, snapshot.family_of(path)), module)
+
+
+@per_snapshot
+def imports_of(snapshot: Snapshot, path: str) -> dict[str, list[Import]]:
+    """By file, the imports that may mean a file, by their module or by the name that they take from it."""
+    names, family = import_names(snapshot, path), snapshot.family_of(path)
+    # `from . import x` and `import x from ".."` name no folder.
+    inside = snapshot.under(posixpath.dirname(path)) if _is_package(snapshot, path) else ()
+    importers = {*(other for name in names for other in snapshot.holding(name)), *inside} & snapshot.entries.keys()
+    found = {
+        importer: [
+            one
+            for one in snapshot.document(importer).facts.imports
+            if (one.name in names and one.offset >= 0) or may_mean(snapshot, importer, one.module, path)
+        ]
+        for importer in sorted(importers - {path})
+        if snapshot.family_of(importer) == family
+    }
+    return {importer: imports for importer, imports in found.items() if imports}
+
+
+def is_default_export(entity: Entity) -> bool:
+    aliases = entity.document.facts.aliases
+    return entity.name == DEFAULT or any(each.name == DEFAULT and each.target == entity.name for each in aliases)
+
+
+def _is_package(snapshot: Snapshot, path: str) -> bool:
+    stem = posixpath.basename(path).partition(".")[0]
+    return stem in (*PACKAGE_FILES, "lib") or language_at(snapshot, path).imports_folders

@@ -1,0 +1,78 @@
+"""JavaScript, and all that TypeScript, Vue and Svelte share with it."""
+
+import json
+import keyword
+import posixpath
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from bridge.index.document import Document, Entity
+from bridge.index.modules import ModuleFiles, components
+from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.languages.language import ABSTRACT_KINDS, Language
+from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.model.source import Place
+from bridge.languages import javascript_modules
+
+_PLACEHOLDER = re.compile(r"\$\{[^}]*\}|\$[\w.]+|%[a-z#]")
+
+
+def _test_command(run: TestRun) -> list[str]:
+    imported = " ".join(one.module for test in run.tests for one in test.document.facts.imports)
+    signs = re.search(r"\b(vitest|jest|node:test)\b", imported) or re.search(
+        r'"(vitest|jest|mocha)"', run.settings("package.json")
+    )
+    start, option = {
+        "vitest": (["npx", "vitest", "run"], "-t"),
+        "jest": (["npx", "jest", "--runTestsByPath"], "-t"),
+        "mocha": (["npx", "mocha"], "-g"),
+        "node:test": (["node", "--test"], "--test-name-pattern"),
+    }[signs[1] if signs else "jest"]
+    # Ids drop a title's dots, and runners join nested titles differently, so only the words are matched.
+    titles = (re.findall(r"\w+|\0", _PLACEHOLDER.sub("\0", " ".join(names_of(test)))) for test in run.tests)
+    pattern = "|".join(dict.fromkeys(r"\W*".join(words).replace("\0", ".*") for words in titles))
+    return [*start, *(() if run.whole_files else (option, rf"^\W*({pattern})\W*$")), *run.files()]
+
+
+
+class JavaScript(Language):
+    class_self_names = ("this",)
+    builtin_methods = frozenset({
+        "concat", "every", "filter", "find", "forEach", "includes", "indexOf", "join", "map", "match", "pop", "push",
+        "reduce", "replace", "shift", "slice", "some", "sort", "splice", "split", "startsWith", "toString", "trim",
+    })  # fmt: skip
+    default_exports = True
+    structural = True
+    binds_one_of_a_union = True
+    stub_suffixes = (".d.ts", ".d.mts", ".d.cts")
+    test_runner = TestRunner(("package.json",), _test_command)
+
+    def hands_out(self, function: Entity, local: Entity) -> bool:
+        document = function.document
+        inside = (span for span in document.spans_of("shorthand") if function.holds(span[0]))
+        return any(document.text(*span) == local.name for span in inside)
+
+    def is_inner_name(self, entity: Entity) -> bool:
+        """As in `const Card = memo(function Card() {})`."""
+        return True
+
+    def is_shape(self, one: Entity, bases: Iterable[str]) -> bool:
+        return self.structural and one.kind in (*ABSTRACT_KINDS, "type")
+
+    def is_optional(self, member: Entity) -> bool:
+        return f"{member.name}?" in member.declaration.signature
+
+    def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
+        return javascript_modules.module_files(files, importer, module)
+
+    def submodule(self, module: str, name: str) -> str:
+        return ""
+
+    def may_be_any_file(self, files: ModuleFiles, module: str) -> bool:
+        return javascript_modules.is_mapped(files.snapshot, module)
+
+
+LANGUAGE = JavaScript

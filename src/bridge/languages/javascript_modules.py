@@ -1,0 +1,92 @@
+"""Where a module of JavaScript or TypeScript is: by a relative path, a tsconfig's `paths`, or a package of the tree."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+from bridge.index.modules import ModuleFiles
+from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+
+_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_LAST_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[\]}])')
+_SETTINGS = re.compile(r"(?:^|/)(?:package|[tj]sconfig[^/]*)\.json$")
+_BUILT = re.compile(r"\.[cm]?jsx?$")
+
+Mappings = list[tuple[str, str]]
+"""A module's name and its path from the root. A star in the first stands for the same text in the second."""
+
+
+def module_files(files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
+    for path in _paths(files.snapshot, importer, module):
+        # TypeScript imports a source by the name of what is built from it.
+        if found := files.at(path) or files.at(_BUILT.sub("", path)):
+            return found
+    # A bundler's alias, whose settings are code.
+    return files.ending_in(_BUILT.sub("", module[2:])) if module.startswith(("@/", "~/")) else ()
+
+
+def is_mapped(snapshot: Snapshot, module: str) -> bool:
+    """Whether some settings of the tree give the name a meaning, even one that leads to a built file."""
+    by_folder, packages = _mappings(snapshot)
+    names = (name for mappings in (*by_folder.values(), packages) for name, _ in mappings)
+    return any(name != "*" and _starred(name, module) is not None for name in names)
+
+
+def _paths(snapshot: Snapshot, importer: str, module: str) -> Iterator[str]:
+    if module.startswith("."):
+        yield posixpath.join(posixpath.dirname(importer), module)
+        return
+    by_folder, packages = _mappings(snapshot)
+    for name, path in [*(each for folder in folders_around(importer) for each in by_folder.get(folder, ())), *packages]:
+        if (rest := _starred(name, module)) is not None:
+            yield path.replace("*", rest)
+
+
+def _starred(name: str, module: str) -> str | None:
+    before, star, after = name.partition("*")
+    fits = module.startswith(before) and module.endswith(after) if star else module == name
+    return module[len(before) : len(module) - len(after)] if fits else None
+
+
+@per_snapshot
+def _mappings(snapshot: Snapshot) -> tuple[dict[str, Mappings], Mappings]:
+    """Those that hold below a folder, and those of the packages' names, which hold everywhere."""
+    by_folder: dict[str, Mappings] = {}
+    packages: Mappings = []
+    for path in filter(_SETTINGS.search, snapshot.paths):
+        folder, settings = posixpath.dirname(path), _table(_loaded(snapshot.setting_text(path)))
+        options = _table(settings.get("compilerOptions"))
+        base = posixpath.join(folder, str(options.get("baseUrl", "")))
+        own = by_folder.setdefault(folder, [])
+        for name, targets in (*_table(options.get("paths")).items(), *_table(settings.get("imports")).items()):
+            own += [(name, posixpath.join(base, target)) for target in _texts(targets)]
+        own += [("*", posixpath.join(base, "*"))] if "baseUrl" in options else []
+        if path.endswith("package.json") and isinstance(name := settings.get("name"), str):
+            exports = settings.get("exports")
+            parts = {key: value for key, value in _table(exports).items() if key.startswith(".")} or {".": exports}
+            found = [(name + key[1:], target) for key, value in parts.items() for target in _texts(value)]
+            found += [(name, target) for target in (*_texts(settings.get("main")), "src", ".")]
+            found += [(f"{name}/*", "*"), (f"{name}/*", "src/*")]
+            packages += [(module, posixpath.join(folder, target)) for module, target in found]
+    return by_folder, packages
+
+
+def _loaded(text: str) -> object:
+    try:
+        return json.loads(_LAST_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text)))
+    except (ValueError, RecursionError):  # It maps nothing for the server either.
+        return None
+
+
+def _table(value: object) -> dict[str, Any]:
+    return cast("dict[str, Any]", value) if isinstance(value, dict) else {}
+
+
+def _texts(value: object) -> list[str]:
+    """Every string in a value, whatever conditions it stands under."""
+    if isinstance(value, str):
+        return [value]
+    inner = cast("list[object]", value) if isinstance(value, list) else _table(value).values()
+    return [text for each in inner for text in _texts(each)]

@@ -1,0 +1,145 @@
+"""What the engine may need to know of a language. The defaults claim the least, so they lose no use of a symbol."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+
+from bridge.index.document import Document, Entity
+from bridge.index.modules import ModuleFiles, components
+from bridge.languages.test_run import TestRunner
+from bridge.model.source import Place
+
+ABSTRACT_KINDS = ("interface", "trait")
+_NAME = re.compile(r"(?:r?#)?(?!\d)[\w$]+")
+
+
+class Language:
+    # Names and calls
+
+    self_names: tuple[str, ...] = ("this",)
+    super_names: tuple[str, ...] = ("super",)
+    class_self_names: tuple[str, ...] = ()
+    """Calling one of these inside a class constructs that class."""
+    call_methods: tuple[str, ...] = ()
+    """Methods that run when an object itself is called."""
+    builtin_methods: frozenset[str] = frozenset()
+    """Common methods of strings and containers. An unbound call of such a name is most often one of those."""
+    sealed_builtins = False
+    """Code cannot add methods to strings, and a bare name that a file does not define is built in."""
+    implicit_receiver = False
+    """A bare name can mean a member of the enclosing class."""
+    super_constructs = True
+    """`super(…)` calls the base's constructor. In Python it only gives an object to call methods on."""
+    implicit_constructor_calls = False
+    """A subclass's constructor runs its base's without a word."""
+    checks_arity = False
+    """A call with too few or too many arguments is an error."""
+    default_exports = False
+    """A module can export a symbol under no name, and an import then gives it one."""
+
+    def is_special(self, member: Entity) -> bool:
+        """Whether syntax that does not name a member runs it, as `+` does."""
+        return False
+
+    def hands_out(self, function: Entity, local: Entity) -> bool:
+        """Whether a function gives one of its locals to other files under the same name."""
+        return False
+
+    def is_inner_name(self, entity: Entity) -> bool:
+        """Whether a local symbol with its parent's name is only a second name for the parent."""
+        return False
+
+    def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
+        """Whether a bare name is a member's, in a pattern that takes an object apart."""
+        return False
+
+    # Dispatch
+
+    typed = False
+    """Types are declared, so a call through a dependency's base type may well reach ours."""
+    virtual = True
+    """A subtype's member overrides its base's. If not, only interfaces and traits dispatch."""
+    overloads = False
+    """A shared name does not make an override, so the server is asked."""
+    scattered_members = False
+    """A type's members can be declared outside its body, in other files."""
+    structural = False
+    """A type can implement an interface without naming it, and the server is asked which do."""
+    server_pairs_all = False
+    """The server pairs every method with every interface that it fits, so we compare no members ourselves."""
+    embeds_interfaces = False
+    """A type that has an interface as its base holds any implementation of it."""
+    lists_unnamed_interfaces = False
+    """The server's references to a method have the calls through interfaces that have no name."""
+    binds_one_of_a_union = False
+    """For a call on `A | B`, `definition` gives only the member whose signature it chose."""
+    empty_bases: frozenset[str] = frozenset()
+    """They give a class no members, and call none of its own."""
+    catch_all_members: tuple[str, ...] = ()
+    """A class with one of these answers to any name."""
+
+    def is_shape(self, one: Entity, bases: Iterable[str]) -> bool:
+        """Whether a type with bases of these names can be implemented without being named."""
+        return self.structural and one.kind in ABSTRACT_KINDS
+
+    def is_optional(self, member: Entity) -> bool:
+        """Whether a type fits the member's shape without having it."""
+        return False
+
+    def is_accessor(self, field: Entity, owner: Entity, method: Entity) -> bool:
+        """Whether a field also is a method, which the server does not pair with the one that it implements."""
+        return False
+
+    def implements_builtin(self, member: Entity, place: Place) -> bool:
+        """Whether a member implements the built-in one at a place, which the server pairs with nothing."""
+        return False
+
+    # Files and imports
+
+    stub_suffixes: tuple[str, ...] = ()
+    """Of files that only describe the module of the same name."""
+    imports_folders = False
+    shared_fixtures_file = ""
+    """Its fixtures serve the tests in its folder and below."""
+
+    def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
+        """The files of the tree that an import's module may be."""
+        if module.startswith("."):
+            return files.at(posixpath.join(posixpath.dirname(importer), module))
+        return files.ending_in(module if "/" in module else "/".join(components(module))) or files.ending_in(module)
+
+    def submodule(self, module: str, name: str) -> str:
+        """The module that importing a name from another may mean, if any."""
+        return "" if "/" in module else f"{module}.{name}"
+
+    def may_be_any_file(self, files: ModuleFiles, module: str) -> bool:
+        """Whether settings that we do not follow map a module into the tree."""
+        return False
+
+    def are_build_variants(self, one: Entity, other: Entity) -> bool:
+        """Whether namesakes in two files are one symbol, of which each build has only one."""
+        return False
+
+    def may_omit_namespace(self, document: Document) -> bool:
+        """Whether a definition there can leave out the start of its prototype's qualified name."""
+        return False
+
+    # Renaming
+
+    def is_valid_name(self, name: str) -> bool:
+        return bool(_NAME.fullmatch(name))
+
+    def file_after_rename(self, entity: Entity, new_name: str) -> str:
+        return entity.path
+
+    def listed_exports(self, document: Document) -> Iterable[tuple[int, int]]:
+        """The spans of strings that export a name."""
+        return ()
+
+    # Tests
+
+    test_runner: TestRunner | None = None
+
+    def sets_up_package(self, entity: Entity) -> bool:
+        """Whether a set-up function runs for every test in its folder."""
+        return False

@@ -1,0 +1,94 @@
+"""Python."""
+
+import json
+import keyword
+import posixpath
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from bridge.index.document import Document, Entity
+from bridge.index.modules import ModuleFiles, components
+from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.languages.language import ABSTRACT_KINDS, Language
+from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.model.source import Place
+
+_PROJECT_FILES = ("manage.py", "pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
+
+
+def _test_command(run: TestRun) -> list[str]:
+    def is_unittest(one: Entity) -> bool:
+        return any("TestCase" in base for base in run.foreign_bases(one))
+
+    snapshot, members = run.snapshot, run.members(lambda one: one.name.startswith("Test") or is_unittest(one))
+    uses_pytest = "pytest" in run.settings(*_PROJECT_FILES[1:]) or any(
+        snapshot.is_test(path) and path.startswith(run.folder) for path in snapshot.holding("pytest")
+    )
+    if uses_pytest or not all(one.is_type and is_unittest(one) for one, _ in members):
+        nodes = ("::".join([run.inside(one.path), *(() if run.whole_files else names)]) for one, names in members)
+        return ["python", "-m", "pytest", *dict.fromkeys(nodes)]
+    modules = ((run.inside(one.path).removesuffix(".py").replace("/", "."), names) for one, names in members)
+    labels = dict.fromkeys(".".join([module, *(() if run.whole_files else names)]) for module, names in modules)
+    return ["python", *(("manage.py", "test") if run.has("manage.py") else ("-m", "unittest")), *labels]
+
+
+
+class Python(Language):
+    self_names = ("self", "cls")
+    class_self_names = ("cls",)
+    call_methods = ("__call__",)
+    builtin_methods = frozenset({
+        "add", "append", "clear", "copy", "count", "decode", "discard", "encode", "endswith", "extend", "find",
+        "format", "get", "index", "insert", "items", "join", "keys", "lower", "pop", "remove", "replace", "reverse",
+        "setdefault", "sort", "split", "startswith", "strip", "title", "union", "update", "upper", "values",
+    })  # fmt: skip
+    sealed_builtins = True
+    super_constructs = False
+    checks_arity = True
+    empty_bases = frozenset({"object", "ABC", "Generic", "Protocol"})
+    catch_all_members = ("__getattr__",)
+    stub_suffixes = (".pyi",)
+    shared_fixtures_file = "conftest.py"
+    test_runner = TestRunner(_PROJECT_FILES, _test_command)
+
+    def is_special(self, member: Entity) -> bool:
+        return member.name.startswith("__") and member.name.endswith("__")
+
+    def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
+        end = offset + len(name.encode())
+        may_be = document.data.startswith((b"=", b" ="), end) and b" case " in document.data[max(offset - 1000, 0) : end]
+        return may_be and document.is_captured("pattern_key", offset)
+
+    def is_shape(self, one: Entity, bases: Iterable[str]) -> bool:
+        return "Protocol" in bases
+
+    def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
+        words = components(module)
+        path = "/".join(words)
+        if dots := len(module) - len(module.lstrip(".")):
+            return files.at(posixpath.join(posixpath.dirname(importer), "../" * (dots - 1), path))
+        starts = files.starts_of(path)
+        # A folder that is a package is on `sys.path` only if some script puts it there.
+        tops = [start for start in starts if not files.snapshot.is_file(f"{start}__init__.py")]
+        if words and words[0] in sys.stdlib_module_names:
+            tops = starts = [start for start in tops if start in ("", "src/", posixpath.dirname(importer) + "/")]
+        found = [file for start in tops or (starts if words[1:] else ()) for file in files.at(start + path)]
+        folder = files.snapshot.roots.split(importer)[0]
+        if not found and words[:1] == [posixpath.basename(folder)]:  # The root is itself the package.
+            return files.at(files.snapshot.roots.prefix(folder) + "/".join(words[1:]))
+        return found
+
+    def submodule(self, module: str, name: str) -> str:
+        return module + name if module.endswith(".") else f"{module}.{name}"
+
+    def is_valid_name(self, name: str) -> bool:
+        return name.isidentifier() and not keyword.iskeyword(name)
+
+    def listed_exports(self, document: Document) -> Iterable[tuple[int, int]]:
+        return document.spans_of("listed_export") if b"__all__" in document.data else ()
+
+
+LANGUAGE = Python

@@ -1,0 +1,57 @@
+"""Rust."""
+
+import json
+import keyword
+import posixpath
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from bridge.index.document import Document, Entity
+from bridge.index.modules import ModuleFiles, components
+from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.languages.language import ABSTRACT_KINDS, Language
+from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.model.source import Place
+from bridge.index.modules import module_path
+
+_CRATE_FILES = ("lib.rs", "main.rs")
+
+
+def _test_command(run: TestRun) -> list[str]:
+    names: list[str] = []
+    for test in run.tests:
+        top, *modules = run.inside(test.path).removesuffix(".rs").removesuffix("/mod").split("/")
+        # A file directly in tests/ or src/bin/ is a crate of its own, like lib.rs and main.rs.
+        crate = 2 if modules[:1] == ["bin"] else top != "src" or modules in (["lib"], ["main"])
+        names.append("::".join([*modules[crate:], *names_of(test)[: -1 if run.whole_files else None]]))
+    # A parametrised test becomes a module of cases.
+    is_exact = not run.whole_files and not any({"rstest", "test_case"} & set(test.marks) for test in run.tests)
+    return ["cargo", "test", "--", *["--exact"] * is_exact, *dict.fromkeys(names)]
+
+
+
+class Rust(Language):
+    self_names = ("self", "Self")
+    super_names = ()
+    class_self_names = ("Self",)
+    checks_arity = True
+    typed = True
+    virtual = False
+    scattered_members = True
+    test_runner = TestRunner(("Cargo.toml",), _test_command)
+
+    def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
+        words = components(module)
+        tops = [up for up in folders_around(importer) if any(files.at(posixpath.join(up, n)) for n in _CRATE_FILES)]
+        here = posixpath.dirname(importer) if posixpath.basename(importer) in _CRATE_FILES else module_path(importer)
+        if words[:1] == ["crate"] and tops:
+            here, words = tops[0], words[1:]
+        path = posixpath.join(here, *({"self": ".", "super": ".."}.get(word, word) for word in words))
+        found = files.at(path) or [file for name in _CRATE_FILES for file in files.at(posixpath.join(path, name))]
+        return found or files.ending_in("/".join(word for word in words if word not in ("crate", "self", "super")))
+
+
+LANGUAGE = Rust

@@ -1,0 +1,5 @@
+"""Svelte, whose scripts may lack types."""
+
+from bridge.languages.javascript import JavaScript
+
+LANGUAGE = JavaScript

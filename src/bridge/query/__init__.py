@@ -1,0 +1,1 @@
+"""What a verb is given: the parts of one query, put together."""

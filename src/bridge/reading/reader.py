@@ -1,0 +1,63 @@
+"""The tree as one query reads it: one snapshot, until one deadline."""
+
+from collections.abc import Collection, Sequence
+
+import anyio
+
+from bridge.index.document import Document, Entity
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.registry import languages_of
+from bridge.reading.caveats import Caveats
+from bridge.reading.scope import Scope
+from bridge.workspace.files import may_hold
+
+
+class Reader:
+    def __init__(self, snapshot: Snapshot, scope: Scope, caveats: Caveats, deadline: float) -> None:
+        self.snapshot = snapshot
+        self.scope = scope
+        """Where rows are wanted from. A chain of calls may still pass through the rest."""
+        self.caveats = caveats
+        self.deadline = deadline
+        self.languages = languages_of(snapshot)
+        self.documents: dict[str, Document] = {}
+        """Those that were read. The engine checks that they are still as they were."""
+        self._named: dict[tuple[str, str], Sequence[Entity]] = {}
+
+    @property
+    def overdue(self) -> bool:
+        return anyio.current_time() >= self.deadline
+
+    def document(self, path: str) -> Document:
+        if not (document := self.documents.get(path)):
+            document = self.documents[path] = self.snapshot.document(path)
+        return document
+
+    def named(self, name: str, path: str) -> Sequence[Entity]:
+        """The symbols of a name that the language of a file can refer to."""
+        if (key := (name, self.snapshot.family_of(path))) not in self._named:
+            self._named[key] = self.snapshot.named(*key)
+        return self._named[key]
+
+    def account_for_unread(self, words: Collection[str], family: str = "", scope: Scope | None = None) -> None:
+        """Report each file that was not read, or not parsed in full, and may hold one of the words."""
+        snapshot = self.snapshot
+        for path in _refused(snapshot):
+            if family in ("", snapshot.family_of(path)) and (not scope or scope.admits_path(path)):
+                document = self.document(path)
+                if any(not word or any(True for _ in document.offsets_of(word)) for word in words):
+                    detail, fix = f"{path}: {document.facts.refused}", "have git ignore it, or pass --exclude"
+                    self.caveats.gap("not_parsed", detail, fix, document.language)
+        for path, cause in snapshot.unreadable.items():
+            language = snapshot.language_of(path)
+            is_folder = path.endswith("/") or not path
+            if not is_folder and (not language or (family and snapshot.family_of(path) != family)):
+                continue
+            if is_folder or ((not scope or scope.admits_path(path)) and may_hold(snapshot.roots.absolute(path), words)):
+                fix = "make it readable, have git ignore it, or search it with grep"
+                self.caveats.gap("unreadable", f"{path or '.'}: {cause}", fix, language or "")
+
+
+@per_snapshot
+def _refused(snapshot: Snapshot) -> Sequence[str]:
+    return snapshot.naming("refused", "")

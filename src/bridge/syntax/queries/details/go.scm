@@ -1,0 +1,1 @@
+(package_clause (package_identifier) @package)

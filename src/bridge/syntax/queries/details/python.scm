@@ -1,0 +1,18 @@
+; A name in `__all__`.
+([
+  (assignment left: (identifier) @_all right: [(list (string) @listed_export) (tuple (string) @listed_export)])
+  (augmented_assignment left: (identifier) @_all right: [(list (string) @listed_export) (tuple (string) @listed_export)])
+] (#eq? @_all "__all__"))
+
+; `price` in `case Item(price=0):`.
+(keyword_pattern . (identifier) @pattern_key)
+
+; pytest
+((decorator (call function: (_) @_fixture
+  arguments: (argument_list (keyword_argument name: (identifier) @_key value: (string) @fixture_name))))
+  (#match? @_fixture "fixture$") (#eq? @_key "name"))
+((decorator (call arguments: (argument_list (keyword_argument name: (identifier) @autouse value: (true)))))
+  (#eq? @autouse "autouse"))
+((call function: [(identifier) @_asks (attribute attribute: (identifier) @_asks)]
+  arguments: (argument_list (string) @fixture_request))
+  (#any-of? @_asks "usefixtures" "getfixturevalue" "lazy_fixture" "lf"))
