@@ -71,7 +71,7 @@ class Analyzer:
         if isinstance(self._service, Fault):
             return []
         notes = [limit.note for limit in self._service.limits if self._bears_on_answers(limit)]
-        if self._diagnosed and (note := self._service.keeper.launch.server.diagnostics_note):
+        if self._diagnosed and (note := self._service.runner.launch.server.diagnostics_note):
             notes.append(note)
         return list(dict.fromkeys(notes))
 
@@ -81,15 +81,15 @@ class Analyzer:
 
     def setup(self) -> ServerSetup:
         """What is known of the server so far. It has no version until something has been asked."""
-        keeper = None if isinstance(self._service, Fault) else self._service.keeper
-        if keeper is None:
+        runner = None if isinstance(self._service, Fault) else self._service.runner
+        if runner is None:
             return ServerSetup(name=self.server, state="missing" if self.server else "none")
-        if (session := keeper.session) is None:
-            return ServerSetup(name=self.server, state=keeper.state, log=keeper.log.path)
+        if (session := runner.session) is None:
+            return ServerSetup(name=self.server, state=runner.state, log=runner.log.path)
         return ServerSetup(
             name=self.server,
-            state=keeper.state,
-            log=keeper.log.path,
+            state=runner.state,
+            log=runner.log.path,
             version=session.version,
             program=session.program,
             environment=tuple(session.plan.environment),
@@ -115,7 +115,7 @@ class Analyzer:
         return {place: reply.gap(self._language) if isinstance(reply, Fault) else reply for place, reply in replies}
 
     def _late(self, service: Service) -> Fault:
-        doing = "answering" if service.keeper.state == "ready" else "loading"
+        doing = "answering" if service.runner.state == "ready" else "loading"
         fix = "ask again, as the work goes on, or raise --timeout"
         return Fault("timeout", f"{self.server} was still {doing} at the deadline", fix)
 

@@ -9,7 +9,7 @@ from lsprotocol import types
 from bridge.config import merged
 from bridge.lsp.connection import Connection
 from bridge.lsp.launch import Launch
-from bridge.lsp.loose import dig
+from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Plan
 from bridge.lsp.positions import ENCODINGS, file_of, uri_of
 

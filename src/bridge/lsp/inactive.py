@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from bridge.lsp import wire
 from bridge.lsp.faults import Fault
-from bridge.lsp.loose import dig
+from bridge.lsp.nested_values import dig
 from bridge.lsp.session import Session
 from bridge.model.source import Place
 

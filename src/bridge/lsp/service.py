@@ -9,12 +9,12 @@ from typing import Any, Generic, TypeVar, cast
 import anyio
 from anyio.abc import TaskGroup
 
-from bridge.lsp.examiner import Examiner
 from bridge.lsp.faults import Breakdown, Fault, outdated
-from bridge.lsp.keeper import ATTEMPTS, Keeper
 from bridge.lsp.launch import Launch
 from bridge.lsp.plan import Limit
 from bridge.lsp.queries import Query
+from bridge.lsp.reply_checker import ReplyChecker
+from bridge.lsp.server_runner import ATTEMPTS, ServerRunner
 from bridge.lsp.session import Session
 from bridge.model.analysis import Tree
 from bridge.model.source import Place
@@ -47,13 +47,13 @@ class _Epoch:
         self.first_generation = tree.generation
         self.replies: dict[tuple[Query[Any], Place], Any] = {}
         self.in_flight: dict[tuple[Query[Any], Place], anyio.Event] = {}
-        self._examiner: Examiner | None = None
+        self._checker: ReplyChecker | None = None
         self._weight = 0
 
-    def examiner_for(self, session: Session) -> Examiner:
-        if self._examiner is None or self._examiner.session is not session:
-            self._examiner = Examiner(session)
-        return self._examiner
+    def checker_for(self, session: Session) -> ReplyChecker:
+        if self._checker is None or self._checker.session is not session:
+            self._checker = ReplyChecker(session)
+        return self._checker
 
     def remember(self, query: Query[Any], place: Place, reply: object) -> None:
         if self._weight > _MOST_CACHED_PLACES:
@@ -64,7 +64,7 @@ class _Epoch:
 
 class Service:
     def __init__(self, launch: Launch, cache_folder: str, tasks: TaskGroup) -> None:
-        self.keeper = Keeper(launch, cache_folder, tasks)
+        self.runner = ServerRunner(launch, cache_folder, tasks)
         self.used_at = anyio.current_time()
         self.jobs = 0
         self._tasks = tasks
@@ -91,14 +91,14 @@ class Service:
 
     def release(self) -> None:
         """Gives back the process and the memory. A later job starts again."""
-        self.keeper.stop()
+        self.runner.stop()
         self._epoch = self._last_session = None
 
     def check_environment(self) -> None:
         """Forgets the server and its replies if something outside the tree that they rest on has changed."""
-        session = self.keeper.session or self._last_session
+        session = self.runner.session or self._last_session
         if session and session.environment_changed():
-            self.keeper.stop()
+            self.runner.stop()
             self._last_session = None
             self._epoch = self._epoch and _Epoch(self._epoch.tree, self._epoch.stamps)
 
@@ -107,7 +107,7 @@ class Service:
         epoch = self._epoch
         if epoch and tree.generation <= epoch.tree.generation:
             return epoch if tree.generation >= epoch.first_generation else None
-        concerns = self.keeper.launch.concerns
+        concerns = self.runner.launch.concerns
         stamps = {path: stamp for path, stamp in tree.stamps.items() if concerns(path)}
         if epoch and stamps == epoch.stamps and tree.paths == epoch.tree.paths:
             epoch.tree = tree
@@ -128,7 +128,7 @@ class Service:
     async def _run(self, epoch: _Epoch, job: Job[T], places: list[Place]) -> None:
         try:
             async with anyio.create_task_group() as chunks:
-                for chunk in _chunks(places, job.query.chunk_size, self.keeper.launch.server.files_at_once):
+                for chunk in _chunks(places, job.query.chunk_size, self.runner.launch.server.files_at_once):
                     # The semaphore is first come, first served, and a job queues one chunk at a time.
                     await self._lanes.acquire()
                     chunks.start_soon(self._run_chunk, epoch, job, chunk)
@@ -163,8 +163,8 @@ class Service:
         except Fault as fault:
             replies = [fault] * len(places)
         except Exception as error:  # noqa: BLE001 - it would end the task group, and every server with it
-            _log.exception("asking %s", self.keeper.launch.name)
-            self.keeper.stop()
+            _log.exception("asking %s", self.runner.launch.name)
+            self.runner.stop()
             job.hopeless = Fault("internal_error", f"codebridge failed: {error!r}", "report it with the log")
             replies = [job.hopeless] * len(places)
         for place, reply in zip(places, replies, strict=True):
@@ -188,18 +188,18 @@ class Service:
         if job.hopeless or epoch is not self._epoch:
             raise job.hopeless.with_traceback(None) if job.hopeless else outdated()
         try:
-            self._last_session = session = await self.keeper.session_for(epoch.tree, epoch.stamps)
+            self._last_session = session = await self.runner.session_for(epoch.tree, epoch.stamps)
         except Fault as fault:
             job.hopeless = None if isinstance(fault, Breakdown) else fault
             raise
         try:
-            replies = await epoch.examiner_for(session).ask(job.query, places)
+            replies = await epoch.checker_for(session).ask(job.query, places)
         except Breakdown as fault:
-            self.keeper.blame(session, fault)
+            self.runner.blame(session, fault)
             if epoch is self._epoch:
                 raise
             raise outdated() from fault
-        self.keeper.credit()
+        self.runner.credit()
         if epoch is not self._epoch:
             raise outdated()
         return replies

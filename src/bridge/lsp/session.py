@@ -17,8 +17,8 @@ from bridge.lsp.documents import Changes, Documents, changes_between
 from bridge.lsp.faults import Fault
 from bridge.lsp.handshake import Handshake
 from bridge.lsp.log import ServerLog
-from bridge.lsp.loose import dig
-from bridge.lsp.oddities import Oddities
+from bridge.lsp.misread_files import MisreadFiles
+from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Limit, Plan, Project
 from bridge.lsp.positions import Mapper
 from bridge.lsp.readiness import Readiness
@@ -59,7 +59,7 @@ class Session:
         self._environment = {file: disk.stamp(file) for file in plan.watched}
         self._heard: Mapping[str, Hashable] | None = None
         self._on_disk: dict[str, disk.Stamp] = {}
-        self._oddities = Oddities(self.launch)
+        self._misread_files = MisreadFiles(self.launch)
         self._edited: set[str] = set()
         connection.on_notification = self._hear
 
@@ -74,11 +74,11 @@ class Session:
         self.version = _version_in(str(dig(result.server_info, "version") or ""))
         self._handshake.finish()
         self.initialized = True
-        await run_sync(self._oddities.scan, self._project.paths)
+        await run_sync(self._misread_files.scan, self._project.paths)
 
     @property
     def limits(self) -> list[Limit]:
-        note = self._oddities.note()
+        note = self._misread_files.note()
         return self.plan.limits + [Limit(root, note, always=True) for root in self._project.roots if note]
 
     def environment_changed(self) -> bool:
@@ -97,7 +97,7 @@ class Session:
         changes = await self._changes_since_start(tree) if first else changes_between(self._heard or {}, stamps)
         if not await self._can_follow(tree, changes):
             return False
-        await run_sync(self._oddities.scan, changes)
+        await run_sync(self._misread_files.scan, changes)
         changes = self._arrivals_and_departures(tree) | changes
         self._project = replace(self._project, paths=tree.paths)
         if first:
@@ -105,8 +105,8 @@ class Session:
         self.tree, self._heard = tree, stamps
         encoding = self.launch.server.encoding or self.capabilities.get("positionEncoding", "utf-16")
         self.mapper = Mapper(tree, str(encoding), self._watch)
-        self.documents.strays.update(self._oddities.paths)
-        self.documents.update(tree, changes, self._edited.union(self.plan.anchors, self._oddities.kept()))
+        self.documents.strays.update(self._misread_files.paths)
+        self.documents.update(tree, changes, self._edited.union(self.plan.anchors, self._misread_files.kept()))
         return True
 
     async def _changes_since_start(self, tree: Tree) -> Changes:

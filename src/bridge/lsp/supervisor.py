@@ -69,7 +69,7 @@ class Supervisor(anyio.AsyncContextManagerMixin):
 
         async def start(service: "Service") -> None:
             with suppress(Exception):
-                await service.keeper.prestart(paths)
+                await service.runner.prestart(paths)
 
         if not isinstance(service := self._service(roots, language, config, search_path), Fault):
             self._tasks.start_soon(start, service)
@@ -77,12 +77,12 @@ class Supervisor(anyio.AsyncContextManagerMixin):
     def statuses(self, roots: Roots) -> list[ServerStatus]:
         statuses: list[ServerStatus] = []
         for (served, name), service in self._services.items():
-            keeper = service.keeper
-            if served == roots and keeper.state != "stopped":
-                pid = keeper.session.pid if keeper.session and keeper.state != "failed" else None
+            runner = service.runner
+            if served == roots and runner.state != "stopped":
+                pid = runner.session.pid if runner.session and runner.state != "failed" else None
                 rss_mb = resident_mb(pid) if pid else 0
-                language = keeper.launch.language
-                statuses.append(ServerStatus(name=name, language=language, state=keeper.state, pid=pid, rss_mb=rss_mb))
+                language = runner.launch.language
+                statuses.append(ServerStatus(name=name, language=language, state=runner.state, pid=pid, rss_mb=rss_mb))
         return statuses
 
     def _service(self, roots: Roots, language: str, config: Config, search_path: str) -> "Service | Fault":
@@ -97,12 +97,12 @@ class Supervisor(anyio.AsyncContextManagerMixin):
         if not launch.programs:
             return launch.missing()
         service = self._services.get((roots, name))
-        if service is None or service.keeper.launch != launch:
+        if service is None or service.runner.launch != launch:
             if service:
                 self._retired.append(service)
                 self._stop_retired()
             service = self._services[roots, name] = Service(launch, self._cache_folder, self._tasks)
-        service.keeper.launch = launch
+        service.runner.launch = launch
         service.check_environment()
         return service
 
@@ -127,7 +127,7 @@ class Supervisor(anyio.AsyncContextManagerMixin):
     def _keep_to_budget(self) -> None:
         """Stops the least recently used servers while all together are over it, but none that is at work."""
         services = sorted(self._services.values(), key=lambda service: service.used_at)
-        sizes = [resident_mb(service.keeper.session.pid) if service.keeper.session else 0 for service in services]
+        sizes = [resident_mb(service.runner.session.pid) if service.runner.session else 0 for service in services]
         excess = sum(sizes) - self._resources.memory_mb
         for service, size in zip(services, sizes, strict=True):
             if excess > 0 and not service.jobs and anyio.current_time() - service.used_at > _SWEEP_SECONDS:

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_json
-from bridge.lsp.loose import dig
+from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Limit, Plan, Project, contains
 
 _DATABASE = "compile_commands.json"

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from bridge.lsp.adapters.manifests import read_json
-from bridge.lsp.loose import dig, table
+from bridge.lsp.nested_values import dig, table
 from bridge.lsp.plan import Project
 
 _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")

@@ -6,7 +6,7 @@ from typing import Any
 from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import site_packages
 from bridge.lsp.adapters.python_projects import PythonProject, base_plan, python_projects
-from bridge.lsp.loose import table
+from bridge.lsp.nested_values import table
 from bridge.lsp.plan import Plan, Project
 
 _NEWEST_PYTHON = "3.14"

@@ -10,7 +10,7 @@ import platformdirs
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_toml
-from bridge.lsp.loose import dig
+from bridge.lsp.nested_values import dig
 
 _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda", os.path.join(".pixi", "envs", "default"))
 _CONDA_REGISTRY = os.path.join("~", ".conda", "environments.txt")

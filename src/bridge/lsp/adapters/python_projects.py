@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import find_environment, signs_of_change, site_packages
-from bridge.lsp.loose import dig
+from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Limit, Plan, Project, contains
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "ty.toml")

@@ -6,7 +6,7 @@ from typing import Any
 
 from bridge.lsp.adapters import npm_workspaces
 from bridge.lsp.adapters.manifests import read_json
-from bridge.lsp.loose import table
+from bridge.lsp.nested_values import table
 from bridge.lsp.plan import Limit, Plan, Project
 from bridge.lsp.programs import lies_in
 

@@ -24,7 +24,7 @@ _FIRST_REST, _LONGEST_REST = 1.0, 60.0
 _SHUTDOWN_SECONDS = 0.2
 
 
-class Keeper:
+class ServerRunner:
     def __init__(self, launch: Launch, cache_folder: str, tasks: TaskGroup) -> None:
         self.launch = launch
         self.session: Session | None = None

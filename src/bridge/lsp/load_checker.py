@@ -11,7 +11,7 @@ DEFINITION = Locate("definition")
 _MOST_SUBSTITUTES = 8
 
 
-class Canary:
+class LoadChecker:
     """Serves one session on one tree."""
 
     def __init__(self, session: Session) -> None:
@@ -31,22 +31,22 @@ class Canary:
             raise session.connection.fail("has stopped binding names that it bound before")
         if self._witness and session.launch.server.loads_any_file:
             return {}
-        canaries = [place for path in paths if path not in self._loaded and (place := session.tree.canary(path))]
-        bound = await self._binding(canaries)
+        probes = [place for path in paths if path not in self._loaded and (place := session.tree.canary(path))]
+        bound = await self._binding(probes)
         if not session.launch.server.loads_any_file:
-            return {place.path: self._not_loaded(place.path) for place in canaries if place not in bound}
+            return {place.path: self._not_loaded(place.path) for place in probes if place not in bound}
         if not self._witness:
             await self._find_witness()
         return {}
 
     async def _find_witness(self) -> None:
-        tree, canaries = self.session.tree, list[Place]()
+        tree, probes = self.session.tree, list[Place]()
         for path in filter(self.session.launch.serves, tree.stamps):
             if place := tree.canary(path):
-                canaries.append(place)
-            if len(canaries) == _MOST_SUBSTITUTES:
+                probes.append(place)
+            if len(probes) == _MOST_SUBSTITUTES:
                 break
-        if canaries and not await self._binding(canaries):
+        if probes and not await self._binding(probes):
             raise self.session.connection.fail("binds nothing, not even a declaration to itself")
 
     async def _binding(self, places: list[Place]) -> list[Place]:

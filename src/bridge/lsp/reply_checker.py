@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from bridge.lsp.canary import DEFINITION, Canary
 from bridge.lsp.faults import Fault
 from bridge.lsp.inactive import InactiveCode
+from bridge.lsp.load_checker import DEFINITION, LoadChecker
 from bridge.lsp.queries import Query
 from bridge.lsp.session import Session
 from bridge.model.source import Place
@@ -13,12 +13,12 @@ from bridge.model.source import Place
 T = TypeVar("T")
 
 
-class Examiner:
+class ReplyChecker:
     """Serves one session on one tree."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._canary = Canary(session)
+        self._loading = LoadChecker(session)
         self._inactive = InactiveCode(session)
 
     async def ask(self, query: Query[T], places: Sequence[Place]) -> list[T | Fault]:
@@ -28,7 +28,7 @@ class Examiner:
             if query == DEFINITION:
                 await self._check_bindings(replies)
             doubtful = {place.path for place, reply in replies.items() if not reply}
-            unloaded = await self._canary.check(doubtful) if doubtful else {}
+            unloaded = await self._loading.check(doubtful) if doubtful else {}
         if not self.session.launch.server.needs_open and not documents.strays.issuperset(unloaded):
             documents.strays.update(unloaded)
             return await self.ask(query, places)
@@ -41,4 +41,4 @@ class Examiner:
             if fault := await self._inactive.fault_at(place, bound=bool(reply)):
                 replies[place] = fault
             elif reply:
-                self._canary.saw_bound(place)
+                self._loading.saw_bound(place)

@@ -11,7 +11,7 @@ _NO_NAMES = re.compile(rb"[ \t]*(?:\r?\n|#(?!\s*define)|//|/\*|--|package )")
 _MOST_KEPT = 500
 
 
-class Oddities:
+class MisreadFiles:
     """Those that are not plain UTF-8 with LF or CRLF. Each is opened to be asked about, and some are kept open."""
 
     def __init__(self, launch: Launch) -> None:
