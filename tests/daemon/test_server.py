@@ -13,7 +13,7 @@ from anyio.from_thread import start_blocking_portal
 from bridge import AsyncBridge, Bridge, BridgeError, UsageError, system
 from bridge.daemon import client, wire
 from bridge.daemon.address import Address, pid_file, run_folder
-from bridge.daemon.server import Server
+from bridge.daemon.server import DaemonServer
 from bridge.daemon.session import Session
 from bridge.front.cli import relayed
 from bridge.model import limits
@@ -52,7 +52,7 @@ def engine(tmp_path, monkeypatch):
         system.make_private_folder(folder)
     Path(pid_file(cache, os.getpid())).touch()
     with socket.create_server(engine.socket, family=socket.AF_UNIX) as listener, start_blocking_portal() as portal:
-        serving = portal.start_task_soon(Server(engine.answer, relayed.run, cache, listener, idle_seconds=60).run)
+        serving = portal.start_task_soon(DaemonServer(engine.answer, relayed.run, cache, listener, idle_seconds=60).run)
         yield engine
         serving.cancel()
 

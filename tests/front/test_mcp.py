@@ -16,7 +16,7 @@ from bridge.front import options
 from bridge.front.guidance import INSTRUCTIONS
 from bridge.front.mcp import server, tools
 from bridge.front.mcp.arguments import understood
-from bridge.front.mcp.calls import Calls
+from bridge.front.mcp.calls import ToolCalls
 from bridge.model.records import Answer, Progress
 
 
@@ -116,7 +116,7 @@ def test_a_long_call_reports_progress_and_ends_before_clients_give_up(monkeypatc
             heard.append(message)
             session.finish.set()
 
-        async with Client(server.new_server(Calls(session, ["/shop"], [], confined=False), [])) as client:
+        async with Client(server.new_server(ToolCalls(session, ["/shop"], [], confined=False), [])) as client:
             await client.call_tool("find", {"symbols": "a", "timeout": 600}, progress_callback=on_progress)
             session.finish = anyio.Event()
             monkeypatch.setattr(server, "_LAST_SECONDS", 0.05)

@@ -34,7 +34,7 @@ _HUNG_UP = (anyio.BrokenResourceError, anyio.EndOfStream, anyio.IncompleteRead, 
 log = logging.getLogger(__name__)
 
 
-class Server:
+class DaemonServer:
     def __init__(
         self, answer: Answerer, run_command: CommandRunner, cache: str, listener: socket.socket, idle_seconds: float
     ) -> None:

@@ -16,7 +16,7 @@ _SWITCH_SECONDS = 0.0005
 
 
 async def _serve(cache: str, listener: socket.socket) -> None:
-    from bridge.daemon.server import Server
+    from bridge.daemon.server import DaemonServer
     from bridge.engine.engine import Engine
     from bridge.front.cli import relayed
 
@@ -25,7 +25,7 @@ async def _serve(cache: str, listener: socket.socket) -> None:
     gc.set_threshold(50_000, 20, 20)
     idle_seconds = float(os.environ.get("CODEBRIDGE_IDLE_SECONDS") or _IDLE_SECONDS)
     async with Engine(cache, shared=True) as engine:
-        await Server(engine.answer, relayed.run, cache, listener, idle_seconds).run()
+        await DaemonServer(engine.answer, relayed.run, cache, listener, idle_seconds).run()
 
 
 def main(cache: str, descriptor: int) -> None:

@@ -8,8 +8,8 @@ import anyio
 from bridge.lsp.diagnostics import Diagnose
 from bridge.lsp.faults import Fault
 from bridge.lsp.plan import Limit, contains
-from bridge.lsp.queries import Describe, Locate, Query, Rename
-from bridge.lsp.service import Job, Service
+from bridge.lsp.queries import Describe, Locate, RenameEdits, ServerQuery
+from bridge.lsp.service import QueryJob, Service
 from bridge.model.analysis import Edit, Question, Tree
 from bridge.model.changes import Diagnostic
 from bridge.model.records import Gap, Progress
@@ -58,7 +58,7 @@ class Analyzer:
         return (await self._ask(Describe(), [place]))[place]
 
     async def rename(self, place: Place, new_name: str) -> tuple[Edit, ...] | Gap:
-        return (await self._ask(Rename(new_name), [place]))[place]
+        return (await self._ask(RenameEdits(new_name), [place]))[place]
 
     async def diagnostics(self, paths: Sequence[str]) -> dict[str, tuple[Diagnostic, ...] | Gap]:
         replies = await self._ask(Diagnose(), [Place(path, 1, 1) for path in paths])
@@ -96,12 +96,12 @@ class Analyzer:
             limits=tuple(dict.fromkeys(limit.note for limit in session.limits)),
         )
 
-    async def _ask(self, query: Query[T], places: Sequence[Place]) -> dict[Place, T | Gap]:
+    async def _ask(self, query: ServerQuery[T], places: Sequence[Place]) -> dict[Place, T | Gap]:
         places = list(dict.fromkeys(places))
         if isinstance(self._service, Fault) or not places:
             return {place: self._service.gap(self._language) for place in places if isinstance(self._service, Fault)}
         self._asked.update(place.path for place in places)
-        job = Job(self._tree, query, places, lambda: self._report(len(job.results), len(places)))
+        job = QueryJob(self._tree, query, places, lambda: self._report(len(job.results), len(places)))
         self._service.submit(job)
         try:
             if not job.done.is_set():

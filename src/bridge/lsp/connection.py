@@ -118,7 +118,7 @@ class Connection(JsonRPCClient):
         ids = [next(self._ids) for _ in params]
         for number, value in zip(ids, params, strict=True):
             self._waiting[number] = batch
-            self._outbox.write(frame(_encode(wire.Request("2.0", number, method, value))))
+            self._outbox.write(frame(_encode(wire.RequestMessage("2.0", number, method, value))))
         try:
             if ids:
                 await self.wait(batch.done, f"answer {method}")

@@ -11,7 +11,7 @@ from lsprotocol import types
 from bridge.lsp import wire
 from bridge.lsp.faults import Fault
 from bridge.lsp.nested_values import dig
-from bridge.lsp.session import Session
+from bridge.lsp.session import ServerSession
 from bridge.model.changes import Diagnostic
 from bridge.model.source import Place
 
@@ -28,11 +28,11 @@ _QUIET_SECONDS = 0.3
 class Diagnose:
     chunk_size: int = 1
 
-    async def ask(self, session: Session, places: Sequence[Place]) -> list[tuple[Diagnostic, ...] | Fault]:
+    async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[tuple[Diagnostic, ...] | Fault]:
         return [await _diagnose(session, place.path) for place in places]
 
 
-async def _diagnose(session: Session, path: str) -> tuple[Diagnostic, ...] | Fault:
+async def _diagnose(session: ServerSession, path: str) -> tuple[Diagnostic, ...] | Fault:
     await session.ready()
     with session.documents.opened([path]):
         announced = session.supports(types.TEXT_DOCUMENT_DIAGNOSTIC, "diagnosticProvider")
@@ -48,36 +48,36 @@ async def _diagnose(session: Session, path: str) -> tuple[Diagnostic, ...] | Fau
     return tuple(sorted(records, key=lambda each: (each.line, each.column)))
 
 
-async def _pull(session: Session, path: str) -> list[wire.Diagnostic] | Fault:
+async def _pull(session: ServerSession, path: str) -> list[wire.DiagnosticItem] | Fault:
     params = {"textDocument": {"uri": session.mapper.uri(path)}}
     (report,) = await session.request(types.TEXT_DOCUMENT_DIAGNOSTIC, [params], _REPORT)
     return report if isinstance(report, Fault) else report.items if report else []
 
 
-async def _pull_from_tsserver(session: Session, path: str) -> list[wire.Diagnostic] | Fault:
+async def _pull_from_tsserver(session: ServerSession, path: str) -> list[wire.DiagnosticItem] | Fault:
     """The server in front of it publishes type errors an unknown time after saying that there are none."""
     file = {"file": session.mapper.uri(path)}
     params = [
         {"command": _TSSERVER_REQUEST, "arguments": [f"{kind}DiagnosticsSync", file]}
         for kind in ("syntactic", "semantic")
     ]
-    items: list[wire.Diagnostic] = []
+    items: list[wire.DiagnosticItem] = []
     for report in await session.request(types.WORKSPACE_EXECUTE_COMMAND, params, _TSSERVER_REPORT):
         if isinstance(report, Fault):
             return report
         for each in report.body if report else ():
             start = wire.Position(each.start.line - 1, each.start.offset - 1)
             items.append(
-                wire.Diagnostic(
+                wire.DiagnosticItem(
                     wire.Range(start, start), each.text, 1 if each.category == "error" else 2, each.code, "ts"
                 )
             )
     return items
 
 
-async def _await_push(session: Session, path: str) -> list[wire.Diagnostic] | Fault:
+async def _await_push(session: ServerSession, path: str) -> list[wire.DiagnosticItem] | Fault:
     silence = f"{session.launch.name} said nothing about {path}, which may or may not mean that it is clean"
-    latest: list[wire.Diagnostic] | Fault = Fault("unsupported", silence, "run the language's own checker")
+    latest: list[wire.DiagnosticItem] | Fault = Fault("unsupported", silence, "run the language's own checker")
     arrived = anyio.Event()
 
     def hear(method: str, params: Any) -> None:
@@ -114,12 +114,12 @@ async def _await_push(session: Session, path: str) -> list[wire.Diagnostic] | Fa
     return latest
 
 
-def _is_objection(session: Session, item: wire.Diagnostic) -> bool:
+def _is_objection(session: ServerSession, item: wire.DiagnosticItem) -> bool:
     """A hint only greys out code in an editor."""
     return item.severity != types.DiagnosticSeverity.Hint and str(item.code) not in session.plan.muted
 
 
-def _record(session: Session, path: str, item: wire.Diagnostic) -> Diagnostic:
+def _record(session: ServerSession, path: str, item: wire.DiagnosticItem) -> Diagnostic:
     place = session.mapper.place(session.mapper.uri(path), item.range.start)
     return Diagnostic(
         path=path,

@@ -8,7 +8,7 @@ from lsprotocol import types
 from bridge.lsp import wire
 from bridge.lsp.faults import Fault
 from bridge.lsp.nested_values import dig
-from bridge.lsp.session import Session
+from bridge.lsp.session import ServerSession
 from bridge.model.source import Place
 
 Span = tuple[Place, Place]
@@ -21,7 +21,7 @@ _NUMBERS_IN_A_TOKEN, _TYPE = 5, 3
 class InactiveCode:
     """Serves one session on one tree."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ServerSession) -> None:
         self._session = session
         self._spans: dict[str, list[Span]] = {}
 

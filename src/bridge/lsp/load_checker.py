@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from bridge.lsp.faults import Fault
 from bridge.lsp.queries import Locate
-from bridge.lsp.session import Session
+from bridge.lsp.session import ServerSession
 from bridge.model.source import Place
 
 DEFINITION = Locate("definition")
@@ -14,7 +14,7 @@ _MOST_SUBSTITUTES = 8
 class LoadChecker:
     """Serves one session on one tree."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ServerSession) -> None:
         self.session = session
         self._loaded: set[str] = set()
         self._witness: Place | None = None

@@ -60,7 +60,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Project:
+class ServerProject:
     launch: Launch
     paths: Sequence[str]
     program: str

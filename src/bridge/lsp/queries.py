@@ -11,7 +11,7 @@ from msgspec.json import Decoder
 from bridge.lsp import wire
 from bridge.lsp.faults import Fault
 from bridge.lsp.positions import Mapper
-from bridge.lsp.session import Session
+from bridge.lsp.session import ServerSession
 from bridge.model.analysis import Edit, Question
 from bridge.model.source import Place
 
@@ -33,7 +33,7 @@ _METHODS: dict[Question, tuple[str, str]] = {
 }
 
 
-class Query(Protocol[T_co]):
+class ServerQuery(Protocol[T_co]):
     """Equal queries share their replies."""
 
     @property
@@ -41,11 +41,11 @@ class Query(Protocol[T_co]):
         """How many places to send at once. Another caller waits for no more than a few chunks."""
         ...
 
-    async def ask(self, session: Session, places: Sequence[Place]) -> Sequence[T_co | Fault]: ...
+    async def ask(self, session: ServerSession, places: Sequence[Place]) -> Sequence[T_co | Fault]: ...
 
 
 async def _ask_at(
-    session: Session, request: tuple[str, str], places: Sequence[Place], decoder: Decoder[T], **extra: object
+    session: ServerSession, request: tuple[str, str], places: Sequence[Place], decoder: Decoder[T], **extra: object
 ) -> list[T | Fault | None]:
     if not session.supports(*request):
         return [session.unsupported(request[0])] * len(places)
@@ -60,7 +60,7 @@ class Locate:
     def chunk_size(self) -> int:
         return 96 if self.question in ("definition", "type_definition") else 2
 
-    async def ask(self, session: Session, places: Sequence[Place]) -> list[Places | Fault]:
+    async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[Places | Fault]:
         request = _METHODS[self.question]
         if self.question == "incoming_calls":
             prepared = await _ask_at(session, request, places, _ITEMS)
@@ -72,7 +72,7 @@ class Locate:
         return [reply if isinstance(reply, Fault) else _places(session, reply) for reply in replies]
 
 
-def _places(session: Session, reply: list[wire.Location] | wire.Location | None) -> Places | Fault:
+def _places(session: ServerSession, reply: list[wire.Location] | wire.Location | None) -> Places | Fault:
     found: dict[Place, None] = {}
     for location in [reply] if isinstance(reply, wire.Location) else reply or ():
         uri, span = location.target_uri or location.uri, location.target_selection_range or location.range
@@ -82,7 +82,7 @@ def _places(session: Session, reply: list[wire.Location] | wire.Location | None)
     return tuple(found)
 
 
-async def _call_sites(session: Session, items: list[msgspec.Raw]) -> Places | Fault:
+async def _call_sites(session: ServerSession, items: list[msgspec.Raw]) -> Places | Fault:
     found: dict[Place, None] = {}
     for calls in await session.request(types.CALL_HIERARCHY_INCOMING_CALLS, [{"item": item} for item in items], _CALLS):
         if isinstance(calls, Fault):
@@ -96,7 +96,7 @@ async def _call_sites(session: Session, items: list[msgspec.Raw]) -> Places | Fa
 class Describe:
     chunk_size: int = 32
 
-    async def ask(self, session: Session, places: Sequence[Place]) -> list[str | Fault]:
+    async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[str | Fault]:
         replies = await _ask_at(session, (types.TEXT_DOCUMENT_HOVER, "hoverProvider"), places, _HOVER)
         return [reply if isinstance(reply, Fault) else _text(reply) for reply in replies]
 
@@ -107,11 +107,11 @@ def _text(hover: wire.Hover | None) -> str:
 
 
 @dataclass(frozen=True)
-class Rename:
+class RenameEdits:
     new_name: str
     chunk_size: int = 1
 
-    async def ask(self, session: Session, places: Sequence[Place]) -> list[tuple[Edit, ...] | Fault]:
+    async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[tuple[Edit, ...] | Fault]:
         request = (types.TEXT_DOCUMENT_RENAME, "renameProvider")
         replies = await _ask_at(session, request, places, _EDIT, newName=self.new_name)
         return [reply if isinstance(reply, Fault) else _edits(session.mapper, reply) for reply in replies]

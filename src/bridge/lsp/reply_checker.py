@@ -6,8 +6,8 @@ from typing import TypeVar
 from bridge.lsp.faults import Fault
 from bridge.lsp.inactive import InactiveCode
 from bridge.lsp.load_checker import DEFINITION, LoadChecker
-from bridge.lsp.queries import Query
-from bridge.lsp.session import Session
+from bridge.lsp.queries import ServerQuery
+from bridge.lsp.session import ServerSession
 from bridge.model.source import Place
 
 T = TypeVar("T")
@@ -16,12 +16,12 @@ T = TypeVar("T")
 class ReplyChecker:
     """Serves one session on one tree."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ServerSession) -> None:
         self.session = session
         self._loading = LoadChecker(session)
         self._inactive = InactiveCode(session)
 
-    async def ask(self, query: Query[T], places: Sequence[Place]) -> list[T | Fault]:
+    async def ask(self, query: ServerQuery[T], places: Sequence[Place]) -> list[T | Fault]:
         documents = self.session.documents
         with documents.readable(place.path for place in places):
             replies = dict(zip(places, await query.ask(self.session, places), strict=True))

@@ -13,9 +13,9 @@ from bridge.lsp.connection import Connection
 from bridge.lsp.faults import Breakdown, Fault
 from bridge.lsp.launch import Launch
 from bridge.lsp.log import ServerLog
-from bridge.lsp.plan import Project
+from bridge.lsp.plan import ServerProject
 from bridge.lsp.process import label, scratch_folder, server_process
-from bridge.lsp.session import Session
+from bridge.lsp.session import ServerSession
 from bridge.model.analysis import Tree
 
 ATTEMPTS = 3
@@ -27,7 +27,7 @@ _SHUTDOWN_SECONDS = 0.2
 class ServerRunner:
     def __init__(self, launch: Launch, cache_folder: str, tasks: TaskGroup) -> None:
         self.launch = launch
-        self.session: Session | None = None
+        self.session: ServerSession | None = None
         self.failure: Fault | None = None
         self.log = ServerLog(os.path.join(cache_folder, "logs", f"{label(launch)}.log"))
         self._cache_folder = cache_folder
@@ -49,7 +49,7 @@ class ServerRunner:
             if self._ended is None:
                 await self._start(paths)
 
-    async def session_for(self, tree: Tree, stamps: Mapping[str, Hashable]) -> Session:
+    async def session_for(self, tree: Tree, stamps: Mapping[str, Hashable]) -> ServerSession:
         """A live session that has been told of this tree."""
         async with self._lock:
             if self.session and (fault := self.session.connection.fault):
@@ -58,7 +58,7 @@ class ServerRunner:
                 await self._start(tree.paths)
             return self.session
 
-    def blame(self, session: Session | None, fault: Fault) -> None:
+    def blame(self, session: ServerSession | None, fault: Fault) -> None:
         """Counts a session's breakdown once, however many requests it took with it."""
         if session is self.session:
             self.failure, self._failed_at = fault, anyio.current_time()
@@ -78,7 +78,7 @@ class ServerRunner:
         if self._ended:
             await self._ended.wait()
         self._scope, self._ended = anyio.CancelScope(), anyio.Event()
-        outcome: Session | Fault = await self._tasks.start(self._run, paths, self._scope, self._ended)
+        outcome: ServerSession | Fault = await self._tasks.start(self._run, paths, self._scope, self._ended)
         try:
             if isinstance(outcome, Fault):
                 raise outcome
@@ -105,7 +105,7 @@ class ServerRunner:
         paths: Sequence[str],
         scope: anyio.CancelScope,
         ended: anyio.Event,
-        task_status: TaskStatus[Session | Fault],
+        task_status: TaskStatus[ServerSession | Fault],
     ) -> None:
         try:
             async with AsyncExitStack() as stack:
@@ -119,17 +119,19 @@ class ServerRunner:
         finally:
             ended.set()
 
-    async def _open(self, paths: Sequence[str], stack: AsyncExitStack) -> Session:
+    async def _open(self, paths: Sequence[str], stack: AsyncExitStack) -> ServerSession:
         launch = self.launch
         program = await launch.working_program()
         try:
-            project = Project(launch, paths, program, stack.enter_context(scratch_folder(self._cache_folder, launch)))
+            project = ServerProject(
+                launch, paths, program, stack.enter_context(scratch_folder(self._cache_folder, launch))
+            )
             plan = await run_sync(plan_for, project, abandon_on_cancel=True)
             process = await stack.enter_async_context(server_process(launch, program, plan, project.scratch))
         except OSError as error:
             raise Breakdown(f"{launch.name} could not be started: {error}") from error
         connection = Connection(launch.name, process, self.log, launch.server.patience)
-        return Session(project, plan, connection, self.log, process.pid)
+        return ServerSession(project, plan, connection, self.log, process.pid)
 
 
 async def _serve(connection: Connection, scope: anyio.CancelScope) -> None:

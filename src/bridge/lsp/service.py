@@ -12,10 +12,10 @@ from anyio.abc import TaskGroup
 from bridge.lsp.faults import Breakdown, Fault, outdated
 from bridge.lsp.launch import Launch
 from bridge.lsp.plan import Limit
-from bridge.lsp.queries import Query
+from bridge.lsp.queries import ServerQuery
 from bridge.lsp.reply_checker import ReplyChecker
 from bridge.lsp.server_runner import ATTEMPTS, ServerRunner
-from bridge.lsp.session import Session
+from bridge.lsp.session import ServerSession
 from bridge.model.analysis import Tree
 from bridge.model.source import Place
 
@@ -27,9 +27,9 @@ _MOST_CACHED_PLACES = 200_000
 
 
 @dataclass(eq=False)
-class Job(Generic[T]):
+class QueryJob(Generic[T]):
     tree: Tree
-    query: Query[T]
+    query: ServerQuery[T]
     places: Sequence[Place]
     on_advance: Callable[[], None]
     results: dict[Place, T | Fault] = field(default_factory=dict[Place, Any])
@@ -45,17 +45,17 @@ class _Epoch:
         self.tree = tree
         self.stamps = stamps
         self.first_generation = tree.generation
-        self.replies: dict[tuple[Query[Any], Place], Any] = {}
-        self.in_flight: dict[tuple[Query[Any], Place], anyio.Event] = {}
+        self.replies: dict[tuple[ServerQuery[Any], Place], Any] = {}
+        self.in_flight: dict[tuple[ServerQuery[Any], Place], anyio.Event] = {}
         self._checker: ReplyChecker | None = None
         self._weight = 0
 
-    def checker_for(self, session: Session) -> ReplyChecker:
+    def checker_for(self, session: ServerSession) -> ReplyChecker:
         if self._checker is None or self._checker.session is not session:
             self._checker = ReplyChecker(session)
         return self._checker
 
-    def remember(self, query: Query[Any], place: Place, reply: object) -> None:
+    def remember(self, query: ServerQuery[Any], place: Place, reply: object) -> None:
         if self._weight > _MOST_CACHED_PLACES:
             self.replies, self._weight = {}, 0
         self.replies[query, place] = reply
@@ -71,13 +71,13 @@ class Service:
         self._lanes = anyio.Semaphore(_LANES, fast_acquire=True)
         self._retrying = anyio.Lock(fast_acquire=True)
         self._epoch: _Epoch | None = None
-        self._last_session: Session | None = None
+        self._last_session: ServerSession | None = None
 
     @property
     def limits(self) -> list[Limit]:
         return self._last_session.limits if self._last_session else []
 
-    def submit(self, job: Job[T]) -> None:
+    def submit(self, job: QueryJob[T]) -> None:
         """Fills in what is known at once, and asks for the rest in the background."""
         self.used_at = anyio.current_time()
         epoch = self._epoch_for(job.tree)
@@ -116,7 +116,7 @@ class Service:
         return self._epoch
 
     @staticmethod
-    def _recall(epoch: _Epoch, job: Job[T], places: Sequence[Place]) -> list[Place]:
+    def _recall(epoch: _Epoch, job: QueryJob[T], places: Sequence[Place]) -> list[Place]:
         missing: list[Place] = []
         for place in places:
             if (reply := epoch.replies.get((job.query, place))) is None:
@@ -125,7 +125,7 @@ class Service:
                 job.results[place] = reply
         return missing
 
-    async def _run(self, epoch: _Epoch, job: Job[T], places: list[Place]) -> None:
+    async def _run(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
         try:
             async with anyio.create_task_group() as chunks:
                 for chunk in _chunks(places, job.query.chunk_size, self.runner.launch.server.files_at_once):
@@ -137,7 +137,7 @@ class Service:
             self.used_at = anyio.current_time()
             job.done.set()
 
-    async def _run_chunk(self, epoch: _Epoch, job: Job[T], places: list[Place]) -> None:
+    async def _run_chunk(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
         try:
             while places := self._recall(epoch, job, places):
                 keys = [(job.query, place) for place in places]
@@ -157,7 +157,7 @@ class Service:
         finally:
             self._lanes.release()
 
-    async def _settle(self, epoch: _Epoch, job: Job[T], places: list[Place]) -> None:
+    async def _settle(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
         try:
             replies = await self._ask_with_retries(epoch, job, places)
         except Fault as fault:
@@ -172,7 +172,7 @@ class Service:
             if not isinstance(reply, Fault):
                 epoch.remember(job.query, place, reply)
 
-    async def _ask_with_retries(self, epoch: _Epoch, job: Job[T], places: list[Place]) -> Sequence[T | Fault]:
+    async def _ask_with_retries(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> Sequence[T | Fault]:
         """Retries take turns and hold new chunks back, so that a place that kills the server fails only its own."""
         async with self._retrying:
             pass
@@ -184,7 +184,7 @@ class Service:
                     return await self._ask(epoch, job, places)
             return await self._ask(epoch, job, places)
 
-    async def _ask(self, epoch: _Epoch, job: Job[T], places: list[Place]) -> Sequence[T | Fault]:
+    async def _ask(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> Sequence[T | Fault]:
         if job.hopeless or epoch is not self._epoch:
             raise job.hopeless.with_traceback(None) if job.hopeless else outdated()
         try:

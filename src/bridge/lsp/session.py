@@ -19,7 +19,7 @@ from bridge.lsp.handshake import Handshake
 from bridge.lsp.log import ServerLog
 from bridge.lsp.misread_files import MisreadFiles
 from bridge.lsp.nested_values import dig
-from bridge.lsp.plan import Limit, Plan, Project
+from bridge.lsp.plan import Limit, Plan, ServerProject
 from bridge.lsp.positions import Mapper
 from bridge.lsp.readiness import Readiness
 from bridge.model.analysis import Tree
@@ -34,13 +34,13 @@ _MOST_WATCHED_FILES = 2000
 _RETRY_DELAYS = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2)
 
 
-class Session:
+class ServerSession:
     tree: Tree
     mapper: Mapper
     documents: Documents
     """These three exist once `follow` has been called."""
 
-    def __init__(self, project: Project, plan: Plan, connection: Connection, log: ServerLog, pid: int) -> None:
+    def __init__(self, project: ServerProject, plan: Plan, connection: Connection, log: ServerLog, pid: int) -> None:
         self.launch = project.launch
         self.plan = plan
         self.connection = connection

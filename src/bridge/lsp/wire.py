@@ -15,7 +15,7 @@ class Wire(Struct, rename="camel", gc=False):
     pass
 
 
-class Request(Wire, omit_defaults=True):
+class RequestMessage(Wire, omit_defaults=True):
     jsonrpc: str
     id: int
     method: str
@@ -76,14 +76,14 @@ class TextEdit(Wire):
     new_text: str
 
 
-class Document(Wire):
+class DocumentIdentifier(Wire):
     uri: str
 
 
 class DocumentChange(Wire):
     """Edits to a document or, with no document, the creation, renaming or deletion of a file."""
 
-    text_document: Document | None = None
+    text_document: DocumentIdentifier | None = None
     edits: list[TextEdit] = []
 
 
@@ -92,7 +92,7 @@ class WorkspaceEdit(Wire):
     document_changes: list[DocumentChange] | None = None
 
 
-class Diagnostic(Wire):
+class DiagnosticItem(Wire):
     range: Range
     message: str | Markup
     severity: int | None = None
@@ -101,12 +101,12 @@ class Diagnostic(Wire):
 
 
 class DiagnosticReport(Wire):
-    items: list[Diagnostic]
+    items: list[DiagnosticItem]
 
 
 class PublishedDiagnostics(Wire):
     uri: str
-    diagnostics: list[Diagnostic]
+    diagnostics: list[DiagnosticItem]
     version: int | None = None
 
 

@@ -33,7 +33,7 @@ class Figures(Record, frozen=True, kw_only=True):
     median_times_fewer: float
 
 
-class Report(Record, frozen=True, kw_only=True):
+class BenchmarkReport(Record, frozen=True, kw_only=True):
     root: str
     tokenizer: str
     tasks: list[Figures]
@@ -63,14 +63,14 @@ class Benchmark:
             raise BridgeError("the index is still being built; run `codebridge index`, then this again")
         self._baseline = Baseline(Roots(tuple(map(os.path.realpath, roots))), whole.files, count)
 
-    def report(self, tokenizer: str, sample_size: int) -> Report:
+    def report(self, tokenizer: str, sample_size: int) -> BenchmarkReport:
         symbols = self._sample(sample_size)
         tasks = [
             _figures("map", [self._map()]),
             _figures("callers", [self._callers(symbol) for symbol in symbols]),
             _figures("understand", [self._understand(symbol) for symbol in symbols]),
         ]
-        return Report(
+        return BenchmarkReport(
             root=os.pathsep.join(self._roots),
             tokenizer=tokenizer,
             tasks=tasks,

@@ -8,21 +8,21 @@ from typing import Any
 from bridge.daemon.address import log_file
 from bridge.daemon.session import Session
 from bridge.front.cli import emit, terminal
-from bridge.front.cli.question import read_question
+from bridge.front.cli.invocation import read_invocation
 from bridge.verbs import Verb
 
 
 def run(verb: type[Verb[Any]], arguments: list[str]) -> int:
-    question = read_question(verb, arguments)
-    session = Session(daemon=question.daemon)
+    invocation = read_invocation(verb, arguments)
+    session = Session(daemon=invocation.daemon)
     started = time.monotonic()
     try:
         with closing(session), terminal.progress_bar() as on_progress:
-            answer = session.ask(question.verb, question.roots, on_progress)
+            answer = session.ask(invocation.verb, invocation.roots, on_progress)
     finally:
-        if question.verbose:
+        if invocation.verbose:
             _explain(session, time.monotonic() - started)
-    code, remarks, text, exact = question.output(answer)
+    code, remarks, text, exact = invocation.output(answer)
     return emit((code, terminal.styled(remarks, sys.stderr), terminal.styled(text, sys.stdout), exact))
 
 

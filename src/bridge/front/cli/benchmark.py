@@ -11,7 +11,7 @@ import msgspec
 
 from bridge.daemon.session import Session
 from bridge.front.benchmark.baseline import LINE_CHARACTERS
-from bridge.front.benchmark.measure import MOST_FILES_READ, Benchmark, Report
+from bridge.front.benchmark.measure import MOST_FILES_READ, Benchmark, BenchmarkReport
 from bridge.front.benchmark.tokenizer import DEFAULT, token_counter
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import add_root
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
     return Exit.GAPS if report.gaps else Exit.OK
 
 
-def _table(report: Report) -> str:
+def _table(report: BenchmarkReport) -> str:
     rows = [
         (one.task, one.questions, *(f"{tokens:,}" for tokens in (one.codebridge, one.grep, one.grep_and_reading)),
          one.times_fewer, one.median_times_fewer)

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from bridge.front.cli.exits import Exit
-from bridge.front.cli.wiring import Step, add_shared_arguments, carry_out, named_clients, project_folder
+from bridge.front.cli.wiring import FileStep, add_shared_arguments, carry_out, named_clients, project_folder
 from bridge.front.install import changes
 from bridge.front.install.clients import Client, Scope, known_clients
 from bridge.front.mcp.tools import chosen_tools
@@ -49,16 +49,16 @@ def _detected(root: Path, scope: Scope | None) -> dict[str, Client]:
     raise UsageError(f"found no MCP client on this machine: name one of {', '.join(known)}")
 
 
-def _steps(name: str, client: Client, root: Path, arguments: Namespace) -> Iterator[Step]:
+def _steps(name: str, client: Client, root: Path, arguments: Namespace) -> Iterator[FileStep]:
     outside_projects = root.resolve() in (Path.home().resolve(), Path(root.anchor))
     if outside_projects and arguments.scope == "project":
         raise UsageError(f"{root} is not a project: run this inside one, or pass --root")
     scope: Scope = arguments.scope or ("user" if outside_projects else next(iter(client.places)))
     roots = [word for folder in _roots(client, scope, root, arguments.root) for word in ("--root", folder)]
     how = changes.launch([*roots, *(["--tools", *arguments.tools] if arguments.tools else [])])
-    yield Step(name, scope, client.file(scope, root), partial(changes.add_entry, client, how))
+    yield FileStep(name, scope, client.file(scope, root), partial(changes.add_entry, client, how))
     if arguments.guidance and (skill := client.skill(scope, root)):
-        yield Step(name, scope, skill, changes.add_skill)
+        yield FileStep(name, scope, skill, changes.add_skill)
 
 
 def _roots(client: Client, scope: Scope, root: Path, given: list[str]) -> list[str]:

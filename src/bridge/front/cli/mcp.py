@@ -17,7 +17,7 @@ from bridge.daemon.session import Session
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import add_root
 from bridge.front.mcp import tools
-from bridge.front.mcp.calls import Calls
+from bridge.front.mcp.calls import ToolCalls
 from bridge.front.roots import absolute_roots
 from bridge.model.errors import UsageError
 
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
         gc.disable()
         from bridge.front.mcp.server import new_server, serve_stdio
 
-        server = new_server(Calls(session, roots, chosen, confined=arguments.http), tools.listing(chosen))
+        server = new_server(ToolCalls(session, roots, chosen, confined=arguments.http), tools.listing(chosen))
         gc.freeze()
         gc.enable()
         if arguments.http:

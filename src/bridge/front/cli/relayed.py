@@ -7,7 +7,7 @@ from typing import Any
 from bridge.daemon import wire
 from bridge.daemon.relay import Command, Output
 from bridge.front.cli.exits import Exit
-from bridge.front.cli.question import read_question
+from bridge.front.cli.invocation import read_invocation
 from bridge.model.errors import BridgeError, UsageError
 from bridge.model.records import Answer
 from bridge.verbs import COMMANDS, VERBS, Request
@@ -20,10 +20,10 @@ async def run(command: Command, answer: Callable[[Request], Awaitable[Answer[Any
     if verb is None or client["home"] != os.path.expanduser("~"):
         return None
     try:
-        question = read_question(verb, arguments, client["folder"])
+        invocation = read_invocation(verb, arguments, client["folder"])
         request = Request(
-            verb=question.verb,
-            roots=question.roots,
+            verb=invocation.verb,
+            roots=invocation.roots,
             config_path=client["config_path"],
             search_path=client["search_path"],
         )
@@ -31,6 +31,6 @@ async def run(command: Command, answer: Callable[[Request], Awaitable[Answer[Any
     except (UsageError, SystemExit):
         return None
     try:
-        return question.output(await answer(request))
+        return invocation.output(await answer(request))
     except BridgeError as error:
         return Exit.BAD_INPUT, f"codebridge: {error}\n", "", b""

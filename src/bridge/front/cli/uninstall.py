@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from bridge.front.cli.exits import Exit
-from bridge.front.cli.wiring import Step, add_shared_arguments, carry_out, named_clients, project_folder
+from bridge.front.cli.wiring import FileStep, add_shared_arguments, carry_out, named_clients, project_folder
 from bridge.front.install import changes
 from bridge.front.install.clients import Client, Scope, known_clients
 
@@ -36,9 +36,9 @@ def run(arguments: Namespace) -> int:
     return Exit.OK
 
 
-def _steps(name: str, client: Client, scope: Scope, root: Path) -> Iterator[Step]:
+def _steps(name: str, client: Client, scope: Scope, root: Path) -> Iterator[FileStep]:
     """In the reverse of the order of installing, so that a folder made for both is empty in time."""
     if skill := client.skill(scope, root):
-        yield Step(name, scope, skill, changes.remove_skill)
+        yield FileStep(name, scope, skill, changes.remove_skill)
     for file in client.places[scope].files:
-        yield Step(name, scope, root / file, partial(changes.remove_entry, client))
+        yield FileStep(name, scope, root / file, partial(changes.remove_entry, client))

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridge.front.cli.parser import add_root
-from bridge.front.install.changes import Change
+from bridge.front.install.changes import FileChange
 from bridge.front.install.clients import Client, Scope, known_clients
 from bridge.front.roots import absolute_roots
 from bridge.model.errors import UsageError
 
 
-class Step(NamedTuple):
+class FileStep(NamedTuple):
     client: str
     scope: Scope
     path: Path
-    plan: Callable[[Path], Change]
+    plan: Callable[[Path], FileChange]
 
 
 def add_shared_arguments(parser: ArgumentParser, clients_default: str, scope_default: str) -> None:
@@ -47,7 +47,7 @@ def named_clients(arguments: Namespace) -> dict[str, Client]:
     return {name: known[name] for name in arguments.clients}
 
 
-def carry_out(step: Step, root: Path, *, dry_run: bool) -> bool | None:
+def carry_out(step: FileStep, root: Path, *, dry_run: bool) -> bool | None:
     """Whether the file needed changing, or None if it could not be changed."""
     try:
         if step.scope == "project" and not step.path.resolve().is_relative_to(root.resolve()):

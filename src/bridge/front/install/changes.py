@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from bridge.front.guidance import RULES, WHEN
 from bridge.front.install import files, receipts
-from bridge.front.install.clients import NAME, Client, Launch
-from bridge.front.install.settings import Settings
+from bridge.front.install.clients import NAME, Client, McpCommand
+from bridge.front.install.settings import ClientSettings
 
 _SKILL_MARK = "<!-- Written by `codebridge install`. Delete this line to keep your own edits. -->"
 _SKILL = f"---\nname: {NAME}\ndescription: {WHEN} Use it instead of grep for symbols.\n---\n{_SKILL_MARK}\n\n{RULES}"
 _PASSED_ON = ("CODEBRIDGE_CACHE", "CODEBRIDGE_DATA", "CODEBRIDGE_SERVERS")
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     path: Path
     saved: files.Saved
     after: str | None
@@ -57,39 +57,39 @@ class Change(NamedTuple):
                     receipts.keep(self.path, self.saved.text, self.after, missing)
 
 
-def launch(arguments: list[str]) -> Launch:
+def launch(arguments: list[str]) -> McpCommand:
     """Absolute, because a client started from the desktop has read no shell profile."""
     script = which(NAME, path=sysconfig.get_path("scripts"))
     program = [script] if script else [sys.executable, "-P", "-m", "bridge"]
     env = {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _PASSED_ON if os.environ.get(name)}
-    return Launch([*program, "mcp", *arguments], env)
+    return McpCommand([*program, "mcp", *arguments], env)
 
 
-def add_entry(client: Client, how: Launch, path: Path) -> Change:
+def add_entry(client: Client, how: McpCommand, path: Path) -> FileChange:
     saved = files.read(path)
-    settings = Settings(client, path, saved.text or "")
+    settings = ClientSettings(client, path, saved.text or "")
     undoable = settings.entry is None
     settings.put(client.entry(how))
-    return Change(path, saved, settings.text, undoable, installs=True)
+    return FileChange(path, saved, settings.text, undoable, installs=True)
 
 
-def remove_entry(client: Client, path: Path) -> Change:
+def remove_entry(client: Client, path: Path) -> FileChange:
     saved = files.read(path)
     if saved.text is None or NAME not in saved.text:
-        return Change(path, saved, saved.text)
+        return FileChange(path, saved, saved.text)
     if receipt := receipts.find(path, saved.text):
-        return Change(path, saved, receipt.original(saved.text))
-    settings = Settings(client, path, saved.text)
+        return FileChange(path, saved, receipt.original(saved.text))
+    settings = ClientSettings(client, path, saved.text)
     settings.drop()
-    return Change(path, saved, settings.text)
+    return FileChange(path, saved, settings.text)
 
 
-def add_skill(path: Path) -> Change:
+def add_skill(path: Path) -> FileChange:
     saved = files.read(path)
     ours = saved.text is None or _SKILL_MARK in saved.text
-    return Change(path, saved, _SKILL if ours else saved.text, undoable=saved.text is None, installs=True)
+    return FileChange(path, saved, _SKILL if ours else saved.text, undoable=saved.text is None, installs=True)
 
 
-def remove_skill(path: Path) -> Change:
+def remove_skill(path: Path) -> FileChange:
     saved = files.read(path)
-    return Change(path, saved, None if _SKILL_MARK in (saved.text or "") else saved.text)
+    return FileChange(path, saved, None if _SKILL_MARK in (saved.text or "") else saved.text)

@@ -13,24 +13,24 @@ Scope = Literal["project", "user"]
 Entry = dict[str, Any]
 
 
-class Launch(NamedTuple):
+class McpCommand(NamedTuple):
     command: list[str]
     env: dict[str, str]
 
 
-def _plain(launch: Launch) -> Entry:
+def _plain(launch: McpCommand) -> Entry:
     return {"command": launch.command[0], "args": launch.command[1:]} | ({"env": launch.env} if launch.env else {})
 
 
-def _typed(launch: Launch) -> Entry:
+def _typed(launch: McpCommand) -> Entry:
     return {"type": "stdio", **_plain(launch)}
 
 
-def _opencode(launch: Launch) -> Entry:
+def _opencode(launch: McpCommand) -> Entry:
     return {"type": "local", "command": launch.command} | ({"environment": launch.env} if launch.env else {})
 
 
-class Place(NamedTuple):
+class ScopePaths(NamedTuple):
     """One scope of a client. A project's paths are relative to its root."""
 
     files: tuple[Path, ...]
@@ -39,10 +39,10 @@ class Place(NamedTuple):
 
 
 class Client(NamedTuple):
-    places: dict[Scope, Place]
+    places: dict[Scope, ScopePaths]
     """The default scope first."""
     key: str = "mcpServers"
-    entry: Callable[[Launch], Entry] = _plain
+    entry: Callable[[McpCommand], Entry] = _plain
     program: str = ""
     """Its command. Finding that, or one of the `signs`, shows that the client is installed."""
     signs: tuple[Path, ...] = ()
@@ -68,8 +68,8 @@ class Client(NamedTuple):
         return any(path.exists() for path in (*self.signs, *files)) or bool(self.program and shutil.which(self.program))
 
 
-def _place(*files: str | Path, skills: str | Path | None = None) -> Place:
-    return Place(tuple(map(Path, files)), Path(skills) if skills else None)
+def _place(*files: str | Path, skills: str | Path | None = None) -> ScopePaths:
+    return ScopePaths(tuple(map(Path, files)), Path(skills) if skills else None)
 
 
 def _folder(variable: str, default: Path) -> Path:

@@ -21,7 +21,7 @@ class _Format(Protocol):
 _FORMATS: dict[str, _Format] = {".json": jsonc, ".jsonc": jsonc, ".toml": toml, ".yaml": yaml}
 
 
-class Settings:
+class ClientSettings:
     """Its methods raise ValueError, with the cause, for a file that cannot be read or safely edited."""
 
     def __init__(self, client: Client, path: Path, text: str) -> None:

@@ -19,7 +19,7 @@ _MOST_TOKENS = 20_000
 """For `limit=0`. Clients refuse or cut a longer result without saying what was lost."""
 
 
-class Calls:
+class ToolCalls:
     def __init__(self, session: Session, roots: Sequence[str], chosen: list[str], *, confined: bool) -> None:
         """With no tools `chosen`, any verb may be called, listed or not. `confined` serves nothing outside `roots`."""
         self._session = session

@@ -11,7 +11,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from bridge.front.guidance import INSTRUCTIONS
-from bridge.front.mcp.calls import ANSWER_SECONDS, Calls
+from bridge.front.mcp.calls import ANSWER_SECONDS, ToolCalls
 from bridge.model.errors import BridgeError, UsageError
 from bridge.model.records import Progress
 
@@ -20,7 +20,7 @@ _LAST_SECONDS = ANSWER_SECONDS + 4
 """When to stop waiting for an engine that has missed its deadline."""
 
 
-def new_server(calls: Calls, tools: list[dict[str, Any]]) -> Server[Any]:
+def new_server(calls: ToolCalls, tools: list[dict[str, Any]]) -> Server[Any]:
     listed = types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tools])
 
     async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from bridge.front.text.page import Page
+from bridge.front.text.page import TextPage
 from bridge.front.text.view import View
 from bridge.model.records import Answer
 from bridge.verbs import Verb
@@ -34,10 +34,10 @@ VIEWS = {
 """By verb: a module of this package, and the `View` in it. A verb with no entry gets the plain `View`."""
 
 
-def page(answer: Answer[Any], verb: Verb[Any], *, flags: bool = True) -> Page:
+def page(answer: Answer[Any], verb: Verb[Any], *, flags: bool = True) -> TextPage:
     """`flags` spells options for the command line (`--offset 50`) rather than for a tool call (`offset=50`)."""
     view: type[View[Any, Any]] = View
     if entry := VIEWS.get(verb.verb_name()):
         module, _, name = entry.partition(".")
         view = getattr(import_module(f"{__name__}.{module}"), name)
-    return Page(view(verb, answer, flags=flags))
+    return TextPage(view(verb, answer, flags=flags))

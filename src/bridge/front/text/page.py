@@ -15,7 +15,7 @@ from bridge.model.tokens import estimate
 DEFAULT_TOKENS = 2000
 
 
-class Page:
+class TextPage:
     def __init__(self, view: View[Any, Any]) -> None:
         self._view = view
         self._answer = view.answer

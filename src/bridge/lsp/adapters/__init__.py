@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from bridge.lsp.adapters import clangd, gopls, jdtls, python, rust_analyzer, typescript
-from bridge.lsp.plan import Plan, Project
+from bridge.lsp.plan import Plan, ServerProject
 
-_ADAPTERS: dict[str, Callable[[Project], Plan]] = {
+_ADAPTERS: dict[str, Callable[[ServerProject], Plan]] = {
     "clangd": clangd.plan,
     "gopls": gopls.plan,
     "jdtls": jdtls.plan,
@@ -18,6 +18,6 @@ _ADAPTERS: dict[str, Callable[[Project], Plan]] = {
 }
 
 
-def plan_for(project: Project) -> Plan:
+def plan_for(project: ServerProject) -> Plan:
     adapter = _ADAPTERS.get(project.launch.name)
     return adapter(project) if adapter else Plan()

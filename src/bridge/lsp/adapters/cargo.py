@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from bridge.lsp.plan import Project
+from bridge.lsp.plan import ServerProject
 
 _NOT_LIBRARIES = frozenset({"bin", "test", "bench", "example", "custom-build"})
 
@@ -51,19 +51,19 @@ class Package(Struct):
         return next((target for target in self.targets if _NOT_LIBRARIES.isdisjoint(target.kind)), None)
 
 
-class Edge(Struct):
+class ResolvedDependency(Struct):
     name: str
     pkg: str
 
 
-class Node(Struct):
+class ResolvedPackage(Struct):
     id: str
-    deps: list[Edge]
+    deps: list[ResolvedDependency]
     features: list[str]
 
 
 class Resolve(Struct):
-    nodes: list[Node]
+    nodes: list[ResolvedPackage]
 
 
 class Workspace(Struct):
@@ -81,7 +81,7 @@ class Built(Struct):
     library: str | None = None
 
 
-def read_workspaces(project: Project, manifests: list[str], host: str) -> list[Workspace]:
+def read_workspaces(project: ServerProject, manifests: list[str], host: str) -> list[Workspace]:
     workspaces: list[Workspace] = []
     seen: set[str] = set()
     for manifest in manifests:
@@ -117,11 +117,11 @@ def crates(workspaces: list[Workspace], built: dict[str, Built]) -> list[dict[st
     return first + rest
 
 
-def _path_edges(package: Package, by_folder: dict[str, Package]) -> list[Edge]:
-    edges: list[Edge] = []
+def _path_edges(package: Package, by_folder: dict[str, Package]) -> list[ResolvedDependency]:
+    edges: list[ResolvedDependency] = []
     for dependency in package.dependencies:
         if (other := by_folder.get(dependency.path or "")) and other.library:
-            edges.append(Edge((dependency.rename or other.library.name).replace("-", "_"), other.id))
+            edges.append(ResolvedDependency((dependency.rename or other.library.name).replace("-", "_"), other.id))
     return edges
 
 

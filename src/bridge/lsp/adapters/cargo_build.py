@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.cargo import Built, Workspace
-from bridge.lsp.plan import Limit, Plan, Project, contains
+from bridge.lsp.plan import Limit, Plan, ServerProject, contains
 
 _BUILD_SECONDS = 1800
 _LIBRARY_ENDINGS = (".so", ".dylib", ".dll")
@@ -25,7 +25,7 @@ class _Message(Struct):
     env: list[tuple[str, str]] = []
 
 
-def build(plan: Plan, project: Project, workspace: Workspace) -> dict[str, Built]:
+def build(plan: Plan, project: ServerProject, workspace: Workspace) -> dict[str, Built]:
     """What the build gave each package, by its id."""
     generators = [
         (package, target)
@@ -51,7 +51,7 @@ def build(plan: Plan, project: Project, workspace: Workspace) -> dict[str, Built
     return _parse(_check(project, workspace, code + manifests))
 
 
-def _check(project: Project, workspace: Workspace, inputs: list[str]) -> str:
+def _check(project: ServerProject, workspace: Workspace, inputs: list[str]) -> str:
     """What cargo printed. Within one run of the server, it is asked again only if one of the inputs has changed."""
     key = hashlib.sha256(ascii([os.getpid(), *((file, disk.stamp(file)) for file in inputs)]).encode()).hexdigest()
     name = hashlib.sha256(os.fsencode(workspace.workspace_root)).hexdigest()[:12]

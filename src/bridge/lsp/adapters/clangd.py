@@ -9,7 +9,7 @@ from typing import Any, cast
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_json
 from bridge.lsp.nested_values import dig
-from bridge.lsp.plan import Limit, Plan, Project, contains
+from bridge.lsp.plan import Limit, Plan, ServerProject, contains
 
 _DATABASE = "compile_commands.json"
 _BUILD_FOLDERS = ("", "build", "out", "builddir", "build*", "cmake-build-*", "build/*", "out/*")
@@ -21,7 +21,7 @@ _NEWER_STANDARD = re.compile(r"(?:CXX_STANDARD\s+|cxx_std_|(?:c|gnu)\+\+)(2[03ab
 Entry = dict[str, Any]
 
 
-def plan(project: Project) -> Plan:
+def plan(project: ServerProject) -> Plan:
     plan = Plan(arguments=[f"--compile-commands-dir={project.scratch}"], anchors=project.sources[:1])
     # It keeps tens of megabytes of precompiled headers for each open file, and leaves them behind if it is killed.
     temporary = os.path.join(project.scratch, "temporary")
@@ -31,7 +31,7 @@ def plan(project: Project) -> Plan:
     return plan
 
 
-def _entries(plan: Plan, project: Project, root: str) -> list[Entry]:
+def _entries(plan: Plan, project: ServerProject, root: str) -> list[Entry]:
     databases = [
         each for folder in _BUILD_FOLDERS for each in sorted(glob(os.path.join(escape(root), folder, _DATABASE)))
     ]
@@ -73,7 +73,7 @@ def _driver(file: str, standard: str) -> list[str]:
     return ["clang"] if file.endswith(".c") else ["clang++", f"-std=gnu++{standard}"]
 
 
-def _standard(project: Project) -> str:
+def _standard(project: ServerProject) -> str:
     """The library of a newer standard takes much longer to parse, so it is used only where the build asks for one."""
     texts = map(project.read, project.named(*_BUILD_FILES)[:_MOST_BUILD_FILES])
     return max((found for text in texts for found in _NEWER_STANDARD.findall(text)), default="17")

@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from bridge.lsp.plan import Limit, Plan, Project
+from bridge.lsp.plan import Limit, Plan, ServerProject
 
 _UNBUILT = re.compile(r"(^|/)(testdata|vendor|[._][^/]*)/")
 _REQUIREMENT = re.compile(r"^\s*(?:require\s+)?([\w.~/-]+\.[\w.~/-]+)\s+(v\S+)\s*$", re.MULTILINE)
@@ -12,7 +12,7 @@ _REPLACEMENT = re.compile(r"^\s*(?:replace\s+)?(\S+(?:\s+v\S+)?)\s*=>\s*(.+?)\s*
 _FIRST_WITH_WORKSPACES = "1.18"
 
 
-def plan(project: Project) -> Plan:
+def plan(project: ServerProject) -> Plan:
     settings = json.loads(project.run("go", "env", "-json", "GOMODCACHE", "GOVERSION") or "{}")
     if not settings:
         raise project.needs("go", "install Go from https://go.dev/dl")
@@ -29,7 +29,7 @@ def plan(project: Project) -> Plan:
     return plan
 
 
-def _modules(project: Project) -> dict[str, str]:
+def _modules(project: ServerProject) -> dict[str, str]:
     """Each module's go.mod, by its name. A workspace cannot have a name twice."""
     modules: dict[str, str] = {}
     for path in project.named("go.mod"):
@@ -39,7 +39,7 @@ def _modules(project: Project) -> dict[str, str]:
     return modules
 
 
-def _workspace(project: Project, manifests: list[str]) -> str:
+def _workspace(project: ServerProject, manifests: list[str]) -> str:
     versions = [each for path in manifests for each in re.findall(r"^go\s+(\d+(?:\.\d+)*)", project.read(path), re.M)]
     newest = max([_FIRST_WITH_WORKSPACES, *versions], key=lambda version: tuple(map(int, version.split("."))))
     lines = [f"go {newest}", *(f"use {_quoted(project.folder_of(path))}" for path in manifests)]
@@ -54,7 +54,7 @@ def _quoted(path: str) -> str:
     return json.dumps(os.path.normpath(path), ensure_ascii=False)
 
 
-def _check_downloads(plan: Plan, project: Project, manifest: str, own: set[str], cache: str) -> None:
+def _check_downloads(plan: Plan, project: ServerProject, manifest: str, own: set[str], cache: str) -> None:
     folder, text = project.folder_of(manifest), project.read(manifest)
     if plan.env["GOWORK"] == "off" and os.path.isdir(os.path.join(folder, "vendor")):
         return

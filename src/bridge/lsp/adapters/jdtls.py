@@ -9,7 +9,7 @@ import re
 from xml.sax.saxutils import escape, quoteattr
 
 from bridge.lsp.adapters.java_libraries import find_libraries
-from bridge.lsp.plan import Limit, Plan, Project, contains
+from bridge.lsp.plan import Limit, Plan, ServerProject, contains
 
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
 _NOT_CLASSES = ("module-info.java", "package-info.java")
@@ -28,7 +28,7 @@ _SETTINGS = {
 }
 
 
-def plan(project: Project) -> Plan:
+def plan(project: ServerProject) -> Plan:
     state = os.path.join(project.scratch, "state")
     workspace = os.path.join(state, "projects")
     # It fetches Gradle's list of versions whatever its settings say, unless no host name can be looked up.
@@ -68,7 +68,7 @@ def plan(project: Project) -> Plan:
     return plan
 
 
-def _classes_by_source_root(project: Project) -> dict[str, set[str]]:
+def _classes_by_source_root(project: ServerProject) -> dict[str, set[str]]:
     """A folder's source root is what is left of its path without the package that its first class declares."""
     by_folder: dict[str, list[str]] = {}
     for path in project.sources:

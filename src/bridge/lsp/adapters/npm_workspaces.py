@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from bridge.lsp.adapters.manifests import read_json
 from bridge.lsp.nested_values import dig, table
-from bridge.lsp.plan import Project
+from bridge.lsp.plan import ServerProject
 
 _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
 _OUTPUT_FOLDER = re.compile(r"^(?:(?:dist|lib|build|out|esm|cjs|es|types|src)/)+")
@@ -23,7 +23,7 @@ _LONGEST_CHAIN, _MOST_PARENTS = 6, 5
 Paths = dict[str, list[str]]
 
 
-def configurations(project: Project, packages: dict[str, Any]) -> dict[str, str]:
+def configurations(project: ServerProject, packages: dict[str, Any]) -> dict[str, str]:
     """The text to show for each configuration file, given each folder's package.json."""
     wanted = {name for package in packages.values() for kind in _DEPENDENCY_KINDS for name in table(package, kind)}
     siblings = {folder: package for folder, package in packages.items() if str(dig(package, "name")) in wanted}

@@ -7,14 +7,14 @@ from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import site_packages
 from bridge.lsp.adapters.python_projects import PythonProject, base_plan, python_projects
 from bridge.lsp.nested_values import table
-from bridge.lsp.plan import Plan, Project
+from bridge.lsp.plan import Plan, ServerProject
 
 _NEWEST_PYTHON = "3.14"
 _MOST_FILES_FOR_INFERENCE = 600
 """Inferred return types bind more of untyped code, but in a tree like SymPy's one question then takes 3 GB."""
 
 
-def plan_ty(project: Project) -> Plan:
+def plan_ty(project: ServerProject) -> Plan:
     found = python_projects(project)
     plan = base_plan(project, found)
     plan.options = {"untrustedWorkspace": not project.launch.trusted}
@@ -31,7 +31,7 @@ def plan_ty(project: Project) -> Plan:
     return plan
 
 
-def plan_pyright(project: Project) -> Plan:
+def plan_pyright(project: ServerProject) -> Plan:
     found = python_projects(project)
     plan = base_plan(project, found)
     # pyright runs the interpreter that it is given, or one from PATH, to learn where packages are.
@@ -43,7 +43,7 @@ def plan_pyright(project: Project) -> Plan:
     return plan
 
 
-def plan_pylsp(project: Project) -> Plan:
+def plan_pylsp(project: ServerProject) -> Plan:
     found = python_projects(project)
     plan = base_plan(project, found)
     # It has one set of settings for all folders.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import find_environment, signs_of_change, site_packages
 from bridge.lsp.nested_values import dig
-from bridge.lsp.plan import Limit, Plan, Project, contains
+from bridge.lsp.plan import Limit, Plan, ServerProject, contains
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "ty.toml")
 _DEPENDENCY_LISTS = ("requirements.txt", "environment.yml", "Pipfile")
@@ -25,7 +25,7 @@ class PythonProject:
 
 
 class _Layout:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: ServerProject) -> None:
         self.roots = project.launch.roots
         self.modules: dict[str, set[str]] = {}
         """The names of the Python files directly in each folder."""
@@ -64,7 +64,7 @@ class _Layout:
         return usual + others
 
 
-def python_projects(project: Project) -> list[PythonProject]:
+def python_projects(project: ServerProject) -> list[PythonProject]:
     layout = _Layout(project)
     with_lists = filter(layout.is_shared, map(project.folder_of, project.named(*_DEPENDENCY_LISTS)))
     marked = dict.fromkeys([*map(project.folder_of, project.named(*_MANIFESTS)), *with_lists])
@@ -83,7 +83,7 @@ def python_projects(project: Project) -> list[PythonProject]:
     ]
 
 
-def base_plan(project: Project, found: list[PythonProject]) -> Plan:
+def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
     """What every Python server's plan has in common."""
     plan = Plan()
     for each in found:

@@ -7,14 +7,14 @@ from glob import escape, glob
 from typing import Any
 
 from bridge.lsp.adapters import cargo, cargo_build
-from bridge.lsp.plan import Limit, Plan, Project
+from bridge.lsp.plan import Limit, Plan, ServerProject
 
 _MOST_MANIFESTS = 200
 _STANDARD_CRATES = ("core", "alloc", "std", "proc_macro", "test")
 """Each depends on those before it."""
 
 
-def plan(project: Project) -> Plan:
+def plan(project: ServerProject) -> Plan:
     version = project.run("rustc", "--version", "--verbose") or ""
     host = re.search(r"^host: (\S+)", version, re.MULTILINE)
     if host is None:
@@ -35,7 +35,7 @@ def plan(project: Project) -> Plan:
     return plan
 
 
-def _standard_library(plan: Plan, project: Project) -> dict[str, Any]:
+def _standard_library(plan: Plan, project: ServerProject) -> dict[str, Any]:
     """Left to ask cargo about it, rust-analyzer loses `println!` and `Vec` unless its dependencies are downloaded."""
     sysroot = (project.run("rustc", "--print", "sysroot") or "").strip()
     library = os.path.join(sysroot, "lib", "rustlib", "src", "rust", "library")
@@ -57,12 +57,12 @@ def _standard_library(plan: Plan, project: Project) -> dict[str, Any]:
     return {"sysroot": sysroot, "sysroot_src": library, "sysroot_project": {"crates": crates}}
 
 
-def _loose_crates(project: Project) -> list[dict[str, Any]]:
+def _loose_crates(project: ServerProject) -> list[dict[str, Any]]:
     tops = project.named("lib.rs", "main.rs") or project.sources
     return [{"root_module": project.file(path), "edition": "2021", "deps": [], "cfg": ["test"]} for path in tops]
 
 
-def _check_downloads(plan: Plan, project: Project, workspace: cargo.Workspace) -> None:
+def _check_downloads(plan: Plan, project: ServerProject, workspace: cargo.Workspace) -> None:
     folder = workspace.workspace_root
     plan.watched.append(os.path.join(folder, "Cargo.lock"))
     needed = [each.name for package in workspace.packages for each in package.dependencies if each.path is None]

@@ -7,7 +7,7 @@ from typing import Any
 from bridge.lsp.adapters import npm_workspaces
 from bridge.lsp.adapters.manifests import read_json
 from bridge.lsp.nested_values import table
-from bridge.lsp.plan import Limit, Plan, Project
+from bridge.lsp.plan import Limit, Plan, ServerProject
 from bridge.lsp.programs import lies_in
 
 _MOST_PROJECTS = 24
@@ -16,20 +16,20 @@ _ABOUT_FILES_OF_OTHER_PROJECTS = frozenset({"6059", "6305", "6307"})
 _INSTALL_RECORDS = ("", ".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity", "@types")
 
 
-def plan_native(project: Project) -> Plan:
+def plan_native(project: ServerProject) -> Plan:
     plan = _plan(project)
     plan.overlays = npm_workspaces.configurations(project, _packages(project))
     plan.muted = _ABOUT_FILES_OF_OTHER_PROJECTS if plan.overlays else frozenset()
     return plan
 
 
-def plan_tsserver(project: Project) -> Plan:
+def plan_tsserver(project: ServerProject) -> Plan:
     plan = _plan(project)
     plan.options = {"tsserver": {"path": _own_tsserver(project)}}
     return plan
 
 
-def _own_tsserver(project: Project) -> str:
+def _own_tsserver(project: ServerProject) -> str:
     """The TypeScript installed beside the server. Left to itself, the server would run the repository's."""
     folder = os.path.realpath(project.program)
     while folder != (folder := os.path.dirname(folder)):
@@ -39,7 +39,7 @@ def _own_tsserver(project: Project) -> str:
     raise project.launch.missing("has no TypeScript 5 or 6 installed beside it")
 
 
-def _plan(project: Project) -> Plan:
+def _plan(project: ServerProject) -> Plan:
     configurations = project.named("tsconfig.json", "jsconfig.json")
     configured = set(map(posixpath.dirname, configurations))
     members: dict[str | None, list[str]] = {}
@@ -65,11 +65,11 @@ def _unlikely_to_be_included(path: str) -> tuple[bool, bool]:
     return "/src/" not in f"/{path}", not path.endswith((".ts", ".tsx"))
 
 
-def _packages(project: Project) -> dict[str, Any]:
+def _packages(project: ServerProject) -> dict[str, Any]:
     return {project.folder_of(path): read_json(project.file(path)) for path in project.named("package.json")}
 
 
-def _check_packages(plan: Plan, project: Project) -> None:
+def _check_packages(plan: Plan, project: ServerProject) -> None:
     packages = _packages(project)
     own = [table(package).get("name") for package in packages.values()]
     for folder in dict.fromkeys([*project.roots, *packages]):

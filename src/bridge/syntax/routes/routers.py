@@ -7,7 +7,7 @@ from bridge.model.routing import FILE_ROUTER, Mount, Name, Router, Segment
 from bridge.syntax.patterns import Span
 from bridge.syntax.routes import paths, values
 from bridge.syntax.routes.clauses import Clause
-from bridge.syntax.routes.variables import Binding, Nesting, Variables
+from bridge.syntax.routes.variables import Assignment, Nesting, Variables
 
 
 class Routers:
@@ -20,14 +20,14 @@ class Routers:
         self.routers = [Router(None, (Segment(prefix),) if prefix else ())]
         self.mounts: list[Mount] = []
         self.clause_of: dict[int, Clause] = {}
-        self._made: dict[Span | Binding | Clause, int] = {}
+        self._made: dict[Span | Assignment | Clause, int] = {}
         self._values: dict[int, Span] = {}
         self._depth = 0
         self._groups: dict[int, list[Clause]] = defaultdict(list)
         for clause in clauses:
             if clause.role == "group":
                 self._groups[clause.span[0]].append(clause)
-        self._blocks: dict[Span, Clause | Binding | None] = dict.fromkeys(variables.functions)
+        self._blocks: dict[Span, Clause | Assignment | None] = dict.fromkeys(variables.functions)
         self._blocks |= {
             each.value: each for each in variables.bindings if each.value and each.value not in self._blocks
         }
@@ -108,7 +108,7 @@ class Routers:
         """The last group in a chain of calls."""
         return next((group for group in self._groups.get(span[0], ()) if group.span[1] <= span[1]), None)
 
-    def _binding_at(self, span: Span) -> Binding | None:
+    def _binding_at(self, span: Span) -> Assignment | None:
         name = values.leading_name(self._data, span)
         words = values.components(name.text) if name else []
         # `router`, `router.with` and `router.urls` all mean the variable, but `handlers.users.routes` does not.
@@ -125,7 +125,7 @@ class Routers:
     def _guarded_parent(self, clause: Clause) -> int:
         return self.parent_of(clause) if self._depth < limits.NESTING_DEPTH else FILE_ROUTER
 
-    def _of_binding(self, binding: Binding) -> int:
+    def _of_binding(self, binding: Assignment) -> int:
         if binding not in self._made:
             index = self._reserve(binding)
             is_shallow = self._depth < limits.NESTING_DEPTH
@@ -137,7 +137,7 @@ class Routers:
             self._fill(index, Router(self._around(binding.name) if is_shallow else FILE_ROUTER))
         return self._made[binding]
 
-    def _reserve(self, key: Span | Binding | Clause) -> int:
+    def _reserve(self, key: Span | Assignment | Clause) -> int:
         self._depth += 1
         self._made[key] = self.add(FILE_ROUTER)
         return self._made[key]
@@ -157,7 +157,9 @@ class Routers:
         block = self._blocks[span]
         if clause is None or block is None:
             return False
-        return block is clause or (clause.role == "group" and isinstance(block, Binding) and span[0] == clause.span[0])
+        return block is clause or (
+            clause.role == "group" and isinstance(block, Assignment) and span[0] == clause.span[0]
+        )
 
     def _of_block(self, span: Span) -> int:
         block = self._blocks[span]

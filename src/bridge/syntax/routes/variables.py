@@ -10,7 +10,7 @@ from bridge.syntax.routes import values
 _CONSTANT_DEPTH = 8
 
 
-class Binding(NamedTuple):
+class Assignment(NamedTuple):
     name: Span
     value: Span | None
     scope: Span
@@ -55,18 +55,18 @@ class Variables:
             if "name" in match
         }
         """The offset of each named function's name, by its span."""
-        self.bindings: list[Binding] = []
-        self._by_name: dict[str, list[Binding]] = defaultdict(list)
+        self.bindings: list[Assignment] = []
+        self._by_name: dict[str, list[Assignment]] = defaultdict(list)
         for _, match in sorted(found.each("binding"), key=lambda pair: pair[1]["binding"][0].start_byte):
             node = match["binding"][0]
             name = ".".join(values.components(found.text(node)))
             # A member such as `this.router` outlives the function that sets it.
             scope = None if "." in name else self.scopes.around(node.start_byte)
             value = match["value"][0].byte_range if "value" in match else None
-            self.bindings.append(Binding(node.byte_range, value, scope or (0, len(found.data))))
+            self.bindings.append(Assignment(node.byte_range, value, scope or (0, len(found.data))))
             self._by_name[name].append(self.bindings[-1])
 
-    def lookup(self, name: str, offset: int) -> Binding | None:
+    def lookup(self, name: str, offset: int) -> Assignment | None:
         """The last binding in the innermost scope that is complete at `offset`, else a later one of an outer scope."""
         visible = [each for each in self._by_name.get(name, ()) if each.scope[0] <= offset < each.scope[1]]
         if earlier := [each for each in visible if (each.value or each.name)[1] <= offset]:

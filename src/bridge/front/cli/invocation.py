@@ -13,7 +13,7 @@ from bridge.model.records import Answer
 from bridge.verbs import Verb
 
 
-class Question(NamedTuple):
+class Invocation(NamedTuple):
     verb: Verb[Any]
     roots: tuple[str, ...]
     as_json: bool
@@ -30,13 +30,13 @@ class Question(NamedTuple):
         return code, page.text(), "", documents.encode(errors="surrogateescape")
 
 
-def read_question(verb: type[Verb[Any]], arguments: list[str], working_folder: str = "") -> Question:
+def read_invocation(verb: type[Verb[Any]], arguments: list[str], working_folder: str = "") -> Invocation:
     values = parse(verb, arguments)
     roots = absolute_roots(values.pop("root"), working_folder)
     as_json, no_daemon, verbose = (values.pop(name) for name in ("json", "no_daemon", "verbose"))
     if not as_json and not values.get("budget"):
         values["budget"] = verb.text_budget
-    return Question(options.build(verb, values), roots, as_json, not no_daemon, verbose)
+    return Invocation(options.build(verb, values), roots, as_json, not no_daemon, verbose)
 
 
 def _exit_code(answer: Answer[Any]) -> int:
