@@ -1,6 +1,5 @@
 """Asks the daemon a verb. It imports nothing heavy."""
 
-import os
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +11,7 @@ from bridge import system
 from bridge.daemon import relay, wire
 from bridge.daemon.address import Address, log_file
 from bridge.daemon.cancellation import Cancellation
+from bridge.daemon.sockets import connect
 from bridge.model.errors import BridgeError
 from bridge.model.records import Answer, Progress
 from bridge.verbs import Request
@@ -68,20 +68,6 @@ class DaemonClient:
             return start(self._address)
         except OSError as error:
             raise NoDaemon(str(error)) from error
-
-
-def connect(path: str) -> socket.socket | None:
-    """None if nothing listens there."""
-    system.make_private_folder(os.path.dirname(path))
-    connection = socket.socket(socket.AF_UNIX)
-    try:
-        connection.connect(path)
-    except OSError as error:
-        connection.close()
-        if isinstance(error, FileNotFoundError | ConnectionRefusedError):
-            return None
-        raise
-    return connection
 
 
 def _exchange(connection: socket.socket, request: bytes, on_progress: OnProgress) -> msgspec.Raw:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from bridge import system
 from bridge.daemon.address import Address, log_file, pid_file, run_folder
-from bridge.daemon.client import connect
+from bridge.daemon.sockets import connect
 
 if TYPE_CHECKING:
     import psutil
