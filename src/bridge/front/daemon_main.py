@@ -1,4 +1,4 @@
-"""The daemon's process: `python -m bridge.front.resident CACHE_FOLDER LISTENING_DESCRIPTOR`.
+"""The daemon's process: `python -m bridge.front.daemon_main CACHE_FOLDER LISTENING_DESCRIPTOR`.
 
 It joins the engine to the socket server, and to the command line for the commands that are relayed to it.
 """
