@@ -10,7 +10,7 @@ import msgspec
 from anyio.abc import ByteReceiveStream, ByteSendStream, Process
 from lsprotocol import types
 from pygls.client import JsonRPCClient
-from pygls.protocol import JsonRPCRequestMessage
+from pygls.protocol import JsonRPCRequestMessage, default_converter
 
 from bridge.lsp import wire
 from bridge.lsp.faults import Breakdown
@@ -59,7 +59,8 @@ class Connection(JsonRPCClient):
     per-message futures and converters, and none of them can wait for ever."""
 
     def __init__(self, name: str, process: Process, log: ServerLog, patience: float) -> None:
-        super().__init__()
+        self._json_converter = default_converter()
+        super().__init__(converter_factory=lambda: self._json_converter)
         self.on_notification: Callable[[str, Any], None] = lambda method, params: None
         self.fault: Breakdown | None = None
         self._name = name
@@ -108,7 +109,7 @@ class Connection(JsonRPCClient):
         self.protocol.notify(method, params)
 
     def unstructure(self, params: object) -> Any:
-        return self.protocol._converter.unstructure(params)  # pyright: ignore[reportPrivateUsage]
+        return self._json_converter.unstructure(params)
 
     async def request(self, method: str, params: Sequence[object]) -> list[Reply]:
         """Sends one request for each of `params`, which are plain JSON values, and returns the replies in order."""
