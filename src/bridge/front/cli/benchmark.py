@@ -4,15 +4,17 @@ $ codebridge benchmark
 $ codebridge benchmark --symbols 50 --tokenizer ~/models/tokenizer.json
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 import msgspec
 
 from bridge.daemon.session import Session
+from bridge.front import extras
 from bridge.front.benchmark.baseline import LINE_CHARACTERS
 from bridge.front.benchmark.measure import MOST_FILES_READ, Benchmark, BenchmarkReport
-from bridge.front.benchmark.tokenizer import DEFAULT, token_counter
+from bridge.front.benchmark.tokenizer import DEFAULT, ESTIMATE, EXTRA, chosen_counter
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import add_root
 from bridge.front.roots import absolute_roots
@@ -33,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_root(parser)
     parser.add_argument("--symbols", type=int, default=20, metavar="N", help="functions to ask about (default: 20)")
     about = f"a tokenizer.json, or a model on the Hugging Face hub to download it from once (default: {DEFAULT})"
-    parser.add_argument("--tokenizer", default=DEFAULT, metavar="NAME", help=about)
+    parser.add_argument("--tokenizer", metavar="NAME", help=about)
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
     parser.add_argument("--no-daemon", action="store_true", help="do all the work in this process")
 
@@ -41,9 +43,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if not 1 <= arguments.symbols <= limits.SELECTORS:
         raise UsageError(f"--symbols must be from 1 to {limits.SELECTORS}")
-    roots, count = absolute_roots(arguments.root), token_counter(arguments.tokenizer)
+    roots = absolute_roots(arguments.root)
+    tokenizer, count = chosen_counter(arguments.tokenizer)
+    if tokenizer == ESTIMATE:
+        print(f"tokens are estimated, because {extras.missing(EXTRA)}", file=sys.stderr)
     with closing(Session(daemon=not arguments.no_daemon)) as session:
-        report = Benchmark(session, roots, count).report(arguments.tokenizer, arguments.symbols)
+        report = Benchmark(session, roots, count).report(tokenizer, arguments.symbols)
     print(msgspec.json.encode(report).decode() if arguments.json else _table(report))
     return Exit.GAPS if report.gaps else Exit.OK
 
@@ -55,8 +60,9 @@ def _table(report: BenchmarkReport) -> str:
         for one in report.tasks
     ]  # fmt: skip
     heading = ("task", "questions", "codebridge", "grep alone", "grep and reading", "times fewer", "median")
+    counter = "our own estimate" if report.tokenizer == ESTIMATE else f"the tokenizer of {report.tokenizer}"
     return "\n".join([
-        f"tokens in {report.root}, by the tokenizer of {report.tokenizer}",
+        f"tokens in {report.root}, by {counter}",
         *(f"gap: {gap}" for gap in report.gaps),
         *(_COLUMNS.format(*row) for row in (heading, *rows)),
         f"`callers` rows alone take {report.caller_rows:,} tokens; by `rg -n`, {report.caller_rows_by_grep:,}.",

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bridge.engine.finding.embeddings import install, model
 from bridge.engine.finding.hub import HUB
+from bridge.front import extras
 from bridge.front.cli.exits import Exit
 from bridge.model.errors import UsageError
 
@@ -26,6 +27,9 @@ def run(arguments: Namespace) -> int:
         raise UsageError("only `embeddings install` takes a folder")
     if arguments.action == "install":
         install.check_runtime()
+        extras.require("embeddings", "tokenizers")
+        if not arguments.folder:
+            extras.require("embeddings", "huggingface_hub")
         step = (
             f"copying {arguments.folder}"
             if arguments.folder
@@ -37,7 +41,8 @@ def run(arguments: Namespace) -> int:
     elif arguments.action == "remove":
         print(f"removed {folder}" if install.remove() else "no model is installed")
     elif model.fingerprint():
-        print(f"a model is installed in {folder}" + ("" if model.has_runtime() else f", but {model.EXTRA_MISSING}"))
+        usable = model.has_runtime() and extras.installed("tokenizers")
+        print(f"a model is installed in {folder}" + ("" if usable else f", but {model.EXTRA_MISSING}"))
     else:
         print("no model is installed, so search is by words only; `codebridge embeddings install` downloads one")
     return Exit.OK
