@@ -11,7 +11,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 
 from bridge import AsyncBridge, Bridge, BridgeError, UsageError, system
-from bridge.daemon import client, wire
+from bridge.daemon import sockets, wire
 from bridge.daemon.address import Address, pid_file, run_folder
 from bridge.daemon.server import DaemonServer
 from bridge.daemon.session import Session
@@ -112,7 +112,7 @@ def test_bad_input_stays_a_usage_error(engine):
     ids=["not JSON", "unknown verb", "too large"],
 )
 def test_the_server_refuses_what_is_no_request(engine, line, cause):
-    with client.connect(engine.socket) as connection, connection.makefile("rb") as frames:
+    with sockets.connect(engine.socket) as connection, connection.makefile("rb") as frames:
         with suppress(BrokenPipeError):
             connection.sendall(line)
         _, refusal = (wire.decode_frame(frames.readline()) for _ in range(2))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bridge.front.cli.parser import add_root
-from bridge.front.install.changes import FileChange
+from bridge.front.install.changes import FileEdit
 from bridge.front.install.clients import Client, Scope, known_clients
 from bridge.front.roots import absolute_roots
 from bridge.model.errors import UsageError
@@ -17,7 +17,7 @@ class FileStep(NamedTuple):
     client: str
     scope: Scope
     path: Path
-    plan: Callable[[Path], FileChange]
+    plan: Callable[[Path], FileEdit]
 
 
 def add_shared_arguments(parser: ArgumentParser, clients_default: str, scope_default: str) -> None:

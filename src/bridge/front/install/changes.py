@@ -19,7 +19,7 @@ _SKILL = f"---\nname: {NAME}\ndescription: {WHEN} Use it instead of grep for sym
 _PASSED_ON = ("CODEBRIDGE_CACHE", "CODEBRIDGE_DATA", "CODEBRIDGE_SERVERS")
 
 
-class FileChange(NamedTuple):
+class FileEdit(NamedTuple):
     path: Path
     saved: files.Saved
     after: str | None
@@ -65,31 +65,31 @@ def launch(arguments: list[str]) -> McpCommand:
     return McpCommand([*program, "mcp", *arguments], env)
 
 
-def add_entry(client: Client, how: McpCommand, path: Path) -> FileChange:
+def add_entry(client: Client, how: McpCommand, path: Path) -> FileEdit:
     saved = files.read(path)
     settings = ClientSettings(client, path, saved.text or "")
     undoable = settings.entry is None
     settings.put(client.entry(how))
-    return FileChange(path, saved, settings.text, undoable, installs=True)
+    return FileEdit(path, saved, settings.text, undoable, installs=True)
 
 
-def remove_entry(client: Client, path: Path) -> FileChange:
+def remove_entry(client: Client, path: Path) -> FileEdit:
     saved = files.read(path)
     if saved.text is None or NAME not in saved.text:
-        return FileChange(path, saved, saved.text)
+        return FileEdit(path, saved, saved.text)
     if receipt := receipts.find(path, saved.text):
-        return FileChange(path, saved, receipt.original(saved.text))
+        return FileEdit(path, saved, receipt.original(saved.text))
     settings = ClientSettings(client, path, saved.text)
     settings.drop()
-    return FileChange(path, saved, settings.text)
+    return FileEdit(path, saved, settings.text)
 
 
-def add_skill(path: Path) -> FileChange:
+def add_skill(path: Path) -> FileEdit:
     saved = files.read(path)
     ours = saved.text is None or _SKILL_MARK in saved.text
-    return FileChange(path, saved, _SKILL if ours else saved.text, undoable=saved.text is None, installs=True)
+    return FileEdit(path, saved, _SKILL if ours else saved.text, undoable=saved.text is None, installs=True)
 
 
-def remove_skill(path: Path) -> FileChange:
+def remove_skill(path: Path) -> FileEdit:
     saved = files.read(path)
-    return FileChange(path, saved, None if _SKILL_MARK in (saved.text or "") else saved.text)
+    return FileEdit(path, saved, None if _SKILL_MARK in (saved.text or "") else saved.text)
