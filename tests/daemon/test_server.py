@@ -11,9 +11,9 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 
 from bridge import AsyncBridge, Bridge, BridgeError, UsageError, system
-from bridge.daemon import client, wire
+from bridge.daemon import sockets, wire
 from bridge.daemon.address import Address, pid_file, run_folder
-from bridge.daemon.server import Server
+from bridge.daemon.server import DaemonServer
 from bridge.daemon.session import Session
 from bridge.front.cli import relayed
 from bridge.model import limits
@@ -52,7 +52,7 @@ def engine(tmp_path, monkeypatch):
         system.make_private_folder(folder)
     Path(pid_file(cache, os.getpid())).touch()
     with socket.create_server(engine.socket, family=socket.AF_UNIX) as listener, start_blocking_portal() as portal:
-        serving = portal.start_task_soon(Server(engine.answer, relayed.run, cache, listener, idle_seconds=60).run)
+        serving = portal.start_task_soon(DaemonServer(engine.answer, relayed.run, cache, listener, idle_seconds=60).run)
         yield engine
         serving.cancel()
 
@@ -112,7 +112,7 @@ def test_bad_input_stays_a_usage_error(engine):
     ids=["not JSON", "unknown verb", "too large"],
 )
 def test_the_server_refuses_what_is_no_request(engine, line, cause):
-    with client.connect(engine.socket) as connection, connection.makefile("rb") as frames:
+    with sockets.connect(engine.socket) as connection, connection.makefile("rb") as frames:
         with suppress(BrokenPipeError):
             connection.sendall(line)
         _, refusal = (wire.decode_frame(frames.readline()) for _ in range(2))

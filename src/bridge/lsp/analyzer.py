@@ -8,8 +8,8 @@ import anyio
 from bridge.lsp.diagnostics import Diagnose
 from bridge.lsp.faults import Fault
 from bridge.lsp.plan import Limit, contains
-from bridge.lsp.queries import Describe, Locate, Query, Rename
-from bridge.lsp.service import Job, Service
+from bridge.lsp.queries import Describe, Locate, RenameEdits, ServerQuery
+from bridge.lsp.service import QueryJob, Service
 from bridge.model.analysis import Edit, Question, Tree
 from bridge.model.changes import Diagnostic
 from bridge.model.records import Gap, Progress
@@ -58,7 +58,7 @@ class Analyzer:
         return (await self._ask(Describe(), [place]))[place]
 
     async def rename(self, place: Place, new_name: str) -> tuple[Edit, ...] | Gap:
-        return (await self._ask(Rename(new_name), [place]))[place]
+        return (await self._ask(RenameEdits(new_name), [place]))[place]
 
     async def diagnostics(self, paths: Sequence[str]) -> dict[str, tuple[Diagnostic, ...] | Gap]:
         replies = await self._ask(Diagnose(), [Place(path, 1, 1) for path in paths])
@@ -71,7 +71,7 @@ class Analyzer:
         if isinstance(self._service, Fault):
             return []
         notes = [limit.note for limit in self._service.limits if self._bears_on_answers(limit)]
-        if self._diagnosed and (note := self._service.keeper.launch.server.diagnostics_note):
+        if self._diagnosed and (note := self._service.runner.launch.server.diagnostics_note):
             notes.append(note)
         return list(dict.fromkeys(notes))
 
@@ -81,27 +81,27 @@ class Analyzer:
 
     def setup(self) -> ServerSetup:
         """What is known of the server so far. It has no version until something has been asked."""
-        keeper = None if isinstance(self._service, Fault) else self._service.keeper
-        if keeper is None:
+        runner = None if isinstance(self._service, Fault) else self._service.runner
+        if runner is None:
             return ServerSetup(name=self.server, state="missing" if self.server else "none")
-        if (session := keeper.session) is None:
-            return ServerSetup(name=self.server, state=keeper.state, log=keeper.log.path)
+        if (session := runner.session) is None:
+            return ServerSetup(name=self.server, state=runner.state, log=runner.log.path)
         return ServerSetup(
             name=self.server,
-            state=keeper.state,
-            log=keeper.log.path,
+            state=runner.state,
+            log=runner.log.path,
             version=session.version,
             program=session.program,
             environment=tuple(session.plan.environment),
             limits=tuple(dict.fromkeys(limit.note for limit in session.limits)),
         )
 
-    async def _ask(self, query: Query[T], places: Sequence[Place]) -> dict[Place, T | Gap]:
+    async def _ask(self, query: ServerQuery[T], places: Sequence[Place]) -> dict[Place, T | Gap]:
         places = list(dict.fromkeys(places))
         if isinstance(self._service, Fault) or not places:
             return {place: self._service.gap(self._language) for place in places if isinstance(self._service, Fault)}
         self._asked.update(place.path for place in places)
-        job = Job(self._tree, query, places, lambda: self._report(len(job.results), len(places)))
+        job = QueryJob(self._tree, query, places, lambda: self._report(len(job.results), len(places)))
         self._service.submit(job)
         try:
             if not job.done.is_set():
@@ -115,7 +115,7 @@ class Analyzer:
         return {place: reply.gap(self._language) if isinstance(reply, Fault) else reply for place, reply in replies}
 
     def _late(self, service: Service) -> Fault:
-        doing = "answering" if service.keeper.state == "ready" else "loading"
+        doing = "answering" if service.runner.state == "ready" else "loading"
         fix = "ask again, as the work goes on, or raise --timeout"
         return Fault("timeout", f"{self.server} was still {doing} at the deadline", fix)
 
