@@ -1,10 +1,11 @@
 """One SQLite file that is only a cache: when it is damaged or of another version, it starts again."""
 
 import os
+import queue
 import sqlite3
 import threading
 from collections.abc import Generator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import FileLock
 
@@ -13,6 +14,8 @@ from bridge.model.errors import BridgeError
 MEMORY = ":memory:"
 _NO_ROOM = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR}
 _WAIT_SECONDS = 60
+# One for the event loop and one for a thread. Each costs two file descriptors.
+_READERS = 2
 
 
 class DamagedError(BridgeError):
@@ -24,44 +27,78 @@ class UnwritableError(BridgeError):
 
 
 class Database:
-    """One connection, which any thread may use."""
+    """Any thread may use it. A read sees what was last committed, and does not wait for a write.
+
+    In memory there is one connection, so there they take turns.
+    """
 
     def __init__(self, path: str, version: str, schema: str) -> None:
         self.path = path
         self._lock = threading.RLock()
+        # The reader that was used last has the pages in its cache.
+        self._readers: queue.LifoQueue[sqlite3.Connection] = queue.LifoQueue()
         if path == MEMORY:
-            self._connection = _connect(path, version, schema)
+            self._writer = _connect(path, version, schema)
             return
         with self._translating():
             os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
             with FileLock(path + ".lock", timeout=_WAIT_SECONDS):
                 try:
                     with self._translating():
-                        self._connection = _connect(path, version, schema)
+                        self._open(version, schema)
                 except DamagedError:
                     self._remove()
-                    self._connection = _connect(path, version, schema)
+                    self._open(version, schema)
 
     @contextmanager
     def reading(self) -> Generator[sqlite3.Connection]:
-        with self._lock, self._translating():
-            yield self._connection
+        if self.path == MEMORY:
+            with self._lock, self._translating():
+                yield self._writer
+        else:
+            with self._reader() as connection, self._translating():
+                yield connection
 
     @contextmanager
     def writing(self) -> Generator[sqlite3.Connection]:
-        with self.reading() as connection, connection:
+        with self._lock, self._translating(), self._writer as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        """Waits for whoever is using it. Any later use raises `DamagedError`."""
+        with self._lock, ExitStack() as held:
+            for _ in range(0 if self.path == MEMORY else _READERS):
+                held.enter_context(self._reader()).close()
+            self._writer.close()
 
     def discard(self) -> None:
         self.close()
         if self.path != MEMORY:
             with self._translating():
                 self._remove()
+
+    def _open(self, version: str, schema: str) -> None:
+        """All connections at once: later, the path may name a rebuilt file, whose ids mean other contents."""
+        with ExitStack() as opened:
+            self._writer = _connect(self.path, version, schema)
+            opened.callback(self._writer.close)
+            readers: list[sqlite3.Connection] = []
+            for _ in range(_READERS):
+                readers.append(reader := _connect(self.path, version, schema))
+                opened.callback(reader.close)
+                reader.execute("PRAGMA query_only = ON")
+            opened.pop_all()
+        for reader in readers:
+            self._readers.put(reader)
+
+    @contextmanager
+    def _reader(self) -> Generator[sqlite3.Connection]:
+        connection = self._readers.get()
+        try:
+            yield connection
+        finally:
+            self._readers.put(connection)
 
     def _remove(self) -> None:
         for suffix in ("", "-wal", "-shm"):

@@ -7,6 +7,7 @@ is being written, and a branch switch or a new worktree parses only what was nev
 import json
 import os
 import re
+import sqlite3
 import time
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -45,8 +46,7 @@ class Index:
 
     def content_of(self, digest: bytes) -> int | None:
         with self.database.reading() as db:
-            row = db.execute("SELECT id FROM contents WHERE digest = ?", (digest,)).fetchone()
-        return row[0] if row else None
+            return _content_of(db, digest)
 
     def is_empty(self) -> bool:
         with self.database.reading() as db:
@@ -58,7 +58,7 @@ class Index:
         names: list[tuple[str, str, int]] = []
         with self.database.writing() as db:
             for parsed in batch:
-                if (content := self.content_of(parsed.digest)) is None:
+                if (content := _content_of(db, parsed.digest)) is None:
                     row = (parsed.digest, parsed.symbols, int(time.time()))
                     content = db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
                     db.execute(
@@ -136,3 +136,8 @@ class Index:
             return zlib.decompress(row[0] if row else b"")
         except (zlib.error, TypeError) as error:
             raise DamagedError(f"{self.database.path} is damaged: {error}") from error
+
+
+def _content_of(db: sqlite3.Connection, digest: bytes) -> int | None:
+    row = db.execute("SELECT id FROM contents WHERE digest = ?", (digest,)).fetchone()
+    return row[0] if row else None
