@@ -49,6 +49,9 @@ class Database:
                 except DamagedError:
                     self._remove()
                     self._open(version, schema)
+            # Its time tells other versions that it is in use, even if it is only read.
+            with suppress(OSError):
+                os.utime(path)
 
     @contextmanager
     def reading(self) -> Generator[sqlite3.Connection]:

@@ -31,8 +31,7 @@ _signature_decoder = msgspec.msgpack.Decoder(tuple[int, int, int, int] | None)
 
 class Index:
     def __init__(self, path: str, version: str) -> None:
-        self.version = version
-        self.database = Database(path, f"{version}-{zlib.crc32(_SCHEMA.encode())}", _SCHEMA)
+        self.database = Database(path, version, _SCHEMA)
 
     def files(self, roots: str) -> dict[str, FileEntry]:
         with self.database.reading() as db:

@@ -34,7 +34,7 @@ _ids_decoder = msgspec.json.Decoder(list[int])
 
 class SearchTables:
     def __init__(self, path: str, version: str) -> None:
-        self.database = Database(path, f"{version}-{zlib.crc32(_SCHEMA.encode())}", _SCHEMA)
+        self.database = Database(path, version, _SCHEMA)
 
     def contents(self) -> dict[bytes, tuple[int, int]]:
         """By digest: the content's id, and how many passages it has."""

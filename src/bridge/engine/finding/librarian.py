@@ -1,9 +1,6 @@
 """Keeps the search tables of one index as fresh as its snapshots, and builds them again when they are damaged."""
 
-import hashlib
 from collections.abc import Awaitable, Callable, Iterator
-from functools import cache
-from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -20,6 +17,7 @@ from bridge.model.records import Gap, Progress
 from bridge.store.database import MEMORY, DamagedError, UnwritableError
 from bridge.store.index import Index
 from bridge.store.search import SearchTables
+from bridge.store.versions import search_path, search_version
 
 T = TypeVar("T")
 _CHUNK_BYTES = 400_000
@@ -58,7 +56,7 @@ class _Build:
 
 class _Librarian:
     def __init__(self, index_path: str) -> None:
-        self._path = index_path if index_path == MEMORY else index_path.removesuffix(".sqlite") + ".search.sqlite"
+        self._path = index_path if index_path == MEMORY else search_path(index_path)
         self._problem = ""
         self._tables: SearchTables | None = None
         self._build: _Build | None = None
@@ -99,7 +97,7 @@ class _Librarian:
             build.done.set()
 
     async def _update(self, build: _Build, snapshot: Snapshot) -> Catalogue:
-        tables = self._tables = self._tables or await to_thread.run_sync(SearchTables, self._path, _version(snapshot))
+        tables = self._tables = self._tables or await to_thread.run_sync(SearchTables, self._path, search_version())
         stored = tables.contents()
         live = {entry.digest: entry.content for entry in snapshot.entries.values()}
         if missing := {digest: content for digest, content in live.items() if digest not in stored}:
@@ -163,15 +161,3 @@ def _chunks(index: Index, missing: dict[bytes, int]) -> Iterator[dict[bytes, pas
             chunk, size = {}, 0
     if chunk:
         yield chunk
-
-
-def _version(snapshot: Snapshot) -> str:
-    return f"{snapshot.index.version}-{_own_version()}"
-
-
-@cache
-def _own_version() -> str:
-    """Changes with any code that decides what the tables hold."""
-    here = Path(__file__).parent
-    makers = (here / "passages.py", here / "words.py", here.parents[1] / "model" / "passages.py")
-    return hashlib.sha256(b"".join(file.read_bytes() for file in makers)).hexdigest()[:16]

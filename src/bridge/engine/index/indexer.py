@@ -1,12 +1,9 @@
 """Brings the index of one set of roots up to date, file by file."""
 
-import hashlib
 import itertools
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
-from functools import cache
-from pathlib import Path
 from typing import TypeVar
 
 from bridge.config import Config
@@ -16,6 +13,7 @@ from bridge.engine.index.snapshot import DocumentCache, Snapshot
 from bridge.model.parsed import FileEntry, Parsed
 from bridge.model.records import Progress
 from bridge.model.roots import Roots
+from bridge.store import versions
 from bridge.store.database import MEMORY, DamagedError, UnwritableError
 from bridge.store.index import Index
 from bridge.workspace.files import Signature, read_file
@@ -109,9 +107,9 @@ class Indexer:
     def _open(self) -> Index:
         # Worktrees of one repository share a file, and so each other's parses.
         owners = [listing.rules.shared_folder or listing.root for listing in self.scanner.listings]
-        label = os.path.basename(owners[0].removesuffix(os.sep + ".git"))[:40]
-        name = f"{label}-{hashlib.sha256(os.fsencode(repr(owners))).hexdigest()[:12]}.sqlite"
-        index = Index(MEMORY if self._cache_problem else os.path.join(self._cache_folder, "indexes", name), _version())
+        versions.remove_unused(self._cache_folder)
+        path = MEMORY if self._cache_problem else versions.index_path(self._cache_folder, owners)
+        index = Index(path, versions.index_version())
         self._entries, self._updates = index.files(str(self.roots)), 0
         self.scanner.distrust_all()
         self._index = index
@@ -196,12 +194,3 @@ def _look_up(index: Index, job: Job, signature: Signature | None) -> FileEntry |
         return error.strerror or str(error)
     content = index.content_of(digest) if job.language else 0
     return None if content is None else FileEntry(signature, digest, content)
-
-
-@cache
-def _version() -> str:
-    """Changes with any code or query that decides what the index holds."""
-    package = Path(__file__).parents[2]
-    makers = ["model/facts.py", "model/packing.py", "model/parsed.py", "model/limits.py", "workspace/decoding.py"]
-    files = [*(package / name for name in makers), *(package / "syntax").rglob("*.py"), *package.rglob("queries/*")]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files) if file.is_file())).hexdigest()[:16]
