@@ -17,7 +17,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from bridge.model.source import Source
 from bridge.workspace.decoding import normalize, sniff
 from bridge.workspace.files import signatures
-from bridge.workspace.git import GitError
+from bridge.workspace.git import GitError, GitTimeout
 from bridge.workspace.history import Tracked
 from bridge.workspace.repository import Commit, Repository
 
@@ -108,7 +108,7 @@ def _porcelain(repository: Repository, path: str, *, skip_reformats: bool = True
     except GitError as error:
         if "no such path" in str(error):
             return b""
-        if not listed:
+        if not listed or isinstance(error, GitTimeout):
             raise
     return _porcelain(repository, path, skip_reformats=False)
 

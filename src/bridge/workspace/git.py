@@ -4,6 +4,13 @@ import os
 import subprocess
 
 from bridge.model.errors import BridgeError
+from bridge.system import process_family
+
+# Far longer than a query waits: a blame or a log that misses its deadline goes on, and fills the cache.
+_HISTORY_SECONDS = 600
+# These read no history. Half of a query's default deadline, which leaves it time to answer without them.
+_LOOKUP_SECONDS = 60
+_LOOKUPS = frozenset({"check-ignore", "config", "ls-files", "rev-parse"})
 
 # A repository's own configuration can name programs and change what git prints. These settings win over it.
 _SETTINGS = (
@@ -49,6 +56,10 @@ class GitMissing(GitError):
     """There is no git to run."""
 
 
+class GitTimeout(GitError):
+    """Git hung and was killed. That says nothing about the repository, so it must not be taken for a no."""
+
+
 def run_git(
     folder: str, *arguments: str, stdin: bytes = b"", accept: tuple[int, ...] = (0,), git_dir: str = ""
 ) -> bytes:
@@ -58,22 +69,31 @@ def run_git(
     """
     command, *rest = arguments
     settings = [*_SETTINGS, *(_filters_off(folder) if _may_filter(command, rest) else ())]
+    seconds = _LOOKUP_SECONDS if command in _LOOKUPS else _HISTORY_SECONDS
     try:
-        done = subprocess.run(
+        git = subprocess.Popen(
             ["git", "--no-pager", "-C", folder, command, *_OPTIONS.get(command, ()), *rest],
-            input=stdin,
-            capture_output=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             env=_environment(settings) | ({"GIT_DIR": git_dir, "GIT_WORK_TREE": folder} if git_dir else {}),
-            check=False,
+            start_new_session=True,
         )
+        with git, process_family(git.pid):
+            output, errors = git.communicate(stdin, timeout=seconds)
+    except subprocess.TimeoutExpired as error:
+        raise GitTimeout(
+            f"git {command} did not end within {seconds:g} s and was killed; "
+            f"run `git status` in {folder} to see what it waits for, such as a network drive"
+        ) from error
     except FileNotFoundError as error:
         raise GitMissing("git is not installed, or is not on PATH") from error
     except (OSError, ValueError) as error:
         raise GitError(f"cannot run git {command}: {error}") from error
-    if done.returncode not in accept:
-        message = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-        raise GitError(f"git {command}: {message or f'exit code {done.returncode}'}")
-    return done.stdout
+    if git.returncode not in accept:
+        message = errors.decode(errors="replace").strip().removeprefix("fatal: ")
+        raise GitError(f"git {command}: {message or f'exit code {git.returncode}'}")
+    return output
 
 
 def _may_filter(command: str, arguments: list[str]) -> bool:

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from bridge.model.roots import Roots
-from bridge.workspace.git import GitError, GitMissing
+from bridge.workspace.git import GitError, GitMissing, GitTimeout
 from bridge.workspace.repository import Repository
 
 
@@ -52,6 +52,8 @@ class History:
             repository = Repository(folder)
             if repository.top != folder and repository.git("check-ignore", folder, accept=(0, 1)):
                 return self._without(f"{name} is ignored by the git repository around it")
+        except GitTimeout:
+            raise
         except GitMissing as error:
             return self._without(str(error))
         except GitError as error:

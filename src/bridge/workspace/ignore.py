@@ -3,15 +3,16 @@
 import os
 from collections.abc import Sequence
 
-from bridge.workspace.git import GitError, GitMissing, run_git
+from bridge.workspace.git import GitError, GitMissing, GitTimeout, run_git
 
 
 class IgnoreRules:
     """The rules for one folder. Outside a repository its `.gitignore` files still count."""
 
-    def __init__(self, folder: str, scratch: str) -> None:
+    def __init__(self, folder: str, scratch: str, problem: str = "") -> None:
+        """With a `problem`, git is not run. Raises `GitTimeout`, as the methods do."""
         self.folder = folder
-        self.problem = ""
+        self.problem = problem
         """Why nothing is ignored, if git cannot be asked."""
         self.rule_files = [os.path.join(folder, ".git", "HEAD")]
         """Files other than the `.gitignore`s in the tree that decide what is ignored."""
@@ -19,10 +20,14 @@ class IgnoreRules:
         self.shared_folder: str | None = None
         """The git folder that all worktrees of this repository share."""
         self._stand_in = ""
+        if problem:
+            return
         try:
             if not self._use_repository():
                 self._stand_in = _empty_repository(scratch)
             self.rule_files += self._user_rule_files()
+        except GitTimeout:
+            raise
         except (GitError, OSError) as error:
             self.problem = str(error)
 
@@ -45,7 +50,7 @@ class IgnoreRules:
     def _use_repository(self) -> bool:
         try:
             places = self._git("rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir").splitlines()
-        except GitMissing:
+        except (GitMissing, GitTimeout):
             raise
         except GitError:
             return False

@@ -1,17 +1,20 @@
 """Which files are in scope, kept current by looking only at the folders that changed."""
 
 import os
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.model.patterns import is_glob, path_matcher
 from bridge.workspace.files import Signature, is_settled, settled_before, signatures
+from bridge.workspace.git import GitTimeout
 from bridge.workspace.ignore import IgnoreRules
 from bridge.workspace.sweeper import Sweeper
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".yarn", "node_modules", "__pycache__"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta/", "CACHEDIR.TAG"})
+_RETRY_GIT_SECONDS = 300
 
 
 class _Folder(NamedTuple):
@@ -50,6 +53,9 @@ class Listing:
         self._rule_files = self._index_files = _Watched([])
         self._absolute: list[str] = []
         self._expected: list[Signature | bool | None] = []
+        self._hang = ""
+        """What git's last hang said, for as long as git is left alone."""
+        self._retry_at = 0.0
 
     @property
     def rules(self) -> IgnoreRules:
@@ -64,6 +70,8 @@ class Listing:
 
     def is_current(self) -> bool:
         """Cheap, and never wrongly true. It runs no git."""
+        if self._is_retry_due():
+            return False
         if not self._absolute or self._rule_files.may_have_changed() or self._index_files.may_have_changed():
             return False
         before = settled_before()
@@ -82,13 +90,27 @@ class Listing:
         return True
 
     def update(self) -> None:
+        """It blocks. If git hangs, nothing is ignored for a while, so that not every query waits for it anew."""
+        if self._is_retry_due():
+            self._hang, self._rules = "", {}
+        try:
+            self._update()
+        except GitTimeout as error:
+            self._hang, self._rules = str(error), {}
+            self._retry_at = time.monotonic() + _RETRY_GIT_SECONDS
+            self._update()
+
+    def _is_retry_due(self) -> bool:
+        return bool(self._hang) and time.monotonic() >= self._retry_at
+
+    def _update(self) -> None:
         self._absolute = []
         before = settled_before()
         rules_changed = not self._rules or self._rule_files.may_have_changed()
         if rules_changed:
-            self._rules = {"": IgnoreRules(self.root, self._scratch)}
+            self._rules = {"": IgnoreRules(self.root, self._scratch, self._hang)}
         if not self._walk({} if rules_changed else self._folders, before):
-            self._rules = {"": IgnoreRules(self.root, self._scratch)}
+            self._rules = {"": IgnoreRules(self.root, self._scratch, self._hang)}
             self._walk({}, before)
         ignore_files = [
             f"{self.root}/{path}.gitignore" for path, f in self._folders.items() if ".gitignore" in f.entries
@@ -142,7 +164,7 @@ class Listing:
         if path and not entries.isdisjoint(_ENVIRONMENT_MARKS):
             return []
         if path and (".git" in entries or ".git/" in entries):
-            rules = IgnoreRules(os.path.join(self.root, path[:-1]), self._scratch)
+            rules = IgnoreRules(os.path.join(self.root, path[:-1]), self._scratch, self._hang)
             # Another worktree of this repository would declare every symbol a second time.
             if rules.shared_folder and rules.shared_folder == self.rules.shared_folder:
                 return []

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from bridge.model.analysis import Edit
 from bridge.model.errors import UsageError
 from bridge.workspace.decoding import sniff
-from bridge.workspace.git import GitError, run_git
+from bridge.workspace.git import GitError, GitTimeout, run_git
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _BINARY_LINE_BYTES = 52
@@ -48,6 +48,8 @@ def placement(folder: str) -> tuple[str, str]:
         algorithm, prefix, _ = os.fsdecode(run_git(folder, "rev-parse", "--show-object-format", "--show-prefix")).split(
             "\n"
         )
+    except GitTimeout:
+        raise
     except GitError:
         return "", "sha1"
     return prefix, algorithm
