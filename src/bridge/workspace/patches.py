@@ -1,12 +1,12 @@
 """Patches that `git apply` takes, however the files were saved."""
 
 import base64
-import difflib
 import hashlib
 import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from bridge.model.analysis import Edit
 from bridge.model.errors import UsageError
@@ -14,8 +14,16 @@ from bridge.workspace.decoding import sniff
 from bridge.workspace.git import GitError, GitTimeout, run_git
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_CONTEXT_LINES = 3
 _BINARY_LINE_BYTES = 52
 _LENGTH_MARKS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+
+class _Change(NamedTuple):
+    """Lines that go, and those that take their place. Counted from 0."""
+
+    old: range
+    new: range
 
 
 def edited(raw: bytes, edits: Iterable[Edit]) -> bytes:
@@ -78,8 +86,63 @@ def _fits(text: str, encoding: str) -> bool:
 
 def _hunks(old: bytes, new: bytes) -> Iterator[bytes]:
     before, after = (re.findall(rb"[^\n]*\n|[^\n]+", raw) for raw in (old, new))
-    for line in list(difflib.diff_bytes(difflib.unified_diff, before, after))[2:]:
-        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+    hunks: list[list[_Change]] = []
+    for change in _changes(before, after):
+        if not hunks or change.old.start - hunks[-1][-1].old.stop > 2 * _CONTEXT_LINES:
+            hunks.append([])
+        hunks[-1].append(change)
+    for changes in hunks:
+        for line in _hunk(before, after, changes):
+            yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+
+
+def _changes(before: list[bytes], after: list[bytes]) -> Iterator[_Change]:
+    """In one pass. Edits change lines where they stand, so there is no need to search for the best alignment."""
+    old = new = 0
+    while old < len(before) or new < len(after):
+        old_end, new_end = _next_shared(before, after, old, new)
+        if (old_end, new_end) != (old, new):
+            yield _Change(range(old, old_end), range(new, new_end))
+        old, new = old_end + 1, new_end + 1
+
+
+def _next_shared(before: list[bytes], after: list[bytes], old: int, new: int) -> tuple[int, int]:
+    """Where the nearest line that both sides have is, or else their ends. It reads no further than that."""
+    old_lines: dict[bytes, int] = {}
+    new_lines: dict[bytes, int] = {}
+    while old < len(before) or new < len(after):
+        if old < len(before) and new < len(after) and before[old] == after[new]:
+            return old, new
+        if old < len(before):
+            if before[old] in new_lines:
+                return old, new_lines[before[old]]
+            old_lines.setdefault(before[old], old)
+        if new < len(after):
+            if after[new] in old_lines:
+                return old_lines[after[new]], new
+            new_lines.setdefault(after[new], new)
+        old, new = old + 1, new + 1
+    return len(before), len(after)
+
+
+def _hunk(before: list[bytes], after: list[bytes], changes: list[_Change]) -> Iterator[bytes]:
+    first, last = changes[0], changes[-1]
+    above, below = min(_CONTEXT_LINES, first.old.start), min(_CONTEXT_LINES, len(before) - last.old.stop)
+    old = range(first.old.start - above, last.old.stop + below)
+    new = range(first.new.start - above, last.new.stop + below)
+    yield b"@@ -%b +%b @@\n" % (_span(old), _span(new))
+    position = old.start
+    for change in changes:
+        yield from (b" " + line for line in before[position : change.old.start])
+        yield from (b"-" + before[number] for number in change.old)
+        yield from (b"+" + after[number] for number in change.new)
+        position = change.old.stop
+    yield from (b" " + line for line in before[position : old.stop])
+
+
+def _span(lines: range) -> bytes:
+    """An empty span is named by the line before it."""
+    return b"%d" % lines.stop if len(lines) == 1 else b"%d,%d" % (lines.start + bool(lines), len(lines))
 
 
 def _literal(raw: bytes) -> Iterator[str]:
