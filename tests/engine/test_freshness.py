@@ -9,8 +9,8 @@ from repository import Repository
 
 from bridge import Bridge
 from bridge.index import indexer
-from bridge.reading.servers import Servers
 from bridge.model import limits
+from bridge.reading.servers import Servers
 from bridge.workspace import files
 
 CALL = "from lib import work\nwork()  # resolved\n"

@@ -82,8 +82,8 @@ def downloads(pytestconfig):
 
 @pytest.fixture(scope="session")
 def tokenizer_file(downloads):
-    from bridge.front.models import download as hub
     from bridge.front.benchmark.tokenizer import DEFAULT
+    from bridge.front.models import download as hub
 
     if not (file := downloads / "tokenizer.json").exists():
         hub.download(DEFAULT, file.name, file)

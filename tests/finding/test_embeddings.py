@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from bridge import Bridge
-from bridge.search.embeddings.model import FINGERPRINT, NETWORK, model_folder
 from bridge.front.cli import main
+from bridge.search.embeddings.model import FINGERPRINT, NETWORK, model_folder
 
 PARAPHRASE = "email a bulletin to readers"
 

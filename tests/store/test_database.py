@@ -5,7 +5,7 @@ import pytest
 
 from bridge.model.parsed import Parsed
 from bridge.store.database import MEMORY, DamagedError
-from bridge.store.index import Index
+from bridge.store.index import IndexTables
 from bridge.store.search import SearchTables
 from bridge.syntax.extract import extract
 
@@ -22,7 +22,7 @@ def read_during_write(database, statement, read):
 
 
 def test_the_index_is_read_while_it_is_written(tmp_path):
-    index = Index(str(tmp_path / "a.sqlite"), "1")
+    index = IndexTables(str(tmp_path / "a.sqlite"), "1")
     (content,) = index.add([parsed("work")]).values()
     seen = read_during_write(index.database, "DELETE FROM bodies", lambda: (index.holding("work"), index.body(content)))
     assert seen == ([content], (b"def work(): ...\n", False))
@@ -39,7 +39,7 @@ def test_the_search_tables_are_read_while_they_are_written(tmp_path):
 
 @pytest.mark.parametrize("in_memory", [False, True])
 def test_a_batch_may_hold_a_content_twice_and_a_discarded_index_says_so(tmp_path, in_memory):
-    index = Index(MEMORY if in_memory else str(tmp_path / "a.sqlite"), "1")
+    index = IndexTables(MEMORY if in_memory else str(tmp_path / "a.sqlite"), "1")
     ids = index.add([parsed("work"), parsed("work")])
     assert index.holding("work") == [ids[b"work"]]
     index.database.discard()
@@ -52,9 +52,9 @@ def test_a_batch_may_hold_a_content_twice_and_a_discarded_index_says_so(tmp_path
 
 def test_readers_keep_to_their_file_when_another_takes_its_name(tmp_path):
     path = tmp_path / "indexes" / "a.sqlite"
-    index = Index(str(path), "1")
+    index = IndexTables(str(path), "1")
     (content,) = index.add([parsed("work")]).values()
     shutil.rmtree(path.parent)
-    assert list(Index(str(path), "1").add([parsed("other")]).values()) == [content]
+    assert list(IndexTables(str(path), "1").add([parsed("other")]).values()) == [content]
     with index.database.reading():
         assert index.body(content)[0] == b"def work(): ...\n"

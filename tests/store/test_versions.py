@@ -13,7 +13,7 @@ from bridge.store import versions
 
 PACKAGE = Path(bridge.__file__).parent
 # These only drive the work, and import much that decides nothing.
-DRIVERS = {"engine.index.indexer", "engine.finding.librarian", "engine.finding.embeddings"}
+DRIVERS = {"index.indexer", "search.upkeep", "search.embeddings", "index.modules"}
 DECIDE_NOTHING = {"system", "workers", "model.errors"}
 
 

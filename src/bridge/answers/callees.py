@@ -5,12 +5,12 @@ from bridge.graph.walk import Step, walk
 from bridge.index.document import Entity
 from bridge.model.records import CONFIDENCES, Answer, Site
 from bridge.model.symbols import CalleesResult
-from bridge.reading.scope import Scope
-from bridge.verbs import Callees
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
+from bridge.reading.scope import Scope
 from bridge.reading.selectors import entities_of, select
+from bridge.verbs import Callees
 
 
 async def callees(query: Query, verb: Callees) -> Answer[CalleesResult]:
@@ -21,7 +21,9 @@ async def callees(query: Query, verb: Callees) -> Answer[CalleesResult]:
         return direct if level == 1 else await query.graph.onward(symbols)
 
     steps = await walk(query.caveats, list(direct), verb.depth, expand)
-    batches = [await _rows(query.scope, steps[one.entity], deep=verb.depth > 1) if one.entity else [] for one in selected]
+    batches = [
+        await _rows(query.scope, steps[one.entity], deep=verb.depth > 1) if one.entity else [] for one in selected
+    ]
     results: list[CalleesResult] = []
     for one, page in zip(selected, await arrange(query.git, verb, batches), strict=True):
         own = direct[one.entity] if one.entity else Outgoing()

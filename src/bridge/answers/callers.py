@@ -24,7 +24,11 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
     direct = await query.graph.incoming(entities, CALLS_AND_VALUES, scope if verb.depth == 1 else None)
 
     async def expand(symbols: list[Entity], level: int) -> dict[Entity, Incoming]:
-        return direct if level == 1 else await query.graph.incoming(symbols, ALL_CALLS, scope if level == verb.depth else None)
+        return (
+            direct
+            if level == 1
+            else await query.graph.incoming(symbols, ALL_CALLS, scope if level == verb.depth else None)
+        )
 
     steps = await walk(query.caveats, entities, verb.depth, expand, (ALL_CALLS if verb.all else CALLS).admits)
     batches = [await _rows(scope, steps[one.entity], deep=verb.depth > 1) if one.entity else [] for one in selected]

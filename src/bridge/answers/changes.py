@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from bridge.graph.relations import RUNS
-from bridge.graph.edges import Edge
-from bridge.query.arrange import paged
 from bridge.history.lineage import Lineage
-from bridge.history.git_access import GitAccess
 from bridge.history.versions import differences, parsed
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.reading.selectors import Selected, entities_of, select
 from bridge.model.changes import Change, ChangesResult
 from bridge.model.records import Answer
+from bridge.query.arrange import paged
+from bridge.query.query import Query
+from bridge.reading.selectors import Selected, entities_of, select
 from bridge.verbs import Changes
 from bridge.workspace.blame import edit_of
 from bridge.workspace.diffs import contents, uncommitted
@@ -126,7 +124,9 @@ def _symbols(query: Query, repository: Repository, files: list[FileChange], toda
     history, snapshot = query.git.history, query.snapshot
     paths = {file: today or _path_of(history, repository, file) for file in files}
     what = "in a commit of over {most} source files, the rest are named by their paths, not by their symbols"
-    sources = query.caveats.capped([file for file in files if snapshot.language_of(paths[file])], _MOST_FILES_PARSED, what)
+    sources = query.caveats.capped(
+        [file for file in files if snapshot.language_of(paths[file])], _MOST_FILES_PARSED, what
+    )
     raw = contents(repository, [version for file in sources for version in file if version])
     ids: list[str] = []
     for file, path in paths.items():

@@ -1,6 +1,5 @@
 """`context`: what to read for a task, or around a symbol."""
 
-import math
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -9,22 +8,20 @@ from typing import NamedTuple
 
 from bridge.graph.neighbours import callees_around, callers_around, nearest_first, surest
 from bridge.graph.walk import Step
-from bridge.graph.relations import CALLS
-from bridge.search.hits import found_for
-from bridge.model.discovery import Arrow, ContextSymbol
-from bridge.reading.pacing import paced
-from bridge.query.arrange import paged
-from bridge.search.anchors import anchors_in
-from bridge.search.catalogue import Catalogue
-from bridge.search.upkeep import with_catalogue
-from bridge.search.question import Question, question_of
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.reading.selectors import Selected, entities_of, select
 from bridge.model import limits
-from bridge.model.discovery import ContextResult, ContextRole
+from bridge.model.discovery import Arrow, ContextResult, ContextRole, ContextSymbol
 from bridge.model.errors import UsageError
 from bridge.model.records import Answer
+from bridge.query.arrange import paged
+from bridge.query.query import Query
+from bridge.reading.pacing import paced
+from bridge.reading.selectors import Selected, entities_of, select
+from bridge.search.anchors import anchors_in
+from bridge.search.catalogue import Catalogue
+from bridge.search.hits import found_for
+from bridge.search.question import Question, question_of
+from bridge.search.upkeep import with_catalogue
 from bridge.verbs import Context
 
 _SMALL_TYPE_LINES = 30
@@ -81,7 +78,9 @@ async def _as_selector(query: Query, task: str) -> list[Selected]:
 
 
 async def _around(query: Query, verb: Context, selected: Selected, subjects: list[Entity]) -> ContextResult:
-    near = await callees_around(query.reader, query.graph, subjects, verb.depth) + await callers_around(query.reader, query.graph, subjects, verb.depth)
+    near = await callees_around(query.reader, query.graph, subjects, verb.depth) + await callers_around(
+        query.reader, query.graph, subjects, verb.depth
+    )
     members = [
         Candidate(one, "member", 0.7)
         for subject in subjects
@@ -209,5 +208,3 @@ def _wanted_lines(candidate: Candidate) -> tuple[int, int]:
     members = (one for one in entity.document.entities() if one.is_callable and entity.holds(one.part.start))
     head_end = min((_lines(member)[0] - 1 for member in members), default=last)
     return first, max(min(head_end, first + _HEAD_LINES), first)
-
-

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 import anyio
 from anyio.to_thread import run_sync
 
-from bridge.query.arrange import paged
-from bridge.query.query import Query
-from bridge.reading.scope import Scope, absence, tree_path
 from bridge.model.changes import Diagnostic, DiagnosticsResult
 from bridge.model.errors import UsageError
 from bridge.model.patterns import is_glob
 from bridge.model.records import Answer, Gap
+from bridge.query.arrange import paged
+from bridge.query.query import Query
+from bridge.reading.scope import Scope, absence, tree_path
 from bridge.verbs import Diagnostics, listed
 from bridge.workspace.diffs import changed_files
 from bridge.workspace.history import History

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bridge.query.query import Query
 from bridge.model.records import Answer, Gap
 from bridge.model.source import Place
 from bridge.model.status import DoctorResult
+from bridge.query.query import Query
 from bridge.verbs import Doctor
 
 T = TypeVar("T")

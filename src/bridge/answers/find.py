@@ -1,17 +1,12 @@
 """`find`: where a symbol is declared."""
 
-import inspect
-import re
-
+from bridge.model.records import Answer
+from bridge.model.symbols import FindResult
 from bridge.query.arrange import arrange
-from bridge.index.document import Entity
 from bridge.query.query import Query
-from bridge.reading.selectors import Selected, checked_selectors, not_found, read, select
-from bridge.model.records import Answer, Gap
-from bridge.model.symbols import FindResult, ShowResult
-from bridge.verbs import Find, Show
-
 from bridge.reading.pacing import paced
+from bridge.reading.selectors import Selected, checked_selectors, not_found, read
+from bridge.verbs import Find
 
 
 async def find(query: Query, verb: Find) -> Answer[FindResult]:
@@ -26,5 +21,3 @@ async def find(query: Query, verb: Find) -> Answer[FindResult]:
         else:
             results.append(not_found(query.reader, text, reading).result(FindResult))
     return query.answer(results)
-
-

@@ -5,16 +5,16 @@ from functools import partial
 
 import msgspec
 
-from bridge.query.arrange import paged
-from bridge.model.figure import Drawing, Figure, Node
-from bridge.search.overview import overview
-from bridge.search.upkeep import with_catalogue
 from bridge.graph.neighbours import callees_around, callers_around, nearest_first, surest
 from bridge.index.document import Entity
+from bridge.model.discovery import Arrow, GraphResult
+from bridge.model.figure import Drawing, Figure, Node
+from bridge.model.records import Answer
+from bridge.query.arrange import paged
 from bridge.query.query import Query
 from bridge.reading.selectors import Selected, select
-from bridge.model.discovery import Arrow, GraphResult
-from bridge.model.records import Answer
+from bridge.search.overview import overview
+from bridge.search.upkeep import with_catalogue
 from bridge.verbs import Graph
 
 _MOST_SYMBOLS_OF_A_FOLDER = 40
@@ -67,7 +67,9 @@ def _symbols_of(query: Query, selected: Selected) -> list[Entity] | None:
         return [selected.entity]
     symbols: list[Entity] = []
     for path in [selected.entity.path] if selected.entity else _files(query, selected.path or ""):
-        own = (one for one in query.reader.document(path).entities() if one.is_callable and query.scope.admits_symbol(one))
+        own = (
+            one for one in query.reader.document(path).entities() if one.is_callable and query.scope.admits_symbol(one)
+        )
         symbols += [one for one in own if not (one.parent and one.parent.is_callable)]
         if not selected.entity and len(symbols) > _MOST_SYMBOLS_OF_A_FOLDER:
             return None
@@ -75,7 +77,10 @@ def _symbols_of(query: Query, selected: Selected) -> list[Entity] | None:
 
 
 async def _add_calls(query: Query, sketch: _Sketch, starts: list[Entity], depth: int) -> None:
-    near = nearest_first(await callees_around(query.reader, query.graph, starts, depth) + await callers_around(query.reader, query.graph, starts, depth))
+    near = nearest_first(
+        await callees_around(query.reader, query.graph, starts, depth)
+        + await callers_around(query.reader, query.graph, starts, depth)
+    )
     links = surest(one.edge for one in near)
     asked = set(starts)
     for entity in (*starts, *(end for link in links for end in link[:2])):
@@ -100,7 +105,11 @@ def _node(entity: Entity, *, asked: bool) -> Node:
 
 async def _add_overview(query: Query, sketch: _Sketch, folder: str) -> bool:
     query.reader.account_for_unread([""], scope=query.scope)
-    if not (found := await with_catalogue(query.reader, query.host, partial(overview, query.reader, query.binder, folder, _files(query, folder)))):
+    if not (
+        found := await with_catalogue(
+            query.reader, query.host, partial(overview, query.reader, query.binder, folder, _files(query, folder))
+        )
+    ):
         return False
     contents, arrows = found
     for node, files in contents.items():

@@ -8,23 +8,21 @@ from msgspec.structs import replace
 from bridge.graph.chains import Chain
 from bridge.graph.edges import Edge
 from bridge.graph.relations import DANGLES
-from bridge.history.git_access import ranked_owners
-from bridge.testing.rows import test_rows
-from bridge.index.quoting import quotable_names
-from bridge.model.changes import Via
-from bridge.model.records import weakest
-from bridge.reading.pacing import paced
-from bridge.query.arrange import arrange, by_confidence
-from bridge.history.diff import Diff, read_diff
-from bridge.search.mentions import mentions_of
 from bridge.graph.spread import Spread
+from bridge.history.diff import Diff, read_diff
+from bridge.history.git_access import ranked_owners
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.routes.reverse import routes_to
-from bridge.reading.selectors import Selected, entities_of, select
-from bridge.model.changes import Affected, ImpactResult
+from bridge.index.quoting import quotable_names
+from bridge.model.changes import Affected, ImpactResult, Via
 from bridge.model.errors import UsageError
-from bridge.model.records import CONFIDENCES, Answer, Route
+from bridge.model.records import CONFIDENCES, Answer, Route, weakest
+from bridge.query.arrange import arrange, by_confidence
+from bridge.query.query import Query
+from bridge.reading.pacing import paced
+from bridge.reading.selectors import Selected, entities_of, select
+from bridge.routes.reverse import routes_to
+from bridge.search.mentions import mentions_of
+from bridge.testing.rows import test_rows
 from bridge.verbs import Impact, listed
 
 _EFFORT = 300

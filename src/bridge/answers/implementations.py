@@ -1,17 +1,13 @@
 """`implementations`: up or down the hierarchy, for types and for members."""
 
-from collections.abc import Sequence
-
 from bridge.binding.relatives import Related
-from bridge.query.arrange import arrange
-from bridge.binding.hierarchy import Hierarchy
 from bridge.index.document import Entity
+from bridge.model.records import CONFIDENCES, Answer
+from bridge.model.symbols import Implementation, ImplementationsResult
+from bridge.query.arrange import arrange
 from bridge.query.query import Query
 from bridge.reading.selectors import entities_of, select
-from bridge.model.records import CONFIDENCES, Answer, Confidence
-from bridge.model.symbols import Implementation, ImplementationsResult
 from bridge.verbs import Implementations
-
 
 
 async def implementations(query: Query, verb: Implementations) -> Answer[ImplementationsResult]:

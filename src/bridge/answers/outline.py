@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable
 from functools import partial
 
+from bridge.index.document import Entity
+from bridge.model.discovery import OutlineFile, OutlineFolder, OutlineResult
+from bridge.model.records import Answer, Symbol
 from bridge.query.arrange import paged
+from bridge.query.query import Query
+from bridge.reading.selectors import Selected, select
 from bridge.search.catalogue import Catalogue, is_generated
 from bridge.search.folders import parts_of
 from bridge.search.upkeep import with_catalogue
 from bridge.search.usage import SharedName, Usage, usage_of
-from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.reading.selectors import Selected, select
-from bridge.model.discovery import OutlineFile, OutlineFolder, OutlineResult
-from bridge.model.records import Answer, Symbol
 from bridge.verbs import Outline
 
 _MOST_FOLDERS = 28

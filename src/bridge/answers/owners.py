@@ -1,14 +1,14 @@
 """`owners`: who CODEOWNERS names, and who wrote the lines."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
-from bridge.query.arrange import paged
 from bridge.history.git_access import Blame, ranked_owners
-from bridge.query.query import Query
-from bridge.reading.selectors import Selected, select
 from bridge.model.changes import Author, OwnersResult
 from bridge.model.records import Answer
+from bridge.query.arrange import paged
+from bridge.query.query import Query
+from bridge.reading.selectors import Selected, select
 from bridge.verbs import Owners
 from bridge.workspace.repository import Commit
 from bridge.workspace.since import Since

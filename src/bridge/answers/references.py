@@ -4,11 +4,11 @@ from bridge.graph.merge import Incoming
 from bridge.graph.relations import USES
 from bridge.model.records import Answer
 from bridge.model.symbols import ReferencesResult
-from bridge.verbs import References
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.reading.selectors import entities_of, select
+from bridge.verbs import References
 
 
 async def references(query: Query, verb: References) -> Answer[ReferencesResult]:

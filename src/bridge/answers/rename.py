@@ -1,36 +1,31 @@
 """`rename`: a patch from the server's rename and our own sites, and the places that a reader must decide on."""
 
 from bisect import bisect_right
-from functools import partial
-import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
-from anyio.to_thread import run_sync
-
-from bridge.reading.reader import Reader
-from bridge.graph.edges import Edge
-from bridge.graph.relations import USES
-from bridge.index.quoting import quotable_names
-from bridge.reading.pacing import paced
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.shape import can_name
-from bridge.search.mentions import mentions_of
+from bridge.graph.edges import Edge
+from bridge.graph.relations import USES
 from bridge.index.document import Document, Entity
-from bridge.query.query import Query
-from bridge.reading.selectors import select
+from bridge.index.quoting import quotable_names
 from bridge.languages.stubs import stubs_of
 from bridge.model.analysis import Edit
 from bridge.model.changes import RenameResult
 from bridge.model.errors import UsageError
-from bridge.model.records import Answer, Gap, Site
+from bridge.model.records import Answer, Gap
 from bridge.model.source import Place
+from bridge.query.query import Query
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.selectors import select
+from bridge.search.mentions import mentions_of
 from bridge.verbs import Rename
 from bridge.workspace.decoding import normalize
 from bridge.workspace.files import read_file
 from bridge.workspace.patches import edited, file_patch, placement
-
 
 
 async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
@@ -55,7 +50,9 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
     _check_capture(query, target, sure, verb.new_name)
     theirs = await _from_server(query, await _topmost(query, family), sure, verb.new_name)
     if kept := next((edit.start for edit in theirs if edit.text == f"{target.name}: {verb.new_name}"), None):
-        query.caveats.note(f"{kept.path}:{kept.line} keeps {target.name} as a key, so uses through that key are left alone")
+        query.caveats.note(
+            f"{kept.path}:{kept.line} keeps {target.name} as a key, so uses through that key are left alone"
+        )
     edits = _merged(theirs, _own_edits(query, family, [] if kept else sure, verb.new_name))
     spans = {path: _Spans(own) for path, own in edits.items()}
     mentions = await mentions_of(query.reader, quotable_names([target]), comments=True)
@@ -97,7 +94,9 @@ async def _family(query: Query, target: Entity) -> list[Entity]:
     await query.hierarchy.load(map(query.hierarchy.owner, family))
     for member in family:
         if member.kind in ("method", "property") and (base := query.callbacks.base_declaring(member)):
-            query.caveats.note(f"{member.id} may override a member of {base}, outside the root, which keeps the old name")
+            query.caveats.note(
+                f"{member.id} may override a member of {base}, outside the root, which keeps the old name"
+            )
     return family
 
 
@@ -129,11 +128,19 @@ def _check(query: Query, target: Entity, family: list[Entity], new_name: str) ->
 
 def _check_capture(query: Query, target: Entity, sure: list[Occurrence], new_name: str) -> None:
     """A use by the bare name must not come to mean something else that its file or its function has."""
-    bare = [] if query.reader.languages[target.language].overloads or target.is_member else [o for o in sure if not o.receiver]
+    bare = (
+        []
+        if query.reader.languages[target.language].overloads or target.is_member
+        else [o for o in sure if not o.receiver]
+    )
     callers = {occurrence.caller for occurrence in bare if occurrence.caller.is_callable}
     for document in dict.fromkeys(occurrence.document for occurrence in bare):
         for other in filter(None, (_bare_use(document, at, new_name) for at in document.offsets_of(new_name))):
-            if other.role == "import" or document.entity(new_name) or callers.intersection(document.around(other.offset)):
+            if (
+                other.role == "import"
+                or document.entity(new_name)
+                or callers.intersection(document.around(other.offset))
+            ):
                 where = f"{document.path}:{other.place.line}"
                 raise UsageError(f"{new_name} already has a meaning at {where}; choose another name")
 
@@ -222,7 +229,9 @@ def _patch(reader: Reader, edits: dict[str, list[Edit]], moved: dict[str, str]) 
     prefix, algorithm = placement(roots.folders[0])
     if len(roots.folders) > 1:
         prefix = ""
-        reader.caveats.note("each path in the patch starts with its root's name: apply it in the folder that holds the roots")
+        reader.caveats.note(
+            "each path in the patch starts with its root's name: apply it in the folder that holds the roots"
+        )
     pieces: list[str] = []
     for path, own in edits.items():
         try:

@@ -3,17 +3,17 @@
 import re
 from urllib.parse import unquote
 
-from bridge.reading.pacing import paced
-from bridge.query.arrange import arrange
-from bridge.query.query import Query
-from bridge.routes.files import candidates
-from bridge.routes.table import DeclaredRoute
-from bridge.routes.urls import Pattern
 from bridge.model import limits
 from bridge.model.errors import UsageError
 from bridge.model.records import Answer
 from bridge.model.routing import ANY_METHOD
 from bridge.model.symbols import RoutesResult
+from bridge.query.arrange import arrange
+from bridge.query.query import Query
+from bridge.reading.pacing import paced
+from bridge.routes.files import candidates
+from bridge.routes.table import DeclaredRoute
+from bridge.routes.urls import Pattern
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.verbs import Routes
 
@@ -35,7 +35,9 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     found = _matching(found, text) if text else found
     served = await query.routes.handlers_of([declared for declared, _ in found])
     rows = (row for declared, pattern in found for row in query.routes.rows_of(declared, pattern, served[declared]))
-    (page,) = await arrange(query.git, verb, [[row for row in dict.fromkeys(rows) if not method or row.method in allowed]])
+    (page,) = await arrange(
+        query.git, verb, [[row for row in dict.fromkeys(rows) if not method or row.method in allowed]]
+    )
     if not (text and found):
         _note_unfollowed(query, unfollowed)
     if not every:
@@ -49,17 +51,31 @@ async def _every_route(query: Query) -> tuple[Found, list[str]]:
     declared: list[DeclaredRoute] = []
     unfollowed: list[str] = []
     for framework in frameworks().values():
-        query.reader.account_for_unread(framework.words, query.snapshot.config.family_of(framework.languages[0]), query.scope)
-    for family in sorted({query.snapshot.config.family_of(framework.languages[0]) for framework in frameworks().values()}):
+        query.reader.account_for_unread(
+            framework.words, query.snapshot.config.family_of(framework.languages[0]), query.scope
+        )
+    for family in sorted(
+        {query.snapshot.config.family_of(framework.languages[0]) for framework in frameworks().values()}
+    ):
         if candidates(snapshot, family):
             prefixes = await query.routes.prefixes(family)
-            declared += [DeclaredRoute(path, each) for path, facts in prefixes.files.items() for each in facts.endpoints]
+            declared += [
+                DeclaredRoute(path, each) for path, facts in prefixes.files.items() for each in facts.endpoints
+            ]
             unfollowed += prefixes.unfollowed
-    declared = [each for each in declared if query.scope.admits_at(query.reader.document(each.path), each.endpoint.offset)]
+    declared = [
+        each for each in declared if query.scope.admits_at(query.reader.document(each.path), each.endpoint.offset)
+    ]
     declared.sort(
-        key=lambda each: (query.reader.document(each.path).is_test_at(each.endpoint.offset), each.path, each.endpoint.offset)
+        key=lambda each: (
+            query.reader.document(each.path).is_test_at(each.endpoint.offset),
+            each.path,
+            each.endpoint.offset,
+        )
     )
-    return [(each, pattern) async for each in paced(declared) for pattern in await query.routes.patterns_of(each)], unfollowed
+    return [
+        (each, pattern) async for each in paced(declared) for pattern in await query.routes.patterns_of(each)
+    ], unfollowed
 
 
 def _note_unfollowed(query: Query, mounts: list[str]) -> None:

@@ -1,21 +1,15 @@
 """`search`: the symbols that a sentence is about."""
 
-from functools import partial
-from typing import Literal, NamedTuple
-
-from bridge.search.hits import found_for
-from bridge.query.arrange import paged
-from bridge.search.catalogue import Catalogue
-from bridge.search.embeddings import meaning
-from bridge.search.upkeep import with_catalogue
-from bridge.search.question import Question, question_of
-from bridge.search.ranking import SHORTLIST, Hit, ranked
-from bridge.query.query import Query
 from bridge.model.discovery import SearchResult
 from bridge.model.records import Answer
-from bridge.model.status import StatusAnswer
-from bridge.verbs import Index, Search
-
+from bridge.query.arrange import paged
+from bridge.query.query import Query
+from bridge.search.catalogue import Catalogue
+from bridge.search.hits import found_for
+from bridge.search.question import question_of
+from bridge.search.ranking import SHORTLIST
+from bridge.search.upkeep import with_catalogue
+from bridge.verbs import Search
 
 
 async def search(query: Query, verb: Search) -> Answer[SearchResult]:
@@ -27,4 +21,6 @@ async def search(query: Query, verb: Search) -> Answer[SearchResult]:
         capped = len(hits) >= SHORTLIST
         return SearchResult(query=verb.words, symbols=symbols, total=len(hits), weak=weak, capped=capped, method=method)
 
-    return query.answer([await with_catalogue(query.reader, query.host, look_up) or SearchResult(query=verb.words, status="pending")])
+    return query.answer(
+        [await with_catalogue(query.reader, query.host, look_up) or SearchResult(query=verb.words, status="pending")]
+    )

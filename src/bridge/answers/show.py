@@ -1,17 +1,14 @@
 """`show`: a symbol's source, doc and type."""
 
-import inspect
 import re
 
-from bridge.reading.pacing import paced
-from bridge.query.arrange import arrange
 from bridge.index.document import Entity
-from bridge.query.query import Query
-from bridge.reading.selectors import Selected, checked_selectors, not_found, read, select
 from bridge.model.records import Answer, Gap
-from bridge.model.symbols import FindResult, ShowResult
-from bridge.verbs import Find, Show
-
+from bridge.model.symbols import ShowResult
+from bridge.query.query import Query
+from bridge.reading.pacing import paced
+from bridge.reading.selectors import select
+from bridge.verbs import Show
 
 
 async def show(query: Query, verb: Show) -> Answer[ShowResult]:

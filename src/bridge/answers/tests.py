@@ -1,20 +1,19 @@
 """`tests`: the tests that run a symbol, by the call graph and by coverage files."""
 
-from collections.abc import Mapping
 from functools import partial
 
 from anyio.to_thread import run_sync
 
-from bridge.testing.rows import test_rows
-from bridge.query.arrange import arrange, by_confidence
 from bridge.graph.spread import Spread
 from bridge.index.document import Entity
+from bridge.model.changes import TestsResult
+from bridge.model.records import Answer
+from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.selectors import Selected, entities_of, select
 from bridge.testing.commands import command_for
 from bridge.testing.observed import Observation, observe
-from bridge.model.changes import CoveringTest, TestsResult
-from bridge.model.records import Answer
+from bridge.testing.rows import test_rows
 from bridge.verbs import Tests
 
 _EFFORT = 300

@@ -1,18 +1,13 @@
 """`trace`: how one symbol reaches another."""
 
-from collections.abc import Iterator
-from itertools import islice
-
 from bridge.graph.paths import MOST_PATHS, PathSearch
+from bridge.model.errors import UsageError
+from bridge.model.records import CONFIDENCES, Answer
+from bridge.model.symbols import TraceResult
 from bridge.query.arrange import arrange, paged
-from bridge.index.document import Entity
 from bridge.query.query import Query
 from bridge.reading.selectors import checked_selectors, select
-from bridge.model.errors import UsageError
-from bridge.model.records import CONFIDENCES, Answer, Gap
-from bridge.model.symbols import TraceResult
 from bridge.verbs import Trace
-
 
 
 async def trace(query: Query, verb: Trace) -> Answer[TraceResult]:
@@ -56,5 +51,3 @@ async def trace(query: Query, verb: Trace) -> Answer[TraceResult]:
         exhausted=search.exhausted,
     )
     return query.answer([result])
-
-

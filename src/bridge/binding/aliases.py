@@ -3,14 +3,13 @@
 import posixpath
 from itertools import islice
 
-from bridge.languages.imports import DEFAULT, imports_of, may_mean
 from bridge.index.document import Document, Entity
-from bridge.model.spans import in_spans
 from bridge.index.modules import module_stem
+from bridge.languages.imports import DEFAULT, imports_of, may_mean
+from bridge.model.facts import Alias
+from bridge.model.spans import in_spans
 from bridge.reading.reader import Reader
 from bridge.reading.scope import Scope
-from bridge.reading.pacing import paced
-from bridge.model.facts import Alias
 
 Names = dict[str, set[str] | None]
 """Each name, with the only files where it can mean the symbol, or None if it can anywhere."""

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bridge.index.assignments import assigned_at
-from bridge.reading.servers import Servers
 from bridge.index.document import Document, Entity
-from bridge.model.spans import in_spans
 from bridge.index.parsing import unindexed_document
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 from bridge.languages.stubs import implementation_of, is_stub
 from bridge.model.records import Gap
 from bridge.model.source import Place
+from bridge.model.spans import in_spans
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.servers import Servers
 from bridge.workspace.files import read_file
 
 _MOST_HOPS = 6
@@ -112,7 +112,7 @@ class Binder:
         return Binding(tuple(symbols), tuple(local), tuple(outside), unbound, gap, aliased)
 
     def _overloads(self, place: Place) -> bool:
-        return self._reader.language(self._reader.document(place.path).language).overloads
+        return self._reader.languages[self._reader.document(place.path).language].overloads
 
     def _is_in_import(self, place: Place) -> bool:
         document = self._reader.document(place.path)
@@ -139,7 +139,9 @@ class Binder:
         if os.path.isabs(place.path) or _INSTALLED.search(place.path):
             return None
         built = self.dependency_at(place)
-        source = implementation_of(self._reader.snapshot, built) if built and is_stub(self._reader.snapshot, built) else None
+        source = (
+            implementation_of(self._reader.snapshot, built) if built and is_stub(self._reader.snapshot, built) else None
+        )
         return source if source != built else None
 
     def _read_dependency(self, path: str) -> Document | None:

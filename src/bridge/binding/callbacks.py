@@ -2,12 +2,10 @@
 
 import re
 
-from bridge.binding.hierarchy import Base, Hierarchy
 from bridge.binding.binder import Binder
+from bridge.binding.hierarchy import Base, Hierarchy
 from bridge.index.document import Document, Entity
 from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-
 
 
 class Callbacks:

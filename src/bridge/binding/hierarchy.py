@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bridge.binding.aliases import names_of
-from bridge.binding.binder import Binding, Binder
+from bridge.binding.binder import Binder, Binding
 from bridge.index.document import Document, Entity, without_suffix
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 from bridge.languages.stubs import implementation_of, stubs_of
 from bridge.model.facts import Declaration, Inheritance, Part
 from bridge.model.source import Place
-
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
 
 
 class Base(NamedTuple):
@@ -174,14 +173,15 @@ class Hierarchy:
     def _below(self, top: Entity) -> dict[Entity, int]:
         if top in self._descendants:
             return self._descendants[top]
-        steps = self._descendants[top] = {top: 0}
-        queue = [top]
+        steps: dict[Entity, int] = {top: 0}
+        queue: list[Entity] = [top]
         for one in queue:
             for child in self._children[one]:
                 if child not in steps:
                     steps[child] = steps[one] + 1
                     queue.append(child)
         del steps[top]
+        self._descendants[top] = steps
         return steps
 
     def _written_bases(self, one: Entity) -> list[tuple[Document, Inheritance]]:

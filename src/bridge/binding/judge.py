@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bridge.binding.likelihood import Likelihoods, Weight
-from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.binder import Binding
+from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.likelihood import Likelihoods, Weight
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.overrides import Overrides
 from bridge.binding.receivers import Receivers, ReceiverType
 from bridge.binding.shape import arguments_fit, can_name
 from bridge.binding.substitutes import Substitutes
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 from bridge.languages.language import ABSTRACT_KINDS
 from bridge.model.records import Confidence
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
 
 MISMATCHED = "mismatched"
 UNLIKELY = "unlikely"
@@ -60,8 +60,7 @@ class Judge:
         others = (case[:2] for case, use in zip(cases, uses, strict=True) if not use and case.target.is_member)
         substituted = await self._substitutes.reaching(others)
         return [
-            _LIKELY if substituted and case[:2] in substituted else use
-            for case, use in zip(cases, uses, strict=True)
+            _LIKELY if substituted and case[:2] in substituted else use for case, use in zip(cases, uses, strict=True)
         ]
 
     async def _prepare(self, cases: list[Case]) -> None:

@@ -12,7 +12,6 @@ from bridge.binding.shape import arguments_fit
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 
 # Where a name is this rare, a few wrong rows cost less than a doubt.
 _FEW_FILES = 5

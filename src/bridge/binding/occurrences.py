@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-
 from bridge.index.document import Document, Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.reading.scope import Scope
 from bridge.model.records import Role
 from bridge.model.source import Place
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.scope import Scope
 
 _SEPARATOR = re.compile(rb"(?:[?!&]?(?<!\.)\.|\??->|::)\s*$")
 _LOOK_BACK = 200

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from bridge.languages.language import ABSTRACT_KINDS
-from bridge.reading.servers import Servers
-from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.binder import Binder
+from bridge.binding.hierarchy import Hierarchy
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
+from bridge.languages.language import ABSTRACT_KINDS
 from bridge.model.records import Gap
 from bridge.model.source import Place
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.servers import Servers
 
 
 class Overrides:

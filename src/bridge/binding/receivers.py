@@ -5,19 +5,18 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from bridge.index.assignments import assigned_at
-from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.reading.servers import Servers
+from bridge.binding.binder import Binder, Binding
 from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.binder import Binding, Binder
 from bridge.binding.occurrences import Occurrence
-from bridge.languages.language import ABSTRACT_KINDS
+from bridge.index.assignments import assigned_at
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.language import ABSTRACT_KINDS
 from bridge.model.records import Gap
 from bridge.model.source import Place
-
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.servers import Servers
 
 
 class ReceiverType(NamedTuple):
@@ -41,12 +40,16 @@ class Receivers:
         elif receiver.word in language.super_names:
             form = "super"
         else:
-            form = "self" if receiver.is_bare and not receiver.is_call and receiver.word in language.self_names else None
+            form = (
+                "self" if receiver.is_bare and not receiver.is_call and receiver.word in language.self_names else None
+            )
         around = form and self._hierarchy.type_around(occurrence.document, occurrence.offset)
         return ReceiverType(form, (around,)) if form and around else None
 
     async def types_of(self, occurrences: Iterable[Occurrence]) -> dict[Occurrence, ReceiverType]:
-        found = {occurrence: self.written(occurrence) or ReceiverType("unknown") async for occurrence in paced(occurrences)}
+        found = {
+            occurrence: self.written(occurrence) or ReceiverType("unknown") async for occurrence in paced(occurrences)
+        }
         places = {
             occurrence: occurrence.document.place(receiver.offset)
             for occurrence, known in found.items()

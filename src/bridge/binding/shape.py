@@ -1,12 +1,9 @@
 """Whether a use that no server could bind has the shape of a use of the symbol."""
 
-import re
-
-from bridge.languages.language import Language
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
+from bridge.languages.language import Language
 from bridge.model.facts import Call, Parameters
-
 
 
 def can_name(target: Entity, occurrence: Occurrence, language: Language) -> bool:
@@ -14,7 +11,9 @@ def can_name(target: Entity, occurrence: Occurrence, language: Language) -> bool
     if occurrence.receiver or not target.is_member or occurrence.name != target.name or target.kind == "constructor":
         return True
     in_own_body = occurrence.document.path == target.path and occurrence.caller == target.parent
-    return language.implicit_receiver or occurrence.role == "import" or in_own_body or is_pattern_key(occurrence, language)
+    return (
+        language.implicit_receiver or occurrence.role == "import" or in_own_body or is_pattern_key(occurrence, language)
+    )
 
 
 def is_pattern_key(occurrence: Occurrence, language: Language) -> bool:

@@ -1,15 +1,13 @@
 """In untyped code a server types `self.store` by the class that first sets it, though a subclass may set another."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-from bridge.index.assignments import assigned_at
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
+from bridge.index.assignments import assigned_at
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
 from bridge.reading.pacing import paced
-
+from bridge.reading.reader import Reader
 
 
 class Substitutes:
@@ -39,7 +37,9 @@ class Substitutes:
         language = self._reader.languages[document.language]
         if language.typed or not receiver or receiver.is_bare or receiver.is_call or receiver.offset < 1:
             return ""
-        return receiver.word if document.word_at(document.word_start(receiver.offset - 1)) in language.self_names else ""
+        return (
+            receiver.word if document.word_at(document.word_start(receiver.offset - 1)) in language.self_names else ""
+        )
 
     def _setters_of(self, given: Entity, attribute: str) -> list[Entity]:
         if (given, attribute) not in self._setters:

@@ -10,22 +10,22 @@ from msgspec.structs import replace
 
 from bridge import config as configuration
 from bridge import system
-from bridge.reading.caveats import Caveats
-from bridge.reading.host import Host
-from bridge.reading.reader import Reader
-from bridge.reading.servers import Servers
 from bridge.config import Config
 from bridge.engine.handlers import handler_of
+from bridge.engine.watcher import keep_warm
 from bridge.index.project import Project
 from bridge.index.snapshot import DocumentCache, Snapshot
-from bridge.query.query import Query
-from bridge.reading.scope import Scope, checked_roots, tree_path
-from bridge.query.status import daemon_status
-from bridge.engine.watcher import keep_warm
 from bridge.lsp.supervisor import Supervisor
 from bridge.model.records import Answer, Gap, Progress, Result
 from bridge.model.roots import Roots
 from bridge.model.status import StatusAnswer
+from bridge.query.query import Query
+from bridge.query.status import daemon_status
+from bridge.reading.caveats import Caveats
+from bridge.reading.host import Host
+from bridge.reading.reader import Reader
+from bridge.reading.scope import Scope, checked_roots, tree_path
+from bridge.reading.servers import Servers
 from bridge.store.database import DamagedError
 from bridge.verbs import Request, listed
 
@@ -81,7 +81,9 @@ class Engine(anyio.AsyncContextManagerMixin):
             if snapshot is None or (answer and anyio.current_time() >= deadline):
                 break
             try:
-                answer, is_current = await self._attempt(project, request, self._query(request, snapshot, deadline, on_progress))
+                answer, is_current = await self._attempt(
+                    project, request, self._query(request, snapshot, deadline, on_progress)
+                )
             except DamagedError:
                 if attempt == _ATTEMPTS:
                     raise

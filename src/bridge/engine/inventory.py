@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 import anyio
 
 from bridge import config
-from bridge.reading.scope import checked_roots
 from bridge.lsp import provision
 from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
 from bridge.model.errors import UsageError
 from bridge.model.folders import cache_folder, config_path
 from bridge.model.roots import Roots
-from bridge.workspace.listing import Listing
+from bridge.reading.scope import checked_roots
+from bridge.workspace.listing import FileListing
 from bridge.workspace.sweeper import Sweeper
 
 
@@ -46,7 +46,7 @@ class Inventory:
     def _languages(self) -> list[str]:
         counts: Counter[str] = Counter()
         for folder in checked_roots(self._folders).folders:
-            listing = Listing(folder, os.path.join(cache_folder(), "empty.git"), Sweeper())
+            listing = FileListing(folder, os.path.join(cache_folder(), "empty.git"), Sweeper())
             listing.update()
             counts.update(filter(None, map(self._config.language_of, listing.paths)))
         return [language for language, _ in counts.most_common()]

@@ -8,6 +8,7 @@ from typing import Any, Generic, ParamSpec, Self, cast, overload
 from bridge import verbs
 from bridge.daemon.session import Session
 from bridge.front import budget, options
+from bridge.front.finishing import finished
 from bridge.front.roots import absolute_roots
 from bridge.model.errors import UsageError
 from bridge.verbs import AnswerT, Verb
@@ -36,11 +37,11 @@ class _Method(Generic[Fields, AnswerT]):
 
         def blocking(*args: Any, **kwargs: Any) -> AnswerT:
             verb = self._build(args, kwargs)
-            return budget.fit(bridge._session.ask(verb, bridge.roots), verb)
+            return budget.fit(finished(bridge._session.ask(verb, bridge.roots), verb), verb)
 
         async def awaitable(*args: Any, **kwargs: Any) -> AnswerT:
             verb = self._build(args, kwargs)
-            return budget.fit(await bridge._session.ask_async(verb, bridge.roots), verb)
+            return budget.fit(finished(await bridge._session.ask_async(verb, bridge.roots), verb), verb)
 
         method = awaitable if isinstance(bridge, AsyncBridge) else blocking
         method.__name__ = method.__qualname__ = self._verb.verb_name()

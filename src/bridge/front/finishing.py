@@ -1,6 +1,6 @@
 """What is left to do to an answer in every front: drawing it, or packing its source into the budget."""
 
-from typing import Any, cast
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -25,4 +25,4 @@ def finished(answer: AnswerT, verb: Verb[AnswerT]) -> AnswerT:
         results = shortened(whole.results, asked.budget)
     else:
         return answer
-    return cast("AnswerT", replace(whole, results=tuple(results)))
+    return replace(answer, results=tuple(results))

@@ -70,7 +70,7 @@ def build(verb: type[VerbT], values: Mapping[str, Any]) -> VerbT:
             hint = f", before {lists[0]}, which takes every word after it" if lists else ""
             raise UsageError(f"{verb.verb_name()} needs {option.name} ({option.description}){hint}")
     try:
-        return msgspec.convert({name: _plain(value) for name, value in values.items()}, verb)
+        built = msgspec.convert({name: _plain(value) for name, value in values.items()}, verb)
     except msgspec.ValidationError as error:
         problem, _, where = str(error).partition(" - at `$.")
         name = re.split(r"\W", where)[0]
@@ -78,6 +78,11 @@ def build(verb: type[VerbT], values: Mapping[str, Any]) -> VerbT:
             problem = f"expected one of {', '.join(known[name].choices)}"
         problem = problem[0].lower() + problem[1:].replace("`", "")
         raise UsageError(f"bad {name} {values.get(name)!r:.80}: {problem}") from None
+    if 0 < built.budget < (least := verb.least_budget):
+        raise UsageError(
+            f"a budget of {built.budget} tokens is too small for {verb.verb_name()}; give at least {least}"
+        )
+    return built
 
 
 def _plain(value: Any) -> Any:

@@ -7,9 +7,9 @@ from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
 from bridge.model.records import CONFIDENCES, Confidence, Role, Site, Through
 
-EdgeKind = (
-    Role | Literal["string", "fixture", "setup", "override", "subtype", "stub", "encloses", "implicit", "member", "dangling"]
-)  # fmt: skip
+EdgeKind = Literal[
+    Role, "string", "fixture", "setup", "override", "subtype", "stub", "encloses", "implicit", "member", "dangling"
+]
 _TEXT_CHARACTERS = 160
 
 

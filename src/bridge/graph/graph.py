@@ -31,7 +31,9 @@ class CodeGraph:
                     merges[claim.target].add(claim)
         return {target: await merge.incoming(relation) async for target, merge in paced(merges.items())}
 
-    async def outgoing(self, callers: Iterable[Entity], among: Collection[Entity] | None = None) -> dict[Entity, Outgoing]:
+    async def outgoing(
+        self, callers: Iterable[Entity], among: Collection[Entity] | None = None
+    ) -> dict[Entity, Outgoing]:
         """Nested functions and a class's methods count as its code. A file's is only what stands outside those."""
         merges = {caller: Merge() for caller in callers}
         known = {caller: merge.edges.values() for caller, merge in merges.items()}
@@ -44,7 +46,7 @@ class CodeGraph:
         return {caller: await merge.outgoing() async for caller, merge in paced(merges.items())}
 
     async def onward(self, callees: Collection[Entity]) -> dict[Entity, Outgoing]:
-        """`outgoing`, for symbols that were reached by a call. Calling a class runs its constructor, not every method."""
+        """`outgoing`, for symbols that were reached by a call. Calling a class runs only its constructor."""
         constructors = await self.constructors(callees)
         code = {one: constructors.get(one, [one]) for one in callees}
         found = await self.outgoing(part for parts in code.values() for part in parts)

@@ -58,7 +58,9 @@ class Merge:
         ranked.sort(key=lambda pair: pair[0])
         unwritten = [edge for edge in edges if not edge.site and relation.admits(edge)]
         excluded = [site for key, site in self._excluded.items() if key not in self.edges]
-        return Incoming([*(edge for _, edge in ranked), *unwritten], sum(s.role == "call" for s in excluded), len(excluded))
+        return Incoming(
+            [*(edge for _, edge in ranked), *unwritten], sum(s.role == "call" for s in excluded), len(excluded)
+        )
 
     async def outgoing(self) -> Outgoing:
         found = Outgoing()

@@ -7,8 +7,8 @@ from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.graph.relations import CALLS
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
 from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
 
 MOST_PATHS = 200
 _MOST_SYMBOLS = 5000
@@ -50,7 +50,10 @@ class PathSearch:
 
     def _must_stop(self) -> bool:
         reader, seen = self._reader, [*self.before, *self.after]
-        what, fix = f"stopped after {self.depth} calls and {len(seen)} symbols", "narrow it with --within or --tests exclude"
+        what, fix = (
+            f"stopped after {self.depth} calls and {len(seen)} symbols",
+            "narrow it with --within or --tests exclude",
+        )
         if reader.overdue:
             reader.caveats.gap("timeout", what, fix)
         return reader.overdue or len(reader.caveats.capped(seen, _MOST_SYMBOLS, what, fix)) < len(seen)

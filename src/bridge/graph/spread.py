@@ -3,16 +3,12 @@
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 
-from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.chains import Chain, with_holders
+from bridge.graph.dependents import Dependents
 from bridge.graph.edges import Edge
-from bridge.graph.graph import CodeGraph
-from bridge.graph.relations import BREAKS, RUNS, SERVES, Relation
 from bridge.index.document import Entity
 from bridge.model.records import CONFIDENCES
 from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
-from bridge.reading.scope import Scope
 
 # Following a symbol costs about as much as the number of files that hold its name.
 _HUB_FILES = 80
@@ -20,50 +16,6 @@ _NEAR_HUB_FILES = 25
 _HUBS_NAMED = 5
 # The effort of a search counts files, since a server's first look at one costs far more than its next.
 _EFFORT_OF_A_SECOND_LOOK = 0.03
-
-
-class Dependents:
-    """The edges that a spread follows. It remembers them, since the spreads of one batch meet the same symbols."""
-
-    def __init__(self, reader: Reader, graph: CodeGraph, hierarchy: Hierarchy) -> None:
-        self.reader = reader
-        self.hierarchy = hierarchy
-        self._graph = graph
-        self._running: dict[Entity, list[Edge]] = {}
-        self._served: dict[Entity, list[Edge]] = {}
-
-    async def of_changed(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
-        return {one: found.edges for one, found in (await self._graph.incoming(entities, BREAKS.without(SERVES))).items()}
-
-    async def running(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
-        return await self._remembered(self._running, entities, RUNS.without(SERVES))
-
-    async def served(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
-        return await self._remembered(self._served, entities, SERVES)
-
-    async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
-        found = await self._graph.incoming([entity], RUNS.without(SERVES), Scope(self.reader.snapshot, paths))
-        return found[entity].edges
-
-    def members(self, entity: Entity) -> list[Entity]:
-        """The code of a type, or the symbols of a file."""
-        if entity.is_file:
-            return [one for one in entity.document.entities() if one.kind != "field" and not one.outer_function]
-        if not entity.is_type:
-            return []
-        declared = entity.document.members(entity.declaration.qualified)
-        if self.reader.languages[entity.language].scattered_members:
-            snapshot = self.reader.snapshot
-            everything = (one for path in snapshot.holding(entity.name) for one in snapshot.document(path).entities())
-            declared = [one for one in everything if one.qualifier.endswith(entity.name)]
-        return [one for one in declared if one.kind in ("method", "property") and self.hierarchy.owner(one) == entity]
-
-    async def _remembered(
-        self, known: dict[Entity, list[Edge]], entities: Sequence[Entity], relation: Relation
-    ) -> dict[Entity, list[Edge]]:
-        found = await self._graph.incoming((one for one in entities if one not in known), relation)
-        known.update((one, own.edges) for one, own in found.items())
-        return {one: known[one] for one in entities}
 
 
 class Spread:
@@ -90,7 +42,9 @@ class Spread:
         while frontier:
             # However far away a fixture is, its tests are wanted.
             served = await self._dependents.served([chain.entity for chain in frontier])
-            steps = ((c, edge) for c in frontier for edge in with_holders((*edges.get(c.entity, ()), *served[c.entity])))
+            steps = (
+                (c, edge) for c in frontier for edge in with_holders((*edges.get(c.entity, ()), *served[c.entity]))
+            )
             frontier = [chain for chain in await self._extend(steps) if chain.leads_on]
             onward = [chain for chain in frontier if not (chain.entity.is_file or chain.entity.is_test_case)]
             edges = await self._followed(onward) if level < depth else {}

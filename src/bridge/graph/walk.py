@@ -27,7 +27,11 @@ Expand = Callable[[list[Entity], int], Awaitable[Mapping[Entity, Incoming | Outg
 
 
 async def walk(
-    caveats: Caveats, starts: Sequence[Entity], depth: int, expand: Expand, follows: Callable[[Edge], bool] | None = None
+    caveats: Caveats,
+    starts: Sequence[Entity],
+    depth: int,
+    expand: Expand,
+    follows: Callable[[Edge], bool] | None = None,
 ) -> dict[Entity, list[Step]]:
     steps: dict[Entity, list[Step]] = {start: [] for start in starts}
     seen = {start: {start} for start in starts}

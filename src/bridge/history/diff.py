@@ -1,19 +1,11 @@
 """The symbols that a diff changes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bridge.binding.aliases import names_of
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.binder import Binder
-from bridge.binding.occurrences import find_occurrences
-from bridge.binding.shape import can_name
 from bridge.history.versions import Difference, counterpart, differences, parsed
 from bridge.index.document import Document, Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 from bridge.model.changes import Changed
-from bridge.model.records import Gap
+from bridge.reading.reader import Reader
 from bridge.workspace.diffs import FileDiff, contents, diff
 from bridge.workspace.history import History
 from bridge.workspace.repository import Repository, Version
@@ -49,7 +41,9 @@ def read_diff(reader: Reader, history: History, which: str) -> Diff:
         found.gone += [old] if old and not today[0] else []
         found.rows += [_row(old, new)] if old or new else []
         if new and not today[1]:
-            reader.caveats.note(f"some of what {which} changes is not in the working tree, which is where uses are looked for")
+            reader.caveats.note(
+                f"some of what {which} changes is not in the working tree, which is where uses are looked for"
+            )
     found.present = list(dict.fromkeys(found.present))
     return found
 

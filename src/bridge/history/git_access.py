@@ -10,10 +10,8 @@ import anyio
 from anyio.to_thread import run_sync
 
 from bridge import system
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.model.records import Gap
 from bridge.model.source import Source
+from bridge.reading.reader import Reader
 from bridge.workspace.blame import blame
 from bridge.workspace.codeowners import CodeOwners
 from bridge.workspace.decoding import normalize
@@ -118,12 +116,14 @@ class GitAccess:
         return Source(path, data) if data else None
 
     def _failed(self, error: GitError) -> None:
-        fix = "ask again" if isinstance(error, GitTimeout) else "fetch the whole history, or mend the repository (git fsck)"
+        fix = (
+            "ask again"
+            if isinstance(error, GitTimeout)
+            else "fetch the whole history, or mend the repository (git fsck)"
+        )
         self.caveats.gap("git_failed", str(error), fix)
 
 
 def ranked_owners(by_file: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
     """The owners of the most files first."""
     return tuple(owner for owner, _ in Counter(owner for owners in by_file for owner in owners).most_common())
-
-

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from bridge.index.document import Document
 
 _ASSIGNED = re.compile(
-    rb"[\w$\x80-\xff]++(?P<annotation>[ \t]*:[^=\n]+)?[ \t]*:?=[ \t]*(?:new[ \t]+)?(?P<path>(?:[\w$]+\.)*)(?P<name>[\w$]+)"
+    rb"[\w$\x80-\xff]++(?P<annotation>[ \t]*:[^=\n]+)?[ \t]*:?=[ \t]*(?:new[ \t]+)?"
+    rb"(?P<path>(?:[\w$]+\.)*)(?P<name>[\w$]+)"
     rb"(?:(?P<call>\()|(?P<end>[ \t]*;?[ \t]*$))?",
     re.MULTILINE,
 )

@@ -279,7 +279,7 @@ class Entity:
         return self.document.is_test_at(self.part.offset)
 
     @property
-    def self.is_test_case -> bool:
+    def is_test_case(self) -> bool:
         role = self.declaration.test_role
         return role == "case" or (role == "named_case" and self.document.test and not self.outer_function)
 

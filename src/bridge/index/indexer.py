@@ -15,7 +15,7 @@ from bridge.model.records import Progress
 from bridge.model.roots import Roots
 from bridge.store import versions
 from bridge.store.database import MEMORY, DamagedError, UnwritableError
-from bridge.store.index import Index
+from bridge.store.index import IndexTables
 from bridge.workspace.files import Signature, read_file
 
 _BATCH_BYTES = 400_000
@@ -38,7 +38,7 @@ class Indexer:
         self.stopping = False
         self._cache_folder = cache_folder
         self._documents = documents
-        self._index: Index | None = None
+        self._index: IndexTables | None = None
         self._cache_problem = ""
         self._entries: dict[str, FileEntry] = {}
         self._stamps: dict[str, Hashable] = {}
@@ -104,18 +104,20 @@ class Indexer:
     def _listed(self, by_path: dict[str, T]) -> dict[str, T]:
         return {path: value for path, value in by_path.items() if path in self.scanner.languages}
 
-    def _open(self) -> Index:
+    def _open(self) -> IndexTables:
         # Worktrees of one repository share a file, and so each other's parses.
         owners = [listing.rules.shared_folder or listing.root for listing in self.scanner.listings]
         versions.remove_unused(self._cache_folder)
         path = MEMORY if self._cache_problem else versions.index_path(self._cache_folder, owners)
-        index = Index(path, versions.index_version())
+        index = IndexTables(path, versions.index_version())
         self._entries, self._updates = index.files(str(self.roots)), 0
         self.scanner.distrust_all()
         self._index = index
         return index
 
-    def _read(self, index: Index, suspects: Suspects, known: dict[str, FileEntry]) -> list[tuple[str, FileEntry | str]]:
+    def _read(
+        self, index: IndexTables, suspects: Suspects, known: dict[str, FileEntry]
+    ) -> list[tuple[str, FileEntry | str]]:
         """For each file that is still there, its entry or why it cannot be read."""
         outcomes: list[tuple[str, FileEntry | str]] = []
         jobs: list[ParseJob] = []
@@ -138,7 +140,7 @@ class Indexer:
             )
         return outcomes
 
-    def _parse(self, index: Index, jobs: list[ParseJob]) -> Iterable[tuple[str, tuple[bytes, int] | str]]:
+    def _parse(self, index: IndexTables, jobs: list[ParseJob]) -> Iterable[tuple[str, tuple[bytes, int] | str]]:
         waiting: dict[str, Parsed] = {}
         done = 0
         with closing(parse_all(jobs)) as batches:
@@ -154,7 +156,7 @@ class Indexer:
                     yield from ((path, (parsed.digest, ids[parsed.digest])) for path, parsed in waiting.items())
                     waiting = {}
 
-    def _save(self, index: Index, entries: dict[str, FileEntry]) -> None:
+    def _save(self, index: IndexTables, entries: dict[str, FileEntry]) -> None:
         changed = {path: entry for path, entry in entries.items() if entry != self._entries.get(path)}
         gone = self._entries.keys() - entries.keys()
         if changed or gone:
@@ -164,14 +166,15 @@ class Indexer:
             self._updates += 1
         self._entries = entries
 
-    def _publish(self, index: Index, config: Config, previous: Snapshot | None) -> Snapshot:
+    def _publish(self, index: IndexTables, config: Config, previous: Snapshot | None) -> Snapshot:
         unreadable = self.scanner.unreadable | self._problems
-        if previous and (previous.paths, previous.stamps, previous.unreadable, previous.config) == (
-            self.scanner.paths, self._stamps, unreadable, config,
-        ):  # fmt: skip
-            return previous
         git_problems = (listing.rules.problem for listing in self.scanner.listings)
         notes = [self._cache_problem, *(f"ignore rules were not applied: {why}" for why in git_problems if why)]
+        notes = [note for note in notes if note]
+        if previous and (previous.paths, previous.stamps, previous.unreadable, previous.config, previous.notes) == (
+            self.scanner.paths, self._stamps, unreadable, config, notes,
+        ):  # fmt: skip
+            return previous
         return Snapshot(
             roots=self.roots,
             generation=next(_generations),
@@ -180,13 +183,13 @@ class Indexer:
             stamps=self._stamps,
             entries=self._entries,
             unreadable=unreadable,
-            notes=[note for note in notes if note],
+            notes=notes,
             index=index,
             cache=self._documents,
         )
 
 
-def _look_up(index: Index, job: ParseJob, signature: Signature | None) -> FileEntry | str | None:
+def _look_up(index: IndexTables, job: ParseJob, signature: Signature | None) -> FileEntry | str | None:
     """The entry of a manifest, or of a source whose bytes were parsed before. None if it must be parsed."""
     try:
         digest = digest_of(job, read_file(job.absolute))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from bridge.config import Config
 from bridge.model.roots import Roots
 from bridge.workspace.files import Signature, is_settled, settled_before, signatures
-from bridge.workspace.listing import Listing, matching_files
+from bridge.workspace.listing import FileListing, matching_files
 from bridge.workspace.sweeper import Sweeper
 
 
@@ -15,7 +15,7 @@ class Scanner:
     def __init__(self, roots: Roots, scratch: str) -> None:
         self.roots = roots
         self.sweeper = Sweeper()
-        self.listings = [Listing(folder, scratch, self.sweeper) for folder in roots.folders]
+        self.listings = [FileListing(folder, scratch, self.sweeper) for folder in roots.folders]
         self.paths: list[str] = []
         """Every file in scope. The same list is kept for as long as it is right."""
         self.languages: dict[str, str | None] = {}

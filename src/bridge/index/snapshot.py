@@ -15,7 +15,7 @@ from bridge.index.document import Document, Entity
 from bridge.model.parsed import FileEntry, NameRole
 from bridge.model.roots import Roots
 from bridge.model.source import Place, Source
-from bridge.store.index import Index
+from bridge.store.index import IndexTables
 from bridge.workspace.decoding import normalize
 from bridge.workspace.files import read_file
 
@@ -61,7 +61,7 @@ class Snapshot:
     unreadable: Mapping[str, str]
     """Source files, manifests and folders (ending in a slash) that were not, with the cause."""
     notes: list[str]
-    index: Index
+    index: IndexTables
     cache: DocumentCache
     _made: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])
     _test_folders: dict[str, bool] = field(default_factory=lambda: {"": False})
@@ -120,7 +120,11 @@ class Snapshot:
     def setting_text(self, path: str) -> str:
         """Of a manifest, read from the disk. Empty where there is none that can be read, for a server either."""
         try:
-            return normalize(read_file(self.roots.absolute(path)))[0].decode(errors="replace") if self.is_file(path) else ""
+            return (
+                normalize(read_file(self.roots.absolute(path)))[0].decode(errors="replace")
+                if self.is_file(path)
+                else ""
+            )
         except OSError:
             return ""
 

@@ -1,19 +1,14 @@
 """Go."""
 
-import json
-import keyword
 import posixpath
 import re
-import sys
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-from bridge.index.document import Document, Entity
-from bridge.index.modules import ModuleFiles, components
-from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
-from bridge.languages.language import ABSTRACT_KINDS, Language
-from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.index.document import Entity
+from bridge.index.modules import ModuleFiles
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.language import Language
+from bridge.languages.test_run import TestRun, TestRunner
 from bridge.model.source import Place
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
@@ -33,7 +28,6 @@ def _test_command(run: TestRun) -> list[str]:
     if run.whole_files or any(test.is_member for test in run.tests):
         return ["go", "test", *packages]
     return ["go", "test", *packages, "-run", f"^({'|'.join(dict.fromkeys(test.name for test in run.tests))})$"]
-
 
 
 class Go(Language):

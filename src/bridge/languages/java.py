@@ -1,27 +1,20 @@
 """Java."""
 
-import json
-import keyword
 import posixpath
-import re
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
 
-from bridge.index.document import Document, Entity
-from bridge.index.modules import ModuleFiles, components
-from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
-from bridge.languages.language import ABSTRACT_KINDS, Language
-from bridge.languages.test_run import TestRun, TestRunner, names_of
-from bridge.model.source import Place
+from bridge.index.document import Entity
+from bridge.languages.language import Language
+from bridge.languages.test_run import TestRun, TestRunner
 
 _GRADLE_BUILD = ("build.gradle", "build.gradle.kts")
 
 
 def _test_command(run: TestRun) -> list[str]:
     methods: defaultdict[str, list[str]] = defaultdict(list)
-    for one, (*classes, method) in run.members(lambda one: "abstract " not in one.declaration.signature and one.kind == "class"):
+    for one, (*classes, method) in run.members(
+        lambda one: "abstract " not in one.declaration.signature and one.kind == "class"
+    ):
         name = ".".join(filter(None, (one.document.package, "$".join(classes))))
         methods[name] += [] if run.whole_files else [method]
     if any(map(run.has, _GRADLE_BUILD)):
@@ -30,7 +23,6 @@ def _test_command(run: TestRun) -> list[str]:
         return [gradle, "test", *(word for test in tests for word in ("--tests", test))]
     tests = ",".join(name + "#" * bool(own) + "+".join(own) for name, own in methods.items())
     return ["./mvnw" if run.has("mvnw") else "mvn", "test", f"-Dtest={tests}"]
-
 
 
 class Java(Language):

@@ -1,21 +1,13 @@
 """JavaScript, and all that TypeScript, Vue and Svelte share with it."""
 
-import json
-import keyword
-import posixpath
 import re
-import sys
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
 
-from bridge.index.document import Document, Entity
-from bridge.index.modules import ModuleFiles, components
-from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.index.document import Entity
+from bridge.index.modules import ModuleFiles
+from bridge.languages import javascript_modules
 from bridge.languages.language import ABSTRACT_KINDS, Language
 from bridge.languages.test_run import TestRun, TestRunner, names_of
-from bridge.model.source import Place
-from bridge.languages import javascript_modules
 
 _PLACEHOLDER = re.compile(r"\$\{[^}]*\}|\$[\w.]+|%[a-z#]")
 
@@ -35,7 +27,6 @@ def _test_command(run: TestRun) -> list[str]:
     titles = (re.findall(r"\w+|\0", _PLACEHOLDER.sub("\0", " ".join(names_of(test)))) for test in run.tests)
     pattern = "|".join(dict.fromkeys(r"\W*".join(words).replace("\0", ".*") for words in titles))
     return [*start, *(() if run.whole_files else (option, rf"^\W*({pattern})\W*$")), *run.files()]
-
 
 
 class JavaScript(Language):

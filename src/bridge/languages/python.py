@@ -1,20 +1,14 @@
 """Python."""
 
-import json
 import keyword
 import posixpath
-import re
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
 
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
-from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
-from bridge.languages.language import ABSTRACT_KINDS, Language
-from bridge.languages.test_run import TestRun, TestRunner, names_of
-from bridge.model.source import Place
+from bridge.languages.language import Language
+from bridge.languages.test_run import TestRun, TestRunner
 
 _PROJECT_FILES = ("manage.py", "pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
 
@@ -33,7 +27,6 @@ def _test_command(run: TestRun) -> list[str]:
     modules = ((run.inside(one.path).removesuffix(".py").replace("/", "."), names) for one, names in members)
     labels = dict.fromkeys(".".join([module, *(() if run.whole_files else names)]) for module, names in modules)
     return ["python", *(("manage.py", "test") if run.has("manage.py") else ("-m", "unittest")), *labels]
-
 
 
 class Python(Language):
@@ -59,7 +52,9 @@ class Python(Language):
 
     def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
         end = offset + len(name.encode())
-        may_be = document.data.startswith((b"=", b" ="), end) and b" case " in document.data[max(offset - 1000, 0) : end]
+        may_be = (
+            document.data.startswith((b"=", b" ="), end) and b" case " in document.data[max(offset - 1000, 0) : end]
+        )
         return may_be and document.is_captured("pattern_key", offset)
 
     def is_shape(self, one: Entity, bases: Iterable[str]) -> bool:

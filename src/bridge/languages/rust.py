@@ -1,21 +1,12 @@
 """Rust."""
 
-import json
-import keyword
 import posixpath
-import re
-import sys
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-from bridge.index.document import Document, Entity
-from bridge.index.modules import ModuleFiles, components
-from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
-from bridge.languages.language import ABSTRACT_KINDS, Language
+from bridge.index.modules import ModuleFiles, components, module_path
+from bridge.index.snapshot import folders_around
+from bridge.languages.language import Language
 from bridge.languages.test_run import TestRun, TestRunner, names_of
-from bridge.model.source import Place
-from bridge.index.modules import module_path
 
 _CRATE_FILES = ("lib.rs", "main.rs")
 
@@ -30,7 +21,6 @@ def _test_command(run: TestRun) -> list[str]:
     # A parametrised test becomes a module of cases.
     is_exact = not run.whole_files and not any({"rstest", "test_case"} & set(test.marks) for test in run.tests)
     return ["cargo", "test", "--", *["--exact"] * is_exact, *dict.fromkeys(names)]
-
 
 
 class Rust(Language):

@@ -31,7 +31,9 @@ class LoadChecker:
             raise session.connection.fail("has stopped binding names that it bound before")
         if self._witness and session.launch.server.loads_any_file:
             return {}
-        probes = [place for path in paths if path not in self._loaded and (place := session.tree.first_declaration(path))]
+        probes = [
+            place for path in paths if path not in self._loaded and (place := session.tree.first_declaration(path))
+        ]
         bound = await self._binding(probes)
         if not session.launch.server.loads_any_file:
             return {place.path: self._not_loaded(place.path) for place in probes if place not in bound}

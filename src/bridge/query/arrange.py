@@ -6,10 +6,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from bridge.reading.pacing import paced
 from bridge.history.git_access import GitAccess
 from bridge.model.changes import Affected, CoveringTest
 from bridge.model.records import CONFIDENCES, Confidence, Route, Site, Symbol
+from bridge.reading.pacing import paced
 from bridge.verbs import Listing, Ranked
 
 RowT = TypeVar("RowT", bound=Site | Symbol | Route)

@@ -9,6 +9,7 @@ from bridge.binding.callbacks import Callbacks
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.overrides import Overrides
 from bridge.binding.relatives import Relatives
+from bridge.graph.dependents import Dependents
 from bridge.graph.graph import CodeGraph
 from bridge.graph.sources.dangling import DanglingSource
 from bridge.graph.sources.harness import HarnessSource
@@ -17,7 +18,6 @@ from bridge.graph.sources.imports import ImportSource
 from bridge.graph.sources.inheritance import InheritanceSource
 from bridge.graph.sources.names.source import NameSource
 from bridge.graph.sources.strings import StringSource
-from bridge.graph.spread import Dependents
 from bridge.history.git_access import GitAccess
 from bridge.model.records import Answer, ResultT
 from bridge.reading.host import Host

@@ -6,9 +6,9 @@ from typing import Any
 
 import psutil
 
-from bridge.query.query import Query
 from bridge.model.records import Result
 from bridge.model.status import DaemonStatus, StatusAnswer
+from bridge.query.query import Query
 from bridge.verbs import Verb
 
 

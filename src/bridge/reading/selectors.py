@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bridge.index.document import Entity, without_suffix
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.index.modules import module_path
-from bridge.reading.scope import absence, tree_path
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.stubs import implementation_of
 from bridge.model import limits
 from bridge.model.errors import UsageError
 from bridge.model.patterns import glob_expression, is_glob, path_matcher
 from bridge.model.records import ResultT
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.scope import absence, tree_path
 from bridge.verbs import Texts, listed
 
 _CANDIDATES = 20
@@ -98,7 +98,9 @@ def entities_of(selected: Iterable[Selected]) -> list[Entity]:
 
 
 def not_found(reader: Reader, text: str, reading: Reading) -> Selected:
-    return Selected(text, "not_found", others=_suggestions(reader, reading.name), detail=reading.detail or _OUT_OF_SCOPE)
+    return Selected(
+        text, "not_found", others=_suggestions(reader, reading.name), detail=reading.detail or _OUT_OF_SCOPE
+    )
 
 
 def read(reader: Reader, text: str) -> Reading:

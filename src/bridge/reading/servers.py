@@ -1,25 +1,27 @@
 """The language servers as one query asks them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import anyio
 
-from bridge.lsp.supervisor import Supervisor
-from bridge.reading.host import Host
-from bridge.model.status import ServerStatus
 from bridge.index.snapshot import Snapshot
+from bridge.lsp.supervisor import Supervisor
 from bridge.model.analysis import Question
 from bridge.model.records import Gap
 from bridge.model.source import Place
+from bridge.model.status import ServerStatus
+from bridge.reading.host import Host
 
 if TYPE_CHECKING:
     from bridge.lsp.analyzer import Analyzer
 
 
 class Servers:
-    def __init__(self, supervisor: Supervisor, snapshot: Snapshot, search_path: str, deadline: float, host: Host) -> None:
+    def __init__(
+        self, supervisor: Supervisor, snapshot: Snapshot, search_path: str, deadline: float, host: Host
+    ) -> None:
         self._supervisor = supervisor
         self._snapshot = snapshot
         self._terms = search_path, deadline, host.on_progress
@@ -27,7 +29,9 @@ class Servers:
 
     def of(self, language: str) -> "Analyzer":
         if language not in self._analyzers:
-            self._analyzers[language] = self._supervisor.analyzer(self._snapshot, language, self._snapshot.config, *self._terms)
+            self._analyzers[language] = self._supervisor.analyzer(
+                self._snapshot, language, self._snapshot.config, *self._terms
+            )
         return self._analyzers[language]
 
     def is_configured(self, language: str) -> bool:

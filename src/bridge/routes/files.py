@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from anyio import to_thread
 
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.model.records import Gap
 from bridge.model.routing import RouteFacts
+from bridge.reading.reader import Reader
 from bridge.syntax.routes.extract import extract_routes
 from bridge.syntax.routes.frameworks import Framework, frameworks
 from bridge.syntax.routes.values import components

@@ -5,14 +5,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from bridge.languages.imports import files_of_module, submodule_of
 from bridge.binding.binder import Binder
 from bridge.index.document import Document, Entity
-from bridge.index.modules import module_stem
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
+from bridge.languages.imports import files_of_module, submodule_of
 from bridge.model.records import Gap
 from bridge.model.routing import Name
+from bridge.reading.reader import Reader
 from bridge.syntax.routes.values import components
 
 _MOST_HOPS = 6
@@ -36,7 +34,8 @@ class RouteNames:
         """Each name comes with the path of its file."""
         reader = self.reader
         places = {(path, name): reader.document(path).place(name.offset) for path, name in names}
-        served = (place for place in places.values() if reader.language(reader.document(place.path).language).server)
+        configured = self._snapshot.config.languages
+        served = (place for place in places.values() if configured[reader.document(place.path).language].server)
         bindings = await self._binder.bind(served)
         meanings: dict[tuple[str, Name], Meaning] = {}
         for (path, name), place in places.items():

@@ -5,15 +5,13 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from bridge.reading.caveats import Caveats
-from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.routes.files import candidates, facts_of
-from bridge.routes.names import RouteNames
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.model import limits
 from bridge.model.routing import FILE_ROUTER, Mount, Name, RouteFacts, Segment
+from bridge.reading.caveats import Caveats
+from bridge.routes.files import candidates, facts_of
+from bridge.routes.names import RouteNames
 from bridge.syntax.routes import values
 
 _MOST_PATTERNS = 200
@@ -50,7 +48,9 @@ class Prefixes:
         what = f"{node.path}: a router there is mounted in over {{most}} ways, and the rest are not listed"
         return list(caveats.capped(found, _MOST_PATTERNS, what, "read the files that mount it"))
 
-    def _patterns(self, node: RouterKey, inner: tuple[RouterKey, ...], known: dict[RouterKey, list[Segments]]) -> list[Segments]:
+    def _patterns(
+        self, node: RouterKey, inner: tuple[RouterKey, ...], known: dict[RouterKey, list[Segments]]
+    ) -> list[Segments]:
         if node in known:
             return known[node]
         router = self.files[node.path].routers[node.router]
@@ -155,7 +155,9 @@ class _Linker:
         if facts is None or entity.is_file:
             return RouterKey(entity.path, FILE_ROUTER) if facts else None
         offsets = {part.offset for part in entity.declaration.parts}
-        return next((RouterKey(entity.path, router) for offset, router in reversed(facts.named) if offset in offsets), None)
+        return next(
+            (RouterKey(entity.path, router) for offset, router in reversed(facts.named) if offset in offsets), None
+        )
 
     def _constant(self, path: str, name: str, depth: int) -> str:
         entity = self._names.imported(path, Name(name, 0)) or self._names.likeliest(path, name, _is_constant)

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from bridge.languages.imports import is_default_export
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.routes.files import candidates, facts_of, may_route_to
-from bridge.routes.table import DeclaredRoute, RouteTable, Served
+from bridge.languages.imports import is_default_export
 from bridge.model.records import Route
 from bridge.model.routing import ANY_METHOD, Endpoint
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.routes.files import candidates, facts_of, may_route_to
+from bridge.routes.table import DeclaredRoute, RouteTable, Served
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.syntax.routes.values import components
 

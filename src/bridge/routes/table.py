@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from bridge.binding.binder import Binder
 from bridge.index.document import Document, Entity
+from bridge.model.records import Confidence, Route
+from bridge.model.routing import Endpoint, Handler, Name
 from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 from bridge.routes.names import Meaning, RouteNames
 from bridge.routes.prefixes import Prefixes, RouterKey, prefixes_of
 from bridge.routes.urls import Pattern, pattern_of
-from bridge.model.records import Confidence, Route
-from bridge.model.routing import Endpoint, Handler, Name
 from bridge.syntax.routes.frameworks import frameworks
 
 
@@ -79,7 +78,9 @@ class RouteTable:
                 entity = _written_there(document, handler)
                 served[declared] = Served(entity, entity.id, "resolved")
             else:
-                served[declared] = self._named(document, handler, {n: meanings[declared.path, n] for n in handler.names})
+                served[declared] = self._named(
+                    document, handler, {n: meanings[declared.path, n] for n in handler.names}
+                )
         return served
 
     def _named(self, document: Document, handler: Handler, meanings: dict[Name, Meaning]) -> Served:
@@ -101,4 +102,3 @@ class RouteTable:
 
 def _written_there(document: Document, handler: Handler) -> Entity:
     return document.declared_at(handler.offset) or document.enclosing(handler.offset)
-

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bridge.search.question import Question
 from bridge.index.document import Entity, without_suffix
 from bridge.index.modules import module_stem
 from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 from bridge.reading.selectors import read
+from bridge.search.question import Question
 
 _MOST_PLACES = 200
 _MOST_FRAMES = 8

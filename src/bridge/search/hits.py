@@ -29,5 +29,3 @@ async def found_for(reader: Reader, host: Host, catalogue: Catalogue, question: 
         for hit in hits[:_TELLING_HITS]
     )
     return Found(hits, not strong, "lexical" if similar is None else "hybrid")
-
-

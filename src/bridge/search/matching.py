@@ -7,13 +7,13 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
+from bridge.index.modules import module_stem
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.model.passages import LEVELS, PASSAGE_BITS
+from bridge.reading.scope import Scope
 from bridge.search.catalogue import Catalogue
 from bridge.search.question import Question
 from bridge.search.words import words_of
-from bridge.index.modules import module_stem
-from bridge.reading.scope import Scope
-from bridge.model.passages import LEVELS, PASSAGE_BITS
 
 _FOLDER = 0.5
 _PLENTY = 3000

@@ -1,25 +1,21 @@
 """A name where no compiler looks: in strings, and in files that are not code."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import anyio
 from anyio.to_thread import run_sync
 
-from bridge.graph.edges import site_row
-from bridge.index.quoting import QUOTES, is_qualified
 from bridge.binding.occurrences import Occurrence
-from bridge.index.document import Document, Entity
-from bridge.model.spans import in_spans
-from bridge.index.modules import module_stem
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.reading.scope import Scope
+from bridge.graph.edges import site_row
+from bridge.index.document import Document
+from bridge.index.quoting import QUOTES, is_qualified
 from bridge.model.facts import FileFacts
 from bridge.model.packing import pack
-from bridge.model.records import Gap, Site
+from bridge.model.records import Site
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
 from bridge.workspace.decoding import normalize
 from bridge.workspace.files import may_hold, read_file
 

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bridge.binding.binder import Binding, Binder
-from bridge.search.catalogue import Catalogue
+from bridge.binding.binder import Binder, Binding
+from bridge.model.discovery import Arrow
 from bridge.model.figure import Node
+from bridge.model.records import Confidence
+from bridge.reading.reader import Reader
+from bridge.search.catalogue import Catalogue
 from bridge.search.folders import parts_of
 from bridge.search.usage import Usage, usage_of
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.model.discovery import Arrow
-from bridge.model.records import Confidence
 
 _MOST_FILES = 30
 _MOST_PARTS = 24
@@ -22,7 +21,9 @@ Contents = dict[Node, list[str]]
 """The files that each node stands for."""
 
 
-async def overview(reader: Reader, binder: Binder, folder: str, files: list[str], catalogue: Catalogue) -> tuple[Contents, list[Arrow]]:
+async def overview(
+    reader: Reader, binder: Binder, folder: str, files: list[str], catalogue: Catalogue
+) -> tuple[Contents, list[Arrow]]:
     """Names suggest the edges, and a server is asked about a few sites of each."""
     inside = set(files)
     uses = list(_uses(reader, catalogue, await usage_of(catalogue), inside))

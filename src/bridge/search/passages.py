@@ -11,11 +11,11 @@ from functools import cache
 import msgspec
 from msgspec.structs import astuple
 
-from bridge.model.facts import Import
-from bridge.search.words import words_in
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
+from bridge.model.facts import Import
 from bridge.model.passages import LEVELS, PASSAGE_BITS, Card, Links, Mention, Passages
+from bridge.search.words import words_in
 from bridge.workers import serve
 
 # BM25's two constants, and a fixed usual length, so that a passage's weights depend on its own file alone.

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from bridge.search.words import whole_word, words_of
 from bridge.model.errors import UsageError
+from bridge.search.words import whole_word, words_of
 
 _MOST_WORDS = 60
 _TERSE_WORDS = 3

@@ -7,15 +7,15 @@ from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
+from bridge.index.document import without_suffix
+from bridge.index.modules import module_stem
+from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS
+from bridge.model.passages import PASSAGE_BITS
+from bridge.reading.scope import Scope
 from bridge.search.catalogue import Catalogue, Entry
 from bridge.search.matching import Matching, path_words
 from bridge.search.question import Question
 from bridge.search.words import words_of
-from bridge.index.document import without_suffix
-from bridge.index.modules import module_stem
-from bridge.reading.scope import Scope
-from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS
-from bridge.model.passages import PASSAGE_BITS
 
 SHORTLIST = 200
 _SECONDARY_SHORTLIST = 50

@@ -8,17 +8,16 @@ import anyio
 from anyio import to_thread
 
 from bridge import system, workers
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.model.passages import Passages
+from bridge.model.records import Progress
 from bridge.reading.host import Host
-from bridge.reading.reader import Reader
-from bridge.index.snapshot import per_snapshot
 from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
 from bridge.search import passages
 from bridge.search.catalogue import Catalogue
-from bridge.index.snapshot import Snapshot
-from bridge.model.passages import Passages
-from bridge.model.records import Gap, Progress
 from bridge.store.database import MEMORY, DamagedError, UnwritableError
-from bridge.store.index import Index
+from bridge.store.index import IndexTables
 from bridge.store.search import SearchTables
 from bridge.store.versions import search_path, search_version
 
@@ -113,7 +112,7 @@ class _Upkeep:
         return Catalogue(snapshot, tables, stored)
 
 
-_upkeeps = WeakKeyDictionary[Index, _Upkeep]()
+_upkeeps = WeakKeyDictionary[IndexTables, _Upkeep]()
 
 
 @per_snapshot
@@ -136,7 +135,7 @@ async def _wait(reader: Reader, host: Host, build: _Build) -> bool:
     return True
 
 
-async def _add(tables: SearchTables, index: Index, missing: dict[bytes, int], build: _Build) -> None:
+async def _add(tables: SearchTables, index: IndexTables, missing: dict[bytes, int], build: _Build) -> None:
     chunks = _chunks(index, missing)
     writing = anyio.Lock()
 
@@ -159,7 +158,7 @@ async def _add(tables: SearchTables, index: Index, missing: dict[bytes, int], bu
             tasks.start_soon(keep_busy)
 
 
-def _chunks(index: Index, missing: dict[bytes, int]) -> Iterator[dict[bytes, passages.Job]]:
+def _chunks(index: IndexTables, missing: dict[bytes, int]) -> Iterator[dict[bytes, passages.Job]]:
     chunk: dict[bytes, passages.Job] = {}
     size = 0
     for digest, content in missing.items():

@@ -4,16 +4,13 @@ import posixpath
 from collections import defaultdict
 from typing import NamedTuple
 
-from anyio.lowlevel import checkpoint
-
+from bridge.index.modules import module_path
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.imports import files_of_module, submodule_of
-from bridge.index.modules import module_path
 from bridge.model.facts import Import
+from bridge.model.passages import Links, Mention
 from bridge.reading.pacing import paced
 from bridge.search.catalogue import Catalogue
-from bridge.index.modules import module_stem
-from bridge.model.passages import Links, Mention
 
 _FILES_AT_ONCE = 200
 _MOST_NAMESAKES = 3
@@ -98,7 +95,9 @@ async def usage_of(catalogue: Catalogue) -> Usage:
         contents = list(catalogue.paths_of)
         for step in (usage.declare, usage.resolve):
             for start in range(0, len(contents), _FILES_AT_ONCE):
-                async for content, links in paced(catalogue.tables.links(contents[start : start + _FILES_AT_ONCE]).items()):
+                async for content, links in paced(
+                    catalogue.tables.links(contents[start : start + _FILES_AT_ONCE]).items()
+                ):
                     for path in catalogue.paths_of[content]:
                         step(path, links)
         made.append(usage)

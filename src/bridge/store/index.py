@@ -29,7 +29,7 @@ _KEPT_SECONDS = 24 * 3600
 _signature_decoder = msgspec.msgpack.Decoder(tuple[int, int, int, int] | None)
 
 
-class Index:
+class IndexTables:
     def __init__(self, path: str, version: str) -> None:
         self.database = Database(path, version, _SCHEMA)
 

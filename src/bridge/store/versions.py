@@ -16,13 +16,14 @@ from functools import cache
 
 # Modules under `bridge`. A package stands for every file in it, queries and framework tables too.
 INDEX_CODE = (
-    "engine.index.indexer",
-    "engine.index.parsing",
+    "index.indexer",
+    "index.parsing",
     "model.facts",
     "model.limits",
     "model.packing",
     "model.parsed",
     "model.routing",
+    "model.spans",
     "store.database",
     "store.index",
     "syntax",
@@ -30,11 +31,12 @@ INDEX_CODE = (
     "workspace.files",
 )
 SEARCH_CODE = (
-    "engine.finding.embeddings",
-    "engine.finding.librarian",
-    "engine.finding.passages",
-    "engine.finding.words",
-    "engine.index.document",
+    "search.embeddings",
+    "search.upkeep",
+    "search.passages",
+    "search.words",
+    "index.document",
+    "index.modules",
     "model.passages",
     "model.records",
     "model.source",

@@ -24,7 +24,9 @@ class TestSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     names: str = r"test.*|(?:Test|Example|Fuzz)(?![a-z]|Main$).*"
     group_marks: str = r"[fx]?describe"
     setup_marks: str = r"(?:Before|After)\w*|SetUp|TearDown|TestInitialize"
-    setup_names: str = r"(?i)(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|function|module|test|suite|testdata))?|TestMain"  # noqa: E501
+    setup_names: str = (
+        r"(?i)(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|function|module|test|suite|testdata))?|TestMain"
+    )
     fixture_marks: str = r"\w*fixture"
     constructor_sets_up: bool = True
     never_in: tuple[str, ...] = ()

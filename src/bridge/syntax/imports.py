@@ -6,7 +6,6 @@ from tree_sitter import Node
 
 from bridge.model.facts import Alias, Import
 from bridge.model.spans import in_spans
-from bridge.syntax import spans
 from bridge.syntax.patterns import Match, Matches, Properties
 
 _QUOTES = b"\"'`<>"

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.reading.scope import tree_path
 from bridge.model.errors import UsageError
+from bridge.reading.reader import Reader
+from bridge.reading.scope import tree_path
 from bridge.store.coverage_data import MAGIC, CoverageData
 from bridge.workspace.coverage import NotCoverageError, Report, TextReport, recorded_as, usual_reports
 from bridge.workspace.files import read_file, signatures
@@ -75,7 +74,9 @@ def _add(reader: Reader, report: Report, absolute: str, entity: Entity, observat
         return
     written, edited = signatures([absolute, roots.absolute(entity.path)])
     if written and edited and written[0] < edited[0]:
-        reader.caveats.note(f"{roots.relative(absolute)} is older than {entity.path}, so what it observed may be out of date")
+        reader.caveats.note(
+            f"{roots.relative(absolute)} is older than {entity.path}, so what it observed may be out of date"
+        )
     observation.covered = bool(observation.covered)
     for spelling in spellings:
         for context, executed in report.executed(spelling).items():

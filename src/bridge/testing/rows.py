@@ -9,7 +9,9 @@ from bridge.reading.scope import Scope
 from bridge.testing.ranking import doubts_of
 
 
-def test_rows(scope: Scope, chains: Mapping[Entity, Chain], observed: Mapping[Entity, int] | None = None) -> list[CoveringTest]:
+def test_rows(
+    scope: Scope, chains: Mapping[Entity, Chain], observed: Mapping[Entity, int] | None = None
+) -> list[CoveringTest]:
     """Those that a coverage file saw, then the likeliest to run the symbol."""
     seen = observed or {}
     doubts = doubts_of(chains.values())
@@ -19,8 +21,6 @@ def test_rows(scope: Scope, chains: Mapping[Entity, Chain], observed: Mapping[En
 
     wanted = (test for test in {*doubts, *seen} if scope.admits(test.path, test=True))
     return [_row(test, chains.get(test), is_observed=test in seen) for test in sorted(wanted, key=rank)]
-
-
 
 
 def _row(test: Entity, chain: Chain | None, *, is_observed: bool) -> CoveringTest:

@@ -39,7 +39,7 @@ class _Watched:
         return not self._settled or signatures(self._paths, follow_links=True) != self._signatures
 
 
-class Listing:
+class FileListing:
     """The files under one root. Submodules and nested repositories follow their own rules."""
 
     def __init__(self, root: str, scratch: str, sweeper: Sweeper) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bridge.daemon.session import Session
 from bridge.front import text
 from bridge.front.benchmark.baseline import Baseline, Match
+from bridge.front.finishing import finished
 from bridge.front.text.rows import site_rows
 from bridge.model.errors import BridgeError, UsageError
 from bridge.model.facts import CALLABLE_KINDS
@@ -125,7 +126,7 @@ class Benchmark:
         return _Cost(self._count(shown), self._baseline.printed(matches), self._baseline.reading(paths))
 
     def _ask(self, verb: Verb[AnswerT]) -> AnswerT:
-        answer = self._session.ask(verb, self._roots)
+        answer = finished(self._session.ask(verb, self._roots), verb)
         self._gaps |= dict.fromkeys(f"{gap.detail}; fix: {gap.fix}" for gap in answer.gaps)
         return answer
 

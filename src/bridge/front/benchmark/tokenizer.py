@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bridge.front.models import download as hub
 from bridge.front import extras
+from bridge.front.models import download as hub
 from bridge.model import tokens
 from bridge.model.errors import UsageError
 from bridge.model.folders import data_folder

@@ -7,12 +7,12 @@ $ codebridge embeddings install ~/models/all-MiniLM-L6-v2
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bridge.front.models import install
-from bridge.search.embeddings import model
-from bridge.front.models.download import HUB
 from bridge.front import extras
 from bridge.front.cli.exits import Exit
+from bridge.front.models import install
+from bridge.front.models.download import HUB
 from bridge.model.errors import UsageError
+from bridge.search.embeddings import model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,6 @@ def run(arguments: Namespace) -> int:
         raise UsageError("only `embeddings install` takes a folder")
     if arguments.action == "install":
         install.check_runtime()
-        extras.require("embeddings", "tokenizers")
         if not arguments.folder:
             extras.require("embeddings", "huggingface_hub")
         step = (
@@ -42,8 +41,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.action == "remove":
         print(f"removed {folder}" if install.remove() else "no model is installed")
     elif model.fingerprint():
-        usable = model.has_runtime() and extras.installed("tokenizers")
-        print(f"a model is installed in {folder}" + ("" if usable else f", but {model.EXTRA_MISSING}"))
+        print(f"a model is installed in {folder}" + ("" if model.has_runtime() else f", but {model.EXTRA_MISSING}"))
     else:
         print("no model is installed, so search is by words only; `codebridge embeddings install` downloads one")
     return Exit.OK

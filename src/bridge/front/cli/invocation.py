@@ -8,6 +8,7 @@ from bridge.daemon.relay import Output
 from bridge.front import budget, options, text
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import parse
+from bridge.front.finishing import finished
 from bridge.front.roots import absolute_roots
 from bridge.model.records import Answer
 from bridge.verbs import Verb
@@ -21,6 +22,7 @@ class Invocation(NamedTuple):
     verbose: bool
 
     def output(self, answer: Answer[Any]) -> Output:
+        answer = finished(answer, self.verb)
         code = _exit_code(answer)
         if self.as_json:
             return code, "", "", msgspec.json.encode(budget.fit(answer, self.verb)) + b"\n"

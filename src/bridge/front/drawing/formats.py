@@ -11,7 +11,9 @@ from bridge.verbs import Graph
 
 
 def drawn(result: GraphResult, verb: Graph) -> GraphResult:
-    return replace(result, graph=_text(msgspec.json.decode(result.graph, type=Drawing), verb)) if result.graph else result
+    return (
+        replace(result, graph=_text(msgspec.json.decode(result.graph, type=Drawing), verb)) if result.graph else result
+    )
 
 
 def _text(drawing: Drawing, verb: Graph) -> str:

@@ -8,8 +8,8 @@ from string import Template
 
 import msgspec
 
-from bridge.model.figure import Figure
 from bridge.model.errors import BridgeError
+from bridge.model.figure import Figure
 
 # The gravis wheel ships vis-network's browser build, and is far smaller than others that do. It is never imported.
 _LIBRARY = "_internal/plotting/third_party/vis-network/vis-network.min.def.js"

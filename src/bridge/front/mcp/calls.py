@@ -7,6 +7,7 @@ from typing import Any
 from bridge.daemon.client import OnProgress
 from bridge.daemon.session import Session
 from bridge.front import options, text
+from bridge.front.finishing import finished
 from bridge.front.mcp.arguments import as_list, understood
 from bridge.model.errors import UsageError
 from bridge.model.roots import Roots
@@ -33,7 +34,7 @@ class ToolCalls:
         values = understood(VERBS[name], arguments)
         roots = [self._root(folder) for folder in as_list(values.pop("root", []))] or self._roots
         verb = _limited(VERBS[name], values)
-        page = text.page(await self._session.ask_async(verb, roots, on_progress), verb, flags=False)
+        page = text.page(finished(await self._session.ask_async(verb, roots, on_progress), verb), verb, flags=False)
         return page.text() + (page.documents() or "")
 
     def _root(self, folder: object) -> str:

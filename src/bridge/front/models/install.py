@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from bridge.front.models import download as hub
+from bridge.model.errors import UsageError
 from bridge.search.embeddings.model import (
     EXTRA_MISSING,
     FINGERPRINT,
@@ -14,7 +15,6 @@ from bridge.search.embeddings.model import (
     has_runtime,
     model_folder,
 )
-from bridge.model.errors import UsageError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", f"onnx/{NETWORK}", NETWORK)

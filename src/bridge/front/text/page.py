@@ -38,7 +38,7 @@ class TextPage:
         return self._text(shown, allowance)
 
     def _tokens(self) -> int:
-        """0 where the engine has packed the answer, or every row was asked for."""
+        """0 where the answer was packed, or every row was asked for."""
         verb = self._view.verb
         if verb.text_budget:
             return 0

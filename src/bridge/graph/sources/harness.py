@@ -46,7 +46,9 @@ class HarnessSource(EdgeSource):
             elif "setup" in inquiry.relation.kinds and not target.is_test_case:
                 edges += await self._set_up_by(target)
         scope = inquiry.scope
-        return [edge for edge in edges if not (scope and edge.site) or scope.admits_at(edge.site.document, edge.site.offset)]
+        return [
+            edge for edge in edges if not (scope and edge.site) or scope.admits_at(edge.site.document, edge.site.offset)
+        ]
 
     async def _set_up_by(self, entity: Entity) -> list[Edge]:
         if entity.is_setup and self._reader.languages[entity.language].sets_up_package(entity):
@@ -142,7 +144,9 @@ def _in_decorators(entity: Entity, capture: str) -> str | None:
     document, part = entity.document, entity.part
     if document.data.find(b"=", part.start, part.offset) < 0:  # With no keyword there, the file need not be parsed.
         return None
-    return next((document.text(*span) for span in document.spans_of(capture) if part.start <= span[0] < part.offset), None)
+    return next(
+        (document.text(*span) for span in document.spans_of(capture) if part.start <= span[0] < part.offset), None
+    )
 
 
 def _fixture_name(fixture: Entity) -> str:

@@ -51,5 +51,7 @@ class ImportSource(EdgeSource):
         for path, imports in imports_of(snapshot, file.path).items():
             if not scope or scope.admits_path(path):
                 document = self._reader.document(path)
-                offsets = {i.module_offset if may_mean(snapshot, path, i.module, file.path) else i.offset for i in imports}
+                offsets = {
+                    i.module_offset if may_mean(snapshot, path, i.module, file.path) else i.offset for i in imports
+                }
                 yield from (Occurrence(document, at, document.word_at(at), "import") for at in sorted(offsets))

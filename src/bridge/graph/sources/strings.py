@@ -32,7 +32,9 @@ class StringSource(EdgeSource):
             is_used = bool(scope and not scope.is_whole) or inquiry.is_used(known[target])
             for name, qualifiers in quotable_names([] if target.declaration.local else [target]).items():
                 if name not in strings:
-                    paths = (path for path in self._reader.snapshot.holding(name) if not scope or scope.admits_path(path))
+                    paths = (
+                        path for path in self._reader.snapshot.holding(name) if not scope or scope.admits_path(path)
+                    )
                     strings[name] = [
                         Occurrence(document, offset, name, "read")
                         async for document in paced(map(self._reader.document, paths))

@@ -9,8 +9,8 @@ import onnxruntime  # pyright: ignore[reportMissingTypeStubs]
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation, set_max_threads
 
-from bridge.search.embeddings.model import NETWORK, TOKENIZER
 from bridge.model.passages import PASSAGE_BITS
+from bridge.search.embeddings.model import NETWORK, TOKENIZER
 from bridge.workers import lower_priority, serve
 
 _MOST_TOKENS = 96

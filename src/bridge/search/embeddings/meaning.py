@@ -10,14 +10,14 @@ from anyio import to_thread
 from anyio.abc import TaskStatus
 
 from bridge import workers
+from bridge.index.document import Document
+from bridge.index.modules import module_stem
 from bridge.reading.host import Host
 from bridge.reading.reader import Reader
 from bridge.search.catalogue import Catalogue
 from bridge.search.embeddings import model
 from bridge.search.passages import findable, own_texts
 from bridge.search.words import spoken
-from bridge.index.document import Document
-from bridge.index.modules import module_stem
 from bridge.store.database import DamagedError
 from bridge.store.search import SearchTables
 
@@ -44,7 +44,9 @@ async def similar_passages(reader: Reader, host: Host, catalogue: Catalogue, tex
         reader.caveats.note(f"embeddings are ready for {len(ready)} of {wanted} files; the rest are computed {when}")
         return None
     found = (
-        None if meaning.failed else await meaning.nearest(reader, host, catalogue.tables, ready, spoken(text[:_TEXT_LENGTH]))
+        None
+        if meaning.failed
+        else await meaning.nearest(reader, host, catalogue.tables, ready, spoken(text[:_TEXT_LENGTH]))
     )
     if meaning.failed:
         reader.caveats.note(_FAILED)
@@ -59,7 +61,9 @@ async def prepare(reader: Reader, host: Host, catalogue: Catalogue) -> None:
             with anyio.move_on_at(reader.deadline):
                 await meaning.embedding.wait()
         if meaning.failed or meaning.embedding:
-            reader.caveats.note(_FAILED if meaning.failed else "embeddings are still being computed; search works without them")
+            reader.caveats.note(
+                _FAILED if meaning.failed else "embeddings are still being computed; search works without them"
+            )
 
 
 def _meaning_of(reader: Reader, catalogue: Catalogue) -> "_Meaning | None":
@@ -95,7 +99,9 @@ class _Meaning:
             host.tasks.start_soon(self._embed, catalogue, [one for one in wanted if one not in ready], self.embedding)
         return ready, len(wanted)
 
-    async def nearest(self, reader: Reader, host: Host, tables: SearchTables, ready: set[int], text: str) -> Similarities | None:
+    async def nearest(
+        self, reader: Reader, host: Host, tables: SearchTables, ready: set[int], text: str
+    ) -> Similarities | None:
         with anyio.move_on_at(reader.deadline), suppress(workers.WorkerError):
             async with self._turn, self._finder_in_use(host) as finder:
                 changes = dict.fromkeys(self._sent - ready, b"") | tables.vectors(ready - self._sent)

@@ -37,4 +37,4 @@ def installation() -> int:
 
 
 def has_runtime() -> bool:
-    return all(map(find_spec, ("numpy", "onnxruntime")))
+    return all(map(find_spec, ("numpy", "onnxruntime", "tokenizers")))

@@ -1,30 +1,27 @@
 """All uses of a batch of symbols: our own occurrences, bound one by one, merged with what the server lists."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import get_args
 
-from bridge.graph.relations import ROLES
-from bridge.reading.servers import Servers
-from bridge.binding.aliases import places_of
-from bridge.languages.language import Language
-from bridge.binding.aliases import Names, names_of
+from bridge.binding.aliases import Names, names_of, places_of
+from bridge.binding.binder import Binder, Binding
 from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.judge import Case, Judge
-from bridge.binding.binder import Binding, Binder
+from bridge.binding.judge import Case
 from bridge.binding.occurrences import Occurrence, find_occurrences, occurrence_at
 from bridge.binding.shape import can_name, is_pattern_key, is_plainly_other
+from bridge.graph.relations import ROLES
 from bridge.graph.sources.names.unnamed import default_calls, inherited_writes, own_constructions
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
-from bridge.reading.scope import Scope
+from bridge.languages.language import Language
 from bridge.model.analysis import Question
 from bridge.model.records import Gap, Role
 from bridge.model.source import Place
-
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.scope import Scope
+from bridge.reading.servers import Servers
 
 
 @dataclass
@@ -71,7 +68,9 @@ class UseFinder:
 
     async def cases(self, searches: list[NameSearch]) -> list[Case]:
         """Each site is bound once for the whole batch."""
-        bindings = await self._binder.bind(p for search in searches for p in search.occurrences.keys() - search.confirmed)
+        bindings = await self._binder.bind(
+            p for search in searches for p in search.occurrences.keys() - search.confirmed
+        )
         return [
             Case(search.target, occurrence, self._binding(search, occurrence, bindings))
             for search in searches
@@ -138,7 +137,9 @@ class UseFinder:
     async def _add_from_server(self, searches: list[NameSearch], roles: Collection[Role], scope: Scope | None) -> None:
         """The server's lists see what names cannot: constructors, callable objects, macros and keyword arguments."""
         for question in ("references", "incoming_calls"):
-            asking = [search async for search in paced(searches) if self._is_worth_asking(search.target, question, roles)]
+            asking = [
+                search async for search in paced(searches) if self._is_worth_asking(search.target, question, roles)
+            ]
             replies = await self._servers.locate(question, (search.target.place for search in asking))
             await self._hierarchy.load(self._hierarchy.owner(search.target) for search in asking)
             for search in asking:
@@ -172,14 +173,20 @@ class UseFinder:
         if not owner or self._reader.languages[target.language].structural or target.kind == "constructor":
             return False
         namesakes = self._reader.named(target.name, target.path)
-        return all(hierarchy.owner(other) in (owner, None) for other in namesakes) and not hierarchy.foreign_bases(owner)
+        return all(hierarchy.owner(other) in (owner, None) for other in namesakes) and not hierarchy.foreign_bases(
+            owner
+        )
 
     def _add_place(self, search: NameSearch, place: Place, roles: Collection[Role], scope: Scope | None) -> None:
         if place in search.occurrences or place.path not in self._reader.snapshot.entries:
             return
         document = self._reader.document(place.path)
         occurrence = occurrence_at(document, document.offset(place.line, place.column))
-        if not occurrence or occurrence.role not in roles or (scope and not scope.admits_at(document, occurrence.offset)):
+        if (
+            not occurrence
+            or occurrence.role not in roles
+            or (scope and not scope.admits_at(document, occurrence.offset))
+        ):
             return
         is_keyword = occurrence.name in ("", "default", *self._reader.languages[document.language].self_names)
         if occurrence.call or not (is_keyword or (document.is_prose(occurrence.offset) and roles != ROLES)):
@@ -198,7 +205,11 @@ class UseFinder:
             # The name of a module that is called as it is required.
             reached = {*(place.path for place in binding.local), *(symbol.path for symbol in binding.symbols)}
             return Binding((target,)) if target.path in reached else binding
-        if occurrence.role == "read" and is_pattern_key(occurrence, language) and not any(s.is_member for s in binding.symbols):
+        if (
+            occurrence.role == "read"
+            and is_pattern_key(occurrence, language)
+            and not any(s.is_member for s in binding.symbols)
+        ):
             # ty takes it for a variable.
             return Binding(unbound=target.is_member, gap=binding.gap)
         if not search.built or occurrence.role != "call":

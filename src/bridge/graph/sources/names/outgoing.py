@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 
-from bridge.graph.source import OpenCall
+from bridge.binding.binder import Binder, Binding
 from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.judge import Case, Judge
-from bridge.binding.binder import Binding, Binder
+from bridge.binding.judge import Case
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.overrides import Overrides
+from bridge.graph.source import OpenCall
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
 from bridge.languages.stubs import implementation_of
-from bridge.model.source import Place
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
 
 _ATTRIBUTE = re.compile(rb"\.([A-Za-z_$][\w$]*)")
 
@@ -57,12 +55,14 @@ class CallFinder:
         def is_own(offset: int) -> bool:
             return document.enclosing(offset).is_file if entity.is_file else entity.holds(offset)
 
-        found = [
-            Occurrence(document, call.offset, call.name, "call") for call in entity.calls() if is_own(call.offset)
-        ]
+        found = [Occurrence(document, call.offset, call.name, "call") for call in entity.calls() if is_own(call.offset)]
         for match in _ATTRIBUTE.finditer(document.data, entity.part.start, entity.part.end):
             name, offset = match[1].decode(), match.start(1)
-            if self._reader.snapshot.naming("property", name) and is_own(offset) and document.role_at(offset, name) == "read":
+            if (
+                self._reader.snapshot.naming("property", name)
+                and is_own(offset)
+                and document.role_at(offset, name) == "read"
+            ):
                 found.append(Occurrence(document, offset, name, "read"))
         return sorted(found, key=lambda occurrence: occurrence.offset)
 
@@ -77,7 +77,9 @@ class CallFinder:
             for s in code
             if s.is_type or (s.kind == "constructor" and not call.receiver)
         ]
-        return list(dict.fromkeys(filter(None, types)))[:1] or code or [s for s in binding.symbols if not binding.outside]
+        return (
+            list(dict.fromkeys(filter(None, types)))[:1] or code or [s for s in binding.symbols if not binding.outside]
+        )
 
     def _namesakes(self, call: Occurrence) -> list[Entity]:
         snapshot = self._reader.snapshot

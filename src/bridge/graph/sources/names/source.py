@@ -21,7 +21,9 @@ from bridge.reading.servers import Servers
 class NameSource(EdgeSource):
     kinds = ROLES
 
-    def __init__(self, reader: Reader, servers: Servers, binder: Binder, hierarchy: Hierarchy, overrides: Overrides) -> None:
+    def __init__(
+        self, reader: Reader, servers: Servers, binder: Binder, hierarchy: Hierarchy, overrides: Overrides
+    ) -> None:
         self._uses = UseFinder(reader, servers, binder, hierarchy)
         self._calls = CallFinder(reader, binder, hierarchy, overrides)
         self._judge = Judge(reader, hierarchy, overrides, Receivers(reader, servers, binder, hierarchy))

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from bridge.languages.imports import DEFAULT, imports_of, is_default_export
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
-from bridge.reading.reader import Reader
-from bridge.reading.pacing import paced
+from bridge.languages.imports import DEFAULT, imports_of, is_default_export
 from bridge.model.records import Role
+from bridge.reading.reader import Reader
 
 
-def own_constructions(reader: Reader, hierarchy: Hierarchy, built: Iterable[Entity], children: Iterable[Entity]) -> Iterator[Occurrence]:
+def own_constructions(
+    reader: Reader, hierarchy: Hierarchy, built: Iterable[Entity], children: Iterable[Entity]
+) -> Iterator[Occurrence]:
     """`super(…)` in a subclass, and `cls(…)`, `new this(…)` and `Self { … }` in the class itself."""
     for child in children:
         for call in child.calls():
