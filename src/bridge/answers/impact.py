@@ -54,7 +54,7 @@ async def _of_diff(query: Query, verb: Impact, which: str) -> ImpactResult:
     diff = await git.run(partial(read_diff, query.reader, git.history, which)) or Diff()
     spread = Spread(query.dependents, effort=3 * _EFFORT)
     named = [entity for entity in diff.present if not entity.is_test_case]
-    direct = {entity: list[Edge]() for entity in diff.present} | await query.dependents.of_changed(named)
+    direct = {entity: list[Edge]() for entity in diff.present} | await query.dependents.of_changed(named, as_one=True)
     added = {row.id for row in diff.rows if row.change == "added"}
     for entity in (entity for entity in named if entity.id in added):
         # Older code reaches a new symbol only by binding to it, or as a method of an object that it is handed.

@@ -37,7 +37,7 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
     family = await _family(query, target)
     _check(query, target, family, verb.new_name)
     language = query.reader.languages[target.language]
-    found = await query.graph.incoming(family, USES)
+    found = await query.graph.incoming(family, USES, as_one=True)
     best: dict[tuple[str, int], Edge] = {}
     async for use in paced(use for own in found.values() for use in own.edges):
         # A member that is called by its bare name is held in a variable, which keeps its own.
@@ -81,15 +81,12 @@ async def _family(query: Query, target: Entity) -> list[Entity]:
     overrides = query.overrides
     language = query.reader.languages[target.language]
     namesakes = query.reader.named(target.name, target.path)
-    found = dict.fromkeys([target, *(other for other in namesakes if language.are_build_variants(target, other))])
-    level = list(found) if target.is_member and target.kind != "constructor" else []
-    while level:
-        related = [*(await overrides.above(level)).values(), *(await overrides.below(level, by_shape=False)).values()]
-        level = list(dict.fromkeys(other for others in related for other in others if other not in found))
-        found |= dict.fromkeys(level)
-    family = list(found)
-    fitting = await overrides.below(family) if target.is_member else {}
-    if left := sorted({other.id for others in fitting.values() for other in others if other not in found}):
+    family = [target, *(other for other in namesakes if language.are_build_variants(target, other))]
+    if target.is_member and target.kind != "constructor":
+        family = await overrides.family(family)
+    shaped = (one for one in family if (owner := query.hierarchy.owner(one)) and overrides.is_shape(owner))
+    fitting = {other for others in (await overrides.below(shaped)).values() for other in others}
+    if left := sorted(other.id for other in fitting.difference(family)):
         query.caveats.note(f"these fit the same interface without naming it, and keep the old name: {', '.join(left)}")
     await query.hierarchy.load(map(query.hierarchy.owner, family))
     for member in family:
@@ -102,8 +99,11 @@ async def _family(query: Query, target: Entity) -> list[Entity]:
 
 async def _topmost(query: Query, family: list[Entity]) -> Entity:
     """Servers rename a family whole when they start from its base, and may refuse to start lower."""
-    above = await query.overrides.above(family) if family[1:] else {}
-    return next((member for member in family if not above.get(member)), family[0])
+    hierarchy = query.hierarchy
+    for member in sorted(family, key=lambda one: len(hierarchy.order(up)) if (up := hierarchy.owner(one)) else 0):
+        if not family[1:] or not (await query.overrides.above([member]))[member]:
+            return member
+    return family[0]
 
 
 def _check(query: Query, target: Entity, family: list[Entity], new_name: str) -> None:
@@ -118,12 +118,13 @@ def _check(query: Query, target: Entity, family: list[Entity], new_name: str) ->
     if target.kind == "constructor":
         raise UsageError(f"{target.id} is a constructor; rename its class")
     hierarchy = query.hierarchy
-    for member in family:
-        taken = [other for other in member.document.named(new_name) if other.qualifier == member.qualifier]
-        if member.is_member and (owner := hierarchy.owner(member)):
-            taken += hierarchy.look_up(hierarchy.order(owner), new_name)
-        if taken and not (query.reader.languages[member.language].overloads and member.is_callable):
-            raise UsageError(f"{new_name} is taken by {taken[0].id}; choose another name")
+    if language.overloads and target.is_callable:
+        return
+    owners = (owner for member in family if member.is_member and (owner := hierarchy.owner(member)))
+    taken = [other for one in family for other in one.document.members(one.qualifier, new_name)]
+    taken += hierarchy.look_up(sorted(set[Entity]().union(*map(hierarchy.lineage, owners)), key=repr), new_name)
+    if taken:
+        raise UsageError(f"{new_name} is taken by {taken[0].id}; choose another name")
 
 
 def _check_capture(query: Query, target: Entity, sure: list[Occurrence], new_name: str) -> None:

@@ -15,13 +15,14 @@ class Callbacks:
         self._reader = reader
         self._binder = binder
         self._hierarchy = hierarchy
+        self._built: dict[tuple[str, str], bool] = {}
 
     def runs_unnamed(self, member: Entity, owner: Entity, *, is_used: bool) -> bool:
         """Through the language's syntax, from a base class in a dependency, or under a name that code builds."""
         # A class that is passed as a value is constructed under another name.
         if self._reader.languages[member.language].is_special(member) or member.kind == "constructor":
             return True
-        if any(_builds(ancestor.document, member.name) for ancestor in self._hierarchy.order(owner)):
+        if any(self._builds(file, member.name) for file in {one.document for one in self._hierarchy.order(owner)}):
             return True
         if not is_used and any(mark.lower().endswith("override") for mark in member.declaration.decorators):
             return True
@@ -41,11 +42,18 @@ class Callbacks:
             return False
         declared = base.outside and self._binder.dependency_at(base.outside)
         return (
-            bool(declared.document.named(member.name)) or _builds(declared.document, member.name) if declared else guess
+            bool(declared.document.named(member.name)) or self._builds(declared.document, member.name)
+            if declared
+            else guess
         )
 
+    def _builds(self, document: Document, name: str) -> bool:
+        if (key := (document.path, name)) not in self._built:
+            self._built[key] = _joins_first_word(document, name)
+        return self._built[key]
 
-def _builds(document: Document, name: str) -> bool:
+
+def _joins_first_word(document: Document, name: str) -> bool:
     """Whether a file joins the name's first word to something, as in `"visit_" + kind`."""
     prefix = re.match(r"_*[a-z]+_?(?=\w)", name)
     return bool(prefix and re.search(rb"[\"'`]%b(?:[\"']\s*\+|\$?\{|%%s)" % prefix[0].encode(), document.data))

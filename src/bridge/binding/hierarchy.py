@@ -36,6 +36,7 @@ class Hierarchy:
         self._bases: dict[Entity, list[Base]] = {}
         self._children: dict[Entity, list[Entity]] = {}
         self._orders: dict[Entity, list[Entity]] = {}
+        self._with_foreign_bases: set[Entity] = set()
         self._ancestors: dict[Entity, frozenset[Entity]] = {}
         self._descendants: dict[Entity, dict[Entity, int]] = {}
         self._owners: dict[Entity, Entity | None] = {}
@@ -50,6 +51,8 @@ class Hierarchy:
             bindings = await self._binder.bind(places.values())
             async for one, found in paced(written.items()):
                 self._bases[one] = [self._base(one, doc, i, bindings[places[doc, i]]) for doc, i in found]
+                if not all(base.type for base in self._bases[one]):
+                    self._with_foreign_bases.add(one)
             level = {b.type for one in level for b in self._bases[one] if b.type and b.type not in self._bases}
 
     async def descendants(self, types: Iterable[Entity]) -> dict[Entity, dict[Entity, int]]:
@@ -101,7 +104,11 @@ class Hierarchy:
     def lineage(self, one: Entity) -> frozenset[Entity]:
         """`order`, as a set."""
         if one not in self._ancestors:
-            self._ancestors[one] = frozenset(self.order(one))
+            # A union keeps the hashes that a parent's set has, which counts in a long chain.
+            order = self.order(one)
+            inherited = self._ancestors.get(order[1]) if order[1:] else None
+            is_plain = inherited is not None and len(inherited) == len(order) - 1
+            self._ancestors[one] = inherited | {one} if inherited and is_plain else frozenset(order)
         return self._ancestors[one]
 
     def is_closed(self, one: Entity) -> bool:
@@ -109,7 +116,8 @@ class Hierarchy:
         return all(base.sure for ancestor in self.order(one) for base in self.bases(ancestor))
 
     def foreign_bases(self, one: Entity) -> list[Base]:
-        return [base for ancestor in self.order(one) for base in self.bases(ancestor) if not base.type]
+        foreign = self._with_foreign_bases & self.lineage(one)
+        return [b for up in self.order(one) if up in foreign for b in self.bases(up) if not b.type] if foreign else []
 
     def members(self, one: Entity, name: str) -> list[Entity]:
         """What a type itself declares under a name."""

@@ -1,6 +1,7 @@
 """Given what a use binds to, decides whether it is a use of the symbol asked about, and how surely."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from bridge.binding.binder import Binding
@@ -47,7 +48,8 @@ class Judge:
         self._receivers = receivers
         self._substitutes = Substitutes(reader, hierarchy)
         self._likelihoods = Likelihoods(reader, hierarchy)
-        self._heirs: dict[Entity, list[Entity]] = {}
+        self._mixers: dict[Entity, list[Entity]] = {}
+        """By member, the subclasses with several bases. Only those can put it behind an unrelated class."""
         self._kin: dict[Entity, set[Entity]] = {}
         self._modules: dict[Occurrence, Entity | None] = {}
         self._known_bases: dict[tuple[Entity, tuple[Entity, ...]], list[Entity]] = {}
@@ -78,13 +80,13 @@ class Judge:
         mixable = {
             case.target: owner
             async for case in paced(cases)
-            if (owner := owners[case.target]) and case.target not in self._heirs
+            if (owner := owners[case.target]) and case.target not in self._mixers
             if _namesakes(case) or case.binding.unbound or self._receivers.written(case.occurrence)
         }
         descendants = await hierarchy.descendants(mixable.values())
         async for target, owner in paced(mixable.items()):
             below = (one for one in descendants[owner] if hierarchy.has(one, target))
-            self._heirs[target] = list(descendants[owner])
+            self._mixers[target] = [one for one in descendants[owner] if hierarchy.bases(one)[1:]]
             self._kin[target] = set[Entity]().union(*map(hierarchy.lineage, (owner, *below)))
         asked = {
             case.occurrence
@@ -164,9 +166,9 @@ class Judge:
         hierarchy = self._hierarchy
         if owner and hierarchy.extends(owner, caller):  # A class stands before its ancestors in every order.
             return False
-        heirs = (heir for heir in (owner, *self._heirs.get(target, ())) if heir and caller in hierarchy.lineage(heir))
+        heirs = (heir for heir in (caller, *self._mixers.get(target, ())) if caller in hierarchy.lineage(heir))
         orders = map(hierarchy.order, heirs)
-        return any(target in hierarchy.look_up(order[order.index(caller) + 1 :], target.name) for order in orders)
+        return any(target in hierarchy.look_up(islice(o, o.index(caller) + 1, None), target.name) for o in orders)
 
     def _through_dependency(self, case: Case, receiver: ReceiverType) -> Verdict | None:
         target, occurrence, binding = case

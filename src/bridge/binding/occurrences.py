@@ -83,13 +83,16 @@ async def find_occurrences(
         if scope and not scope.admits_path(path):
             continue
         document = reader.document(path)
-        for name in names_by_path[path]:
-            found[name, path] = [
-                Occurrence(document, offset, name, role)
-                async for offset in paced(document.offsets_of(name))
-                if (role := document.role_at(offset, name)) != "declaration" and role != "prose" and role in roles
-                if not scope or scope.admits_at(document, offset)
-            ]
+        found.update(((name, path), []) for name in names_by_path[path])
+        async for offset, name in paced(document.offsets_of_each(names_by_path[path])):
+            role = document.role_at(offset, name)
+            if (
+                role != "declaration"
+                and role != "prose"
+                and role in roles
+                and (not scope or scope.admits_at(document, offset))
+            ):
+                found[name, path].append(Occurrence(document, offset, name, role))
     return found
 
 

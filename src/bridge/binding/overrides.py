@@ -145,6 +145,26 @@ class Overrides:
         }
         return await self._confirmed(named, up=False)
 
+    async def family(self, members: Iterable[Entity]) -> list[Entity]:
+        """The members, and all that is tied to them by overriding, up or down and at any remove."""
+        hierarchy = self._hierarchy
+        found = dict.fromkeys(members)
+        rising = falling = list(found)
+        while rising:
+            await self.load(rising)
+            owners = set(map(hierarchy.owner, found))
+            named = {
+                one: [m for up in self.inherited_by(one) if up not in owners for m in hierarchy.members(up, one.name)]
+                async for one in paced(rising)
+            }
+            above = [other for others in (await self._confirmed(named, up=True)).values() for other in others]
+            below = [other for others in (await self.below(falling, by_shape=False)).values() for other in others]
+            # What is below an override is below its base too, and has just been found.
+            falling = [one for one in dict.fromkeys(above) if one not in found]
+            rising = [one for one in dict.fromkeys([*above, *below]) if one not in found]
+            found |= dict.fromkeys(rising)
+        return list(found)
+
     async def _confirmed(self, named: dict[Entity, list[Entity]], *, up: bool) -> dict[Entity, list[Entity]]:
         async for member, others in paced(named.items()):
             others += sorted({o for o in self.linked(member) if isinstance(o, Entity)}.difference(others), key=repr)

@@ -6,6 +6,7 @@ from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.graph.relations import BREAKS, RUNS, SERVES, Relation
+from bridge.graph.source import crowds_among
 from bridge.index.document import Entity
 from bridge.reading.reader import Reader
 from bridge.reading.scope import Scope
@@ -21,13 +22,22 @@ class Dependents:
         self._running: dict[Entity, list[Edge]] = {}
         self._served: dict[Entity, list[Edge]] = {}
 
-    async def of_changed(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+    async def of_changed(self, entities: Sequence[Entity], *, as_one: bool = False) -> dict[Entity, list[Edge]]:
         return {
-            one: found.edges for one, found in (await self._graph.incoming(entities, BREAKS.without(SERVES))).items()
+            one: found.edges
+            for one, found in (await self._graph.incoming(entities, BREAKS.without(SERVES), as_one=as_one)).items()
         }
 
     async def running(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
         return await self._remembered(self._running, entities, RUNS.without(SERVES))
+
+    async def running_any(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        """For one level of one spread, where one edge to each dependent is enough."""
+        crowded = crowds_among(entities)
+        shared = await self._graph.incoming(crowded, RUNS.without(SERVES), as_one=True)
+        return await self.running([e for e in entities if e not in crowded]) | {
+            e: own.edges for e, own in shared.items()
+        }
 
     async def served(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
         return await self._remembered(self._served, entities, SERVES)

@@ -6,7 +6,7 @@ from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.merge import Incoming, Merge, Outgoing
 from bridge.graph.relations import Relation
-from bridge.graph.source import EdgeSource, Inquiry, OpenCall
+from bridge.graph.source import EdgeSource, Inquiry, OpenCall, crowds_among
 from bridge.index.document import Entity
 from bridge.reading.pacing import paced
 from bridge.reading.scope import Scope
@@ -19,11 +19,15 @@ class CodeGraph:
         self._hierarchy = hierarchy
 
     async def incoming(
-        self, targets: Iterable[Entity], relation: Relation, scope: Scope | None = None
+        self, targets: Iterable[Entity], relation: Relation, scope: Scope | None = None, *, as_one: bool = False
     ) -> dict[Entity, Incoming]:
-        """Ask for a whole batch at once: each site is then bound once."""
+        """Ask for a whole batch at once: each site is then bound once.
+
+        `as_one` is for who wants what uses any of the targets. A site may then have an edge to only one of those that
+        it uses, by preference the one it is bound to, and else an early one.
+        """
         merges = {target: Merge() for target in targets}
-        inquiry = Inquiry(list(merges), relation, scope)
+        inquiry = Inquiry(list(merges), relation, scope, crowds_among(merges) if as_one else {})
         known = {target: merge.edges.values() for target, merge in merges.items()}
         for source in self._sources if merges else ():
             if source.kinds & relation.kinds:

@@ -9,12 +9,16 @@ from bridge.graph.relations import Relation
 from bridge.index.document import Entity
 from bridge.reading.scope import Scope
 
+_FEW_NAMESAKES = 12
+
 
 class Inquiry(NamedTuple):
     targets: Sequence[Entity]
     relation: Relation
     scope: Scope | None
     """Sites outside it are not wanted."""
+    crowded: Mapping[Entity, Sequence[Entity]]
+    """Targets, each with all of its crowd. A site that uses several of one crowd needs an edge to only one."""
 
     def is_used(self, known: Iterable[Edge]) -> bool:
         return any(edge.site and edge.kind != "import" and self.relation.admits(edge) for edge in known)
@@ -53,3 +57,12 @@ class EdgeSource:
     ) -> Iterable[Edge | OpenCall]:
         """An edge's `dependent` is the caller that was asked about. With `among`, no other target is wanted."""
         return ()
+
+
+def crowds_among(symbols: Iterable[Entity]) -> dict[Entity, Sequence[Entity]]:
+    """Methods that share a name with many others. Judging each site against each of them takes quadratic time."""
+    alike: dict[tuple[str, str, str], list[Entity]] = {}
+    for one in symbols:
+        if one.kind in ("method", "property"):
+            alike.setdefault((one.name, one.kind, one.language), []).append(one)
+    return {one: crowd for crowd in alike.values() if len(crowd) > _FEW_NAMESAKES for one in crowd}

@@ -98,7 +98,7 @@ class Spread:
                 near = self._nearest(entity, paths)
                 edges[entity] = await self._dependents.running_in(entity, near)
                 self._spend(near)
-        return edges | await self._dependents.running(whole)
+        return edges | await self._dependents.running_any(whole)
 
     def _spend(self, paths: Sequence[str]) -> None:
         self._effort -= sum(_EFFORT_OF_A_SECOND_LOOK if path in self._looked_at else 1 for path in paths)

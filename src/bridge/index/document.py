@@ -16,6 +16,8 @@ from bridge.model.spans import in_spans, is_among
 SymbolT = TypeVar("SymbolT", bound=Symbol)
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + bytes(range(128, 256)))
 _MINIFIED_LINE_BYTES = 500
+_MANY_NAMES = 100
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 _BLANK = re.compile(rb"\s*")
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/|\*(?= |$)|//[/!]?|#+|--+) ?|[ \t]*\*+/$", re.MULTILINE)
 _QUOTED = re.compile(r"""[A-Za-z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
@@ -121,6 +123,14 @@ class Document(Source):
         # Most searches find nothing, and plain bytes are the quickest way to learn that.
         first = self.data.find(name.encode())
         return (found.start() for found in (_whole_word(name).finditer(self.data, first) if first >= 0 else ()))
+
+    def offsets_of_each(self, names: Collection[str]) -> Iterator[tuple[int, str]]:
+        """In no order. For many names the text is read once, rather than once for each."""
+        plain = {name.encode(): name for name in names if name.isidentifier()} if len(names) > _MANY_NAMES else {}
+        for word in _WORD.finditer(self.data) if plain else ():
+            if word[0] in plain and not self.data.startswith(b"$", word.end()):
+                yield word.start(), plain[word[0]]
+        yield from ((offset, name) for name in names if name.encode() not in plain for offset in self.offsets_of(name))
 
     def word_at(self, offset: int) -> str:
         end = offset

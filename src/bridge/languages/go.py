@@ -50,11 +50,15 @@ class Go(Language):
     def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
         snapshot = files.snapshot
         modules = _modules(snapshot)
-        folders = [posixpath.join(top, module[len(name) + 1 :]) for name, top in modules if f"{module}/".startswith(f"{name}/")]
+        folders = [
+            posixpath.join(top, module[len(name) + 1 :]) for name, top in modules if f"{module}/".startswith(f"{name}/")
+        ]
         # With no go.mod, the longest end of the path that is a folder here.
         endings = (module.split("/", cut)[-1] for cut in range(module.count("/") + 1) if not modules)
         folder = next((each.rstrip("/") for each in (*folders, *endings) if snapshot.under(each.rstrip("/"))), None)
-        inside = () if folder is None else (path for path in snapshot.under(folder) if posixpath.dirname(path) == folder)
+        inside = (
+            () if folder is None else (path for path in snapshot.under(folder) if posixpath.dirname(path) == folder)
+        )
         return [path for path in inside if path in snapshot.entries and re.search(r"(?<!_test)\.go$", path)]
 
     def are_build_variants(self, one: Entity, other: Entity) -> bool:

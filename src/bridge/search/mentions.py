@@ -1,7 +1,7 @@
 """A name where no compiler looks: in strings, and in files that are not code."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 import anyio
@@ -25,8 +25,6 @@ QualifiedNames = Mapping[str, set[str]]
 _TEXT, _COMMENT = "text", "comment"
 _PROSE_FILES = (".md", ".rst", ".txt", ".adoc", ".po", ".pot", ".lock", ".svg", ".map")
 _FEW_NAMES = 8
-_MANY_NAMES = 100
-_WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
 async def mentions_of(reader: Reader, names: QualifiedNames, *, comments: bool = False) -> list[Site]:
@@ -39,7 +37,7 @@ async def mentions_of(reader: Reader, names: QualifiedNames, *, comments: bool =
         reader.caveats.gap("timeout", "files that are not code were not searched", "ask again")
     found: dict[tuple[str, int], tuple[int, Occurrence, str]] = {}
     for document in documents:
-        async for offset, name in paced(_words_among(document, names)):
+        async for offset, name in paced(document.offsets_of_each(names)):
             kind = document.prose_kind(offset) if document.language else _TEXT
             if kind and (comments or kind != _COMMENT) and reader.scope.admits_at(document, offset):
                 site = Occurrence(document, offset, name, "read")
@@ -47,15 +45,6 @@ async def mentions_of(reader: Reader, names: QualifiedNames, *, comments: bool =
                 found[key] = min(found.get(key, row), row, key=lambda each: each[0])
     ranked = sorted(found.values(), key=lambda each: each[0])
     return [site_row(site, "possible", reason=kind) async for _, site, kind in paced(ranked)]
-
-
-def _words_among(document: Document, names: QualifiedNames) -> Iterator[tuple[int, str]]:
-    """For many names the text is read once, rather than once for each."""
-    plain = {name for name in names if name.isidentifier()} if len(names) > _MANY_NAMES else set[str]()
-    for word in _WORD.finditer(document.data) if plain else ():
-        if (name := word[0].decode(errors="replace")) in plain:
-            yield word.start(), name
-    yield from ((offset, name) for name in names if name not in plain for offset in document.offsets_of(name))
 
 
 def _other_files(reader: Reader, names: QualifiedNames) -> list[Document]:

@@ -22,7 +22,7 @@ class ImplicitSource(EdgeSource):
         await self._hierarchy.load(owners.values())
         edges: list[Edge] = []
         async for target in paced(inquiry.targets):
-            is_used = inquiry.is_used(known[target])
+            is_used = target in inquiry.crowded or inquiry.is_used(known[target])
             if not (is_used or target.is_file) and target.kind != "field" and (outer := target.outer_function):
                 edges.append(Edge(outer, target, "encloses", "possible"))
             if (owner := owners.get(target)) and self._callbacks.runs_unnamed(target, owner, is_used=is_used):

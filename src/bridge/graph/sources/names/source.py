@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.judge import Case, Judge, Verdict
+from bridge.binding.occurrences import Occurrence
 from bridge.binding.overrides import Overrides
 from bridge.binding.receivers import Receivers
 from bridge.graph.edges import Edge
@@ -30,8 +31,10 @@ class NameSource(EdgeSource):
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
         symbols = [target for target in inquiry.targets if not target.is_file]
+        # The first of a crowd finds the sites for all of it.
+        symbols = [one for one in symbols if one not in inquiry.crowded or one == inquiry.crowded[one][0]]
         searches = await self._uses.search(symbols, ROLES & inquiry.relation.kinds, inquiry.scope)
-        cases = await self._uses.cases(searches)
+        cases = await self._uses.cases([search for search in searches if search.target not in inquiry.crowded])
         unnamed = {search.target: search.unnamed for search in searches}
         claims: list[Edge | Exclusion] = [Exclusion(s.target, site) for s in searches for site in s.plainly_other]
         async for case, verdict in paced(zip(cases, await self._judge.decide(cases), strict=True)):
@@ -39,7 +42,25 @@ class NameSource(EdgeSource):
                 claims.append(_edge(case.occurrence.caller, case, verdict))
             elif case.occurrence.place not in unnamed[case.target]:
                 claims.append(Exclusion(case.target, case.occurrence))
+        for search in searches:
+            if crowd := inquiry.crowded.get(search.target):
+                claims += await self._of_crowd(crowd, await self._uses.cases([search]))
         return claims
+
+    async def _of_crowd(self, crowd: Sequence[Entity], sites: list[Case]) -> Iterable[Edge]:
+        """Each site is tried on the member that it binds to, then on ever more of the others, until one takes it."""
+        members = set(crowd)
+        cases = [c._replace(target=next((s for s in c.binding.symbols if s in members), c.target)) for c in sites]
+        edges: dict[Occurrence, Edge] = {}
+        tried = 1
+        while cases:
+            async for case, verdict in paced(zip(cases, await self._judge.decide(cases), strict=True)):
+                if verdict and ((known := edges.get(case.occurrence)) is None or known.is_aside):
+                    edges[case.occurrence] = _edge(case.occurrence.caller, case, verdict)
+            sites = [site for site in sites if site.occurrence not in edges or edges[site.occurrence].is_aside]
+            cases = [site._replace(target=one) async for site in paced(sites) for one in crowd[tried : 4 * tried]]
+            tried *= 4
+        return edges.values()
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
