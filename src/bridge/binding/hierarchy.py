@@ -172,7 +172,10 @@ class Hierarchy:
         def declared(one: Entity) -> list[Entity]:
             return [each for each in one.document.members(one.declaration.qualified) if each.kind == "constructor"]
 
-        return {one: next(filter(None, map(declared, self.order(one))), list[Entity]()) async for one in paced(wanted)}
+        def nearest(one: Entity) -> list[Entity]:
+            return next((own for own in map(declared, self.order(one)) if own), list[Entity]())
+
+        return {one: nearest(one) async for one in paced(wanted)}
 
     def type_around(self, document: Document, offset: int) -> Entity | None:
         """What `self` is at an offset."""

@@ -1,0 +1,35 @@
+"""Rules of the code map that import-linter cannot state."""
+
+import ast
+import re
+from collections import Counter
+from pathlib import Path
+
+import bridge
+from bridge import config
+
+PACKAGE = Path(bridge.__file__).parent
+TREES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
+LANGUAGES = set(config.load("/nonexistent").languages)
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_language_has_a_module():
+    assert {name for name in LANGUAGES if f"languages/{name}.py" not in TREES} == set()
+
+
+def test_the_engine_does_not_ask_which_language_it_is_in():
+    engine = re.compile(r"(engine|answers|query|search|history|testing|graph|routes|binding|reading|index)/")
+    asking = [
+        f"{path}:{node.lineno}"
+        for path, tree in TREES.items()
+        if engine.match(path)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Compare)
+        and any(isinstance(inner, ast.Constant) and inner.value in LANGUAGES for inner in ast.walk(node))
+    ]
+    assert asking == []
