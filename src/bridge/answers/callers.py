@@ -21,7 +21,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
     selected = await select(query.reader, verb.symbols)
     entities, scope = entities_of(selected), query.scope
     # A chain may pass through code that is out of scope, so only its last level can skip that code.
-    direct = await query.graph.incoming(entities, CALLS_AND_VALUES, scope if verb.depth == 1 else None)
+    direct = await query.graph.incoming(entities, CALLS_AND_VALUES, scope if verb.depth == 1 else None, unseen=True)
 
     async def expand(symbols: list[Entity], level: int) -> dict[Entity, Incoming]:
         return (
@@ -51,6 +51,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
             unlikely=reasons.count(UNLIKELY),
             through_overrides=reasons.count(THROUGH_OVERRIDE),
             value_uses=sum(not (ALL_CALLS.admits(edge) or edge.is_aside) for edge in uses),
+            unseen=direct[entity].unseen,
             routes=tuple(routes.get(entity, ())),
             detail=_unseen_callers(query, entity, has_callers=bool(page.every)),
         )

@@ -13,7 +13,7 @@ from bridge.verbs import References
 
 async def references(query: Query, verb: References) -> Answer[ReferencesResult]:
     selected = await select(query.reader, verb.symbols)
-    found = await query.graph.incoming(entities_of(selected), USES, query.scope)
+    found = await query.graph.incoming(entities_of(selected), USES, query.scope, unseen=True)
     uses = [found[one.entity] if one.entity else Incoming() for one in selected]
     batches = [[edge.row(role=edge.written.role) async for edge in paced(own.edges)] for own in uses]
     return query.answer(
@@ -23,6 +23,7 @@ async def references(query: Query, verb: References) -> Answer[ReferencesResult]
             total=len(page.every),
             counts=by_confidence(page.every),
             excluded=own.excluded,
+            unseen=own.unseen,
         )
         for one, own, page in zip(selected, uses, await arrange(query.git, verb, batches), strict=True)
     )

@@ -15,8 +15,8 @@ BYTES_PER_TOKEN = 4
 
 
 def row_lists(result: Result) -> dict[str, tuple[object, ...]]:
-    """All that can be cut. Text, such as a patch or a graph, is not among it."""
-    return {name: value for name, value in asdict(result).items() if isinstance(value, tuple)}
+    """All that can be cut. Text, such as a patch or a graph, is not among it, nor is the warning in `unseen`."""
+    return {name: value for name, value in asdict(result).items() if isinstance(value, tuple) and name != "unseen"}
 
 
 def cut(result: ResultT, allowance: int) -> ResultT:

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.merge import Incoming, Merge, Outgoing
-from bridge.graph.relations import Relation
+from bridge.graph.relations import CALLS_AND_VALUES, Relation
 from bridge.graph.source import EdgeSource, Inquiry, OpenCall, crowds_among
 from bridge.index.document import Entity
+from bridge.model.records import Unseen
 from bridge.reading.pacing import paced
 from bridge.reading.scope import Scope
 
@@ -19,12 +20,19 @@ class CodeGraph:
         self._hierarchy = hierarchy
 
     async def incoming(
-        self, targets: Iterable[Entity], relation: Relation, scope: Scope | None = None, *, as_one: bool = False
+        self,
+        targets: Iterable[Entity],
+        relation: Relation,
+        scope: Scope | None = None,
+        *,
+        as_one: bool = False,
+        unseen: bool = False,
     ) -> dict[Entity, Incoming]:
         """Ask for a whole batch at once: each site is then bound once.
 
         `as_one` is for who wants what uses any of the targets. A site may then have an edge to only one of those that
-        it uses, by preference the one it is bound to, and else an early one.
+        it uses, by preference the one it is bound to, and else an early one. `unseen` is for the symbols that a user
+        named: every source is then asked how else they are reached.
         """
         merges = {target: Merge() for target in targets}
         inquiry = Inquiry(list(merges), relation, scope, crowds_among(merges) if as_one else {})
@@ -33,7 +41,14 @@ class CodeGraph:
             if source.kinds & relation.kinds:
                 async for claim in paced(await source.incoming(inquiry, known)):
                     merges[claim.target].add(claim)
+        for source in self._sources if merges and unseen else ():
+            async for opening in paced(await source.openings(inquiry.targets, known)):
+                merges[opening.target].add(opening)
         return {target: await merge.incoming(relation) async for target, merge in paced(merges.items())}
+
+    async def unseen(self, targets: Iterable[Entity]) -> dict[Entity, tuple[Unseen, ...]]:
+        """How each is reached besides its edges."""
+        return {one: own.unseen for one, own in (await self.incoming(targets, CALLS_AND_VALUES, unseen=True)).items()}
 
     async def outgoing(
         self, callers: Iterable[Entity], among: Collection[Entity] | None = None

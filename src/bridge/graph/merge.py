@@ -8,11 +8,12 @@ from bridge.binding.judge import UNLIKELY
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
 from bridge.graph.relations import Relation
-from bridge.graph.source import Exclusion, OpenCall
-from bridge.model.records import CONFIDENCES
+from bridge.graph.source import Exclusion, OpenCall, Opening
+from bridge.model.records import CONFIDENCES, Unseen, UnseenReason
 from bridge.reading.pacing import paced
 
 _MOST_GUESSES = 5
+_OPENINGS_NAMED = 3
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Incoming:
     """Calls of the same name that were shown to be something else."""
     excluded: int = 0
     """All such sites."""
+    unseen: tuple[Unseen, ...] = ()
 
 
 @dataclass
@@ -41,10 +43,13 @@ class Merge:
         self.edges: dict[Hashable, Edge] = {}
         self._excluded: dict[Hashable, Occurrence] = {}
         self._calls: dict[tuple[str, int], OpenCall] = {}
+        self._openings: list[Opening] = []
 
-    def add(self, claim: Edge | Exclusion | OpenCall) -> None:
+    def add(self, claim: Edge | Exclusion | OpenCall | Opening) -> None:
         if isinstance(claim, Exclusion):
             self._excluded[claim.site.key, claim.target.id] = claim.site
+        elif isinstance(claim, Opening):
+            self._openings.append(claim)
         elif isinstance(claim, OpenCall):
             self._calls[claim.site.key] = claim
         else:
@@ -58,9 +63,8 @@ class Merge:
         ranked.sort(key=lambda pair: pair[0])
         unwritten = [edge for edge in edges if not edge.site and relation.admits(edge)]
         excluded = [site for key, site in self._excluded.items() if key not in self.edges]
-        return Incoming(
-            [*(edge for _, edge in ranked), *unwritten], sum(s.role == "call" for s in excluded), len(excluded)
-        )
+        calls, unseen = sum(site.role == "call" for site in excluded), _unseen(self._openings, edges)
+        return Incoming([*(edge for _, edge in ranked), *unwritten], calls, len(excluded), unseen)
 
     async def outgoing(self) -> Outgoing:
         found = Outgoing()
@@ -82,6 +86,21 @@ def _replaces(new: Edge, known: Edge) -> bool:
     if known.is_unchecked or (known.confidence == new.confidence == "possible" and not new.reason):
         return False
     return CONFIDENCES.index(new.confidence) <= CONFIDENCES.index(known.confidence)
+
+
+def _unseen(openings: list[Opening], edges: list[Edge]) -> tuple[Unseen, ...]:
+    """One entry for each reason."""
+    is_called = bool(openings) and any(edge.kind == "call" and edge.confidence != "possible" for edge in edges)
+    details: dict[UnseenReason, dict[str, None]] = {}
+    for opening in openings:
+        if not (opening.is_guess and is_called):
+            details.setdefault(opening.reason, {})[opening.detail] = None
+    return tuple(Unseen(reason=reason, detail=_first_few(list(own))) for reason, own in details.items())
+
+
+def _first_few(details: list[str]) -> str:
+    rest = details[_OPENINGS_NAMED:]
+    return "; ".join(details[:_OPENINGS_NAMED]) + f"; and {len(rest)} more" * bool(rest)
 
 
 def _with_benefit_of_doubt(edges: list[Edge]) -> list[Edge]:

@@ -7,6 +7,7 @@ from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.graph.relations import Relation
 from bridge.index.document import Entity
+from bridge.model.records import UnseenReason
 from bridge.reading.scope import Scope
 
 _FEW_NAMESAKES = 12
@@ -31,6 +32,17 @@ class Exclusion(NamedTuple):
     site: Occurrence
 
 
+class Opening(NamedTuple):
+    """A way to the target that no edge can show. It becomes an entry of the result's `unseen`."""
+
+    target: Entity
+    reason: UnseenReason
+    detail: str
+    """It names the route, the decorator or the place, so that a reader can check it."""
+    is_guess: bool = False
+    """It counts only if nothing is known to call the target."""
+
+
 class OpenCall(NamedTuple):
     """A call in a symbol's code. It is listed by its name unless some edge explains it."""
 
@@ -49,7 +61,11 @@ class EdgeSource:
     kinds: ClassVar[frozenset[EdgeKind]]
     """It is asked only for a relation that has one of these."""
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | Opening]:
+        return ()
+
+    async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:
+        """Asked whatever its `kinds`, once all edges are known, and only about the symbols that a user named."""
         return ()
 
     async def outgoing(

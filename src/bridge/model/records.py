@@ -10,6 +10,7 @@ Confidence = Literal["resolved", "dispatch", "possible"]
 CONFIDENCES: tuple[Confidence, ...] = ("resolved", "dispatch", "possible")
 Role = Literal["call", "read", "write", "import", "inherit", "type"]
 Through = Literal["flow", "sole", "injection", "string", "generated", "http", "rpc", "ffi", "task"]
+UnseenReason = Literal["entry_point", "escapes", "computed_name", "framework", "syntax"]
 GapReason = Literal[
     "no_server", "server_missing", "server_failed", "not_loaded", "unsupported", "refused", "timeout", "indexing",
     "changed_during_query", "unreadable", "not_parsed", "too_wide", "git_failed", "internal_error",
@@ -35,6 +36,13 @@ class Gap(Record, frozen=True, kw_only=True):
     reason: GapReason
     detail: str
     fix: str
+
+
+class Unseen(Record, frozen=True, kw_only=True):
+    """A way in which a symbol is reached that no row can show."""
+
+    reason: UnseenReason
+    detail: str
 
 
 class Touch(Record, frozen=True, kw_only=True):
@@ -105,6 +113,8 @@ class Result(Record, frozen=True, kw_only=True):
     suggestions: tuple[Symbol, ...] = ()
     detail: str = ""
     total: int = 0
+    unseen: tuple[Unseen, ...] = ()
+    """Empty for most symbols. With any, "no callers" does not mean that the code is dead."""
 
 
 ResultT = TypeVar("ResultT", bound=Result, covariant=True)

@@ -56,7 +56,8 @@ class TextPage:
 
     def _lines(self, shown: int, allowance: int) -> Iterator[str]:
         answer, alone = self._answer, len(self._results) == 1
-        state = "complete" if answer.complete else "INCOMPLETE"
+        reasons = dict.fromkeys(one.reason.replace("_", " ") for result in self._results for one in result.unseen)
+        state = "INCOMPLETE" if not answer.complete else f"open ({joined(*reasons)})" if reasons else "complete"
         totals = self._view.totals() or (self._heading(self._results[0]) if alone else self._totals())
         yield joined(totals, state, f"in {_homely(answer.root)}")
         for gap in answer.gaps:
@@ -97,6 +98,7 @@ class TextPage:
         result = budget.cut(whole, allowance)
         if result.detail:
             yield result.detail
+        yield from (f"open: {one.detail}" for one in whole.unseen)
         if result.status == "ok":
             yield from self._view.body(result)
         yield from map(choice_line, result.candidates)
