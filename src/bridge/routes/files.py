@@ -9,6 +9,7 @@ from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.model.routing import RouteFacts
 from bridge.reading.reader import Reader
+from bridge.routes.projects import path_in_project, routed_files
 from bridge.syntax.routes.extract import extract_routes
 from bridge.syntax.routes.frameworks import Framework, frameworks
 from bridge.syntax.routes.values import components
@@ -29,7 +30,7 @@ def candidates(snapshot: Snapshot, family: str) -> dict[str, tuple[str, ...]]:
             continue
         signed = (_names(snapshot.document(path), framework) for path in _holding(snapshot, framework, framework.signs))
         if not framework.signs or any(signed):
-            for path in set(_holding(snapshot, framework, framework.words)):
+            for path in {*_holding(snapshot, framework, framework.words), *routed_files(snapshot, framework)}:
                 found[path] = (*found.get(path, ()), framework.name)
     return dict(sorted(found.items()))
 
@@ -94,5 +95,6 @@ def _read(snapshot: Snapshot, paths: list[str]) -> dict[str, RouteFacts]:
         likely = [each for each in suggested if re.search(each.hint.encode(), document.data)]
         likely.sort(key=lambda framework: not _names(document, framework))
         is_skipped = not likely or document.is_minified
-        found[path] = RouteFacts() if is_skipped else extract_routes(document.language, path, document.data, likely)
+        placed = next((path_in_project(snapshot, each, path) for each in likely if each.files), path)
+        found[path] = RouteFacts() if is_skipped else extract_routes(document.language, placed, document.data, likely)
     return found

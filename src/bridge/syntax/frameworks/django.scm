@@ -2,9 +2,9 @@
 ;! languages = ["python"]
 ;! shared = "python"
 ;! signs = ["urlpatterns", "rest_framework", "django"]
-;! words = ["urlpatterns", "urls", "DefaultRouter", "SimpleRouter"]
+;! words = ["urlpatterns", "urls", "DefaultRouter", "SimpleRouter", "rest_framework"]
 ;! # It starts at the parenthesis and looks back, since a search for one fixed character is many times faster.
-;! hint = '\((?<=[hlr].)(?:(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=[Rr]outer\.register.))'
+;! hint = '\((?<=[hlnr].)(?:(?<=[@.]action.)|(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=[Rr]outer\.register.))'
 ;! adapters = ["as_view", "urls"]
 ;! concatenates = true
 ;! keeps_trailing_slash = true
@@ -36,3 +36,14 @@ $include = (call function: [(identifier) @_include (attribute attribute: (_) @_i
 ((call function: (attribute object: (_) @router attribute: (_) @_register)
   arguments: (argument_list . (string) @path . [(identifier) (attribute)] @handler)) @endpoint
   (#eq? @_register "register") (#match? @router "(?i)router") (#set! resources viewset))
+((call function: (attribute attribute: (_) @_register)) @option (#eq? @_register "register") (#set! mounts_handler))
+
+$argument = (keyword_argument name: (_) @_key value: (_) @_value)
+((decorated_definition (decorator (call function: $route) @endpoint) definition: (function_definition name: (_) @declared))
+  (#eq? @_route "action") (#set! method GET) (#set! unmounted "${viewset}"))
+((decorator (call arguments: (argument_list $argument)) @option)
+  (#eq? @_key "detail") (#eq? @_value "True") (#set! template "/<pk>/%s/"))
+((decorator (call arguments: (argument_list $argument)) @option) (#eq? @_key "detail") (#set! template "/%s/"))
+((decorator (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path))) @option) (#eq? @_key "url_path"))
+((decorator (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @method))) @option) (#eq? @_key "methods"))
+(decorator (call arguments: (argument_list . (list) @method)) @option)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bridge.model import limits
-from bridge.model.routing import ANY_METHOD, Endpoint, Handler, Segment
+from bridge.model.routing import ANY_METHOD, Endpoint, Handler, Mount, Segment
 from bridge.syntax.routes import paths, values
 from bridge.syntax.routes.clauses import Clause
 from bridge.syntax.routes.routers import Routers
@@ -17,7 +17,8 @@ _ACTION = re.compile(r"([\w/\\]*)[#@](\w+)")
 
 
 class Endpoints:
-    def __init__(self, data: bytes, variables: Variables, routers: Routers) -> None:
+    def __init__(self, path: str, data: bytes, variables: Variables, routers: Routers) -> None:
+        self._path = path
         self._data = data
         self._variables = variables
         self._routers = routers
@@ -29,14 +30,24 @@ class Endpoints:
         if "resources" in clause.properties:
             yield from self._resources(clause, parent)
             return
-        for text in paths.written(clause, self._variables) or [""]:
-            method, text = paths.split_method(text)
+        if "unmounted" in clause.properties:
+            self._routers.await_mount(parent, clause.properties["unmounted"] or "")
+        for method, text in self._paths(clause):
             handler = self._handler(clause, parent, text)
             router = self._routers.add(parent, (paths.segment(clause, text),))
             offset = (clause.first("path") or clause.first("method") or clause.span)[0]
             yield Endpoint(
                 clause.framework.name, (method,) if method else self._methods(clause), router, offset, handler
             )
+
+    def _paths(self, clause: Clause) -> list[tuple[str, str]]:
+        """Each with its method, where the path says that too."""
+        if by_file := clause.framework.route_of(self._path):
+            return [by_file]
+        texts = paths.written(clause, self._variables)
+        if template := clause.properties.get("template"):
+            texts = [template.replace("%s", text) for text in texts or [self._text(clause, "declared")]]
+        return [paths.split_method(text) for text in texts or [""]]
 
     def _methods(self, clause: Clause) -> tuple[str, ...]:
         """`get`, `GetMapping`, `HttpGet`, `http.MethodGet` and `["GET", "POST"]` all name their methods."""
@@ -54,6 +65,9 @@ class Endpoints:
             nested = clause.properties.get("nested") or ""
             base = "".join(f"{each}{paths.with_parameter(nested, each)}/" for each in outer) + last
             handler = self._named(clause) or Handler(controller=self._controller(clause, parent, name))
+            if "mounts_handler" in clause.properties and handler.names:
+                under = self._routers.add(parent, (Segment(base),))
+                self._routers.mounts.append(Mount(under, handler.names[0], clause.framework.name, clause.span[0]))
             for action, route in actions.items():
                 if action not in without and (action in only or not clause.all("only")):
                     methods, _, suffix = route.partition(" ")

@@ -14,7 +14,7 @@ from bridge.syntax.routes.variables import Variables
 
 
 def extract_routes(language: str, path: str, data: bytes, frameworks: Sequence[Framework]) -> RouteFacts:
-    """`frameworks` are of this language, the likeliest first."""
+    """`frameworks` are of this language, the likeliest first. `path` may start at the file's project."""
     dialect = grammars.dialect_of(language, path, data) or language
     budget = Budget(len(data))
     shared = Matches(data)
@@ -37,7 +37,7 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
     typed = {span for _, matches in searches for span in matches.spans("typed")}
     prefixes = (prefix for each, _ in searches for end, prefix in each.file_prefixes.items() if path.endswith(end))
     routers = Routers(shared.data, variables, found, typed, next(prefixes, ""))
-    reader = Endpoints(shared.data, variables, routers)
+    reader = Endpoints(path, shared.data, variables, routers)
     endpoints: list[Endpoint] = []
     for clause in found:
         if not routers.admits(clause):

@@ -1,5 +1,6 @@
 """A web framework's query file: its settings and its compiled patterns."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -31,6 +32,19 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     controller_suffix: str = ""
     file_prefixes: dict[str, str] = {}
     resources: dict[str, dict[str, str]] = {}
+    dependency: str = ""
+    files: tuple[str, ...] = ()
+    rewrites: tuple[tuple[str, str], ...] = ()
+
+    def route_of(self, path: str) -> tuple[str, str] | None:
+        """The method, if any, and the pattern that a file's path in its project stands for."""
+        found = next(filter(None, (re.fullmatch(each, path) for each in self.files)), None)
+        if not found:
+            return None
+        route = found["route"]
+        for old, new in self.rewrites:
+            route = re.sub(old, new, route)
+        return (found.groupdict().get("method") or "").upper(), route
 
 
 @cache

@@ -48,6 +48,11 @@ class Routers:
         name = values.leading_name(self._data, span) if span else None
         return self.add(around, imported=name) if name else around
 
+    def await_mount(self, method: int, prefix: str) -> None:
+        """Gives the class around a method a prefix that holds until something mounts the class."""
+        if owner := self.routers[method].parent:
+            self.routers[owner] = Router(self.add(FILE_ROUTER, (Segment(prefix),)))
+
     def admits(self, clause: Clause) -> bool:
         """Whether a clause whose shape is common in other code meets the condition that its pattern sets."""
         if "if_held" in clause.properties:

@@ -2,3 +2,4 @@
 (lambda) @scope
 (assignment left: [(identifier) (attribute)] @binding right: (_) @value)
 (parameters [(identifier) @binding (typed_parameter . (identifier) @binding)])
+(class_definition name: (_) @name) @scope
