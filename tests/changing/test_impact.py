@@ -144,7 +144,11 @@ def test_a_class_affects_its_subclasses_and_the_users_of_its_methods(shop):
 def test_hubs_and_limits_are_counted(repo):
     users = {f"user{n}.py": f"from lib import hub\ndef use{n}():\n    hub()\n" for n in range(100)}
     repo.write({"lib.py": "def core(): ...\ndef hub():\n    core()\n", **users})
-    result = repo.result("impact", "core", limit=5)
+    assert repo.result("impact", "core").total == 101
+    repo.write({f"other{n}.py": "" for n in range(500)})
+    answer = repo.bridge.impact("core", limit=5)
+    (result,) = answer.results
+    assert [gap.reason for gap in answer.gaps] == ["too_wide"]
     assert (result.hubs, len(result.affected)) == (("lib.py::hub",), 5)
     assert 5 < result.total < 100
     assert repo.result("impact", "hub", limit=5).total == 100

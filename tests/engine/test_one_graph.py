@@ -74,7 +74,7 @@ def test_too_many_aliases_are_a_gap(repo):
 
 
 def test_endless_work_stalls_no_other_query_and_ends_at_its_deadline(repo, monkeypatch):
-    async def endless(*_):
+    async def endless(*_, **options):
         started.append(True)
         async for _ in paced(itertools.count()):
             pass

@@ -6,7 +6,7 @@ from bridge.graph.merge import Incoming
 from bridge.graph.relations import ALL_CALLS, CALLS, CALLS_AND_VALUES
 from bridge.graph.walk import Step, walk
 from bridge.index.document import Entity
-from bridge.model.records import CONFIDENCES, Answer, Site
+from bridge.model.records import CONFIDENCES, Answer, Site, Unseen
 from bridge.model.symbols import CallersResult
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
@@ -53,7 +53,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
             value_uses=sum(not (ALL_CALLS.admits(edge) or edge.is_aside) for edge in uses),
             unseen=direct[entity].unseen,
             routes=tuple(routes.get(entity, ())),
-            detail=_unseen_callers(query, entity, has_callers=bool(page.every)),
+            detail=_detail(query, entity, direct[entity].unseen),
         )
         results.append(result)
     return query.answer(results)
@@ -71,18 +71,9 @@ async def _rows(scope: Scope, steps: list[Step], *, deep: bool) -> list[Site]:
     return [step.edge.row(step.confidence, callee=step.edge.target.id, depth=step.depth) async for step in paced(kept)]
 
 
-def _unseen_callers(query: Query, entity: Entity, *, has_callers: bool) -> str:
-    """What keeps "no callers" from meaning dead code, besides uses as a value."""
+def _detail(query: Query, entity: Entity, unseen: tuple[Unseen, ...]) -> str:
     if entity.is_file:
         return "a file has no callers; references lists what imports it"
     if behind := query.hierarchy.property_behind(entity):
         return f"this assignment sets the inherited property {behind.id}; ask about that"
-    language = query.reader.languages[entity.language]
-    if entity.kind == "method" and language.is_special(entity) and entity.name not in language.call_methods:
-        return "the language also calls this through its syntax, and those calls may not be listed"
-    if entity.kind == "constructor" and language.implicit_constructor_calls and not has_callers:
-        return "calls that are not written, as by a subclass's constructor or an enum's constants, are not listed"
-    is_open = entity.kind == "method" and not (has_callers and language.virtual) and not language.structural
-    if is_open and (base := query.callbacks.base_declaring(entity, guess=False)):
-        return f"it implements a member of {base}, so code outside the root may call it too"
-    return ""
+    return next((one.detail for one in unseen if one.reason in ("syntax", "framework")), "")

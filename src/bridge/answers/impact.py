@@ -33,7 +33,11 @@ async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
         raise UsageError("impact needs symbols, or --diff for the uncommitted changes")
     selected = await select(query.reader, verb.symbols) if listed(verb.symbols) else []
     direct = await query.dependents.of_changed(entities_of(selected))
-    results = [await _of_symbol(query, verb, one, direct) for one in selected]
+    unseen = await query.graph.unseen(entities_of(selected))
+    results = [
+        replace(await _of_symbol(query, verb, one, direct), unseen=unseen[one.entity] if one.entity else ())
+        for one in selected
+    ]
     if verb.diff:
         results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff))
     return query.answer(results)

@@ -7,7 +7,7 @@ from anyio.to_thread import run_sync
 from bridge.graph.spread import Spread
 from bridge.index.document import Entity
 from bridge.model.changes import TestsResult
-from bridge.model.records import Answer
+from bridge.model.records import Answer, Unseen
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.selectors import Selected, entities_of, select
@@ -25,10 +25,11 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
     entities = entities_of(selected)
     observed = await run_sync(partial(observe, query.reader, entities, verb.coverage), abandon_on_cancel=True)
     await query.dependents.running(entities)
+    unseen = await query.graph.unseen(entities)
     room = _COMMAND_CHARACTERS // len(selected)
     return query.answer(
         [
-            await _result(query, verb, one, one.entity, observed[one.entity], room)
+            await _result(query, verb, one, one.entity, observed[one.entity], unseen[one.entity], room)
             if one.entity
             else one.result(TestsResult)
             for one in selected
@@ -37,7 +38,7 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
 
 
 async def _result(
-    query: Query, verb: Tests, one: Selected, entity: Entity, seen: Observation, room: int
+    query: Query, verb: Tests, one: Selected, entity: Entity, seen: Observation, unseen: tuple[Unseen, ...], room: int
 ) -> TestsResult:
     spread = Spread(query.dependents, effort=_EFFORT, likeliest=True)
     await spread.run(await query.dependents.running([entity]), verb.depth, query.dependents.members(entity))
@@ -57,6 +58,7 @@ async def _result(
         counts=by_confidence(page.every),
         command=command,
         covered=seen.covered,
+        unseen=unseen,
         hubs=spread.hub_ids(every=not verb.limit),
         hub_count=len(spread.hubs),
         detail=detail,

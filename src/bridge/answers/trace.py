@@ -30,6 +30,7 @@ async def trace(query: Query, verb: Trace) -> Answer[TraceResult]:
         query.caveats.note(
             f"calls that could not be bound were not followed, under {len(search.unfollowed)} names such as {names}"
         )
+    unseen = () if paths else await search.unseen()
     sites = [tuple(edge.row(callee=edge.target.id) for edge in path) for path in paths]
     # A path is kept whole, in its own order, if history keeps any of its steps.
     pages = await arrange(query.git, verb, sites)
@@ -48,6 +49,8 @@ async def trace(query: Query, verb: Trace) -> Answer[TraceResult]:
         detail=f"more than {MOST_PATHS} paths are this short" if len(paths) == MOST_PATHS else "",
         searched_depth=search.depth,
         searched_symbols=len(search.before) + len(search.after),
-        exhausted=search.exhausted,
+        exhausted=search.exhausted and not (search.unfollowed or unseen) and not any(query.caveats.gaps()),
+        ran_out=search.exhausted,
+        unseen=unseen,
     )
     return query.answer([result])

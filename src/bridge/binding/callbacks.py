@@ -34,6 +34,11 @@ class Callbacks:
         bases = self._hierarchy.foreign_bases(owner) if owner else []
         return next((base.written.base for base in bases if self._knows(base, member, guess)), None)
 
+    def unread_base(self, member: Entity) -> str | None:
+        """A base outside the root that cannot be read, as where a dependency is not installed, and may know it."""
+        is_private = member.name.startswith(("_", "#")) or "private" in member.declaration.signature.split()
+        return None if is_private else self.base_declaring(member)
+
     def _knows(self, base: Base, member: Entity, guess: bool) -> bool:
         embeds = member.parent and member.parent.kind == "interface"
         if not (self._reader.languages[member.language].virtual or embeds):

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.graph.relations import CALLS
 from bridge.index.document import Entity
+from bridge.model.records import Unseen
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
@@ -31,7 +34,8 @@ class PathSearch:
         forward, backward = list(self.before), list(self.after)
         while not (met := [one for one in self.before if one in self.after]) and self.depth < depth:
             if not forward or not backward:
-                self.exhausted = True
+                # Past the deadline the servers give nothing, which is not the end of the calls.
+                self.exhausted = not self._must_stop()
                 break
             if self._must_stop():
                 break
@@ -42,6 +46,19 @@ class PathSearch:
             self.depth += 1
         paths = (head + tail for one in met for head in self._heads(one) for tail in self._tails(one))
         return list(islice(paths, MOST_PATHS))
+
+    async def unseen(self) -> tuple[Unseen, ...]:
+        """Where a search found no path: the ways by which one may still lead to the goal."""
+        goal = self._ends[1]
+        reached = await self._graph.unseen(self.after if self.exhausted else [goal])
+        found = [
+            replace(way, detail=f"{one.id}: {way.detail}")
+            for one, ways in reached.items()
+            for way in ways
+            # These start outside the tree, and so not in the first symbol.
+            if way.reason != "entry_point" and not one.is_test_case
+        ]
+        return tuple({way.reason: way for way in reversed(found)}.values())
 
     def _forward_is_cheaper(self, forward: list[Entity], backward: list[Entity]) -> bool:
         """Going backward misses nothing, since it judges every use of a name, so it wins a tie."""

@@ -14,6 +14,8 @@ from bridge.reading.pacing import paced
 _HUB_FILES = 80
 _NEAR_HUB_FILES = 25
 _HUBS_NAMED = 5
+# In a tree of no more source files than this, everything is followed.
+_SMALL_TREE_FILES = 500
 # The effort of a search counts files, since a server's first look at one costs far more than its next.
 _EFFORT_OF_A_SECOND_LOOK = 0.03
 
@@ -30,6 +32,7 @@ class Spread:
         self._effort = effort
         self._looked_at: set[str] = set()
         self._likeliest = likeliest
+        self._is_small = len(self._reader.snapshot.entries) <= _SMALL_TREE_FILES
 
     async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
         """`first` has the starting symbols with their dependents. `members` of the first start too."""
@@ -51,6 +54,9 @@ class Spread:
             if level == depth:
                 self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
             level += 1
+        if self.hubs:
+            detail = f"the users of {len(self.hubs)} symbols on the way, such as {next(iter(self.hubs))}, were too many"
+            self._reader.caveats.gap("too_wide", f"{detail} to follow in full", "ask about those, which `hubs` names")
 
     def hub_ids(self, *, every: bool) -> tuple[str, ...]:
         return tuple(hub.id for hub in self.hubs)[: None if every else _HUBS_NAMED]
@@ -88,8 +94,9 @@ class Spread:
         edges: dict[Entity, list[Edge]] = {}
         async for chain in paced(sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))):
             entity = chain.entity
-            paths = self._paths(entity) if self._effort > reserve and not entity.document.is_minified else None
-            if paths is not None and len(paths) <= _HUB_FILES:
+            has_effort = self._is_small or self._effort > reserve
+            paths = self._paths(entity) if has_effort and not entity.document.is_minified else None
+            if paths is not None and (self._is_small or len(paths) <= _HUB_FILES):
                 whole.append(entity)
                 self._spend(paths)
                 continue

@@ -31,6 +31,7 @@ def _test_command(run: TestRun) -> list[str]:
 
 
 class Go(Language):
+    entry_names = ("main", "init")
     self_names = ()
     super_names = ()
     checks_arity = True

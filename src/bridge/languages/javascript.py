@@ -10,6 +10,8 @@ from bridge.languages.language import ABSTRACT_KINDS, Language
 from bridge.languages.test_run import TestRun, TestRunner, names_of
 
 _PLACEHOLDER = re.compile(r"\$\{[^}]*\}|\$[\w.]+|%[a-z#]")
+_PLATFORM = re.compile(r"\.(?:ios|android|native|web|macos|windows|browser|node|electron|tv|tvos)(?=\.\w+$)")
+_VARIANT = re.compile(rf"(?:{_PLATFORM.pattern}|\.d)?\.\w+$")
 
 
 def _test_command(run: TestRun) -> list[str]:
@@ -35,6 +37,7 @@ class JavaScript(Language):
         "concat", "every", "filter", "find", "forEach", "includes", "indexOf", "join", "map", "match", "pop", "push",
         "reduce", "replace", "shift", "slice", "some", "sort", "splice", "split", "startsWith", "toString", "trim",
     })  # fmt: skip
+    entry_names = ()
     default_exports = True
     structural = True
     binds_one_of_a_union = True
@@ -58,6 +61,12 @@ class JavaScript(Language):
 
     def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
         return javascript_modules.module_files(files, importer, module)
+
+    def are_build_variants(self, one: Entity, other: Entity) -> bool:
+        """A bundler takes `x.ios.ts` for `./x`, where the server takes `x.ts`."""
+        is_twin = one.path != other.path and _VARIANT.sub("", one.path) == _VARIANT.sub("", other.path)
+        is_for_platform = _PLATFORM.search(one.path) or _PLATFORM.search(other.path)
+        return bool(is_twin and is_for_platform) and one.declaration.qualified == other.declaration.qualified
 
     def submodule(self, module: str, name: str) -> str:
         return ""

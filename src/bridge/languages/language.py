@@ -37,6 +37,9 @@ class Language:
     default_exports = False
     """A module can export a symbol under no name, and an import then gives it one."""
 
+    entry_names: tuple[str, ...] = ("main", "Main")
+    """Of the functions that run when a program starts."""
+
     def is_special(self, member: Entity) -> bool:
         """Whether syntax that does not name a member runs it, as `+` does."""
         return False

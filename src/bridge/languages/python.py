@@ -38,6 +38,7 @@ class Python(Language):
         "format", "get", "index", "insert", "items", "join", "keys", "lower", "pop", "remove", "replace", "reverse",
         "setdefault", "sort", "split", "startswith", "strip", "title", "union", "update", "upper", "values",
     })  # fmt: skip
+    entry_names = ()
     sealed_builtins = True
     super_constructs = False
     checks_arity = True

@@ -59,6 +59,8 @@ class TraceResult(Result, frozen=True, kw_only=True):
     paths: tuple[tuple[Site, ...], ...] = ()
     searched_depth: int = 0
     searched_symbols: int = 0
+    ran_out: bool = False
+    """No call was left that could be followed, so a greater depth finds no more."""
     exhausted: bool = False
     """The search ran out of symbols to visit, not out of depth."""
 

@@ -44,6 +44,9 @@ class Query:
 
     @cached_property
     def graph(self) -> CodeGraph:
+        # Imported late, since routes bring the parser with them.
+        from bridge.graph.sources.openings.source import OpeningSource
+
         reader, servers, binder, hierarchy = self.reader, self.servers, self.binder, self.hierarchy
         sources = [
             NameSource(reader, servers, binder, hierarchy, self.overrides),
@@ -54,6 +57,7 @@ class Query:
             InheritanceSource(self.snapshot, self.relatives),
             HarnessSource(reader, hierarchy),
             DanglingSource(reader, binder, hierarchy),
+            OpeningSource(reader, hierarchy, self.callbacks, self.routes),
         ]
         return CodeGraph(sources, hierarchy)
 

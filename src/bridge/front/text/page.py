@@ -96,7 +96,7 @@ class TextPage:
 
     def _body(self, whole: Result, allowance: int) -> Iterator[str]:
         result = budget.cut(whole, allowance)
-        if result.detail:
+        if result.detail and all(one.detail != result.detail for one in whole.unseen):
             yield result.detail
         yield from (f"open: {one.detail}" for one in whole.unseen)
         if result.status == "ok":

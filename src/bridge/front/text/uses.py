@@ -71,6 +71,10 @@ class TraceView(View[Trace, TraceResult]):
         searched = f"{counted(result.searched_symbols, 'symbol')} searched"
         if result.exhausted:
             return f"no path ({searched}, which is all that it reaches)"
+        if any(gap.reason == "timeout" for gap in self.answer.gaps):
+            return f"no path found before the deadline ({searched}; raise {self.option('timeout', 'N')})"
+        if result.ran_out:
+            return f"no path through the calls that could be followed ({searched})"
         deeper = f"raise {self.option('depth', 'N')} to look further"
         return f"no path within {counted(result.searched_depth, 'call')} ({searched}; {deeper})"
 

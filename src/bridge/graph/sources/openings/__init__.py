@@ -1,0 +1,1 @@
+"""How a symbol is reached where no edge can show it."""

@@ -1,0 +1,64 @@
+"""Lookups by a name that code puts together, as in `getattr(self, "visit_" + kind)`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bridge.index.document import Entity
+from bridge.index.snapshot import Snapshot, per_snapshot
+
+_HOLE = rb"""(?:\$?\{[^{}\n]*\}|\#\{[^{}\n]*\}|%[sv])"""
+_TEMPLATE = re.compile(
+    rb"""["'`](?P<head>\w*)%b(?:\w*%b)*(?P<tail>\w*)["'`]""" % (_HOLE, _HOLE)
+    + rb"""|["'](?P<left>\w+)["']\s*[+.]\s*[$\w](?:[^"'\n]*\+\s*["'](?P<last>\w+)["'])?"""
+    + rb"""|[\w)\]]\s*\+\s*["'](?P<right>\w+)["']"""
+)
+_LOOKUP = re.compile(
+    rb"getattr|methodcaller|globals\(\)|locals\(\)|vars\(|__dict__|get(?:Declared)?Method|GetMethod|MethodByName"
+    rb"|send\(|call_user_func|method_exists|\b(?:this|self|window|globalThis|exports)\s*\[|\]\s*\(|->[{$]"
+)
+_NEARBY_BYTES = 200
+_SHORTEST_CLUE = 3
+_FIRST_WORD = re.compile(r"_*[a-z]+_(?=\w)")
+# Far from a symbol, a name that starts so says nothing about which is meant.
+_COMMON_STARTS = frozenset({"get_", "set_", "is_", "has_", "to_", "as_", "test_", "_get_", "_set_"})
+
+
+class NameTemplate(NamedTuple):
+    head: str
+    tail: str
+    path: str
+    line: int
+
+    def fits(self, name: str) -> bool:
+        return len(name) > len(self.head + self.tail) and name.startswith(self.head) and name.endswith(self.tail)
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line} looks up names of the form {self.head}*{self.tail}"
+
+
+def lookups_in(snapshot: Snapshot, paths: Iterable[str], name: str) -> Iterator[NameTemplate]:
+    return (one for path in paths for one in _templates(snapshot, path) if one.fits(name))
+
+
+def lookups_anywhere(snapshot: Snapshot, symbol: Entity) -> Iterator[NameTemplate]:
+    start = _FIRST_WORD.match(symbol.name)
+    if not start or start[0] in _COMMON_STARTS:
+        return iter(())
+    return lookups_in(snapshot, snapshot.holding(start[0], snapshot.family_of(symbol.path)), symbol.name)
+
+
+@per_snapshot
+def _templates(snapshot: Snapshot, path: str) -> list[NameTemplate]:
+    document = snapshot.document(path)
+    data, found = document.data, dict[NameTemplate, None]()
+    for lookup in _LOOKUP.finditer(data):
+        if document.is_prose(lookup.start()):
+            continue
+        around = document.enclosing(lookup.start()).part
+        start = max(lookup.start() - _NEARBY_BYTES, around.start)
+        for match in _TEMPLATE.finditer(data, start, document.line_span(document.line_of(lookup.end()) + 1)[1]):
+            head, tail = match["head"] or match["left"] or b"", match["tail"] or match["last"] or match["right"] or b""
+            if len(head + tail) >= _SHORTEST_CLUE or head == b"on":
+                found[NameTemplate(head.decode(), tail.decode(), path, document.line_of(match.start()))] = None
+    return list(found)

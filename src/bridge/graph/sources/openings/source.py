@@ -1,0 +1,84 @@
+"""The ways to a symbol that need no framework's own model."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from bridge.binding.callbacks import Callbacks
+from bridge.binding.hierarchy import Hierarchy
+from bridge.graph.edges import Edge
+from bridge.graph.source import EdgeSource, Known, Opening
+from bridge.graph.sources.openings.computed import lookups_anywhere, lookups_in
+from bridge.graph.sources.openings.decorators import registering
+from bridge.graph.sources.openings.scripts import manifests_naming
+from bridge.index.document import Entity
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.routes.reverse import routes_to
+from bridge.routes.table import RouteTable
+
+
+class OpeningSource(EdgeSource):
+    kinds = frozenset()
+
+    def __init__(self, reader: Reader, hierarchy: Hierarchy, callbacks: Callbacks, routes: RouteTable) -> None:
+        self._reader = reader
+        self._hierarchy = hierarchy
+        self._callbacks = callbacks
+        self._routes = routes
+
+    async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:
+        code = [one for one in targets if one.is_callable or one.is_type or one.kind == "property"]
+        await self._hierarchy.load(map(self._hierarchy.owner, code))
+        routes = await routes_to(self._routes, code)
+        found: list[Opening] = []
+        async for target in paced(code):
+            own = [Opening(target, "entry_point", f"it serves {r.method} {r.pattern}") for r in routes.get(target, ())]
+            is_called = any(edge.kind == "call" and edge.confidence != "possible" for edge in known[target])
+            own += [*self._entries(target), *self._by_language(target, is_called=is_called)]
+            own += self._lookups(target, is_called=is_called)
+            # A route's decorator, or its place in a list of routes, is explained already.
+            found += own or [*self._decorators(target), *_escapes(target, known[target])]
+        return found
+
+    def _entries(self, target: Entity) -> Iterator[Opening]:
+        for manifest in manifests_naming(self._reader.snapshot, target):
+            yield Opening(target, "entry_point", f"{manifest} names it as an entry point")
+        if target.is_callable and target.name in self._reader.languages[target.language].entry_names:
+            yield Opening(target, "entry_point", "the program runs it as it starts", is_guess=True)
+        if target.is_test_case or target.is_setup:
+            yield Opening(target, "framework", "the test runner calls it")
+
+    def _by_language(self, target: Entity, *, is_called: bool) -> Iterator[Opening]:
+        language = self._reader.languages[target.language]
+        if target.kind == "method" and language.is_special(target) and target.name not in language.call_methods:
+            detail = "the language also calls this through its syntax, and those calls may not be listed"
+            yield Opening(target, "syntax", detail)
+        elif target.kind == "constructor" and language.implicit_constructor_calls:
+            detail = "calls that are not written, as by a subclass's constructor or an enum's constants, are not listed"
+            yield Opening(target, "syntax", detail, is_guess=True)
+        elif target.kind in ("method", "property") and (
+            base := self._callbacks.base_declaring(target, guess=False)
+            or (not is_called and self._callbacks.unread_base(target))
+        ):
+            verb = "implements" if self._callbacks.base_declaring(target, guess=False) else "may implement"
+            yield Opening(
+                target, "framework", f"it {verb} a member of {base}, so code outside the root may call it too"
+            )
+
+    def _lookups(self, target: Entity, *, is_called: bool) -> list[Opening]:
+        snapshot, owner = self._reader.snapshot, self._hierarchy.owner(target)
+        near = dict.fromkeys([target.path, *(one.path for one in (self._hierarchy.order(owner) if owner else ()))])
+        lookups = list(lookups_in(snapshot, near, target.name))
+        if not (lookups or is_called):
+            lookups = list(lookups_anywhere(snapshot, target))
+        return [Opening(target, "computed_name", str(lookup)) for lookup in lookups]
+
+    def _decorators(self, target: Entity) -> Iterator[Opening]:
+        for decorator in registering(self._reader, target):
+            yield Opening(target, "framework", f"@{decorator} may register it", is_guess=True)
+
+
+def _escapes(target: Entity, edges: Collection[Edge]) -> Iterator[Opening]:
+    for edge in edges if target.is_callable else ():
+        if edge.kind == "read" and edge.site and edge.confidence != "possible":
+            place = edge.site.place
+            yield Opening(target, "escapes", f"{place.path}:{place.line} hands it on as a value", is_guess=True)

@@ -1,0 +1,80 @@
+"""A result says how else its symbol is reached, and says nothing of an ordinary one."""
+
+import pytest
+
+SOURCE = """
+    import atexit, functools, json
+    from flask import Flask
+    app = Flask(__name__)
+    COMMANDS = {}
+    def command(function):
+        COMMANDS[function.__name__] = function
+        return function
+    def timed(function):
+        return lambda: function()
+    class Visitor:
+        def visit(self, node):
+            return getattr(self, f"visit_{node}")()
+        def visit_text(self): ...
+        def plain(self): return f"plain_{self}"
+        def plain_too(self): ...
+        def __add__(self, other): ...
+    class Encoder(json.JSONEncoder):
+        def default(self, o): ...
+        def own(self): ...
+    @app.get("/orders")
+    def orders(): ...
+    @command
+    def deploy(): ...
+    @timed
+    def wrapped(): ...
+    @functools.cache
+    def cached(): ...
+    def leave(): ...
+    atexit.register(leave)
+    def cli(): ...
+    def start(visitor: Visitor):
+        visitor.visit("text")
+"""
+REASONS = {
+    "visit_text": "computed_name", "__add__": "syntax", "Encoder.default": "framework", "orders": "entry_point",
+    "deploy": "framework", "leave": "escapes", "cli": "entry_point",
+    "plain": None, "plain_too": None, "own": None, "wrapped": None, "cached": None,
+}  # fmt: skip
+
+
+@pytest.fixture
+def shop(repo):
+    return repo.write({"shop.py": SOURCE, "pyproject.toml": '[project.scripts]\nshop = "shop:cli"\n'})
+
+
+@pytest.mark.parametrize("verb", ["callers", "references", "tests", "impact"])
+def test_each_symbol_has_its_own_reason(shop, verb):
+    results = getattr(shop.bridge, verb)(list(REASONS)).results
+    assert {one.query: [way.reason for way in one.unseen] for one in results} == {
+        name: [reason] if reason else [] for name, reason in REASONS.items()
+    }
+
+
+def test_the_text_says_open(shop):
+    assert shop.lines("callers", symbols=["visit_text"]) == [
+        "shop.py::Visitor.visit_text  0 callers, open (computed name)",
+        "open: shop.py:12 looks up names of the form visit_*",
+    ]
+
+
+def test_a_trace_does_not_claim_all_past_an_indirect_call(shop):
+    result = shop.result("trace", ["start", "visit_text"])
+    assert (result.exhausted, [way.reason for way in result.unseen]) == (False, ["computed_name"])
+    assert shop.result("trace", ["cached", "plain"]).exhausted
+
+
+def test_a_small_tree_is_followed_to_the_last_test(repo):
+    repo.write({"lib.py": "def target(): ...\n"})
+    for n in range(170):
+        use, test = (
+            f"from lib import target\ndef use{n}(): target()\n",
+            f"from m{n} import *\ndef test_it(): use{n}()\n",
+        )
+        repo.write({f"m{n}.py": use, f"test_{n}.py": test})
+    assert repo.result("tests", "target").total == 170
