@@ -129,6 +129,8 @@ class Server(Table, frozen=True, kw_only=True):
     not_loaded_fix: str = "add the file to the project's build"
     diagnostics: Literal["pull", "versioned"] | None = None
     """It can be asked for them though it announces that late, or it names the file's version in each true verdict."""
+    overlays: bool = True
+    """It checks a file against the unsaved text of others, and forgets that text afterwards."""
     diagnostics_note: str = ""
     """What its diagnostics leave out."""
     patience: Positive = 60

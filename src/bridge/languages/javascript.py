@@ -39,6 +39,7 @@ class JavaScript(Language):
     })  # fmt: skip
     entry_names = ()
     default_exports = True
+    shorthand_patterns = True
     structural = True
     binds_one_of_a_union = True
     stub_suffixes = (".d.ts", ".d.mts", ".d.cts")

@@ -129,6 +129,13 @@ class Language:
 
     # Renaming
 
+    shorthand_patterns = False
+    """A pattern can name a member and declare a variable in one word: `const { total } = order`."""
+
+    def is_own_path(self, document: Document, offset: int) -> bool:
+        """Whether a name that no server binds ends a path that starts in its own package."""
+        return False
+
     def is_valid_name(self, name: str) -> bool:
         return bool(_NAME.fullmatch(name))
 

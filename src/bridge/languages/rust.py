@@ -1,14 +1,17 @@
 """Rust."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
+from bridge.index.document import Document
 from bridge.index.modules import ModuleFiles, components, module_path
 from bridge.index.snapshot import folders_around
 from bridge.languages.language import Language
 from bridge.languages.test_run import TestRun, TestRunner, names_of
 
 _CRATE_FILES = ("lib.rs", "main.rs")
+_MACRO_PATH = re.compile(rb"\$crate::(?:\w+::)*\Z")
 
 
 def _test_command(run: TestRun) -> list[str]:
@@ -32,6 +35,9 @@ class Rust(Language):
     virtual = False
     scattered_members = True
     test_runner = TestRunner(("Cargo.toml",), _test_command)
+
+    def is_own_path(self, document: Document, offset: int) -> bool:
+        return bool(_MACRO_PATH.search(document.data, document.data.rfind(b"\n", 0, offset) + 1, offset))
 
     def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
         words = components(module)

@@ -1,19 +1,20 @@
 """What the engine asks of a language's server, for one tree and by one deadline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 import anyio
 
 from bridge.lsp.diagnostics import Diagnose
 from bridge.lsp.faults import Fault
+from bridge.lsp.overlay import DiagnoseOverlay
 from bridge.lsp.plan import Limit, contains
 from bridge.lsp.queries import Describe, Locate, RenameEdits, ServerQuery
 from bridge.lsp.service import QueryJob, Service
 from bridge.model.analysis import Edit, Question, Tree
 from bridge.model.changes import Diagnostic
 from bridge.model.records import Gap, Progress
-from bridge.model.source import Place
+from bridge.model.source import Place, Source
 from bridge.model.status import ServerSetup
 
 T = TypeVar("T")
@@ -60,8 +61,12 @@ class Analyzer:
     async def rename(self, place: Place, new_name: str) -> tuple[Edit, ...] | Gap:
         return (await self._ask(RenameEdits(new_name), [place]))[place]
 
-    async def diagnostics(self, paths: Sequence[str]) -> dict[str, tuple[Diagnostic, ...] | Gap]:
-        replies = await self._ask(Diagnose(), [Place(path, 1, 1) for path in paths])
+    async def diagnostics(
+        self, paths: Sequence[str], overlay: Mapping[str, Source] | None = None
+    ) -> dict[str, tuple[Diagnostic, ...] | Gap]:
+        """With an overlay, as if its files held those texts. No other query sees them."""
+        query = DiagnoseOverlay(overlay) if overlay else Diagnose()
+        replies = await self._ask(query, [Place(path, 1, 1) for path in paths])
         self._unsettled.update(paths)
         self._diagnosed = True
         return {place.path: reply for place, reply in replies.items()}
@@ -109,7 +114,7 @@ class Analyzer:
                 with anyio.CancelScope(deadline=self._deadline):
                     await job.done.wait()
         finally:
-            job.on_advance = lambda: None
+            job.on_advance, job.abandoned = lambda: None, True
         late = self._late(self._service)
         replies = ((place, job.results.get(place, late)) for place in places)
         return {place: reply.gap(self._language) if isinstance(reply, Fault) else reply for place, reply in replies}

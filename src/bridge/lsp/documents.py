@@ -11,6 +11,7 @@ from bridge.lsp.connection import Connection
 from bridge.lsp.launch import Launch
 from bridge.lsp.positions import uri_of
 from bridge.model.analysis import Tree
+from bridge.model.source import Source
 
 Changes = dict[str, types.FileChangeType]
 
@@ -37,6 +38,7 @@ class Documents:
         self._kept: set[str] = set()
         self._in_use: Counter[str] = Counter()
         self._read: set[str] = set()
+        self._overlay: Mapping[str, Source] = {}
         self.strays: set[str] = set()
         """Files that even a server which reads the disk must have opened: oddly saved, or outside its project."""
 
@@ -71,6 +73,21 @@ class Documents:
             yield
         finally:
             self._in_use -= used
+
+    @contextmanager
+    def overlaid(self, texts: Mapping[str, Source]) -> Generator[None]:
+        """Shows the server these texts in place of the files. Nothing else may be asked meanwhile."""
+        self._overlay = texts
+        try:
+            for path in texts.keys() & self._open.keys():
+                self._change(path)
+            with self.opened(texts):
+                yield
+        finally:
+            self._overlay = {}
+            # Closing is not enough: a server may keep the last text of a file that the disk has not changed.
+            for path in texts.keys() & self._open.keys():
+                self._change(path)
 
     def reopen(self, path: str) -> int | None:
         """Makes the server look at a file afresh, and returns its new version."""
@@ -107,7 +124,7 @@ class Documents:
             self.close(path)
 
     def _text(self, path: str) -> str | None:
-        source = self._tree.source(path) if path in self._tree.stamps else None
+        source = self._overlay.get(path) or (self._tree.source(path) if path in self._tree.stamps else None)
         return source.text() if source else None
 
     def _uri(self, path: str) -> str:

@@ -1,7 +1,8 @@
 """The one mapper between our places and a server's URIs and positions."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import copy
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -36,6 +37,12 @@ class Mapper:
         self._uris: dict[str, str] = {}
         self._paths: dict[str, str] = {}
         self._wide_sources: dict[str, Source | None] = {}
+
+    def over(self, texts: Mapping[str, Source]) -> "Mapper":
+        """For the same tree, with these texts in place of its files."""
+        mapper = copy(self)
+        mapper._wide_sources = {path: None if text.is_ascii else text for path, text in texts.items()}
+        return mapper
 
     def uri(self, path: str) -> str:
         if path not in self._uris:

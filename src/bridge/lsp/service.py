@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
@@ -11,6 +11,7 @@ from anyio.abc import TaskGroup
 
 from bridge.lsp.faults import Breakdown, Fault, outdated
 from bridge.lsp.launch import Launch
+from bridge.lsp.overlay import DiagnoseOverlay
 from bridge.lsp.plan import Limit
 from bridge.lsp.queries import ServerQuery
 from bridge.lsp.reply_checker import ReplyChecker
@@ -36,6 +37,8 @@ class QueryJob(Generic[T]):
     done: anyio.Event = field(default_factory=anyio.Event)
     hopeless: Fault | None = None
     """Why no server can be had for the rest of it."""
+    abandoned: bool = False
+    """Nobody waits for it any more."""
 
 
 class _Epoch:
@@ -70,6 +73,7 @@ class Service:
         self._tasks = tasks
         self._lanes = anyio.Semaphore(_LANES, fast_acquire=True)
         self._retrying = anyio.Lock(fast_acquire=True)
+        self._taking_all_lanes = anyio.Lock(fast_acquire=True)
         self._epoch: _Epoch | None = None
         self._last_session: ServerSession | None = None
 
@@ -127,6 +131,9 @@ class Service:
 
     async def _run(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
         try:
+            if isinstance(job.query, DiagnoseOverlay):
+                await self._run_alone(epoch, job, places)
+                return
             async with anyio.create_task_group() as chunks:
                 for chunk in _chunks(places, job.query.chunk_size, self.runner.launch.server.files_at_once):
                     # The semaphore is first come, first served, and a job queues one chunk at a time.
@@ -136,6 +143,19 @@ class Service:
             self.jobs -= 1
             self.used_at = anyio.current_time()
             job.done.set()
+
+    async def _run_alone(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
+        """Each chunk has the server to itself. Other jobs get their turns in between."""
+        for chunk in _chunks(places, job.query.chunk_size, job.query.chunk_size):
+            async with self._taking_all_lanes, AsyncExitStack() as lanes:
+                for _ in range(_LANES):
+                    await lanes.enter_async_context(self._lanes)
+                if job.abandoned:
+                    return
+                await self._settle(epoch, job, chunk, remember=False)
+                if self.runner.launch.server.on_change == "restart":
+                    self.runner.stop()
+            job.on_advance()
 
     async def _run_chunk(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
         try:
@@ -157,7 +177,7 @@ class Service:
         finally:
             self._lanes.release()
 
-    async def _settle(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
+    async def _settle(self, epoch: _Epoch, job: QueryJob[T], places: list[Place], *, remember: bool = True) -> None:
         try:
             replies = await self._ask_with_retries(epoch, job, places)
         except Fault as fault:
@@ -169,7 +189,7 @@ class Service:
             replies = [job.hopeless] * len(places)
         for place, reply in zip(places, replies, strict=True):
             job.results[place] = reply
-            if not isinstance(reply, Fault):
+            if remember and not isinstance(reply, Fault):
                 epoch.remember(job.query, place, reply)
 
     async def _ask_with_retries(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> Sequence[T | Fault]:

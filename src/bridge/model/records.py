@@ -13,7 +13,7 @@ Through = Literal["flow", "sole", "injection", "string", "generated", "http", "r
 UnseenReason = Literal["entry_point", "escapes", "computed_name", "framework", "syntax"]
 GapReason = Literal[
     "no_server", "server_missing", "server_failed", "not_loaded", "unsupported", "refused", "timeout", "indexing",
-    "changed_during_query", "unreadable", "not_parsed", "too_wide", "git_failed", "internal_error",
+    "changed_during_query", "unreadable", "not_parsed", "too_wide", "git_failed", "internal_error", "would_break",
 ]  # fmt: skip
 
 

@@ -116,9 +116,13 @@ class ChangesView(View[Changes, ChangesResult]):
 
 class RenameView(View[Rename, RenameResult]):
     def summary(self, result: RenameResult) -> str:
-        reasons = Counter(site.reason in ("string", "text", "comment") for site in result.unsure)
+        reasons = Counter(
+            site.reason in ("string", "text", "comment") for site in result.unsure if site.through != "sole"
+        )
+        guessed = len(result.unsure) - reasons.total()
         return joined(
             f"-> {self.verb.new_name}: {counted(result.total, 'edit')} in {counted(result.files, 'file')}",
+            guessed and f"{counted(guessed, 'use')} edited by the name alone",
             reasons[False] and f"{counted(reasons[False], 'unsure use')} left alone",
             reasons[True] and f"{counted(reasons[True], 'mention')} left alone",
         )

@@ -16,3 +16,11 @@
 ((call function: [(identifier) @_asks (attribute attribute: (identifier) @_asks)]
   arguments: (argument_list (string) @fixture_request))
   (#any-of? @_asks "usefixtures" "getfixturevalue" "lazy_fixture" "lf"))
+
+; The strings by which `parametrize` names parameters.
+((call function: (attribute attribute: (identifier) @_marks) arguments: (argument_list . (_) @parameter_names))
+  (#eq? @_marks "parametrize"))
+((keyword_argument name: (identifier) @_names value: (_) @parameter_names) (#any-of? @_names "indirect" "argnames"))
+
+; A keyword, which names no variable.
+(keyword_argument name: (identifier) @label)

@@ -1,0 +1,87 @@
+"""Which uses of a symbol get the new name, and which of the rest would break without it."""
+
+from collections.abc import Iterator
+
+from bridge.binding.occurrences import Occurrence
+from bridge.binding.shape import can_name
+from bridge.graph.edges import Edge
+from bridge.graph.graph import CodeGraph
+from bridge.graph.relations import USES
+from bridge.index.document import Entity
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+
+_BY_NAME = ("flow", "sole", "injection", "string", "generated")
+"""The ways of reaching a symbol that depend on its name. A URL or an RPC has a name of its own."""
+
+
+async def uses_of(reader: Reader, graph: CodeGraph, family: list[Entity]) -> list[Edge]:
+    """The surest edge of each site that is written with the family's name."""
+    target = family[0]
+    language = reader.languages[target.language]
+    found = await graph.incoming(family, USES, as_one=True)
+    best: dict[tuple[str, int], Edge] = {}
+    async for use in paced(use for own in found.values() for use in own.edges):
+        site = use.written
+        if site.name != target.name or (use.kind == "fixture" and _has_fixture_name(target)):
+            continue
+        # What is called by its bare name may be held in a variable, which keeps its own.
+        is_held = site.call and not site.receiver and use.through == "flow"
+        if not is_held and (not site.call or can_name(target, site, language)):
+            known = best.setdefault(site.key, use)
+            best[site.key] = use if known is not use and use.rank() < known.rank() else known
+    return sorted(best.values(), key=Edge.rank)
+
+
+def is_edited(reader: Reader, use: Edge) -> bool:
+    site, target = use.written, use.target
+    if use.confidence == "resolved":
+        return True
+    if use.confidence == "dispatch":
+        # A function that flows to a site of its own name got there in a variable or a field.
+        return use.through in _BY_NAME and (use.through != "flow" or target.is_member)
+    return _is_own_path(reader, site) and len(reader.named(site.name, site.document.path)) == 1
+
+
+def is_needed(reader: Reader, use: Edge) -> bool:
+    """Whether a site that keeps the old name very likely uses the symbol by it."""
+    if use.confidence != "possible":
+        return not use.through or is_edited(reader, use)
+    if use.is_aside or use.is_unchecked:
+        return False
+    return use.named or use.kind == "fixture" or _is_own_path(reader, use.written)
+
+
+async def shared_sites(reader: Reader, graph: CodeGraph, family: list[Entity], edited: list[Edge]) -> list[Edge]:
+    """The edges by which namesakes that keep the name arrive at sites that are edited."""
+    followed = {use.written.key for use in edited if use.through == "flow"}
+    others = [one for one in reader.named(family[0].name, family[0].path) if one.is_member and one not in family]
+    if not (followed and others):
+        return []
+    edges = (use for own in (await graph.incoming(others, USES)).values() for use in own.edges)
+    return [use async for use in paced(edges) if use.through == "flow" and use.written.key in followed]
+
+
+def parameter_uses(request: Occurrence) -> Iterator[Occurrence]:
+    """Where a parameter that asks for a fixture is named again: in its function, and by marks that give it values."""
+    document, function = request.document, request.caller
+    if document.is_prose(request.offset):
+        return
+    holder = function.parent or document.module
+    for offset in document.offsets_of(request.name):
+        site = Occurrence(document, offset, request.name, "read")
+        if document.is_prose(offset):
+            is_for_it = function.holds(offset) or (holder.holds(offset) and site.caller == holder)
+            yield from [site] if is_for_it and document.is_captured("parameter_names", offset) else []
+        elif offset > request.offset and function.holds(offset) and not site.receiver:
+            yield from [] if document.is_captured("label", offset) else [site]
+
+
+def _is_own_path(reader: Reader, site: Occurrence) -> bool:
+    return reader.languages[site.document.language].is_own_path(site.document, site.offset)
+
+
+def _has_fixture_name(fixture: Entity) -> bool:
+    """It is asked for by the name in its decorator, whatever the function is called."""
+    part = fixture.part
+    return any(part.start <= start < part.offset for start, _ in fixture.document.spans_of("fixture_name"))
