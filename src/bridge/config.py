@@ -26,6 +26,10 @@ class LanguageTable(Table, frozen=True, kw_only=True):
     server: str = ""
     family: str = ""
     """Languages of one family can name each other's symbols. A language is its own family by default."""
+    interpreters: tuple[str, ...] = ()
+    """The programs that a script's `#!` line may name, without their versions."""
+    notebooks: tuple[Literal[".ipynb"], ...] = ()
+    """The kinds of notebook whose cells are in this language."""
     manifests: tuple[str, ...] = ()
     """Globs for the names of files that change how code binds."""
     tests: tuple[str, ...] = ()
@@ -162,7 +166,8 @@ class Config(Table, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def _by_extension(self) -> dict[str, str]:
-        return {extension: name for name, language in self.languages.items() for extension in language.extensions}
+        notebooks = {end: name for name, language in self.languages.items() for end in language.notebooks}
+        return notebooks | {end: name for name, language in self.languages.items() for end in language.extensions}
 
     def language_of(self, path: str) -> str | None:
         return self._by_extension.get(path[path.rfind(".") :])

@@ -6,6 +6,7 @@ from bridge.history.versions import Difference, counterpart, differences, parsed
 from bridge.index.document import Document, Entity
 from bridge.model.changes import Changed
 from bridge.reading.reader import Reader
+from bridge.reading.unread import report_garbled
 from bridge.workspace.diffs import FileDiff, contents, diff
 from bridge.workspace.history import History
 from bridge.workspace.repository import Repository, Version
@@ -32,7 +33,11 @@ def read_diff(reader: Reader, history: History, which: str) -> Diff:
     found = Diff(paths=[path for file in files if (path := file.new_path or file.old_path)])
     found.other_files = [path for path in found.paths if not snapshot.language_of(path)]
     pairs = _pairs(reader, [file for file in files if snapshot.language_of(file.new_path or file.old_path or "")])
-    changed = [each for each in differences(pairs) if _matters(each)]
+    for _, new in pairs:
+        if new and new.facts.garbled:
+            report_garbled(reader.caveats, new)
+    hidden = {old.path for old, new in pairs if old and new and new.facts.garbled}
+    changed = [each for each in differences(pairs) if _matters(each) and not _may_be_hidden(each, hidden)]
     known = {each.new for each in changed}
     changed += [Difference(one, one) for pair in pairs for one in _rebound(*pair) if one not in known]
     for old, new in sorted(changed, key=lambda each: next((e.is_test, e.path, e.part.start) for e in each[::-1] if e)):
@@ -70,6 +75,12 @@ def _pairs(reader: Reader, files: list[FileDiff]) -> list[_Pair]:
                 (document(file, file.change.old, file.old_path), document(file, file.change.new, file.new_path))
             )
     return pairs
+
+
+def _may_be_hidden(difference: Difference, garbled: set[str]) -> bool:
+    """Below a syntax error a symbol only seems to be deleted or moved."""
+    old, new = difference
+    return bool(old and old.path in garbled and (not new or (new.name == old.name and new.id != old.id)))
 
 
 def _matters(difference: Difference) -> bool:

@@ -4,7 +4,7 @@ import itertools
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bridge.config import Config
 from bridge.index.parsing import ParseJob, digest_of, parse_all
@@ -171,21 +171,24 @@ class Indexer:
         git_problems = (listing.rules.problem for listing in self.scanner.listings)
         notes = [self._cache_problem, *(f"ignore rules were not applied: {why}" for why in git_problems if why)]
         notes = [note for note in notes if note]
-        if previous and (previous.paths, previous.stamps, previous.unreadable, previous.config, previous.notes) == (
-            self.scanner.paths, self._stamps, unreadable, config, notes,
-        ):  # fmt: skip
+        state: dict[str, Any] = {
+            "paths": self.scanner.paths,
+            "stamps": self._stamps,
+            "unreadable": unreadable,
+            "config": config,
+            "notes": notes,
+            "scripts": self.scanner.scripts.languages,
+            "absences": self.scanner.absences,
+        }
+        if previous and [getattr(previous, name) for name in state] == [*state.values()]:
             return previous
         return Snapshot(
             roots=self.roots,
             generation=next(_generations),
-            config=config,
-            paths=self.scanner.paths,
-            stamps=self._stamps,
             entries=self._entries,
-            unreadable=unreadable,
-            notes=notes,
             index=index,
             cache=self._documents,
+            **state,
         )
 
 

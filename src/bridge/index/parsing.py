@@ -8,6 +8,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import NamedTuple
 
+from bridge.index import notebooks
 from bridge.index.document import Document
 from bridge.model.facts import FileFacts
 from bridge.model.packing import pack
@@ -78,6 +79,11 @@ def _facts_of(path: str, raw: bytes, language: str) -> tuple[bytes, FileFacts, b
     from bridge.syntax.extract import extract
 
     data, reencoded = normalize(raw)
+    if path.endswith(notebooks.SUFFIX) and data.strip():
+        try:
+            data, reencoded = notebooks.code_of(data), True
+        except notebooks.NotebookError as error:
+            return notebooks.words_of(data), FileFacts(refused=str(error)), True
     return data, extract(language, os.path.basename(path), data), reencoded
 
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bridge.config import Config
+from bridge.index.scripts import Scripts
 from bridge.model.roots import Roots
+from bridge.workspace.absences import Absence
 from bridge.workspace.files import Signature, is_settled, settled_before, signatures
 from bridge.workspace.listing import FileListing, matching_files
 from bridge.workspace.sweeper import Sweeper
@@ -22,6 +24,8 @@ class Scanner:
         """The files that are followed: a source's language, or None for a manifest."""
         self.unreadable: dict[str, str] = {}
         """Folders that cannot be listed and files whose name is not text, with the cause."""
+        self.scripts = Scripts(roots)
+        self.absences: list[Absence] = []
         self._config: Config | None = None
         self._included = False
         self._absolute: list[str] = []
@@ -30,7 +34,8 @@ class Scanner:
 
     def is_listed(self, config: Config, include: Sequence[str]) -> bool:
         same_question = config is self._config and not include and not self._included
-        return same_question and all(listing.is_current() for listing in self.listings)
+        is_current = same_question and all(listing.is_current() for listing in self.listings)
+        return is_current and self.scripts.now(config) == self.scripts.languages
 
     def relist(self, config: Config, include: Sequence[str]) -> None:
         paths: set[str] = set()
@@ -47,7 +52,13 @@ class Scanner:
             if config.language_of(path):
                 unreadable[_printable(path)] = "its name is not UTF-8"
         self.unreadable, self._included = unreadable, bool(include)
-        if (listed := sorted(paths)) != self.paths or config is not self._config:
+        self.absences = [
+            one.under(self.roots.prefix(listing.root)) for listing in self.listings for one in listing.absences
+        ]
+        if is_new := (listed := sorted(paths)) != self.paths or config is not self._config:
+            self.scripts.follow(listed)
+        if (scripts := self.scripts.now(config)) != self.scripts.languages or is_new:
+            self.scripts.languages = scripts
             self._follow(listed, config)
 
     def suspects(self, among: Iterable[str] | None = None) -> dict[str, tuple[Signature | None, bool]]:
@@ -75,15 +86,19 @@ class Scanner:
         globs = [fnmatch.translate(glob) for language in config.languages.values() for glob in language.manifests]
         is_manifest = re.compile("|".join(globs) or "(?!)").match
         trusted = dict(zip(self._places, self._trusted, strict=True)) if config is self._config else {}
+        known, scripts = self.languages, self.scripts.languages
         self.languages = {
             path: language
             for path in paths
-            if (language := config.language_of(path)) or is_manifest(path.rpartition("/")[2])
+            if (language := config.language_of(path) or scripts.get(path) or None)
+            or is_manifest(path.rpartition("/")[2])
         }
         self.paths, self._config = paths, config
         self._places = {path: place for place, path in enumerate(self.languages)}
         self._absolute = [self.roots.absolute(path) for path in self.languages]
-        self._trusted = [trusted.get(path, False) for path in self.languages]
+        self._trusted = [
+            known.get(path) == language and trusted.get(path, False) for path, language in self.languages.items()
+        ]
 
 
 def _printable(path: str) -> str:

@@ -16,6 +16,7 @@ from bridge.model.parsed import FileEntry, NameRole
 from bridge.model.roots import Roots
 from bridge.model.source import Place, Source
 from bridge.store.index import IndexTables
+from bridge.workspace.absences import Absence
 from bridge.workspace.decoding import normalize
 from bridge.workspace.files import read_file
 
@@ -61,6 +62,9 @@ class Snapshot:
     unreadable: Mapping[str, str]
     """Source files, manifests and folders (ending in a slash) that were not, with the cause."""
     notes: list[str]
+    scripts: Mapping[str, str]
+    """The languages of the files that start with `#!`; empty for one that is not known."""
+    absences: Sequence[Absence]
     index: IndexTables
     cache: DocumentCache
     _made: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])
@@ -68,7 +72,7 @@ class Snapshot:
     _lookups: dict[tuple[str, str], Sequence[str]] = field(default_factory=dict[tuple[str, str], Sequence[str]])
 
     def language_of(self, path: str) -> str | None:
-        return self.config.language_of(path)
+        return self.config.language_of(path) or self.scripts.get(path) or None
 
     def family_of(self, path: str) -> str:
         language = self.language_of(path)

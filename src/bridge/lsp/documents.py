@@ -39,6 +39,7 @@ class Documents:
         self._in_use: Counter[str] = Counter()
         self._read: set[str] = set()
         self._overlay: Mapping[str, Source] = {}
+        self.guests: Mapping[str, str] = {}
         self.strays: set[str] = set()
         """Files that even a server which reads the disk must have opened: oddly saved, or outside its project."""
 
@@ -100,7 +101,9 @@ class Documents:
             self._open[path] = self._open.pop(path)
         elif (text := self._text(path)) is not None:
             self._open[path] = version = next(self._versions)
-            item = types.TextDocumentItem(self._uri(path), self._launch.language_id(path), version, text)
+            item = types.TextDocumentItem(
+                self._uri(path), self._launch.language_id(self.guests.get(path, path)), version, text
+            )
             self._connection.notify(types.TEXT_DOCUMENT_DID_OPEN, types.DidOpenTextDocumentParams(item))
 
     def _change(self, path: str) -> None:
@@ -128,4 +131,4 @@ class Documents:
         return source.text() if source else None
 
     def _uri(self, path: str) -> str:
-        return uri_of(self._launch.roots.absolute(path))
+        return uri_of(self._launch.roots.absolute(self.guests.get(path, path)))

@@ -29,11 +29,13 @@ def file_of(uri: str) -> str:
 class Mapper:
     """It remembers what it has read, so it serves one tree."""
 
-    def __init__(self, tree: Tree, encoding: str, on_foreign: Callable[[str], None]) -> None:
+    def __init__(self, tree: Tree, encoding: str, on_foreign: Callable[[str], None], guests: Mapping[str, str]) -> None:
         self._on_foreign = on_foreign
         """Told of each file outside the tree that a reply names."""
         self._tree = tree
         self._codec = ENCODINGS.get(encoding, ENCODINGS["utf-16"])
+        self._guests = guests
+        self._hosts = {told: path for path, told in guests.items()}
         self._uris: dict[str, str] = {}
         self._paths: dict[str, str] = {}
         self._wide_sources: dict[str, Source | None] = {}
@@ -46,13 +48,15 @@ class Mapper:
 
     def uri(self, path: str) -> str:
         if path not in self._uris:
-            self._uris[path] = uri_of(self._tree.roots.absolute(path))
+            self._uris[path] = uri_of(self._tree.roots.absolute(self._guests.get(path, path)))
         return self._uris[path]
 
     def path(self, uri: str) -> str:
         if uri not in self._paths:
             file = file_of(uri)
-            self._paths[uri] = self._tree.roots.relative(file) or file
+            path = self._tree.roots.relative(file) or file
+            # A server that reads a notebook from the disk counts other lines than ours.
+            self._paths[uri] = file if path in self._guests else self._hosts.get(path, path)
             if self._paths[uri] not in self._tree.stamps:
                 self._on_foreign(file)
         return self._paths[uri]

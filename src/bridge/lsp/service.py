@@ -111,8 +111,12 @@ class Service:
         epoch = self._epoch
         if epoch and tree.generation <= epoch.tree.generation:
             return epoch if tree.generation >= epoch.first_generation else None
-        concerns = self.runner.launch.concerns
-        stamps = {path: stamp for path, stamp in tree.stamps.items() if concerns(path)}
+        launch = self.runner.launch
+        stamps = {
+            path: stamp
+            for path, stamp in tree.stamps.items()
+            if launch.concerns(path) or tree.language_of(path) in launch.languages
+        }
         if epoch and stamps == epoch.stamps and tree.paths == epoch.tree.paths:
             epoch.tree = tree
         else:

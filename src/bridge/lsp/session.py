@@ -15,6 +15,7 @@ from bridge.lsp.adapters import plan_for
 from bridge.lsp.connection import Connection, Reply
 from bridge.lsp.documents import Changes, Documents, changes_between
 from bridge.lsp.faults import Fault
+from bridge.lsp.guests import guests_among
 from bridge.lsp.handshake import Handshake
 from bridge.lsp.log import ServerLog
 from bridge.lsp.misread_files import MisreadFiles
@@ -57,6 +58,7 @@ class ServerSession:
         self._handshake = Handshake(connection, self.launch, plan)
         self.capabilities: dict[str, Any] = {}
         self._environment = {file: disk.stamp(file) for file in plan.watched}
+        self._unwatched = ""
         self._heard: Mapping[str, Hashable] | None = None
         self._on_disk: dict[str, disk.Stamp] = {}
         self._misread_files = MisreadFiles(self.launch)
@@ -78,8 +80,12 @@ class ServerSession:
 
     @property
     def limits(self) -> list[Limit]:
-        note = self._misread_files.note()
-        return self.plan.limits + [Limit(root, note, always=True) for root in self._project.roots if note]
+        unwatched = self._unwatched and (
+            f"only {_MOST_WATCHED_FILES} files outside the tree are watched for {self.launch.name}, and not "
+            f"{self._unwatched}: after editing a dependency in place, run codebridge stop"
+        )
+        notes = filter(None, (self._misread_files.note(), unwatched))
+        return self.plan.limits + [Limit(root, note, always=True) for note in notes for root in self._project.roots]
 
     def environment_changed(self) -> bool:
         return any(disk.stamp(file) != stamp for file, stamp in self._environment.items())
@@ -88,6 +94,8 @@ class ServerSession:
         """A reply leads there, and no tree will tell when it changes: generated code, or an editable install."""
         if file not in self._environment and len(self._environment) < _MOST_WATCHED_FILES:
             self._environment[file] = disk.stamp(file)
+        elif file not in self._environment:
+            self._unwatched = file
 
     async def follow(self, tree: Tree, stamps: Mapping[str, Hashable]) -> bool:
         """Tells the server what has changed. False if only a new start will do."""
@@ -104,8 +112,12 @@ class ServerSession:
             self.documents = Documents(self.connection, self.launch, tree)
         self.tree, self._heard = tree, stamps
         encoding = self.launch.server.encoding or self.capabilities.get("positionEncoding", "utf-16")
-        self.mapper = Mapper(tree, str(encoding), self._watch)
-        self.documents.strays.update(self._misread_files.paths)
+        guests = guests_among(stamps, tree, self.launch)
+        for path in self.documents.guests.keys() - guests.keys():
+            self.documents.close(path)
+        self.documents.guests = guests
+        self.mapper = Mapper(tree, str(encoding), self._watch, guests)
+        self.documents.strays.update(self._misread_files.paths, guests)
         self.documents.update(tree, changes, self._edited.union(self.plan.anchors, self._misread_files.kept()))
         return True
 

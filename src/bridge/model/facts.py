@@ -151,6 +151,8 @@ class FileFacts(Struct, frozen=True, array_like=True):
     has_errors: bool = False
     refused: str = ""
     """Why the file was not parsed in full, such as a limit that it passed."""
+    garbled: Sequence[int] = ()
+    """Spans where a syntax error may hide declarations, or make code look like a string."""
 
 
 Details = dict[str, list[tuple[int, int]]]

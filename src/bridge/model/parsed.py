@@ -41,7 +41,7 @@ class Parsed(msgspec.Struct, frozen=True, array_like=True):
             "declares": list({declaration.name for declaration in facts.declarations}),
             "property": list({each.name for each in facts.declarations if each.kind == "property"}),
             "gives bases": list({i.child.rpartition(".")[2] for i in facts.inheritances if i.child not in declared}),
-            "refused": [""] if facts.refused else [],
+            "refused": [""] if facts.refused or facts.garbled else [],
             "aliases": list({alias.target for alias in facts.aliases}),
             "extends": list({inheritance.base for inheritance in facts.inheritances}),
         }

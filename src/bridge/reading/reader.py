@@ -9,6 +9,7 @@ from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.registry import languages_of
 from bridge.reading.caveats import Caveats
 from bridge.reading.scope import Scope
+from bridge.reading.unread import account_for_absences, account_for_unparsed
 from bridge.workspace.files import may_hold
 
 
@@ -44,10 +45,8 @@ class Reader:
         snapshot = self.snapshot
         for path in _refused(snapshot):
             if family in ("", snapshot.family_of(path)) and (not scope or scope.admits_path(path)):
-                document = self.document(path)
-                if any(not word or any(True for _ in document.offsets_of(word)) for word in words):
-                    detail, fix = f"{path}: {document.facts.refused}", "have git ignore it, or pass --exclude"
-                    self.caveats.gap("not_parsed", detail, fix, document.language)
+                account_for_unparsed(self.caveats, self.document(path), words)
+        account_for_absences(self.caveats, snapshot, family, scope)
         for path, cause in snapshot.unreadable.items():
             language = snapshot.language_of(path)
             is_folder = path.endswith("/") or not path

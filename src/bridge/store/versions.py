@@ -17,6 +17,7 @@ from functools import cache
 # Modules under `bridge`. A package stands for every file in it, queries and framework tables too.
 INDEX_CODE = (
     "index.indexer",
+    "index.notebooks",
     "index.parsing",
     "model.facts",
     "model.limits",

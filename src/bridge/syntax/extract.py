@@ -30,10 +30,10 @@ def _facts(parsed: ParsedTree, settings: Settings, path: str) -> FileFacts:
     markup = [(0, len(data))] if settings.interpolation else []
     prose = spans.without(
         markup + found.spans("prose") + found.spans("comment") + tokens.prose_in(data, unparsed, settings),
-        found.spans("code") + unparsed,
+        found.spans("code") + unparsed + parsed.scripts,
     )
     sites = calls(found, declared.functions)
-    if doubtful := unparsed + found.spans("unsure"):
+    if doubtful := unparsed + found.spans("unsure") + [*parsed.repair.hidden]:
         known = {*sites, *writes}
         sites.update((call.offset, call) for call in tokens.calls_in(data, doubtful, prose, known, settings))
     # Some grammars read the head of a definition as a call.
@@ -49,5 +49,6 @@ def _facts(parsed: ParsedTree, settings: Settings, path: str) -> FileFacts:
         type_spans=spans.merged(found.spans("type")),
         writes=writes,
         has_errors=parsed.has_errors,
+        garbled=spans.merged(parsed.repair.garbled),
         refused=f"declarations are nested more than {limits.NESTING_DEPTH} deep" if declared.too_deep else "",
     )

@@ -47,7 +47,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     headers: tuple[str, ...] = ()
     wrappers: dict[str, str] = {}
     hide: tuple[str, ...] = ()
+    preprocessed: bool = False
     interpolation: str = ""
+    script: str = ""
+    script_language: str = ""
+    quoted: str = ""
     token_prose: str = ""
     keywords: frozenset[str] = frozenset()
     details: str = ""

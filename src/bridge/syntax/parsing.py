@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser, Point, Range
 
-from bridge.syntax import grammars
+from bridge.syntax import grammars, spans
 from bridge.syntax.grammars import Grammar, Settings
 from bridge.syntax.patterns import Matches, Span
+from bridge.syntax.repair import Repair, is_balanced, repaired, wide_errors
 
 _SECONDS_PER_FILE = 1.0
 _SECONDS_PER_BYTE = 5e-6
@@ -18,6 +19,8 @@ _CHUNK_BYTES = 512
 """Small, because a predicate reads a whole chunk for the text of each node that it tests."""
 _EMBEDDING_DEPTH = 3
 _NOT_LINE_END = re.compile(rb"[^\n]")
+_CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*el(?:se|if)", re.MULTILINE)
+"""Each branch may open the same bracket."""
 
 
 class OutOfTime(Exception):
@@ -45,17 +48,31 @@ class ParsedTree(NamedTuple):
     """Those of the embedded language, if the file is markup around a script."""
     interpolations: list[Span]
     has_errors: bool
+    repair: Repair
+    scripts: list[Span]
+    """Code that stands in markup with no tag around it."""
 
 
 def parse_file(grammar: Grammar, data: bytes, load: Callable[[str], Grammar] = grammars.load) -> ParsedTree:
     """`load` gives the grammar of an embedded language."""
     budget = Budget(len(data))
     settings = grammar.settings
-    interpolations = _interpolations(data, settings)
-    root = parse(grammar.language, _masked(data, settings, interpolations), budget)
+    scripts, markup = _scripts(data, settings)
+    interpolations = _interpolations(markup, settings)
+    masked = _masked(markup, settings, interpolations)
+    root = parse(grammar.language, masked, budget)
     found = Matches(data)
     found.search(grammar.patterns, root, budget.is_spent)
     has_errors = root.has_error and not settings.interpolation
+    repair = _repair(grammar, masked, root, found, budget) if has_errors else Repair()
+    if repair.root:
+        found = Matches(data)
+        found.search(grammar.patterns, repair.root, budget.is_spent)
+    if scripts:
+        inner = load(settings.script_language)
+        inner_root = parse(inner.language, _blanked(data, _between(scripts, len(data))), budget)
+        found.search(inner.patterns, inner_root, budget.is_spent)
+        settings, has_errors = inner.settings, inner_root.has_error
     seen: set[Span] = set()
     for _ in range(_EMBEDDING_DEPTH):
         for properties, match in found.each("embedded"):
@@ -70,7 +87,18 @@ def parse_file(grammar: Grammar, data: bytes, load: Callable[[str], Grammar] = g
                 found.search(inner.patterns, inner_root, budget.is_spent)
                 settings, has_errors = inner.settings, has_errors or inner_root.has_error
     budget.check()
-    return ParsedTree(found, settings, interpolations, has_errors)
+    return ParsedTree(found, settings, interpolations, has_errors, repair, scripts)
+
+
+def _repair(grammar: Grammar, data: bytes, root: Node, found: Matches, budget: Budget) -> Repair:
+    """Macros give sound C many errors, so there only a bracket that is plainly open counts."""
+    is_preprocessed = grammar.settings.preprocessed
+    if is_preprocessed and (is_balanced(data) or _CONDITIONAL.search(data)):
+        return Repair()
+    prose = spans.without(found.spans("prose") + found.spans("comment"), found.spans("code"))
+    repair = repaired(data, prose, lambda text: parse(grammar.language, text, budget))
+    lost = [] if is_preprocessed else wide_errors(repair.root or root, data)
+    return repair._replace(garbled=[*repair.garbled, *lost])
 
 
 def parse(language: Language, data: bytes, budget: Budget, only: Range | None = None) -> Node:
@@ -90,6 +118,28 @@ def _range(node: Node, margin: int) -> Range:
     end = max(node.start_byte + margin, node.end_byte - margin)
     start_point, end_point = Point(first_row, first_column + margin), Point(last_row, max(0, last_column - margin))
     return Range(start_point, max(start_point, end_point), node.start_byte + margin, end)
+
+
+def _scripts(data: bytes, settings: Settings) -> tuple[list[Span], bytes]:
+    """With the markup that is left without them, and without what it only quotes."""
+    if not settings.script:
+        return [], data
+    quoted = [found.span() for found in re.finditer(settings.quoted.encode(), data)] if settings.quoted else []
+    markup = _blanked(data, quoted)
+    scripts = [found.span(1) for found in re.finditer(settings.script.encode(), markup)]
+    return scripts, _blanked(markup, scripts)
+
+
+def _blanked(data: bytes, hidden: list[Span]) -> bytes:
+    text = bytearray(data)
+    for start, end in hidden:
+        text[start:end] = _NOT_LINE_END.sub(b" ", data[start:end])
+    return bytes(text)
+
+
+def _between(kept: list[Span], size: int) -> list[Span]:
+    edges = [0, *(edge for span in kept for edge in span), size]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _masked(data: bytes, settings: Settings, interpolations: list[Span]) -> bytes:

@@ -62,9 +62,14 @@ def contents(repository: Repository, versions: Sequence[Version]) -> dict[Versio
     if missing := next((version for version in versions if version.blob and version.blob not in blobs), None):
         raise GitError(f"this clone lacks an old version of {missing.path} (git fetch --refetch --no-filter)")
     return {
-        version: blobs[version.blob] if version.blob else read_file(os.path.join(repository.top, version.path))
+        version: blobs[version.blob] if version.blob else _saved(os.path.join(repository.top, version.path))
         for version in versions
     }
+
+
+def _saved(absolute: str) -> bytes:
+    """Git keeps a link as the path that it leads to."""
+    return os.fsencode(os.readlink(absolute)) if os.path.islink(absolute) else read_file(absolute)
 
 
 def _sides(repository: Repository, which: str) -> tuple[str, str] | None:
@@ -108,11 +113,17 @@ def _on_disk(repository: Repository, under: str, changes: list[FileChange]) -> l
     for path in _listed(repository, under, "--others", "--exclude-standard"):
         if not path.endswith("/"):
             by_path[path] = FileChange(by_path[path].old if path in by_path else None, Version(path))
-    has_submodules = os.path.exists(os.path.join(repository.top, ".gitmodules"))
-    for entry in _listed(repository, under, "--stage") if has_submodules else ():
-        if entry.startswith(SUBMODULE_MODE):
-            version = Version(entry.partition("\t")[2], entry.split()[1], SUBMODULE_MODE)
-            by_path.setdefault(version.path, FileChange(version, version))
+    for entry in _listed(repository, under, "-v", "--stage"):
+        about, _, path = entry.partition("\t")
+        tag, mode, blob, _ = about.split()
+        if mode == SUBMODULE_MODE:
+            by_path.setdefault(path, FileChange(Version(path, blob, mode), Version(path, blob, mode)))
+        # Git does not look at a file that is marked assume-unchanged or skip-worktree.
+        elif (tag.islower() or tag == "S") and os.path.isfile(os.path.join(repository.top, path)):
+            known = by_path.get(path)
+            by_path[path] = FileChange(known.old if known else Version(path, blob, mode), Version(path, "", mode))
+        elif tag == "h" and not os.path.lexists(os.path.join(repository.top, path)):
+            by_path[path] = FileChange(Version(path, blob, mode), None)
     return [change for change in by_path.values() if not _is_same(repository, change)]
 
 
@@ -128,7 +139,7 @@ def _is_same(repository: Repository, change: FileChange) -> bool:
         return old.blob == new.blob
     absolute = os.path.join(repository.top, new.path)
     try:
-        raw = os.fsencode(os.readlink(absolute)) if os.path.islink(absolute) else read_file(absolute)
+        raw = _saved(absolute)
     except OSError:
         return False
     algorithm = "sha1" if len(old.blob) == 40 else "sha256"

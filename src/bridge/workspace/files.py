@@ -58,6 +58,15 @@ def read_file(path: str, most: int = limits.FILE_BYTES) -> bytes:
         return file.read()
 
 
+def first_bytes(path: str, count: int) -> bytes:
+    """Empty for a file that cannot be read."""
+    try:
+        with open(os.open(path, _OPEN_FLAGS), "rb", buffering=0) as file:
+            return file.read(count) or b""
+    except OSError:
+        return b""
+
+
 def may_hold(path: str, words: Iterable[str]) -> bool:
     """Whether a file that is not in the index may have one of the words. One that cannot be read may."""
     wanted = [word.encode(encoding) for word in words for encoding in ("utf-8", "utf-16-le")]

@@ -19,6 +19,10 @@ class IgnoreRules:
         self.index_file: str | None = None
         self.shared_folder: str | None = None
         """The git folder that all worktrees of this repository share."""
+        self.top = ""
+        """Of the repository that the folder is in."""
+        self.damage = ""
+        """Why git cannot read a repository that is there."""
         self._stand_in = ""
         if problem:
             return
@@ -36,13 +40,26 @@ class IgnoreRules:
             return set()
         # The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
         asked = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
-        reply = self._git("check-ignore", "--no-index", "--stdin", "-z", stdin=asked)
+        reply = self._tolerant_git("check-ignore", "--no-index", "--stdin", "-z", stdin=asked)
         return {path[2:] for path in reply.split("\0") if path}
 
     def tracked_though_ignored(self) -> list[str]:
+        return self.tracked("--ignored", "--exclude-standard")
+
+    def tracked(self, *options: str) -> list[str]:
         if self.index_file is None:
             return []
-        return self._git("ls-files", "-z", "--cached", "--ignored", "--exclude-standard").split("\0")[:-1]
+        return self._tolerant_git("ls-files", "-z", "--cached", *options).split("\0")[:-1]
+
+    def _tolerant_git(self, *arguments: str, stdin: bytes = b"") -> str:
+        """One damaged repository must not end the listing of all."""
+        try:
+            return self._git(*arguments, stdin=stdin)
+        except GitTimeout:
+            raise
+        except GitError as error:
+            self.damage = str(error)
+            return ""
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> str:
         return os.fsdecode(run_git(self.folder, *arguments, stdin=stdin, accept=(0, 1), git_dir=self._stand_in))
@@ -55,6 +72,7 @@ class IgnoreRules:
         except GitError:
             return False
         top, own, shared = (os.path.realpath(os.path.join(self.folder, place)) for place in places)
+        self.top = top
         # Someone who names a folder that the repository around it ignores still wants its files.
         if top != self.folder and self.ignored([""]):
             return False

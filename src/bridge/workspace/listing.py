@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.model.patterns import is_glob, path_matcher
+from bridge.workspace.absences import Absence, absences_in
 from bridge.workspace.files import Signature, is_settled, settled_before, signatures
 from bridge.workspace.git import GitTimeout
 from bridge.workspace.ignore import IgnoreRules
+from bridge.workspace.repository import literal
 from bridge.workspace.sweeper import Sweeper
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".yarn", "node_modules", "__pycache__"})
@@ -46,6 +48,7 @@ class FileListing:
         self.root = root
         self._sweeper = sweeper
         self.paths: list[str] = []
+        self.absences: list[Absence] = []
         self._scratch = scratch
         self._folders: dict[str, _Folder] = {}
         self._rules: dict[str, IgnoreRules] = {}
@@ -106,6 +109,8 @@ class FileListing:
     def _update(self) -> None:
         self._absolute = []
         before = settled_before()
+        for rules in self._rules.values():
+            rules.damage = "" if rules.index_file else rules.damage
         rules_changed = not self._rules or self._rule_files.may_have_changed()
         if rules_changed:
             self._rules = {"": IgnoreRules(self.root, self._scratch, self._hang)}
@@ -120,12 +125,23 @@ class FileListing:
         self._forced = [
             top + path for top, rules in self._rules.items() for path in rules.tracked_though_ignored()
         ]  # fmt: skip
+        self._forced += self._tracked_in_environments()
+        self.absences = [one.under(top) for top, rules in self._rules.items() for one in absences_in(rules)]
         walked = (path + name for path, folder in self._folders.items() for name in folder.kept if name[-1] != "/")
         paths = sorted({*walked, *filter(self._is_listable, self._forced)})
         if paths != self.paths:
             self.paths = paths
         self._expected = [folder.settled and folder.signature for folder in self._folders.values()]
         self._absolute = [os.path.join(self.root, path).rstrip("/") or "/" for path in self._folders]
+
+    def _tracked_in_environments(self) -> Iterator[str]:
+        """A stray marker must hide no source. The libraries of an environment that was committed stay out."""
+        for path, folder in self._folders.items():
+            if path and not folder.entries.isdisjoint(_ENVIRONMENT_MARKS):
+                top = max((top for top in self._rules if path.startswith(top)), key=len)
+                tracked = self._rules[top].tracked("--", *literal([path[len(top) :]]))
+                found = (top + one for one in tracked if "/site-packages/" not in one)
+                yield from (one for one in found if os.path.isfile(os.path.join(self.root, one)))
 
     def _walk(self, known: dict[str, _Folder], before: int) -> bool:
         """A level at a time, so that git is asked once per level. False if `known` went by other rules."""
@@ -165,6 +181,10 @@ class FileListing:
             return []
         if path and (".git" in entries or ".git/" in entries):
             rules = IgnoreRules(os.path.join(self.root, path[:-1]), self._scratch, self._hang)
+            if rules.top != rules.folder and not rules.problem:
+                # Git passes over a `.git` that it cannot read, and takes the repository around it.
+                rules.damage = "git does not accept its .git"
+                rules.index_file = rules.shared_folder = None
             # Another worktree of this repository would declare every symbol a second time.
             if rules.shared_folder and rules.shared_folder == self.rules.shared_folder:
                 return []

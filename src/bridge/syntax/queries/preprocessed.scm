@@ -1,4 +1,5 @@
 ; What C, C++ and Objective-C share. Their own files include this one.
+;! preprocessed = true
 ;! headers = [".h", ".hh", ".hpp", ".hxx", ".ipp"]
 ;! token_prose = '''"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'|//.*|/\*.*?\*/'''
 ;! keywords = [

@@ -1,0 +1,5 @@
+"""MDX, whose code may lack types."""
+
+from bridge.languages.javascript import JavaScript
+
+LANGUAGE = JavaScript
