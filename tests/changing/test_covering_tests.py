@@ -167,6 +167,10 @@ def test_rust(repo):
     assert set(check(repo, "work", files).split()) == {
         "cargo",
         "test",
+        "--no-fail-fast",
+        "--lib",
+        "--test",
+        "api",
         "--",
         "--exact",
         "tax::tests::inside",

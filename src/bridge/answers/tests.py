@@ -3,6 +3,7 @@
 from functools import partial
 
 from anyio.to_thread import run_sync
+from msgspec.structs import replace
 
 from bridge.graph.spread import Spread
 from bridge.index.document import Entity
@@ -10,10 +11,12 @@ from bridge.model.changes import TestsResult
 from bridge.model.records import Answer, Unseen
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
+from bridge.reading.pacing import paced
 from bridge.reading.selectors import Selected, entities_of, select
 from bridge.testing.commands import command_for
 from bridge.testing.observed import Observation, observe
 from bridge.testing.rows import test_rows
+from bridge.testing.skipped import is_skipped
 from bridge.verbs import Tests
 
 _EFFORT = 300
@@ -46,20 +49,21 @@ async def _result(
     (page,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains, seen.tests)])
     listed = [test for row in page.rows if (test := query.snapshot.entity(row.id))]
     command, detail = await command_for(query.snapshot, query.hierarchy, listed, whole_files=False), ""
-    if verb.limit and len(command) > room:
+    if verb.limit and len(command.text) > room:
         command = await command_for(query.snapshot, query.hierarchy, listed, whole_files=True)
         detail = "to stay short, the command runs these tests' whole files; a lower --limit names each test"
     elif not listed and spread.beyond:
         detail = f"none within {verb.depth} calls; raise --depth to look further"
+    skipped = {test.id async for test in paced(listed) if is_skipped(query.snapshot, test)}
     return one.result(
         TestsResult,
-        tests=page.rows,
+        tests=tuple(replace(row, skipped=True) if row.id in skipped else row for row in page.rows),
         total=len(page.every),
         counts=by_confidence(page.every),
-        command=command,
+        command=command.text,
         covered=seen.covered,
         unseen=unseen,
         hubs=spread.hub_ids(every=not verb.limit),
         hub_count=len(spread.hubs),
-        detail=detail,
+        detail="; ".join(filter(None, (detail, *command.remarks))),
     )

@@ -322,8 +322,9 @@ class Entity:
 
     @property
     def is_title(self) -> bool:
-        """A test block, whose name is a string."""
-        return self.declaration.local and self.document.data[self.part.offset - 1] in b"'\"`"
+        """A test block. Its name is its title, or else that of the function which is given a computed one."""
+        is_quoted = self.document.data[self.part.offset - 1 : self.part.offset] in (b"'", b'"', b"`")
+        return self.declaration.local and (is_quoted or self.declaration.decorators == (self.name,))
 
     @property
     def qualifier(self) -> str:

@@ -8,7 +8,7 @@ from bridge.index.document import Entity
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.language import Language
-from bridge.languages.test_run import TestRun, TestRunner
+from bridge.languages.runners.go import RUNNER
 from bridge.model.source import Place
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
@@ -20,14 +20,6 @@ def _modules(snapshot: Snapshot) -> list[tuple[str, str]]:
     manifests = (path for path in snapshot.paths if posixpath.basename(path) == "go.mod")
     found = ((name, posixpath.dirname(p)) for p in manifests for name in _MODULE.findall(snapshot.setting_text(p)))
     return sorted(found, reverse=True)
-
-
-def _test_command(run: TestRun) -> list[str]:
-    packages = dict.fromkeys(posixpath.join(".", posixpath.dirname(path)).rstrip("/") for path in run.files())
-    # A suite's methods run below a test whose name is not known here.
-    if run.whole_files or any(test.is_member for test in run.tests):
-        return ["go", "test", *packages]
-    return ["go", "test", *packages, "-run", f"^({'|'.join(dict.fromkeys(test.name for test in run.tests))})$"]
 
 
 class Go(Language):
@@ -43,7 +35,7 @@ class Go(Language):
     embeds_interfaces = True
     lists_unnamed_interfaces = True
     imports_folders = True
-    test_runner = TestRunner(("go.mod",), _test_command)
+    test_runner = RUNNER
 
     def implements_builtin(self, member: Entity, place: Place) -> bool:
         return member.name == "Error" and place.path.endswith("builtin.go") and not member.arity

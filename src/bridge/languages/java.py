@@ -1,28 +1,10 @@
 """Java."""
 
 import posixpath
-from collections import defaultdict
 
 from bridge.index.document import Entity
 from bridge.languages.language import Language
-from bridge.languages.test_run import TestRun, TestRunner
-
-_GRADLE_BUILD = ("build.gradle", "build.gradle.kts")
-
-
-def _test_command(run: TestRun) -> list[str]:
-    methods: defaultdict[str, list[str]] = defaultdict(list)
-    for one, (*classes, method) in run.members(
-        lambda one: "abstract " not in one.declaration.signature and one.kind == "class"
-    ):
-        name = ".".join(filter(None, (one.document.package, "$".join(classes))))
-        methods[name] += [] if run.whole_files else [method]
-    if any(map(run.has, _GRADLE_BUILD)):
-        gradle = next((posixpath.join(".", run.inside(path)) for path in run.above("gradlew")), "gradle")
-        tests = (".".join(filter(None, (name, method))) for name, own in methods.items() for method in own or [""])
-        return [gradle, "test", *(word for test in tests for word in ("--tests", test))]
-    tests = ",".join(name + "#" * bool(own) + "+".join(own) for name, own in methods.items())
-    return ["./mvnw" if run.has("mvnw") else "mvn", "test", f"-Dtest={tests}"]
+from bridge.languages.runners.jvm import RUNNER
 
 
 class Java(Language):
@@ -31,7 +13,7 @@ class Java(Language):
     typed = True
     overloads = True
     implicit_constructor_calls = True
-    test_runner = TestRunner(("pom.xml", *_GRADLE_BUILD), _test_command)
+    test_runner = RUNNER
 
     def is_accessor(self, field: Entity, owner: Entity, method: Entity) -> bool:
         return "record " in owner.declaration.signature and not method.arity

@@ -7,28 +7,10 @@ from bridge.index.document import Entity
 from bridge.index.modules import ModuleFiles
 from bridge.languages import javascript_modules
 from bridge.languages.language import ABSTRACT_KINDS, Language
-from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.languages.runners.javascript import RUNNER
 
-_PLACEHOLDER = re.compile(r"\$\{[^}]*\}|\$[\w.]+|%[a-z#]")
 _PLATFORM = re.compile(r"\.(?:ios|android|native|web|macos|windows|browser|node|electron|tv|tvos)(?=\.\w+$)")
 _VARIANT = re.compile(rf"(?:{_PLATFORM.pattern}|\.d)?\.\w+$")
-
-
-def _test_command(run: TestRun) -> list[str]:
-    imported = " ".join(one.module for test in run.tests for one in test.document.facts.imports)
-    signs = re.search(r"\b(vitest|jest|node:test)\b", imported) or re.search(
-        r'"(vitest|jest|mocha)"', run.settings("package.json")
-    )
-    start, option = {
-        "vitest": (["npx", "vitest", "run"], "-t"),
-        "jest": (["npx", "jest", "--runTestsByPath"], "-t"),
-        "mocha": (["npx", "mocha"], "-g"),
-        "node:test": (["node", "--test"], "--test-name-pattern"),
-    }[signs[1] if signs else "jest"]
-    # Ids drop a title's dots, and runners join nested titles differently, so only the words are matched.
-    titles = (re.findall(r"\w+|\0", _PLACEHOLDER.sub("\0", " ".join(names_of(test)))) for test in run.tests)
-    pattern = "|".join(dict.fromkeys(r"\W*".join(words).replace("\0", ".*") for words in titles))
-    return [*start, *(() if run.whole_files else (option, rf"^\W*({pattern})\W*$")), *run.files()]
 
 
 class JavaScript(Language):
@@ -43,7 +25,7 @@ class JavaScript(Language):
     structural = True
     binds_one_of_a_union = True
     stub_suffixes = (".d.ts", ".d.mts", ".d.cts")
-    test_runner = TestRunner(("package.json",), _test_command)
+    test_runner = RUNNER
 
     def hands_out(self, function: Entity, local: Entity) -> bool:
         document = function.document

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
-from bridge.languages.test_run import TestRunner
+from bridge.languages.runners.run import TestRunner
 from bridge.model.source import Place
 
 ABSTRACT_KINDS = ("interface", "trait")

@@ -8,25 +8,7 @@ from collections.abc import Iterable, Sequence
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
 from bridge.languages.language import Language
-from bridge.languages.test_run import TestRun, TestRunner
-
-_PROJECT_FILES = ("manage.py", "pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
-
-
-def _test_command(run: TestRun) -> list[str]:
-    def is_unittest(one: Entity) -> bool:
-        return any("TestCase" in base for base in run.foreign_bases(one))
-
-    snapshot, members = run.snapshot, run.members(lambda one: one.name.startswith("Test") or is_unittest(one))
-    uses_pytest = "pytest" in run.settings(*_PROJECT_FILES[1:]) or any(
-        snapshot.is_test(path) and path.startswith(run.folder) for path in snapshot.holding("pytest")
-    )
-    if uses_pytest or not all(one.is_type and is_unittest(one) for one, _ in members):
-        nodes = ("::".join([run.inside(one.path), *(() if run.whole_files else names)]) for one, names in members)
-        return ["python", "-m", "pytest", *dict.fromkeys(nodes)]
-    modules = ((run.inside(one.path).removesuffix(".py").replace("/", "."), names) for one, names in members)
-    labels = dict.fromkeys(".".join([module, *(() if run.whole_files else names)]) for module, names in modules)
-    return ["python", *(("manage.py", "test") if run.has("manage.py") else ("-m", "unittest")), *labels]
+from bridge.languages.runners.python import RUNNER
 
 
 class Python(Language):
@@ -46,7 +28,7 @@ class Python(Language):
     catch_all_members = ("__getattr__",)
     stub_suffixes = (".pyi",)
     shared_fixtures_file = "conftest.py"
-    test_runner = TestRunner(_PROJECT_FILES, _test_command)
+    test_runner = RUNNER
 
     def is_special(self, member: Entity) -> bool:
         return member.name.startswith("__") and member.name.endswith("__")

@@ -8,22 +8,10 @@ from bridge.index.document import Document
 from bridge.index.modules import ModuleFiles, components, module_path
 from bridge.index.snapshot import folders_around
 from bridge.languages.language import Language
-from bridge.languages.test_run import TestRun, TestRunner, names_of
+from bridge.languages.runners.cargo import RUNNER
 
 _CRATE_FILES = ("lib.rs", "main.rs")
 _MACRO_PATH = re.compile(rb"\$crate::(?:\w+::)*\Z")
-
-
-def _test_command(run: TestRun) -> list[str]:
-    names: list[str] = []
-    for test in run.tests:
-        top, *modules = run.inside(test.path).removesuffix(".rs").removesuffix("/mod").split("/")
-        # A file directly in tests/ or src/bin/ is a crate of its own, like lib.rs and main.rs.
-        crate = 2 if modules[:1] == ["bin"] else top != "src" or modules in (["lib"], ["main"])
-        names.append("::".join([*modules[crate:], *names_of(test)[: -1 if run.whole_files else None]]))
-    # A parametrised test becomes a module of cases.
-    is_exact = not run.whole_files and not any({"rstest", "test_case"} & set(test.marks) for test in run.tests)
-    return ["cargo", "test", "--", *["--exact"] * is_exact, *dict.fromkeys(names)]
 
 
 class Rust(Language):
@@ -34,7 +22,7 @@ class Rust(Language):
     typed = True
     virtual = False
     scattered_members = True
-    test_runner = TestRunner(("Cargo.toml",), _test_command)
+    test_runner = RUNNER
 
     def is_own_path(self, document: Document, offset: int) -> bool:
         return bool(_MACRO_PATH.search(document.data, document.data.rfind(b"\n", 0, offset) + 1, offset))

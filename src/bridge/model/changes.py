@@ -37,6 +37,8 @@ class CoveringTest(Symbol, frozen=True, kw_only=True):
     confidence: Confidence
     chain: tuple[str, ...]
     """Ids, from the test to the symbol. Empty for a test that only a coverage file names."""
+    skipped: bool = False
+    """It is marked never to run. Only `tests` says so."""
 
 
 class ImpactResult(Result, frozen=True, kw_only=True):

@@ -4,16 +4,26 @@ import posixpath
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bridge.binding.hierarchy import Hierarchy
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, folders_around
 from bridge.languages.registry import languages_of
-from bridge.languages.test_run import TestRun, TestRunner
+from bridge.languages.runners.run import RunnerCall, TestRun, TestRunner
+from bridge.reading.pacing import paced
 
 
-async def command_for(snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequence[Entity], *, whole_files: bool) -> str:
+class TestCommand(NamedTuple):
+    text: str
     """Empty where no runner is known."""
+    remarks: list[str]
+    """Where it runs more or less than the tests."""
+
+
+async def command_for(
+    snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequence[Entity], *, whole_files: bool
+) -> TestCommand:
     classes = {test: parent for test in tests if (parent := test.parent) and parent.is_type}
     below = await hierarchy.descendants(classes.values())
     heirs = {t: [one for one in below[classes[t]] if hierarchy.has(one, t)] if t in classes else [] for t in tests}
@@ -22,17 +32,26 @@ async def command_for(snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequence[
         return [base.written.base for base in hierarchy.foreign_bases(one)] if one.is_type else []
 
     groups: defaultdict[tuple[TestRunner, str], list[Entity]] = defaultdict(list)
+    remarks: list[str] = []
     for test in tests:
         if runner := languages_of(snapshot)[test.language].test_runner:
             groups[runner, _project_folder(snapshot, test.path, runner.manifests)].append(test)
-    commands: list[str] = []
-    for (runner, folder), own in groups.items():
-        command = shlex.join(runner.command(TestRun(snapshot, folder, own, whole_files, heirs, foreign_bases)))
-        place = folder if len(snapshot.roots.folders) == 1 else snapshot.roots.absolute(folder)
-        commands.append(
-            f"(cd {shlex.quote(posixpath.join('.' * place.startswith('-'), place))} && {command})" if place else command
-        )
-    return " && ".join(commands)
+        else:
+            remarks.append(f"no command for the tests in {test.language}, whose runners we do not know")
+    runs = (
+        (runner, TestRun(snapshot, folder, own, whole_files, heirs, foreign_bases, remarks.append))
+        for (runner, folder), own in groups.items()
+    )
+    lines = [_line(snapshot, call) async for runner, run in paced(runs) for call in runner.calls(run)]
+    # One that fails must neither stop the others nor be forgotten.
+    joined = f"(s=0; {''.join(f'{line} || s=1; ' for line in lines)}exit $s)" if lines[1:] else "".join(lines)
+    return TestCommand(joined, list(dict.fromkeys(remarks)))
+
+
+def _line(snapshot: Snapshot, call: RunnerCall) -> str:
+    place = call.folder if len(snapshot.roots.folders) == 1 else snapshot.roots.absolute(call.folder)
+    command = shlex.join(call.words)
+    return f"(cd {shlex.quote(posixpath.join('.' * place.startswith('-'), place))} && {command})" if place else command
 
 
 def _project_folder(snapshot: Snapshot, path: str, manifests: Sequence[str]) -> str:

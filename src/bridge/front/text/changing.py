@@ -154,7 +154,9 @@ def _test_rows(tests: Sequence[CoveringTest], *, named: bool) -> Iterator[str]:
             f" -> {_label(step)}" for step in (between if len(between) < 4 else (between[0], "…", between[-1]))
         )
         marks = joined(
-            "" if test.evidence == "calls" else test.evidence, "" if test.confidence == "resolved" else test.confidence
+            "" if test.evidence == "calls" else test.evidence,
+            "" if test.confidence == "resolved" else test.confidence,
+            "skipped" if test.skipped else "",
         )
         return f"{test.line} {short(test.id)}{way}{f' ({marks})' if marks else ''}{history(test)}"
 

@@ -12,7 +12,17 @@ $callee = [(identifier) @call (member_expression object: (_) @receiver property:
 $target = [(identifier) @target (member_expression property: (_) @target)]
 $require = (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))
 
-; Test blocks, named by their titles
+; Test blocks, named by their titles. Playwright's suites, steps and hooks are members of `test`.
+
+$callback = [(arrow_function body: (_) @body) (function_expression body: (_) @body)]
+
+((call_expression
+  function: [
+    (member_expression property: (property_identifier) @decorator.name)
+    (member_expression object: (member_expression property: (property_identifier) @decorator.name))
+  ]
+  arguments: (arguments . [(string) (template_string)] @name $callback)) @define.function
+  (#eq? @decorator.name "describe") (#set! local) (#set! distinct))
 
 ((call_expression
   function: [
@@ -20,10 +30,25 @@ $require = (call_expression function: (identifier) @_require arguments: (argumen
     (member_expression object: (identifier) @decorator.name)
     (member_expression object: (member_expression object: (identifier) @decorator.name))
     (call_expression function: (member_expression object: (identifier) @decorator.name))
-  ]
-  arguments: (arguments . [(string) (template_string)] @name
-    [(arrow_function body: (_) @body) (function_expression body: (_) @body)])) @define.function
+    (call_expression function: (member_expression object: (member_expression object: (identifier) @decorator.name)))
+  ] @_callee
+  arguments: (arguments . [(string) (template_string)] @name $callback)) @define.function
   (#any-of? @decorator.name "describe" "context" "suite" "it" "test" "specify" "fdescribe" "xdescribe" "fit" "xit")
+  (#not-match? @_callee "^test[.](describe|step|before|after)")
+  (#set! local) (#set! distinct))
+
+; One whose title is computed is named by its function.
+((call_expression
+  function: [
+    (identifier) @decorator.name @name
+    (member_expression object: (identifier) @decorator.name @name)
+    (call_expression function: (member_expression object: (identifier) @decorator.name @name))
+  ] @_callee
+  arguments: (arguments
+    . [(identifier) (member_expression) (subscript_expression) (binary_expression) (call_expression)] $callback))
+  @define.function
+  (#any-of? @decorator.name "describe" "it" "test")
+  (#not-match? @_callee "^test[.](describe|step|before|after)")
   (#set! local) (#set! distinct))
 
 ; Declarations

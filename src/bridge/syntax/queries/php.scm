@@ -22,6 +22,7 @@ $class = [(name) (qualified_name)]
 ((anonymous_class) @scope (#set! type) (#set! distinct))
 [(base_clause $class @base) (class_interface_clause $class @base) (use_declaration $class @base)]
 (attribute) @decorator
+((comment) @decorator (#match? @decorator "[*\\s]@test[*\\s]") (#set! name "test"))
 (attribute_list) @decorators
 
 ; Parameters

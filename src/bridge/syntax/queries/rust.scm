@@ -1,4 +1,5 @@
 ;! grammar = "tree_sitter_rust"
+;! details = "rust"
 ;! tests = { marks = 'test|rstest|test_case|\w+_test|quickcheck|proptest', group_marks = 'cfg\(test\)', names = "" }
 ;! keywords = ["as", "dyn", "fn", "impl", "let", "match", "move", "mut", "pub", "where"]
 ;! [wrappers]

@@ -14,3 +14,14 @@
 ; A key, which names no variable.
 (pair_pattern key: (property_identifier) @label)
 (pair key: (property_identifier) @label)
+
+; What may be the title of a test block.
+(arguments . [(string) (template_string)] @title [(arrow_function) (function_expression)])
+
+; A test or a suite that never runs.
+((call_expression function: [
+  (member_expression property: (_) @_skips)
+  (call_expression function: (member_expression object: (member_expression property: (_) @_skips)))
+]) @skipped (#any-of? @_skips "skip" "todo" "fixme"))
+((call_expression arguments: (arguments (object (pair key: (_) @_skips value: [(true) (string)])))) @skipped
+  (#eq? @_skips "skip"))

@@ -1,12 +1,19 @@
-"""What a language's module is given to make the command that runs some tests."""
+"""What a runner's module is given to make the commands that run some tests."""
 
 import posixpath
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bridge.index.document import Entity, without_suffix
 from bridge.index.snapshot import Snapshot, folders_around
+
+Unit = TypeVar("Unit", bound=Hashable)
+
+
+class RunnerCall(NamedTuple):
+    folder: str
+    words: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -22,13 +29,20 @@ class TestRun:
     """By test, the classes that inherit it and so run it again."""
     foreign_bases: Callable[[Entity], Sequence[str]]
     """The names of the bases from dependencies that a class of these tests has."""
+    remark: Callable[[str], None]
+    """Told where the commands run more or less than these tests."""
+
+    def call(self, *words: str) -> RunnerCall:
+        return RunnerCall(self.folder, words)
+
+    def tests_in(self, path: str) -> list[Entity]:
+        entities = self.snapshot.document(path).entities() if path in self.snapshot.entries else []
+        return [one for one in entities if one.is_test_case]
 
     def inside(self, path: str) -> str:
         relative = posixpath.relpath(path, self.folder or ".")
-        return f"./{relative}" if relative.startswith("-") else relative
-
-    def files(self) -> list[str]:
-        return list(dict.fromkeys(self.inside(test.path) for test in self.tests))
+        # To pytest, `@` starts the name of a file of arguments.
+        return f"./{relative}" if relative.startswith(("-", "@")) else relative
 
     def has(self, name: str) -> bool:
         return self.snapshot.is_file(posixpath.join(self.folder, name))
@@ -54,7 +68,31 @@ class TestRun:
 class TestRunner(NamedTuple):
     manifests: tuple[str, ...]
     """The files that mark a project's folder."""
-    command: Callable[[TestRun], list[str]]
+    calls: Callable[[TestRun], list[RunnerCall]]
+    skip_marks: frozenset[str] = frozenset()
+    """A test with one of these never runs."""
+    skip_words: tuple[bytes, ...] = ()
+    """A file without any of these has no `skipped` capture, and need not be parsed for it."""
+
+
+def batches(
+    wanted: Mapping[Unit, list[str]], names_in: Callable[[Unit], set[str]]
+) -> list[tuple[list[Unit], list[str]]]:
+    """Files or packages that one call can take, with their names. A runner applies each name to all of them.
+
+    So two share a call only if neither has an unwanted test with a name that is wanted in the other.
+    """
+    found: list[tuple[list[Unit], list[str], set[str]]] = []
+    for unit, names in wanted.items():
+        unwanted = names_in(unit).difference(names) if names and len(wanted) > 1 else set[str]()
+        fitting = (one for one in found if unwanted.isdisjoint(one[1]) and one[2].isdisjoint(names))
+        if batch := next(fitting, None):
+            batch[0].append(unit)
+            batch[1].extend(names)
+            batch[2].update(unwanted)
+        else:
+            found.append(([unit], list(names), unwanted))
+    return [(units, list(dict.fromkeys(names))) for units, names, _ in found]
 
 
 def names_of(entity: Entity) -> list[str]:

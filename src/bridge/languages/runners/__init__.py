@@ -1,0 +1,1 @@
+"""The commands that run some tests, one module for each family of test runners."""
