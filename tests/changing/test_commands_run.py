@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -218,8 +219,7 @@ JAVA = {
 
 
 def with_wrapper(repo, name, program, options):
-    assert shutil.which(program), f"{program} is not on PATH"
-    repo.write({name: f'#!/bin/sh\nexec {program} {options} "$@"\n'})
+    repo.write({name: f'#!/bin/sh\nexec "{program}" {options} "$@"\n'})
     (repo.root / name).chmod(0o755)
     return repo
 
@@ -248,7 +248,19 @@ def test_maven_in_a_module(repo):
     assert skipped(repo) == ["off"]
 
 
-def test_gradle_in_a_project_without_a_build_file(repo):
+@pytest.fixture
+def gradle():
+    """Kept between runs. Debian's is too old for JUnit 5."""
+    program = Path(__file__).parents[2] / ".tools" / "gradle" / "bin" / "gradle"
+    if not program.exists():
+        conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+        assert conda, "micromamba, mamba or conda is needed to install Gradle"
+        source = ["--override-channels", "--channel", "conda-forge", "--no-deps", "gradle=9"]
+        subprocess.run([conda, "create", "--yes", "--quiet", "--prefix", program.parents[1], *source], check=True)
+    return program
+
+
+def test_gradle_in_a_project_without_a_build_file(repo, gradle):
     build = """
         subprojects { apply plugin: "java"; repositories { mavenCentral() }; test { useJUnitPlatform() } }
         project(":app") { dependencies {
@@ -258,7 +270,7 @@ def test_gradle_in_a_project_without_a_build_file(repo):
         } }
     """
     repo.write(JAVA | {"settings.gradle": 'include "core", "app"\n', "build.gradle": build})
-    assert ran(with_wrapper(repo, "gradlew", "gradle", "--no-daemon")) == "a b"
+    assert ran(with_wrapper(repo, "gradlew", gradle, "--no-daemon")) == "a b"
     assert repo.answer.command.startswith("(cd app && ./../gradlew test --tests ")
 
 
