@@ -24,6 +24,8 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
 class LanguageTable(Table, frozen=True, kw_only=True):
     extensions: tuple[Annotated[str, Meta(pattern=r"^\.[^./]+$")], ...]
     server: str = ""
+    neighbours_server: str = ""
+    """Serves the files of its family's other languages in a package that has files of this one."""
     family: str = ""
     """Languages of one family can name each other's symbols. A language is its own family by default."""
     interpreters: tuple[str, ...] = ()
@@ -71,19 +73,35 @@ class Probe(Table, frozen=True):
 
     command: Command
     expect: str = ""
+    oldest: Annotated[str, Meta(pattern=r"^(\d+(\.\d+)*)?$")] = ""
+    """The first version number that it prints must be at least this."""
 
     def __post_init__(self) -> None:
         _check_pattern("expect", self.expect)
 
 
+class Archive(Table, frozen=True):
+    url: Annotated[str, Meta(pattern=r"^https?://")]
+    sha256: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{64}$")]
+
+
 class Install(Table, frozen=True):
-    """The packages to install, by registry. The first registry whose client works is used."""
+    """The packages to install, by channel. The first channel that delivers is used."""
 
     version: str
+    rustup: tuple[str, ...] = ()
     npm: tuple[str, ...] = ()
     pypi: tuple[str, ...] = ()
     go: tuple[str, ...] = ()
+    archive: dict[str, Archive] = {}
+    """By platform, as in `linux-x64`, `macos` or `any`."""
+    archive_needs: Probe | None = None
+    """The runtime that the archive does not bring."""
+    cargo: tuple[str, ...] = ()
     conda: tuple[str, ...] = ()
+    conda_lacks: dict[str, str] = {}
+    """Files that the program needs and the conda package leaves out, with their text."""
+    homebrew: tuple[str, ...] = ()
     debian: tuple[str, ...] = ()
     folders: tuple[str, ...] = ("bin", "Scripts", "Library/bin", "node_modules/.bin")
     """Globs for where the program is, once installed."""
@@ -106,6 +124,10 @@ class Server(Table, frozen=True, kw_only=True):
     ready: Ready | None = None
     probe: Probe | None = None
     install: Install | None = None
+    needs_trust: bool = False
+    """It cannot be kept from running the repository's code."""
+    untried: bool = False
+    """Its entry follows its documentation, and has never been run."""
     reads_any_bytes: bool = False
     """It reads a file that is not valid UTF-8 from the disk."""
     compiler: bool = False
@@ -124,6 +146,8 @@ class Server(Table, frozen=True, kw_only=True):
     """How it really counts columns, where that is not what it announces."""
     loads_any_file: bool = False
     """No file of its language is outside its project."""
+    binds_declarations: bool = True
+    """`definition` at a declaration leads to itself, which shows that the server is at work."""
     inactive_code: Literal["diagnostics", "tokens"] | None = None
     """How it shows the code that the build leaves out: as rust-analyzer does, or as clangd does."""
     unbound_errors: str = ""
@@ -131,8 +155,9 @@ class Server(Table, frozen=True, kw_only=True):
     load_error: str = ""
     """A regular expression for the part of a logged message that says why the project could not be loaded."""
     not_loaded_fix: str = "add the file to the project's build"
-    diagnostics: Literal["pull", "versioned"] | None = None
-    """It can be asked for them though it announces that late, or it names the file's version in each true verdict."""
+    diagnostics: Literal["pull", "versioned", "silent_when_clean"] | None = None
+    """It can be asked for them though it announces that late; it names the file's version in each true verdict; or it
+    publishes nothing for a clean file, and all else before it answers about that file."""
     overlays: bool = True
     """It checks a file against the unsaved text of others, and forgets that text afterwards."""
     diagnostics_note: str = ""
@@ -174,6 +199,13 @@ class Config(Table, frozen=True, kw_only=True, dict=True):
 
     def family_of(self, language: str) -> str:
         return self.languages[language].family or language
+
+    def served_by(self, server: str) -> dict[str, LanguageTable]:
+        """The languages that have chosen a server, then those that it serves as their neighbours."""
+        families = {self.family_of(name) for name, each in self.languages.items() if each.neighbours_server == server}
+        chosen = {name: each for name, each in self.languages.items() if each.server == server}
+        plain = ((name, each) for name, each in self.languages.items() if each.server and not each.neighbours_server)
+        return chosen | {name: each for name, each in plain if self.family_of(name) in families}
 
     def trusts(self, folder: str) -> bool:
         """Whether the user lets servers run the code in this folder, whose links are resolved."""
@@ -230,9 +262,10 @@ def _checked(tables: dict[str, Any]) -> Config:
             _convert(entry, kind, f"{section}.{name}")
     config = _convert(tables, Config, "")
     for name, language in config.languages.items():
-        if language.server and language.server not in config.servers:
-            fix = f"choose from {', '.join(config.servers)}, or add [servers.{language.server}] with a command"
-            raise _Mistake(f"languages.{name}.server", f"there is no server {language.server!r}: {fix}")
+        for key, server in (("server", language.server), ("neighbours_server", language.neighbours_server)):
+            if server and server not in config.servers:
+                fix = f"choose from {', '.join(config.servers)}, or add [servers.{server}] with a command"
+                raise _Mistake(f"languages.{name}.{key}", f"there is no server {server!r}: {fix}")
     for folder in config.trusted:
         if not os.path.isabs(os.path.expanduser(folder)):
             raise _Mistake("trusted", f"{folder!r} is relative: write the whole path")

@@ -196,6 +196,7 @@ def test_java(repo):
 
 
 def test_a_language_without_a_server_is_a_gap_only_where_it_has_sites(repo):
+    repo.configure('[languages.swift]\nserver = ""')
     repo.write({"a.swift": "func greet() {}\nfunc alone() {}\nfunc main() {\n  greet()\n}\n"})
     answer = repo.bridge.callers("greet")
     assert [gap.language for gap in answer.gaps] == ["swift"]

@@ -132,13 +132,13 @@ def test_trust_leaves_a_broken_file_alone_and_refuses_a_missing_folder(settings,
 
 def test_servers_shows_what_is_missing_and_installs_it_once(command, npm, repo, tmp_path):
     npm("")
-    repo.write({"a.rb": "", "b.rb": "", "c.py": "", "d.swift": ""})
+    repo.write({"a.rb": "", "b.rb": "", "c.py": "", "d.sh": ""})
     assert [
         (row["languages"], row["state"], row["fix"]) for row in json.loads(command("servers", "--json")[1])["servers"]
     ] == [
         (["ruby"], "missing", "codebridge servers install ruby"),
         (["python"], "installed", ""),
-        (["swift"], "none", ""),
+        (["bash"], "none", ""),
     ]
     for _ in range(2):
         code, said = command("servers", "install")
@@ -166,9 +166,7 @@ def test_an_interrupted_installation_is_not_used(command, npm, stop):
     assert "ruby  mine: " in command("servers", "install", "ruby")[1]
 
 
-@pytest.mark.parametrize(
-    ("name", "message"), [("cobol", "neither a language nor a server"), ("swift", "has no server")]
-)
+@pytest.mark.parametrize(("name", "message"), [("cobol", "neither a language nor a server"), ("bash", "has no server")])
 def test_a_name_that_cannot_be_installed(command, name, message):
     code, said = command("servers", "install", name)
     assert (code, message in said) == (2, True)
@@ -179,14 +177,14 @@ def test_doctor_gives_each_language_s_health_and_the_fixes(command, npm, repo):
         "requirements.txt": "requests\n",
         "a.py": "import requests\ndef f(): ...\nf()\nf()\nf()\nrequests.get()\n",
         "b.rb": "work()\n",
-        "c.swift": "",
+        "c.sh": "",
     })  # fmt: skip
     code, said = command("doctor", "--no-daemon")
     assert code == 3
     assert re.search(r"python  1 file, ty \d+\.\d+\S* ready, 75% of 4 sampled calls bound\n", said)
     assert said.count("no Python environment was found") == 1
     assert "mine is not installed; fix: codebridge servers install ruby" in said
-    assert "swift  1 file, syntax only" in said
+    assert "bash  1 file, syntax only" in said
 
 
 def test_diagnostics_are_of_the_changed_files_unless_others_are_named(command, repo):
@@ -214,7 +212,7 @@ def test_diagnostics_of_a_bad_path(repo, paths, message):
 
 
 def test_diagnostics_never_call_an_unchecked_file_clean(repo):
-    answer = repo.write({"a.swift": "func (\n"}).bridge.diagnostics()
+    answer = repo.write({"a.sh": "func (\n"}).bridge.diagnostics()
     assert ([gap.reason for gap in answer.gaps], answer.results[0].checked) == (["no_server"], 0)
     shutil.rmtree(repo.root / ".git")
     with pytest.raises(UsageError, match="without git"):

@@ -83,6 +83,7 @@ def test_a_changed_configuration_replaces_the_server(desk):
 
 
 def test_a_language_with_no_server(desk):
+    desk.use("", "swift")
     desk.write({"a.swift": "greet()\n"})
     (gap,) = desk.locate([Place("a.swift", 1, 1)]).values()
     assert (gap.language, gap.reason) == ("swift", "no_server")

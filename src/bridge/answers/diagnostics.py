@@ -1,6 +1,7 @@
 """`diagnostics`: what the servers object to in some files, as those are now."""
 
 from collections import Counter, defaultdict
+from typing import TYPE_CHECKING
 
 import anyio
 from anyio.to_thread import run_sync
@@ -15,6 +16,9 @@ from bridge.reading.scope import Scope, absence, tree_path
 from bridge.verbs import Diagnostics, listed
 from bridge.workspace.diffs import changed_files
 from bridge.workspace.history import History
+
+if TYPE_CHECKING:
+    from bridge.lsp.analyzer import Analyzer
 
 _SEVERITIES = ("error", "warning", "information", "hint")
 _ONLY_CHANGED = "the files that use these were not checked: impact --diff names them"
@@ -61,22 +65,22 @@ async def _changed(query: Query) -> list[str]:
 
 async def _reports(query: Query, paths: list[str]) -> list[tuple[Diagnostic, ...]]:
     """One for each file that a server reported on. Every other file is a gap."""
-    by_language: defaultdict[str, list[str]] = defaultdict(list)
+    by_analyzer: defaultdict[Analyzer, list[str]] = defaultdict(list)
     for path in paths:
         language = query.snapshot.language_of(path) or ""
         if path in query.snapshot.entries:
-            by_language[language].append(path)
+            by_analyzer[query.servers.at(path)].append(path)
         else:
             detail = f"{path}: {query.snapshot.unreadable.get(path, 'it was not read')}"
             query.caveats.gap("unreadable", detail, "check it with its own compiler", language)
     replies: dict[str, tuple[Diagnostic, ...] | Gap] = {}
 
-    async def ask(language: str) -> None:
-        replies.update(await query.servers.of(language).diagnostics(by_language[language]))
+    async def ask(analyzer: "Analyzer") -> None:
+        replies.update(await analyzer.diagnostics(by_analyzer[analyzer]))
 
     async with anyio.create_task_group() as tasks:
-        for language in by_language:
-            tasks.start_soon(ask, language)
+        for analyzer in by_analyzer:
+            tasks.start_soon(ask, analyzer)
     for path in sorted(replies):
         if isinstance(reply := replies[path], Gap):
             query.caveats.add(reply)

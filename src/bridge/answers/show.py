@@ -46,7 +46,7 @@ async def _type_of(query: Query, entity: Entity) -> str:
     """What the server infers. The answer is whole without it, so a server that fails is only a note."""
     if entity.is_file or entity.is_type:
         return ""
-    reply = await query.servers.of(entity.language).hover(entity.place)
+    reply = await query.servers.at(entity.path).hover(entity.place)
     if isinstance(reply, Gap):
         query.caveats.note(f"no inferred types for {entity.language}: {reply.detail}")
         return ""

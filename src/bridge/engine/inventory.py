@@ -11,7 +11,7 @@ from bridge import config
 from bridge.lsp import provision
 from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
-from bridge.model.errors import UsageError
+from bridge.model.errors import BridgeError, UsageError
 from bridge.model.folders import cache_folder, config_path
 from bridge.model.roots import Roots
 from bridge.reading.scope import checked_roots
@@ -25,10 +25,15 @@ class ServerRow(NamedTuple):
     state: Literal["installed", "missing", "none"]
     program: str = ""
     fix: str = ""
+    problem: str = ""
+    untried: bool = False
 
 
 class Inventory:
-    def __init__(self, folders: Sequence[str]) -> None:
+    def __init__(self, folders: Sequence[str], channels: Sequence[str] = ()) -> None:
+        """With channels, servers are installed only through those."""
+        provision.check_channels(channels)
+        self._channels = channels
         self._folders = folders
         self._config = config.load(config_path())
 
@@ -38,10 +43,18 @@ class Inventory:
         for name in names or self._languages():
             server, languages = self._meaning_of(name)
             wanted[server] = list(dict.fromkeys(wanted.get(server, []) + languages))
+            chosen = self._config.languages.get(name)
+            if server and chosen and (beside := chosen.neighbours_server) and name not in wanted.setdefault(beside, []):
+                wanted[beside].append(name)
         return [self._row(server, languages) for server, languages in wanted.items()]
 
     def install(self, server: str, report: Callable[[str], None]) -> None:
-        provision.install(server, self._config.servers[server], report)
+        provision.install(server, self._config.servers[server], report, self._channels)
+        if (row := self._row(server, [])).state == "missing":
+            raise BridgeError(f"{server} was installed, but still cannot be used: {row.problem}")
+
+    def can_install(self, server: str) -> bool:
+        return self._config.servers[server].install is not None
 
     def _languages(self) -> list[str]:
         counts: Counter[str] = Counter()
@@ -66,10 +79,11 @@ class Inventory:
         # With named languages this may run from the home folder, which is no repository to be wary of.
         folders = (folder for folder in map(os.path.realpath, self._folders) if not _holds_home(folder))
         launch = Launch.of(server, Roots(tuple(folders)), self._config, os.environ.get("PATH", os.defpath))
+        untried = launch.server.untried
         try:
-            return ServerRow(languages, server, "installed", program=anyio.run(launch.working_program))
+            return ServerRow(languages, server, "installed", anyio.run(launch.working_program), untried=untried)
         except Fault as fault:
-            return ServerRow(languages, server, "missing", fix=fault.fix)
+            return ServerRow(languages, server, "missing", fix=fault.fix, problem=fault.detail, untried=untried)
 
 
 def _holds_home(folder: str) -> bool:

@@ -103,6 +103,10 @@ async def _await_push(session: ServerSession, path: str) -> list[wire.Diagnostic
     accepted = (version,) if session.launch.server.diagnostics == "versioned" else (version, None)
     session.listeners.append(hear)
     try:
+        if session.launch.server.diagnostics == "silent_when_clean":
+            latest = []
+            await session.connection.request(types.TEXT_DOCUMENT_HOVER, [session.mapper.params(Place(path, 1, 1))])
+            arrived.set()
         with anyio.move_on_after(session.launch.server.patience / 4):
             await session.connection.wait(arrived, "publish diagnostics")
         while arrived.is_set():

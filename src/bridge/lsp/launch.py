@@ -2,20 +2,16 @@
 
 import os
 import re
-import subprocess
 from dataclasses import dataclass, field
 from fnmatch import translate
 from functools import cached_property
 
-import anyio
-
 from bridge.config import Config, LanguageTable, Server
-from bridge.lsp import disk
+from bridge.lsp import disk, probing
 from bridge.lsp.faults import Fault
 from bridge.lsp.programs import candidates, installed_env, safe_search_path
 from bridge.model.roots import Roots
 
-_PROBE_SECONDS = 15
 # These describe the shell that happened to start the daemon, not the project.
 _NOT_INHERITED = frozenset(
     {"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "TY_CONFIG_FILE", "TY_UV", "GOFLAGS", "GOWORK"}
@@ -40,7 +36,7 @@ class Launch:
     @classmethod
     def of(cls, name: str, roots: Roots, config: Config, search_path: str) -> "Launch":
         server = config.servers[name]
-        languages = {key: language for key, language in config.languages.items() if language.server == name}
+        languages = config.served_by(name)
         families = {config.family_of(key) for key in languages}
         relatives = tuple(language for key, language in config.languages.items() if config.family_of(key) in families)
         untrusted = [folder for folder in roots.folders if not config.trusts(folder)]
@@ -80,23 +76,16 @@ class Launch:
 
     async def working_program(self) -> str:
         """The first program that is shown to run. A name on PATH may be a proxy with nothing behind it."""
+        probe, objections = self.server.probe, list[str]()
         for program in self.programs:
-            if await self._runs(program):
+            if probe is None or probe.command[0] != self.server.command[0]:
                 return program
-        raise self.missing(f"is not installed: what is there does not work ({', '.join(self.programs)})")
-
-    async def _runs(self, program: str) -> bool:
-        probe = self.server.probe
-        if probe is None or probe.command[0] != self.server.command[0]:
-            return True
-        environment = self.environment(program)
-        try:
-            with anyio.fail_after(_PROBE_SECONDS):
-                command = [program, *probe.command[1:]]
-                done = await anyio.run_process(command, env=environment, cwd=os.sep, stdin=subprocess.DEVNULL)
-        except (OSError, subprocess.CalledProcessError):
-            return False
-        return re.search(probe.expect, done.stdout.decode(errors="replace")) is not None
+            if not (objection := await probing.objection(probe, program, self.environment(program), os.sep)):
+                return program
+            objections.append(f"{program} {objection}")
+        if not objections:
+            raise self.missing()
+        raise self.missing(f"is not installed: what is there does not work ({'; '.join(objections)})")
 
     @cached_property
     def _extensions(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ class LoadChecker:
         session = self.session
         if self._witness and not await self._binding([self._witness]):
             raise session.connection.fail("has stopped binding names that it bound before")
-        if self._witness and session.launch.server.loads_any_file:
+        if (self._witness and session.launch.server.loads_any_file) or not session.launch.server.binds_declarations:
             return {}
         probes = [
             place for path in paths if path not in self._loaded and (place := session.tree.first_declaration(path))

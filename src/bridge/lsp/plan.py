@@ -117,6 +117,10 @@ class ServerProject:
     def needs(self, tool: str, fix: str) -> Fault:
         return Fault("server_missing", f"{self.launch.name} needs {tool}, which is not on PATH or does not run", fix)
 
+    def needs_trust(self, would: str) -> Fault:
+        detail = f"{self.launch.name} was not started, since it would {would}"
+        return Fault("untrusted", detail, "if you trust this repository, run: codebridge trust")
+
     def shown(self, file: str) -> str:
         """A path as answers write it."""
         relative = self.launch.roots.relative(file)

@@ -53,6 +53,8 @@ async def server_process(launch: Launch, program: str, plan: Plan, scratch: str)
     for file, text in plan.files.items():
         os.makedirs(os.path.dirname(file), exist_ok=True)
         Path(file).write_bytes(os.fsencode(text))
+        if text.startswith("#!"):
+            os.chmod(file, 0o700)
     command = [program, *arguments, *plan.arguments]
     process = await anyio.open_process(command, env=environment, cwd=scratch, start_new_session=True)
     try:

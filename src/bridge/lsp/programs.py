@@ -35,7 +35,9 @@ def installed_env(name: str, server: Server, program: str) -> dict[str, str]:
     folder = install_folder(name, server)
     if folder is None or server.install is None or not lies_in(program, [folder]):
         return {}
-    return {key: os.pathsep.join(_within(folder, pattern)) for key, pattern in server.install.env.items()}
+    # Each channel lays the folder out in its own way, so a pattern may fit nothing.
+    found = {key: _within(folder, pattern) for key, pattern in server.install.env.items()}
+    return {key: os.pathsep.join(paths) for key, paths in found.items() if paths}
 
 
 def safe_search_path(search_path: str, untrusted: Sequence[str]) -> str:

@@ -56,11 +56,15 @@ class Supervisor(anyio.AsyncContextManagerMixin):
         search_path: str,
         deadline: float,
         on_progress: Callable[[Progress], None] | None = None,
+        stand_in: str | None = None,
     ) -> "Analyzer":
+        """A server that is to stand in for the language's own does so only if it is installed."""
         from bridge.lsp.analyzer import Analyzer
 
         name = config.languages[language].server
-        service = self._service(tree.roots, language, config, search_path)
+        if stand_in and Launch.of(stand_in, tree.roots, config, search_path).programs:
+            name = stand_in
+        service = self._service(tree.roots, language, name, config, search_path)
         compiler = bool(name) and config.servers[name].compiler
         return Analyzer(service, tree, language, deadline, on_progress, server=name, compiler=compiler)
 
@@ -71,7 +75,8 @@ class Supervisor(anyio.AsyncContextManagerMixin):
             with suppress(Exception):
                 await service.runner.prestart(paths)
 
-        if not isinstance(service := self._service(roots, language, config, search_path), Fault):
+        name = config.languages[language].server
+        if not isinstance(service := self._service(roots, language, name, config, search_path), Fault):
             self._tasks.start_soon(start, service)
 
     def statuses(self, roots: Roots) -> list[ServerStatus]:
@@ -85,11 +90,10 @@ class Supervisor(anyio.AsyncContextManagerMixin):
                 statuses.append(ServerStatus(name=name, language=language, state=runner.state, pid=pid, rss_mb=rss_mb))
         return statuses
 
-    def _service(self, roots: Roots, language: str, config: Config, search_path: str) -> "Service | Fault":
+    def _service(self, roots: Roots, language: str, name: str, config: Config, search_path: str) -> "Service | Fault":
         from bridge.lsp.service import Service
 
         self._resources = config.resources
-        name = config.languages[language].server
         if not name:
             fix = f"name a server under [languages.{language}] in servers.toml"
             return Fault("no_server", f"no server is configured for {language}, so only its syntax was read", fix)

@@ -14,6 +14,7 @@ UnseenReason = Literal["entry_point", "escapes", "computed_name", "framework", "
 GapReason = Literal[
     "no_server", "server_missing", "server_failed", "not_loaded", "unsupported", "refused", "timeout", "indexing",
     "changed_during_query", "unreadable", "not_parsed", "too_wide", "git_failed", "internal_error", "would_break",
+    "untrusted",
 ]  # fmt: skip
 
 

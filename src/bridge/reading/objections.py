@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import anyio
 
@@ -11,6 +11,9 @@ from bridge.model.changes import Diagnostic
 from bridge.model.records import Gap
 from bridge.model.source import Source
 from bridge.reading.servers import Servers
+
+if TYPE_CHECKING:
+    from bridge.lsp.analyzer import Analyzer
 
 
 class Diagnosed(NamedTuple):
@@ -24,17 +27,17 @@ async def diagnose(
     servers: Servers, snapshot: Snapshot, paths: Iterable[str], overlay: Mapping[str, Source] | None = None
 ) -> dict[str, tuple[Diagnostic, ...] | Gap]:
     """As if the files of `overlay` held those texts. One may be absent from the disk; an empty text stands for none."""
-    by_language: defaultdict[str, list[str]] = defaultdict(list)
+    by_analyzer: defaultdict[Analyzer, list[str]] = defaultdict(list)
     for path in paths:
-        by_language[snapshot.language_of(path) or ""].append(path)
+        by_analyzer[servers.at(path)].append(path)
     replies: dict[str, tuple[Diagnostic, ...] | Gap] = {}
 
-    async def ask(language: str) -> None:
-        replies.update(await servers.of(language).diagnostics(by_language[language], overlay))
+    async def ask(analyzer: "Analyzer") -> None:
+        replies.update(await analyzer.diagnostics(by_analyzer[analyzer], overlay))
 
     async with anyio.create_task_group() as tasks:
-        for language in by_language:
-            tasks.start_soon(ask, language)
+        for analyzer in by_analyzer:
+            tasks.start_soon(ask, analyzer)
     return replies
 
 

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import anyio
 
-from bridge.index.snapshot import Snapshot
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.lsp.neighbours import Neighbours
 from bridge.lsp.supervisor import Supervisor
 from bridge.model.analysis import Question
 from bridge.model.records import Gap
@@ -25,32 +27,37 @@ class Servers:
         self._supervisor = supervisor
         self._snapshot = snapshot
         self._terms = search_path, deadline, host.on_progress
-        self._analyzers: dict[str, Analyzer] = {}
+        self._analyzers: dict[tuple[str, str | None], Analyzer] = {}
 
-    def of(self, language: str) -> "Analyzer":
-        if language not in self._analyzers:
-            self._analyzers[language] = self._supervisor.analyzer(
-                self._snapshot, language, self._snapshot.config, *self._terms
+    def of(self, language: str, stand_in: str | None = None) -> "Analyzer":
+        if (language, stand_in) not in self._analyzers:
+            self._analyzers[language, stand_in] = self._supervisor.analyzer(
+                self._snapshot, language, self._snapshot.config, *self._terms, stand_in
             )
-        return self._analyzers[language]
+        return self._analyzers[language, stand_in]
+
+    def at(self, path: str) -> "Analyzer":
+        """The one for a file, which beside components is not its language's own."""
+        language = self._snapshot.language_of(path) or ""
+        return self.of(language, _neighbours(self._snapshot).server_for(path, language))
 
     def is_configured(self, language: str) -> bool:
         return bool(self._snapshot.config.languages[language].server)
 
     async def locate(self, question: Question, places: Iterable[Place]) -> dict[Place, tuple[Place, ...] | Gap]:
         """Ask every server that the places need, all at once. The caller decides whether a gap bears on the answer."""
-        by_language: defaultdict[str, list[Place]] = defaultdict(list)
-        for place in sorted(set(places)):
-            by_language[self._snapshot.language_of(place.path) or ""].append(place)
+        by_analyzer: defaultdict[Analyzer, list[Place]] = defaultdict(list)
+        for path, in_file in groupby(sorted(set(places)), lambda place: place.path):
+            by_analyzer[self.at(path)] += in_file
         replies: dict[Place, tuple[Place, ...] | Gap] = {}
 
-        async def ask(language: str, asked: Sequence[Place]) -> None:
-            replies.update(await self.of(language).locate(question, asked))
+        async def ask(analyzer: "Analyzer", asked: Sequence[Place]) -> None:
+            replies.update(await analyzer.locate(question, asked))
 
-        if by_language:
+        if by_analyzer:
             async with anyio.create_task_group() as tasks:
-                for language, asked in by_language.items():
-                    tasks.start_soon(ask, language, asked)
+                for analyzer, asked in by_analyzer.items():
+                    tasks.start_soon(ask, analyzer, asked)
         return replies
 
     def statuses(self) -> list[ServerStatus]:
@@ -58,3 +65,8 @@ class Servers:
 
     def notes(self) -> list[str]:
         return [note for analyzer in self._analyzers.values() for note in analyzer.notes()]
+
+
+@per_snapshot
+def _neighbours(snapshot: Snapshot) -> Neighbours:
+    return Neighbours(snapshot.config, snapshot.paths)

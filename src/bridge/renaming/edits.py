@@ -43,7 +43,7 @@ async def server_edits(
 
 
 async def _ask(reader: Reader, servers: Servers, place: Place, new_name: str) -> dict[Place, Edit]:
-    reply = await servers.of(reader.document(place.path).language).rename(place, new_name)
+    reply = await servers.at(place.path).rename(place, new_name)
     if isinstance(reply, Gap):
         if reply.reason != "unsupported":
             reader.caveats.add(reply)

@@ -22,6 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("action", nargs="?", choices=["list", "install"], default="list", help="(default: list)")
     about = "languages or servers (default: those of this repository)"
     parser.add_argument("names", nargs="*", metavar="LANGUAGE", help=about)
+    about = "install only through these, such as conda,npm (default: the maker's own first, then any)"
+    parser.add_argument("--from", dest="channels", default="", metavar="CHANNELS", help=about)
     parser.add_argument("--root", action="append", default=[], metavar="DIR", help="the repository")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
@@ -29,13 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from bridge.engine.inventory import Inventory
 
-    inventory = Inventory(absolute_roots(arguments.root))
+    inventory = Inventory(absolute_roots(arguments.root), [each for each in arguments.channels.split(",") if each])
     failed = False
     for row in inventory.rows(arguments.names) if arguments.action == "install" else ():
         if row.state == "none" and arguments.names:
             raise UsageError(f"{row.languages[0]} has no server: add one to servers.toml, or use it from syntax alone")
         try:
-            if row.state == "missing":
+            if row.state == "missing" and (arguments.names or inventory.can_install(row.server)):
                 with _progress(row.server) as report:
                     inventory.install(row.server, report)
         except BridgeError as error:
@@ -50,7 +52,10 @@ def run(arguments: Namespace) -> int:
             "missing": "{0.server} is missing: {0.fix}",
             "none": "syntax only",
         }
-        lines = [f"{', '.join(row.languages) or 'not chosen'}  {said[row.state].format(row)}" for row in rows]
+        lines = [
+            f"{', '.join(row.languages) or 'not chosen'}  {said[row.state].format(row)}{' (untried)' * row.untried}"
+            for row in rows
+        ]
         print("\n".join(lines) or "no source file was found: name a language, or pass --root")
     return Exit.BAD_INPUT if failed else Exit.OK
 

@@ -2,22 +2,47 @@
 
 from collections.abc import Callable
 
-from bridge.lsp.adapters import clangd, gopls, jdtls, python, rust_analyzer, typescript
-from bridge.lsp.plan import Plan, ServerProject
+from bridge.lsp.adapters import (
+    clangd,
+    components,
+    dart,
+    gopls,
+    jdtls,
+    kotlin,
+    omnisharp,
+    phpantom,
+    python,
+    rust_analyzer,
+    typescript,
+)
+from bridge.lsp.plan import Limit, Plan, ServerProject
 
 _ADAPTERS: dict[str, Callable[[ServerProject], Plan]] = {
     "clangd": clangd.plan,
+    "dart": dart.plan,
     "gopls": gopls.plan,
     "jdtls": jdtls.plan,
+    "kotlin-language-server": kotlin.plan,
+    "omnisharp": omnisharp.plan,
+    "phpantom": phpantom.plan,
     "pylsp": python.plan_pylsp,
     "pyright": python.plan_pyright,
     "rust-analyzer": rust_analyzer.plan,
+    "svelteserver": components.plan_svelte,
     "tsc": typescript.plan_native,
+    "tsserver-components": components.plan_tsserver,
     "ty": python.plan_ty,
     "typescript-language-server": typescript.plan_tsserver,
 }
 
 
 def plan_for(project: ServerProject) -> Plan:
-    adapter = _ADAPTERS.get(project.launch.name)
-    return adapter(project) if adapter else Plan()
+    launch = project.launch
+    if launch.server.needs_trust and not launch.trusted:
+        raise project.needs_trust("run the repository's build code")
+    adapter = _ADAPTERS.get(launch.name)
+    plan = adapter(project) if adapter else Plan()
+    if launch.server.untried:
+        note = f"codebridge has not been tested with {launch.name}: check it with codebridge doctor"
+        plan.limits += [Limit(root, note, always=True) for root in project.roots]
+    return plan

@@ -17,14 +17,14 @@ _INSTALL_RECORDS = ("", ".package-lock.json", ".modules.yaml", ".yarn-state.yml"
 
 
 def plan_native(project: ServerProject) -> Plan:
-    plan = _plan(project)
+    plan = plan_projects(project, project.sources)
     plan.overlays = npm_workspaces.configurations(project, _packages(project))
     plan.muted = _ABOUT_FILES_OF_OTHER_PROJECTS if plan.overlays else frozenset()
     return plan
 
 
-def plan_tsserver(project: ServerProject) -> Plan:
-    plan = _plan(project)
+def plan_tsserver(project: ServerProject, sources: list[str] | None = None) -> Plan:
+    plan = plan_projects(project, project.sources if sources is None else sources)
     plan.options = {"tsserver": {"path": _own_tsserver(project)}}
     return plan
 
@@ -39,11 +39,11 @@ def _own_tsserver(project: ServerProject) -> str:
     raise project.launch.missing("has no TypeScript 5 or 6 installed beside it")
 
 
-def _plan(project: ServerProject) -> Plan:
+def plan_projects(project: ServerProject, sources: list[str]) -> Plan:
     configurations = project.named("tsconfig.json", "jsconfig.json")
     configured = set(map(posixpath.dirname, configurations))
     members: dict[str | None, list[str]] = {}
-    for path in project.sources:
+    for path in sources:
         members.setdefault(_enclosing(path, configured), []).append(path)
     loose = members.pop(None, [])
     anchors = [min(paths, key=_unlikely_to_be_included) for paths in members.values()]

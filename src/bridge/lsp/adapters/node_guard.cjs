@@ -1,0 +1,26 @@
+// Loaded first by a Node.js server in a repository that is not trusted. The server's plugins would load the
+// repository's compiler, and whatever its tsconfig.json names. Here only the server's own packages can be loaded.
+const Module = require("node:module");
+const path = require("node:path");
+
+const packages = process.env.CODEBRIDGE_NODE_PACKAGES;
+const trusted = process.env.CODEBRIDGE_NODE_TRUSTED === "1";
+const resolve = Module._resolveFilename;
+const isOwn = (file) => file.startsWith(packages + path.sep);
+const isCode = (file) => path.isAbsolute(file) && !file.endsWith(".json");
+const isSvelte = (request) => request === "svelte" || request.startsWith("svelte/");
+
+Module._resolveFilename = function (request, parent, isMain, options) {
+  const own = () => resolve.call(this, request, parent, isMain, { paths: [path.dirname(packages)] });
+  let file;
+  try {
+    file = resolve.call(this, request, parent, isMain, options);
+  } catch (error) {
+    if (!isSvelte(request)) throw error;
+    return own();
+  }
+  // The Svelte server brings an old compiler of its own, which cannot read today's syntax.
+  if (isSvelte(request) && (isOwn(file) || !trusted)) return own();
+  if (trusted || isOwn(file) || !isCode(file)) return file;
+  throw Object.assign(new Error(`${file} was not loaded, as the repository is not trusted`), { code: "MODULE_NOT_FOUND" });
+};
