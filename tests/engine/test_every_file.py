@@ -39,6 +39,9 @@ def test_a_notebook_is_code_on_the_lines_of_its_file(repo):
     lines = [text[: text.index(call)].count("\n") + 1 for call in ("target(1)", "target(2)")]
     assert repo.callers("target") == {("study.ipynb", line): "resolved" for line in lines}
     assert [row.line for row in repo.result("references", "target").references] == [lines[0] - 2, *lines]
+    repo.git("apply", stdin=repo.result("rename", "target", "aim").patch)
+    renamed = text.replace("target(1)", "aim(1)").replace("target(2)", "aim(2)").replace("import target", "import aim")
+    assert (repo.root / "study.ipynb").read_text() == renamed
 
 
 def test_a_notebook_on_one_line_is_a_gap(repo):

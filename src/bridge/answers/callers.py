@@ -1,6 +1,7 @@
 """`callers`."""
 
 from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
+from bridge.binding.occurrences import in_other_languages
 from bridge.graph.edges import Edge
 from bridge.graph.merge import Incoming
 from bridge.graph.relations import ALL_CALLS, CALLS, CALLS_AND_VALUES
@@ -47,6 +48,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
             total=len(page.every),
             counts=by_confidence(page.every),
             excluded=direct[entity].excluded_calls,
+            other_languages=await in_other_languages(query.reader, entity, (e.written for e in uses), calls=True),
             mismatched=reasons.count(MISMATCHED),
             unlikely=reasons.count(UNLIKELY),
             through_overrides=reasons.count(THROUGH_OVERRIDE),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import anyio
 from anyio.to_thread import run_sync
+from msgspec.structs import replace
 
 from bridge.model.changes import Diagnostic, DiagnosticsResult
 from bridge.model.errors import UsageError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from bridge.lsp.analyzer import Analyzer
 
 _SEVERITIES = ("error", "warning", "information", "hint")
+_SKIPPED_NAMED = 10
 _ONLY_CHANGED = "the files that use these were not checked: impact --diff names them"
 _NONE_CHANGED = "no source file is new or edited: name files or folders, or ask impact --diff about deleted ones"
 
@@ -76,12 +78,21 @@ async def _reports(query: Query, paths: list[str]) -> list[tuple[Diagnostic, ...
     replies: dict[str, tuple[Diagnostic, ...] | Gap] = {}
 
     async def ask(analyzer: "Analyzer") -> None:
-        replies.update(await analyzer.diagnostics(by_analyzer[analyzer]))
+        own = await analyzer.diagnostics(by_analyzer[analyzer])
+        # A server may cancel a request while it takes in the files that are opened for the others.
+        failed = [path for path, reply in own.items() if isinstance(reply, Gap) and reply.reason == "server_failed"]
+        for path in failed if len(failed) < len(own) else ():
+            own |= await analyzer.diagnostics([path])
+        replies.update(own)
 
     async with anyio.create_task_group() as tasks:
         for analyzer in by_analyzer:
             tasks.start_soon(ask, analyzer)
+    skipped: defaultdict[Gap, list[str]] = defaultdict(list)
     for path in sorted(replies):
         if isinstance(reply := replies[path], Gap):
-            query.caveats.add(reply)
+            skipped[reply].append(path)
+    for gap, own in skipped.items():
+        named = ", ".join(own[:_SKIPPED_NAMED]) + f" and {len(own) - _SKIPPED_NAMED} more" * bool(own[_SKIPPED_NAMED:])
+        query.caveats.add(gap if named in gap.detail else replace(gap, detail=f"{gap.detail} (not checked: {named})"))
     return [reply for reply in replies.values() if not isinstance(reply, Gap)]

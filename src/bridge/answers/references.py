@@ -1,5 +1,6 @@
 """`references`."""
 
+from bridge.binding.occurrences import in_other_languages
 from bridge.graph.merge import Incoming
 from bridge.graph.relations import USES
 from bridge.model.records import Answer
@@ -16,6 +17,10 @@ async def references(query: Query, verb: References) -> Answer[ReferencesResult]
     found = await query.graph.incoming(entities_of(selected), USES, query.scope, unseen=True)
     uses = [found[one.entity] if one.entity else Incoming() for one in selected]
     batches = [[edge.row(role=edge.written.role) async for edge in paced(own.edges)] for own in uses]
+    elsewhere = {
+        one: await in_other_languages(query.reader, one, (edge.written for edge in own.edges), calls=False)
+        for one, own in found.items()
+    }
     return query.answer(
         one.result(
             ReferencesResult,
@@ -23,6 +28,7 @@ async def references(query: Query, verb: References) -> Answer[ReferencesResult]
             total=len(page.every),
             counts=by_confidence(page.every),
             excluded=own.excluded,
+            other_languages=elsewhere[one.entity] if one.entity else 0,
             unseen=own.unseen,
         )
         for one, own, page in zip(selected, uses, await arrange(query.git, verb, batches), strict=True)

@@ -13,6 +13,7 @@ from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.routes.files import candidates
 from bridge.routes.table import DeclaredRoute
+from bridge.routes.unread import unread_frameworks
 from bridge.routes.urls import Pattern
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.verbs import Routes
@@ -32,7 +33,7 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     every, unfollowed = await _every_route(query)
     allowed = {method, ANY_METHOD}
     found = [each for each in every if not method or allowed.intersection(each[0].endpoint.methods)]
-    found = _matching(found, text) if text else found
+    found = await _matching(query, found, text) if text else found
     served = await query.routes.handlers_of([declared for declared, _ in found])
     rows = (row for declared, pattern in found for row in query.routes.rows_of(declared, pattern, served[declared]))
     (page,) = await arrange(
@@ -40,6 +41,8 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     )
     if not (text and found):
         _note_unfollowed(query, unfollowed)
+    if unread := await unread_frameworks(query.reader):
+        query.caveats.note(f"the code imports {', '.join(unread)}, whose routes are not read")
     if not every:
         query.caveats.note(f"routes are recognised for {', '.join(frameworks())}")
     return query.answer([RoutesResult(query=verb.pattern, routes=page.rows, total=len(page.every))])
@@ -85,10 +88,19 @@ def _note_unfollowed(query: Query, mounts: list[str]) -> None:
         query.caveats.note(f"not followed, so any routes in them are missing or lack a prefix: {named}")
 
 
-def _matching(found: Found, text: str) -> Found:
+def _fit(query: Query, declared: DeclaredRoute, pattern: Pattern, url: str) -> tuple[int, ...] | None:
+    try:
+        return pattern.fit(url)
+    except TimeoutError:
+        detail = f"{declared.path}: the pattern {pattern.text} takes too long to match this URL"
+        query.caveats.gap("too_wide", detail, "compare the two yourself")
+        return None
+
+
+async def _matching(query: Query, found: Found, text: str) -> Found:
     """The routes that serve the URL, closest first. If only catch-alls do, those that hold the text come first."""
     url = "/" + unquote(_NOT_PATH.sub("", text)).lstrip("/")
-    fits = [((-1,) if pattern.text == text else pattern.fit(url), (declared, pattern)) for declared, pattern in found]
+    fits = [((-1,) if each[1].text == text else _fit(query, *each, url), each) async for each in paced(found)]
     serving = [each for _, each in sorted(((fit, each) for fit, each in fits if fit), key=lambda pair: pair[0])]
     is_url = text.startswith("/") or "://" in text
     if is_url and any(not pattern.looseness[0] or pattern.text == text for _, pattern in serving):

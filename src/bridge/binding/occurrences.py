@@ -48,6 +48,12 @@ class Occurrence:
     def caller(self) -> Entity:
         return self.document.enclosing(self.offset)
 
+    @property
+    def is_keyword(self) -> bool:
+        """As in `User(name=…)`."""
+        document, end = self.document, self.offset + len(self.name.encode())
+        return document.data.startswith((b"=", b" ="), end) and document.is_captured("label", self.offset)
+
     @cached_property
     def receiver(self) -> Receiver | None:
         document = self.document
@@ -83,9 +89,12 @@ async def find_occurrences(
         if scope and not scope.admits_path(path):
             continue
         document = reader.document(path)
+        language = reader.languages[document.language]
         found.update(((name, path), []) for name in names_by_path[path])
         async for offset, name in paced(document.offsets_of_each(names_by_path[path])):
             role = document.role_at(offset, name)
+            if role == "declaration" and "read" in roles and language.is_pattern_key(document, offset, name):
+                role = "read"
             if (
                 role != "declaration"
                 and role != "prose"
@@ -94,6 +103,20 @@ async def find_occurrences(
             ):
                 found[name, path].append(Occurrence(document, offset, name, role))
     return found
+
+
+async def in_other_languages(reader: Reader, symbol: Entity, listed: Iterable[Occurrence], *, calls: bool) -> int:
+    """How many files of other families have the name in code, or with `calls` call it, and are not listed."""
+    snapshot, name = reader.snapshot, symbol.name
+    family, known = snapshot.family_of(symbol.path), {site.document.path for site in listed}
+    paths = (path for path in snapshot.holding(name) if snapshot.family_of(path) != family and path not in known)
+    count = 0
+    async for document in paced(
+        map(snapshot.document, () if symbol.is_file else filter(reader.scope.admits_path, paths))
+    ):
+        roles = (document.role_at(offset, name) for offset in document.offsets_of(name))
+        count += any(role == "call" if calls else role not in ("prose", "declaration") for role in roles)
+    return count
 
 
 def _before_separator(document: Document, offset: int) -> int | None:

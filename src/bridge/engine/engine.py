@@ -90,6 +90,8 @@ class Engine(anyio.AsyncContextManagerMixin):
                 await project.discard(snapshot)
                 snapshot = await fresh()
                 continue
+            # A root that has gone reads as an empty tree.
+            checked_roots(request.roots)
             if is_current or ((now := await fresh()) and not _differ(snapshot, now, answer)):
                 return answer
             snapshot = now
@@ -115,7 +117,8 @@ class Engine(anyio.AsyncContextManagerMixin):
 
     def _query(self, request: Request, snapshot: Snapshot, deadline: float, on_progress: OnProgress) -> Query:
         host = Host(self._tasks, self._shared, on_progress)
-        reader = Reader(snapshot, Scope.of(snapshot, request.verb), Caveats(snapshot.notes), deadline)
+        scope = Scope.of(snapshot, request.verb)
+        reader = Reader(snapshot, scope, Caveats([*snapshot.notes, *scope.notes]), deadline)
         return Query(reader, Servers(self._supervisor, snapshot, request.search_path, deadline, host), host)
 
     def _project(self, roots: Roots) -> Project:

@@ -58,13 +58,21 @@ class _Method(Generic[Fields, AnswerT]):
         return options.build(self._verb, values)
 
 
+def _folders(root: object) -> list[Folder]:
+    several = isinstance(root, Iterable) and not isinstance(root, str | bytes)
+    folders = list(cast("Iterable[object]", root)) if several else [root]
+    if not all(isinstance(folder, str | os.PathLike) for folder in folders):
+        raise UsageError(f"root must be a folder's path or a list of them, not {root!r}")
+    return cast("list[Folder]", folders)
+
+
 class _Verbs:
     def __init__(self, root: Folder | Iterable[Folder] = (), *, daemon: bool = True) -> None:
         """`root` is a folder or several; by default, the repository around the working folder.
 
         With `daemon=False` the index and the language servers belong to this object, until it is closed.
         """
-        self.roots = absolute_roots([root] if isinstance(root, str | os.PathLike) else root)
+        self.roots = absolute_roots(_folders(root))
         self._session = Session(daemon=daemon)
 
     find = _Method(verbs.Find)

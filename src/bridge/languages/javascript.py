@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bridge.index.document import Entity
+from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles
 from bridge.languages import javascript_modules
 from bridge.languages.language import ABSTRACT_KINDS, Language
 from bridge.languages.runners.javascript import RUNNER
 
+_KEY_END = re.compile(rb"\s*[,}=]")
 _PLATFORM = re.compile(r"\.(?:ios|android|native|web|macos|windows|browser|node|electron|tv|tvos)(?=\.\w+$)")
 _VARIANT = re.compile(rf"(?:{_PLATFORM.pattern}|\.d)?\.\w+$")
 
@@ -26,6 +27,16 @@ class JavaScript(Language):
     binds_one_of_a_union = True
     stub_suffixes = (".d.ts", ".d.mts", ".d.cts")
     test_runner = RUNNER
+
+    def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
+        may_be = document.data[max(offset - 200, 0) : offset].rstrip().endswith((b"{", b",", b"*/")) or (
+            document.data[document.line_span(document.line_of(offset))[0] : offset].isspace()
+        )
+        return (
+            may_be
+            and bool(_KEY_END.match(document.data, offset + len(name.encode())))
+            and document.is_captured("unpacked", offset)
+        )
 
     def hands_out(self, function: Entity, local: Entity) -> bool:
         document = function.document

@@ -21,6 +21,8 @@ class CallersResult(Result, frozen=True, kw_only=True):
     counts: dict[Confidence, int] = {}
     """`total`, by confidence."""
     excluded: int = 0
+    other_languages: int = 0
+    """Files of unrelated languages that have the name in their code, with no row here."""
     mismatched: int = 0
     unlikely: int = 0
     """Unbound calls whose receiver, by its name or its other methods, looks like something else."""
@@ -34,6 +36,7 @@ class ReferencesResult(Result, frozen=True, kw_only=True):
     references: tuple[Site, ...] = ()
     counts: dict[Confidence, int] = {}
     excluded: int = 0
+    other_languages: int = 0
 
 
 class CalleesResult(Result, frozen=True, kw_only=True):

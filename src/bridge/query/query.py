@@ -18,6 +18,7 @@ from bridge.graph.sources.imports import ImportSource
 from bridge.graph.sources.inheritance import InheritanceSource
 from bridge.graph.sources.names.source import NameSource
 from bridge.graph.sources.strings import StringSource
+from bridge.graph.sources.unparsed import UnparsedSource
 from bridge.history.git_access import GitAccess
 from bridge.model.records import Answer, ResultT
 from bridge.reading.host import Host
@@ -57,6 +58,8 @@ class Query:
             InheritanceSource(self.snapshot, self.relatives),
             HarnessSource(reader, hierarchy),
             DanglingSource(reader, binder, hierarchy),
+            # After all that read sites through the index, which lacks these files.
+            UnparsedSource(reader),
             OpeningSource(reader, hierarchy, self.callbacks, self.routes),
         ]
         return CodeGraph(sources, hierarchy)

@@ -74,6 +74,8 @@ class Scope:
         for path in inside:
             if path and not (is_glob(path) or snapshot.is_file(path) or snapshot.under(path)):
                 raise UsageError(f"--within: {absence(snapshot, path)}")
+        unfit = (glob for glob in inside if is_glob(glob) and not any(map(path_matcher([glob]).match, snapshot.paths)))
+        self.notes = [f"within: {glob} fits no file" for glob in unfit]
         self._snapshot = snapshot
         self._within = path_matcher(inside) if inside else None
         self._exclude = path_matcher(tree_path(snapshot.roots, text) for text in exclude) if exclude else None

@@ -1,5 +1,7 @@
 """Edits as a patch for the files on disk."""
 
+from bridge.index import notebooks
+from bridge.index.parsing import unindexed_document
 from bridge.model.analysis import Edit
 from bridge.reading.reader import Reader
 from bridge.workspace.conversions import conversions_of
@@ -26,10 +28,15 @@ def patch_of(reader: Reader, edits: dict[str, list[Edit]], moved: dict[str, str]
             old = read_file(roots.absolute(path))
         except OSError:
             old = b""
-        if normalize(old)[0] != reader.document(path).data:
+        text, document = normalize(old)[0], reader.document(path)
+        if path.endswith(notebooks.SUFFIX) and unindexed_document(path, old, document.language).data == document.data:
+            placed = own if document.facts.refused else notebooks.edits_in_file(text, document, own)
+        elif text == document.data:
+            placed = own
+        else:
             reader.caveats.gap("changed_during_query", f"{path} changed meanwhile", "ask again")
             return ""
-        new = edited(old, own)
+        new = edited(old, placed)
         if conversion := conversions.get(path):
             old, new = conversion.stored(path, old), conversion.stored(path, new)
         pieces.append(file_patch(prefix + path, prefix + moved.get(path, path), old, new, algorithm))

@@ -27,6 +27,7 @@ async def try_edits(
     """Reports each error that the edits bring, in their files and in those where the old name stays."""
     snapshot, caveats = reader.snapshot, reader.caveats
     overlay = {path: _patched(reader.document(path), own) for path, own in edits.items()}
+    doubted = (path for path in doubted if path in snapshot.entries)
     paths = [
         path for path in dict.fromkeys([*edits, *doubted]) if servers.is_configured(reader.document(path).language)
     ]

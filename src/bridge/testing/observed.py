@@ -39,6 +39,9 @@ def observe(reader: Reader, entities: Sequence[Entity], given: str) -> dict[Enti
         except (OSError, UsageError) as error:
             if isinstance(error, NotCoverageError) and not given and absolute.endswith(_NAMES_OF_OTHER_THINGS):
                 continue
+            if not given and isinstance(error, UsageError) and not os.path.getsize(absolute):
+                reader.caveats.note(f"{name} is empty, so no coverage was read from it")
+                continue
             cause = f"cannot read {name}: {error.strerror}" if isinstance(error, OSError) else str(error)
             raise UsageError(f"{cause}; write the coverage file again, or pass --coverage {NO_COVERAGE}") from error
     for entity in entities if given not in ("", NO_COVERAGE) else ():

@@ -16,6 +16,12 @@ _DEFAULT_TIMEOUT = 120
 
 
 def main(arguments: list[str] | None = None) -> int:
+    # Python sets a stream that was closed before it started to None.
+    if not sys.stderr:
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+    if not sys.stdout:
+        print("codebridge: standard output is closed; to drop the answer, send it to /dev/null", file=sys.stderr)
+        return Exit.BAD_INPUT
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -9,6 +9,8 @@ import anyio
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
 
 from bridge.front.guidance import INSTRUCTIONS
 from bridge.front.mcp.calls import ANSWER_SECONDS, ToolCalls
@@ -53,8 +55,28 @@ def new_server(calls: ToolCalls, tools: list[dict[str, Any]]) -> Server[Any]:
 
 
 async def serve_stdio(server: Server[Any]) -> None:
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    passed_on, messages = anyio.create_memory_object_stream[SessionMessage | Exception]()
+    async with stdio_server() as (incoming, outgoing), anyio.create_task_group() as tasks:
+
+        async def answer_unparsed() -> None:
+            """The SDK drops a line that is not JSON without a word."""
+            error = types.ErrorData(code=types.PARSE_ERROR, message="Parse error: the line is not JSON")
+            async with incoming, passed_on:
+                async for message in incoming:
+                    if _is_not_json(message):
+                        await outgoing.send(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=None, error=error)))
+                    else:
+                        await passed_on.send(message)
+
+        tasks.start_soon(answer_unparsed)
+        await server.run(messages, outgoing, server.create_initialization_options())
+        tasks.cancel_scope.cancel()
+
+
+def _is_not_json(message: object) -> bool:
+    """An empty line is no message."""
+    errors = message.errors() if isinstance(message, ValidationError) else []
+    return any(error["type"] == "json_invalid" and str(error["input"]).strip() for error in errors)
 
 
 async def _report_progress(context: ServerRequestContext[Any], latest: list[Progress]) -> None:

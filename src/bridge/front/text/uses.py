@@ -9,8 +9,11 @@ from bridge.model.symbols import CalleesResult, CallersResult, ReferencesResult,
 from bridge.verbs import Callees, Callers, References, Trace
 
 
-def _excluded(count: int) -> str:
-    return f"{counted(count, 'namesake')} excluded" if count else ""
+def _excluded(result: CallersResult | ReferencesResult) -> str:
+    return joined(
+        result.excluded and f"{counted(result.excluded, 'namesake')} excluded",
+        result.other_languages and f"the name is also in {counted(result.other_languages, 'file')} of other languages",
+    )
 
 
 class CallersView(View[Callers, CallersResult]):
@@ -24,7 +27,7 @@ class CallersView(View[Callers, CallersResult]):
             counted(result.total, "caller") + by_confidence(result.counts),
             others and (others if self.verb.all else f"{others} ({self.option('all')} lists them)"),
             result.value_uses and f"{counted(result.value_uses, 'use')} as a value (see references)",
-            _excluded(result.excluded),
+            _excluded(result),
         )
 
     def body(self, result: CallersResult) -> Iterator[str]:
@@ -34,7 +37,7 @@ class CallersView(View[Callers, CallersResult]):
 
 class ReferencesView(View[References, ReferencesResult]):
     def summary(self, result: ReferencesResult) -> str:
-        return joined(counted(result.total, "reference") + by_confidence(result.counts), _excluded(result.excluded))
+        return joined(counted(result.total, "reference") + by_confidence(result.counts), _excluded(result))
 
     def body(self, result: ReferencesResult) -> Iterator[str]:
         return site_rows(result.references, _reference_line)

@@ -66,10 +66,7 @@ class _Layout:
 
 def python_projects(project: ServerProject) -> list[PythonProject]:
     layout = _Layout(project)
-    with_lists = filter(layout.is_shared, map(project.folder_of, project.named(*_DEPENDENCY_LISTS)))
-    marked = dict.fromkeys([*map(project.folder_of, project.named(*_MANIFESTS)), *with_lists])
-    nested = [folder for folder in marked if folder not in layout.packages and layout.has_code(folder)]
-    folders = list(dict.fromkeys([*layout.roots.folders, *nested]))[:_MOST_PROJECTS]
+    folders = _folders(project, layout)[:_MOST_PROJECTS]
     own = {folder: layout.source_roots(folder, folders) for folder in folders}
     shared = [each for roots in own.values() for each in roots if layout.is_shared(each)]
     environments = {folder: found for folder in folders if (found := find_environment(folder))}
@@ -86,17 +83,32 @@ def python_projects(project: ServerProject) -> list[PythonProject]:
 def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
     """What every Python server's plan has in common."""
     plan = Plan()
+    if len(found) == _MOST_PROJECTS and (rest := _folders(project, _Layout(project))[_MOST_PROJECTS:]):
+        note = (
+            f"only {_MOST_PROJECTS} Python projects are set up, so imports of and in {len(rest)} more, from "
+            f"{project.shown(rest[0])} on, may be unbound: pass --root with the folders that matter"
+        )
+        plan.limits += [Limit(root, note) for root in project.roots]
+    bare: list[str] = []
     for each in found:
         plan.watched += signs_of_change(each.folder)
         shown = project.shown(each.folder)
         if each.environment:
             plan.watched += site_packages(each.environment)
             plan.environment.append(f"{shown}: packages from {project.shown(each.environment)}")
-        elif _has_dependencies(each.folder) and not any(contains(limit.folder, each.folder) for limit in plan.limits):
+        elif _has_dependencies(each.folder) and not any(contains(folder, each.folder) for folder in bare):
+            bare.append(each.folder)
             place = "the root" if shown == "." else shown
             note = f"no Python environment was found for {place}, so names that come from its dependencies are unbound"
             plan.limits.append(Limit(each.folder, f"{note}: install them into .venv there"))
     return plan
+
+
+def _folders(project: ServerProject, layout: _Layout) -> list[str]:
+    with_lists = filter(layout.is_shared, map(project.folder_of, project.named(*_DEPENDENCY_LISTS)))
+    marked = dict.fromkeys([*map(project.folder_of, project.named(*_MANIFESTS)), *with_lists])
+    nested = [folder for folder in marked if folder not in layout.packages and layout.has_code(folder)]
+    return list(dict.fromkeys([*layout.roots.folders, *nested]))
 
 
 def _nearest(folder: str, projects: list[str]) -> str | None:

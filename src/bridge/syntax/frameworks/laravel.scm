@@ -50,6 +50,10 @@ $routes = (argument [(anonymous_function) @inside (arrow_function) @inside
 ((_ name: (_) @_name arguments: (_)) @option (#eq? @_name "apiResource") (#set! resources api))
 ((member_call_expression object: (_) @option name: (_) @_name arguments: (_) @only) (#eq? @_name "only"))
 ((member_call_expression object: (_) @option name: (_) @_name arguments: (_) @except) (#eq? @_name "except"))
+((_ name: (_) @_name arguments: (arguments (argument (array_creation_expression
+  (array_element_initializer . $text @_key . (_) @only))))) @option (#match? @_name "esource$") (#match? @_key "^.only.$"))
+((_ name: (_) @_name arguments: (arguments (argument (array_creation_expression
+  (array_element_initializer . $text @_key . (_) @except))))) @option (#match? @_name "esource$") (#match? @_key "^.except.$"))
 
 ([
   (scoped_call_expression name: (_) @_name arguments: (arguments . $path))

@@ -42,7 +42,7 @@ class NameSearch:
     unnamed: set[Place] = field(default_factory=set[Place])
     """Places that do not hold the symbol's name, and so are no namesakes if they turn out to be something else."""
     plainly_other: list[Occurrence] = field(default_factory=list[Occurrence])
-    """Calls that syntax alone excludes."""
+    """Sites that syntax alone excludes."""
 
     def add(self, occurrence: Occurrence, language: Language) -> None:
         if occurrence.call and is_plainly_other(self.target, occurrence, language):
@@ -113,6 +113,8 @@ class UseFinder:
                 async for occurrence in paced(occurrences):
                     if self._is_wanted(search.target, occurrence, roles):
                         search.add(occurrence, language)
+                    elif occurrence.role in roles:
+                        search.plainly_other.append(occurrence)
         async for search in paced(searches if "call" in roles else ()):
             implied = chain(
                 own_constructions(self._reader, self._hierarchy, search.built, search.children),
@@ -208,10 +210,11 @@ class UseFinder:
         if (
             occurrence.role == "read"
             and is_pattern_key(occurrence, language)
-            and not any(s.is_member for s in binding.symbols)
+            and not any(s.is_member or s == target for s in binding.symbols)
+            and not binding.outside
         ):
-            # ty takes it for a variable.
-            return Binding(unbound=target.is_member, gap=binding.gap)
+            # The server knows only the variable. A module too can be taken apart.
+            return Binding(unbound=target.is_member or language.default_exports, gap=binding.gap)
         if not search.built or occurrence.role != "call":
             return binding
         hierarchy = self._hierarchy

@@ -11,12 +11,15 @@ from bridge.binding.receivers import Receivers
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known, OpenCall
+from bridge.graph.sources.names.holders import is_held
 from bridge.graph.sources.names.incoming import UseFinder
 from bridge.graph.sources.names.outgoing import CallFinder
 from bridge.index.document import Entity
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
+
+_HELD = Verdict("possible")
 
 
 class NameSource(EdgeSource):
@@ -25,6 +28,7 @@ class NameSource(EdgeSource):
     def __init__(
         self, reader: Reader, servers: Servers, binder: Binder, hierarchy: Hierarchy, overrides: Overrides
     ) -> None:
+        self._reader = reader
         self._uses = UseFinder(reader, servers, binder, hierarchy)
         self._calls = CallFinder(reader, binder, hierarchy, overrides)
         self._judge = Judge(reader, hierarchy, overrides, Receivers(reader, servers, binder, hierarchy))
@@ -37,15 +41,35 @@ class NameSource(EdgeSource):
         cases = await self._uses.cases([search for search in searches if search.target not in inquiry.crowded])
         unnamed = {search.target: search.unnamed for search in searches}
         claims: list[Edge | Exclusion] = [Exclusion(s.target, site) for s in searches for site in s.plainly_other]
+        held: list[Case] = []
         async for case, verdict in paced(zip(cases, await self._judge.decide(cases), strict=True)):
             if verdict:
                 claims.append(_edge(case.occurrence.caller, case, verdict))
+            elif is_held(self._reader, case):
+                held.append(case)
             elif case.occurrence.place not in unnamed[case.target]:
                 claims.append(Exclusion(case.target, case.occurrence))
+        values = await self._used_as_values({case.target for case in held})
+        claims += [
+            _edge(case.occurrence.caller, case, _HELD) if case.target in values else Exclusion(*case[:2])
+            for case in held
+        ]
         for search in searches:
             if crowd := inquiry.crowded.get(search.target):
                 claims += await self._of_crowd(crowd, await self._uses.cases([search]))
         return claims
+
+    async def _used_as_values(self, targets: set[Entity]) -> set[Entity]:
+        """No variable can hold any other."""
+        cases = await self._uses.cases(await self._uses.search(list(targets), {"read"}, None)) if targets else []
+        reads = [case for case in cases if case.occurrence.role == "read"]
+        verdicts = zip(reads, await self._judge.decide(reads), strict=True)
+        # An attribute of an unknown object is most often some other class's data.
+        return {
+            case.target
+            for case, verdict in verdicts
+            if verdict and (verdict.confidence != "possible" or verdict.named or not case.target.is_member)
+        }
 
     async def _of_crowd(self, crowd: Sequence[Entity], sites: list[Case]) -> Iterable[Edge]:
         """Each site is tried on the member that it binds to, then on ever more of the others, until one takes it."""
@@ -72,5 +96,7 @@ class NameSource(EdgeSource):
 
 def _edge(dependent: Entity, case: Case, verdict: Verdict) -> Edge:
     target, site, _ = case
+    if target.kind == "field" and site.role == "read" and site.is_keyword:
+        site = Occurrence(site.document, site.offset, site.name, "write")
     kind = "call" if target.kind == "property" and site.role in ("read", "write") else site.role
     return Edge(dependent, target, kind, verdict.confidence, site, None, *verdict[1:])
