@@ -99,3 +99,17 @@ def test_bad_streams_and_roots_get_a_clear_error(environment):
     served = subprocess.run([*command, "mcp"], input=b"\nnot json\n", capture_output=True, check=True, timeout=60)
     reply = json.loads(served.stdout)
     assert (reply["id"], reply["error"]["code"]) == (None, -32700)
+
+
+def test_an_own_property_does_not_dispatch_to_a_class_of_the_same_shape(repo):
+    repo.check_callers("B.t", {"m.ts": """
+        interface HasT { t(): number }
+        export class A {
+          get t(): HasT["t"] { return () => 1 }
+          go(other: HasT) {
+            other.t();  // dispatch
+            return this.t();
+          }
+        }
+        export class B { t() { return 2; } }
+    """})  # fmt: skip

@@ -111,7 +111,7 @@ class Judge:
         is_union = self._may_be_union(case) and receiver.types[1:]
         if is_union and any(self._hierarchy.has(one, target) for one in receiver.types):
             return _RESOLVED
-        if (bases := self._bases(case)) and self._could_be(target, receiver, bases):
+        if (bases := self._bases(case)) and self._could_be(target, receiver, bases) and not self._is_own(case):
             return _DISPATCH
         if receiver.form == "super" and self._follows(target, receiver.types[0]):
             return _LIKELY
@@ -159,6 +159,16 @@ class Judge:
             one for one in types if self._overrides.is_shape(one) or (one.kind in ABSTRACT_KINDS and one in owners)
         )
         return any(one in kin for one in types) or any(shapes)
+
+    def _is_own(self, case: Case) -> bool:
+        """Whether `self.name` is a member of a class that the symbol's is no kin of, whatever shape the two share."""
+        target, occurrence, binding = case
+        receiver = self._receivers.written(occurrence)
+        if not receiver or receiver.form != "self" or binding.aliased or receiver.types[0] in self._kin.get(target, ()):
+            return False
+        owners = filter(None, map(self._hierarchy.owner, _namesakes(case)))
+        lineage = self._hierarchy.lineage(receiver.types[0])
+        return any(one in lineage and not self._overrides.is_shape(one) and one.kind == "class" for one in owners)
 
     def _follows(self, target: Entity, caller: Entity) -> bool:
         """Whether, in some class, `super` leads from the caller's class to the symbol."""

@@ -93,7 +93,7 @@ async def find_occurrences(
         found.update(((name, path), []) for name in names_by_path[path])
         async for offset, name in paced(document.offsets_of_each(names_by_path[path])):
             role = document.role_at(offset, name)
-            if role == "declaration" and "read" in roles and language.is_pattern_key(document, offset, name):
+            if role in ("declaration", "write") and "read" in roles and language.is_pattern_key(document, offset, name):
                 role = "read"
             if (
                 role != "declaration"

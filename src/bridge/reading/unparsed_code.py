@@ -51,7 +51,7 @@ async def unparsed_code(reader: Reader, words: Collection[str], scope: Scope | N
         if any(word in data for word in encoded):
             facts = pack(FileFacts(refused="there is no grammar for its language"))
             document = partial(Document, path, data, facts, "", reencoded=False, test=snapshot.is_test(path))
-            yield snapshot.cache.get((path, hash(data), "unparsed"), document)
+            yield reader.documents.setdefault(path, snapshot.cache.get((path, hash(data), "unparsed"), document))
 
 
 @per_snapshot

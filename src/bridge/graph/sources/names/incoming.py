@@ -111,6 +111,8 @@ class UseFinder:
             for search in wanted[pair]:
                 language = self._reader.languages[search.target.language]
                 async for occurrence in paced(occurrences):
+                    if occurrence.key == (search.target.path, search.target.part.offset):
+                        continue
                     if self._is_wanted(search.target, occurrence, roles):
                         search.add(occurrence, language)
                     elif occurrence.role in roles:
