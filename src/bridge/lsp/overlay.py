@@ -25,7 +25,9 @@ class DiagnoseOverlay:
         await session.ready()
         session.mapper = mapper.over(self.texts)
         try:
-            with session.documents.overlaid({path: text for path, text in self.texts.items() if launch.serves(path)}):
+            guests = session.documents.guests
+            own = {path: text for path, text in self.texts.items() if launch.serves(path) or path in guests}
+            with session.documents.overlaid(own):
                 return await Diagnose().ask(session, places)
         finally:
             session.mapper = mapper
