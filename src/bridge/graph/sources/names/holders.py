@@ -1,7 +1,18 @@
 """A call of a variable that has the symbol's name. That it binds to the variable proves nothing of what that holds."""
 
 from bridge.binding.judge import Case
+from bridge.binding.occurrences import Occurrence
+from bridge.index.assignments import assigned_at
 from bridge.reading.reader import Reader
+
+
+def is_followed(read: Occurrence) -> bool:
+    """As in `add = log.add`, where the binder leads from the variable's uses to the symbol."""
+    document = read.document
+    start = document.line_span(document.line_of(read.offset))[0]
+    variable = document.data.find(read.name.encode(), start, read.offset)
+    value = assigned_at(document, variable) if variable >= 0 else None
+    return bool(value and value.offset == read.offset and value.is_attribute and not value.is_annotated)
 
 
 def is_held(reader: Reader, case: Case) -> bool:

@@ -11,7 +11,7 @@ from bridge.binding.receivers import Receivers
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known, OpenCall
-from bridge.graph.sources.names.holders import is_held
+from bridge.graph.sources.names.holders import is_followed, is_held
 from bridge.graph.sources.names.incoming import UseFinder
 from bridge.graph.sources.names.outgoing import CallFinder
 from bridge.index.document import Entity
@@ -62,7 +62,7 @@ class NameSource(EdgeSource):
     async def _used_as_values(self, targets: set[Entity]) -> set[Entity]:
         """No variable can hold any other."""
         cases = await self._uses.cases(await self._uses.search(list(targets), {"read"}, None)) if targets else []
-        reads = [case for case in cases if case.occurrence.role == "read"]
+        reads = [case for case in cases if case.occurrence.role == "read" and not is_followed(case.occurrence)]
         verdicts = zip(reads, await self._judge.decide(reads), strict=True)
         # An attribute of an unknown object is most often some other class's data.
         return {
