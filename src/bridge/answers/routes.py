@@ -12,6 +12,7 @@ from bridge.query.arrange import arrange
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.routes.files import candidates
+from bridge.routes.matching import full_matches
 from bridge.routes.table import DeclaredRoute
 from bridge.routes.unread import unread_frameworks
 from bridge.routes.urls import Pattern
@@ -88,19 +89,21 @@ def _note_unfollowed(query: Query, mounts: list[str]) -> None:
         query.caveats.note(f"not followed, so any routes in them are missing or lack a prefix: {named}")
 
 
-def _fit(query: Query, declared: DeclaredRoute, pattern: Pattern, url: str) -> tuple[int, ...] | None:
+async def _fit(query: Query, declared: DeclaredRoute, pattern: Pattern, url: str) -> tuple[int, ...] | None:
+    """None unless it matches, with or without a last slash. Lower is closer."""
     try:
-        return pattern.fit(url)
+        tried = await full_matches(pattern.regex, [url, url.removesuffix("/") if url.endswith("/") else f"{url}/"])
     except TimeoutError:
         detail = f"{declared.path}: the pattern {pattern.text} takes too long to match this URL"
         query.caveats.gap("too_wide", detail, "compare the two yourself")
         return None
+    return (*pattern.looseness, not tried[0]) if any(tried) else None
 
 
 async def _matching(query: Query, found: Found, text: str) -> Found:
     """The routes that serve the URL, closest first. If only catch-alls do, those that hold the text come first."""
     url = "/" + unquote(_NOT_PATH.sub("", text)).lstrip("/")
-    fits = [((-1,) if each[1].text == text else _fit(query, *each, url), each) async for each in paced(found)]
+    fits = [((-1,) if each[1].text == text else await _fit(query, *each, url), each) async for each in paced(found)]
     serving = [each for _, each in sorted(((fit, each) for fit, each in fits if fit), key=lambda pair: pair[0])]
     is_url = text.startswith("/") or "://" in text
     if is_url and any(not pattern.looseness[0] or pattern.text == text for _, pattern in serving):

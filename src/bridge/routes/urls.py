@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import regex as bounded
-
 from bridge.model.routing import Segment
 from bridge.syntax.routes.frameworks import Framework
 
@@ -21,7 +19,7 @@ _TOKEN = re.compile(
 )
 _REGEXES = {"rest": ".*", "end": "", "optional": "(?:/[^/]+)?", "number": r"\d+", "one": "[^/]+", "open": "(?:"}
 _NAMED_GROUP = re.compile(r"\(\?P<\w+>")
-_MATCH_SECONDS = 0.1
+_NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
 
 
 class Pattern(NamedTuple):
@@ -31,11 +29,13 @@ class Pattern(NamedTuple):
     """How many parts match any number of segments, and how many match one."""
 
     def fit(self, url: str) -> tuple[int, ...] | None:
-        """None unless it matches. Lower is closer. Raises `TimeoutError` for an expression that backtracks for long."""
+        """None unless it matches. Lower is closer."""
+        if _NESTED_REPEAT.search(self.regex):  # It may take exponential time.
+            return None
         other = url.removesuffix("/") if url.endswith("/") else f"{url}/"
         try:
-            tried = [bounded.fullmatch(self.regex, each, timeout=_MATCH_SECONDS) for each in (url, other)]
-        except bounded.error:  # Not a regular expression of Python's, or put together wrongly.
+            tried = [re.fullmatch(self.regex, each) for each in (url, other)]
+        except re.error:  # Not a regular expression of Python's, or put together wrongly.
             return None
         return (*self.looseness, not tried[0]) if any(tried) else None
 

@@ -10,7 +10,6 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
-from pydantic import ValidationError
 
 from bridge.front.guidance import INSTRUCTIONS
 from bridge.front.mcp.calls import ANSWER_SECONDS, ToolCalls
@@ -75,7 +74,7 @@ async def serve_stdio(server: Server[Any]) -> None:
 
 def _is_not_json(message: object) -> bool:
     """An empty line is no message."""
-    errors = message.errors() if isinstance(message, ValidationError) else []
+    errors: list[dict[str, object]] = getattr(message, "errors", list)()
     return any(error["type"] == "json_invalid" and str(error["input"]).strip() for error in errors)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.judge import Case, Judge, Verdict
+from bridge.binding.judge import UNLIKELY, Case, Judge, Verdict
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.overrides import Overrides
 from bridge.binding.receivers import Receivers
@@ -18,8 +18,6 @@ from bridge.index.document import Entity
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
-
-_HELD = Verdict("possible")
 
 
 class NameSource(EdgeSource):
@@ -51,7 +49,9 @@ class NameSource(EdgeSource):
                 claims.append(Exclusion(case.target, case.occurrence))
         values = await self._used_as_values({case.target for case in held})
         claims += [
-            _edge(case.occurrence.caller, case, _HELD) if case.target in values else Exclusion(*case[:2])
+            _edge(case.occurrence.caller, case, Verdict("possible", UNLIKELY if case.target.is_member else None))
+            if case.target in values
+            else Exclusion(*case[:2])
             for case in held
         ]
         for search in searches:
