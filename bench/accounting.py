@@ -54,7 +54,7 @@ class Checkout:
 
     def sample(self, count: int) -> list[str]:
         """Of the symbols that other files can name, in the main language."""
-        ((main, _),) = Counter(filter(None, map(self.language_of, self.paths))).most_common(1)
+        ((main, _),) = Counter(language for path in self.paths if (language := self.language_of(path))).most_common(1)
         paths = [path for path in self.paths if self.language_of(path) == main]
         chosen = random.Random(0).sample(paths, min(len(paths), 2 * count))
         symbols = [one for path in chosen for one in self.document(path).entities()]

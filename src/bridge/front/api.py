@@ -59,8 +59,9 @@ class _Method(Generic[Fields, AnswerT]):
 
 
 def _folders(root: object) -> list[Folder]:
-    several = isinstance(root, Iterable) and not isinstance(root, str | bytes)
-    folders = list(cast("Iterable[object]", root)) if several else [root]
+    folders: list[object] = [root]
+    if isinstance(root, Iterable) and not isinstance(root, str | bytes):
+        folders = list(cast("Iterable[object]", root))
     if not all(isinstance(folder, str | os.PathLike) for folder in folders):
         raise UsageError(f"root must be a folder's path or a list of them, not {root!r}")
     return cast("list[Folder]", folders)
