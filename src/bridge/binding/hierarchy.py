@@ -74,6 +74,9 @@ class Hierarchy:
             level = {child for one in level for child in self._children[one]}
             level = {one for one in level if one not in self._children}
 
+    def is_loaded(self, one: Entity) -> bool:
+        return one in self._bases
+
     def children(self, one: Entity) -> list[Entity]:
         """Of a type that `load_below` has seen."""
         return self._children[one]

@@ -5,11 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles
+from bridge.index.snapshot import Snapshot
 from bridge.languages import javascript_modules
+from bridge.languages.hooks import Hooks
 from bridge.languages.language import ABSTRACT_KINDS, Language
 from bridge.languages.runners.javascript import RUNNER
+from bridge.workspace.folders import files_under
 
 _KEY_END = re.compile(rb"\s*[,}=]")
+# A name before a parenthesis or a colon, or one that a function is assigned to.
+_DEFINED = re.compile(rb"(?<![\w$.])([A-Za-z_$][\w$]*+)\??[(<:]|\.([\w$]++) = (?:async )?(?:function|\()")
+_NOT_LIBRARIES = frozenset({"node_modules", "test", "tests"})
 _PLATFORM = re.compile(r"\.(?:ios|android|native|web|macos|windows|browser|node|electron|tv|tvos)(?=\.\w+$)")
 _VARIANT = re.compile(rf"(?:{_PLATFORM.pattern}|\.d)?\.\w+$")
 
@@ -37,6 +43,26 @@ class JavaScript(Language):
             and bool(_KEY_END.match(document.data, offset + len(name.encode())))
             and document.is_captured("unpacked", offset)
         )
+
+    models = "javascript"
+    hooks = Hooks(
+        receiver="this",
+        constructor="constructor",
+        class_of="constructor",
+        prototype="prototype",
+        calls_with_receiver=("call",),
+    )
+
+    def installed_folders(self, snapshot: Snapshot) -> Sequence[str]:
+        return javascript_modules.installed_packages(snapshot)
+
+    def library_files(self, folder: str) -> Iterable[str]:
+        """Its declarations, if it has any."""
+        declarations = list(files_under(folder, self.stub_suffixes, _NOT_LIBRARIES))
+        return declarations or files_under(folder, (".js", ".cjs", ".mjs"), _NOT_LIBRARIES)
+
+    def declared_names(self, text: bytes) -> Iterable[bytes]:
+        return map(b"".join, _DEFINED.findall(text))
 
     def hands_out(self, function: Entity, local: Entity) -> bool:
         document = function.document

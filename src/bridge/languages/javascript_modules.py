@@ -1,6 +1,7 @@
 """Where a module of JavaScript or TypeScript is: by a relative path, a tsconfig's `paths`, or a package of the tree."""
 
 import json
+import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -32,6 +33,23 @@ def is_mapped(snapshot: Snapshot, module: str) -> bool:
     by_folder, packages = _mappings(snapshot)
     names = (name for mappings in (*by_folder.values(), packages) for name, _ in mappings)
     return any(name != "*" and _starred(name, module) is not None for name in names)
+
+
+def installed_packages(snapshot: Snapshot) -> list[str]:
+    """The folders of the dependencies that the tree's manifests name, but for packages of the tree itself."""
+    folders: dict[str, None] = {}
+    for path in (path for path in snapshot.paths if posixpath.basename(path) == "package.json"):
+        settings = _table(_loaded(snapshot.setting_text(path)))
+        for name in (name for key, names in settings.items() if key.endswith("ependencies") for name in _table(names)):
+            places = (
+                os.path.join(snapshot.roots.absolute(up or "."), "node_modules", name)
+                for up in folders_around(path)
+                if up or len(snapshot.roots.folders) == 1
+            )
+            found = next((os.path.realpath(place) for place in places if os.path.isdir(place)), "")
+            if "node_modules" in found.split(os.sep):
+                folders[found] = None
+    return list(folders)
 
 
 def _paths(snapshot: Snapshot, importer: str, module: str) -> Iterator[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
+from bridge.index.snapshot import Snapshot
+from bridge.languages.hooks import Hooks
 from bridge.languages.runners.run import TestRunner
 from bridge.model.source import Place
 
@@ -126,6 +128,29 @@ class Language:
     def may_omit_namespace(self, document: Document) -> bool:
         """Whether a definition there can leave out the start of its prototype's qualified name."""
         return False
+
+    # Value flow
+
+    models = ""
+    """The folder of `languages/models` with what its libraries do. Without one, no value is followed."""
+    hooks = Hooks()
+    transparent_types: tuple[str, ...] = ()
+    """Generic types that are their first argument, as far as members go."""
+
+    def has_submodules(self, path: str) -> bool:
+        """Whether the modules beside a file are its members."""
+        return False
+
+    def installed_folders(self, snapshot: Snapshot) -> Sequence[str]:
+        """The absolute paths of the folders that hold the installed dependencies."""
+        return ()
+
+    def library_files(self, folder: str) -> Iterable[str]:
+        return ()
+
+    def declared_names(self, text: bytes) -> Iterable[bytes]:
+        """At least the names of the functions and methods in such a file, at far less than the cost of parsing it."""
+        return ()
 
     # Renaming
 

@@ -2,13 +2,27 @@
 
 import keyword
 import posixpath
+import re
 import sys
 from collections.abc import Iterable, Sequence
 
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.hooks import Hooks
 from bridge.languages.language import Language
 from bridge.languages.runners.python import RUNNER
+from bridge.lsp.adapters.python_environments import find_environment, site_packages
+from bridge.workspace.folders import files_under
+
+_DEFINED = re.compile(rb"def (\w+)")
+_NOT_LIBRARIES = frozenset({"tests", "test", "__pycache__", "pip", "_vendor"})
+
+
+@per_snapshot
+def _projects(snapshot: Snapshot) -> set[str]:
+    homes = (path.rpartition("/")[0] for path in snapshot.paths if path.endswith(RUNNER.manifests))
+    return {*snapshot.roots.folders, *(snapshot.roots.absolute(home) for home in homes if home)}
 
 
 class Python(Language):
@@ -29,6 +43,38 @@ class Python(Language):
     stub_suffixes = (".pyi",)
     shared_fixtures_file = "conftest.py"
     test_runner = RUNNER
+
+    models = "python"
+    hooks = Hooks(
+        constructor="__init__",
+        class_of="__class__",
+        item="__getitem__",
+        iterate="__iter__",
+        describe="__get__",
+        enter=("__enter__", "__aenter__"),
+        operators={"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "|": "__or__", "&": "__and__"},
+        property_marks=("property", "reify", "memoized_attribute", "lazyattr"),
+        plain_marks=frozenset(
+            {"staticmethod", "classmethod", "abstractmethod", "override", "contextmanager", "cache", "lru_cache"}
+        ),
+        only_looks=frozenset(
+            {"isinstance", "issubclass", "hasattr", "callable", "len", "repr", "id", "super", "assertIsInstance"}
+        ),
+    )
+    transparent_types = ("Optional", "Annotated", "Final", "ClassVar", "Awaitable")
+
+    def has_submodules(self, path: str) -> bool:
+        return path.endswith("__init__.py")
+
+    def installed_folders(self, snapshot: Snapshot) -> Sequence[str]:
+        environments = filter(None, map(find_environment, _projects(snapshot)))
+        return sorted({folder for environment in environments for folder in site_packages(environment)})
+
+    def library_files(self, folder: str) -> Iterable[str]:
+        return files_under(folder, (".py", ".pyi"), _NOT_LIBRARIES)
+
+    def declared_names(self, text: bytes) -> Iterable[bytes]:
+        return _DEFINED.findall(text)
 
     def is_special(self, member: Entity) -> bool:
         return member.name.startswith("__") and member.name.endswith("__")

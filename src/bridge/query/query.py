@@ -12,6 +12,7 @@ from bridge.binding.relatives import Relatives
 from bridge.graph.dependents import Dependents
 from bridge.graph.graph import CodeGraph
 from bridge.graph.sources.dangling import DanglingSource
+from bridge.graph.sources.flow import FlowSource
 from bridge.graph.sources.harness import HarnessSource
 from bridge.graph.sources.implicit import ImplicitSource
 from bridge.graph.sources.imports import ImportSource
@@ -51,6 +52,7 @@ class Query:
         reader, servers, binder, hierarchy = self.reader, self.servers, self.binder, self.hierarchy
         sources = [
             NameSource(reader, servers, binder, hierarchy, self.overrides),
+            FlowSource(reader, binder, hierarchy),
             ImportSource(reader, servers),
             # These two guess where nothing else uses a symbol, so they follow the sources that find uses.
             StringSource(reader),

@@ -1,0 +1,42 @@
+"""Methods whose name only one family of classes declares: in the tree, the standard library and the dependencies."""
+
+from collections.abc import Iterable, Set
+
+from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.installed_names import installed_names
+from bridge.index.document import Entity
+from bridge.languages.standard_names import standard_names
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+
+
+class SoleNames:
+    def __init__(self, reader: Reader, hierarchy: Hierarchy) -> None:
+        self._reader = reader
+        self._hierarchy = hierarchy
+        self._installed: dict[str, Set[bytes] | None] = {}
+
+    async def among(self, symbols: Iterable[Entity]) -> set[Entity]:
+        reader, hierarchy = self._reader, self._hierarchy
+        methods = [one for one in symbols if one.kind == "method" and reader.languages[one.language].models]
+        methods = [one for one in methods if one.name not in standard_names(reader.languages[one.language])]
+        owners = {
+            one: set(map(hierarchy.owner, filter(_is_rival, reader.named(one.name, one.path))))
+            async for one in paced(methods)
+        }
+        owners = {one: own for one, own in owners.items() if None not in own}
+        await hierarchy.load(owner for own in owners.values() for owner in own)
+        found: set[Entity] = set()
+        async for method, own in paced(owners.items()):
+            # Each declares it, or overrides what one base declares.
+            if own.intersection(*(hierarchy.lineage(owner) for owner in own if owner)):
+                language = reader.languages[method.language]
+                if language.models not in self._installed:
+                    self._installed[language.models] = await installed_names(reader, language)
+                installed = self._installed[language.models]
+                found.update([method] if installed is not None and method.name.encode() not in installed else [])
+        return found
+
+
+def _is_rival(namesake: Entity) -> bool:
+    return namesake.is_member or not namesake.declaration.local

@@ -1,0 +1,1 @@
+"""Follows values backwards from an expression, on demand. docs/value-flow.md has the method."""

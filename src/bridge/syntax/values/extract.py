@@ -1,0 +1,41 @@
+"""The code of a file, or of a part of it, as value flow reads it."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Parser, Point, Range
+
+from bridge.model.expressions import CodeScope, CodeUnit
+from bridge.model.source import Source
+from bridge.syntax import grammars
+from bridge.syntax.patterns import Matches, Span
+from bridge.syntax.values.forms import has_values, value_query
+from bridge.syntax.values.statements import StatementReader
+
+
+def value_dialect(language: str, source: Source) -> str | None:
+    """None where values are not followed."""
+    dialect = grammars.dialect_of(language, source.path, source.data)
+    return dialect if dialect and has_values(dialect) else None
+
+
+def functions_parse_alone(dialect: str) -> bool:
+    return value_query(dialect)[0].functions_parse_alone
+
+
+def extract_unit(dialect: str, source: Source, spans: Sequence[Span]) -> CodeUnit:
+    """Of a file that the index has parsed in time, so this needs no budget of its own."""
+    settings, patterns = value_query(dialect)
+    unit = CodeUnit(CodeScope(source.path, "module", None, 0, len(source.data), 0, 0))
+    if spans:
+        ranges = [Range(_point(source, start), _point(source, end), start, end) for start, end in spans]
+        found = Matches(source.data)
+        found.search(
+            patterns, Parser(grammars.language_of(dialect), included_ranges=ranges).parse(source.data).root_node
+        )
+        StatementReader(found, settings, unit).read()
+    return unit
+
+
+def _point(source: Source, offset: int) -> Point:
+    line = source.line_of(offset)
+    return Point(line - 1, offset - source.line_span(line)[0])
