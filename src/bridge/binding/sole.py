@@ -21,7 +21,7 @@ class SoleNames:
         methods = [one for one in symbols if one.kind == "method" and reader.languages[one.language].models]
         methods = [one for one in methods if one.name not in standard_names(reader.languages[one.language])]
         owners = {
-            one: set(map(hierarchy.owner, filter(_is_rival, reader.named(one.name, one.path))))
+            one: set(map(hierarchy.owner, (m for m in reader.named(one.name, one.path) if m.is_member)))
             async for one in paced(methods)
         }
         owners = {one: own for one, own in owners.items() if None not in own}
@@ -36,7 +36,3 @@ class SoleNames:
                 installed = self._installed[language.models]
                 found.update([method] if installed is not None and method.name.encode() not in installed else [])
         return found
-
-
-def _is_rival(namesake: Entity) -> bool:
-    return namesake.is_member or not namesake.declaration.local

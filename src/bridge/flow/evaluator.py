@@ -1,4 +1,4 @@
-"""The values of expressions. It ignores the order of statements: a name is all that is assigned to it."""
+"""The values of expressions. It takes no branch: a name is all that may have been assigned to it."""
 
 from collections.abc import Callable, Iterable
 
@@ -143,7 +143,7 @@ class Evaluator:
         self.solver.watch(source, pass_on)
 
     def invoke(self, owner: Value, method: str, values: tuple[Value, ...], target: Cell, path: str) -> None:
-        """For a call that the language makes by itself. Where the language has no such method, the result is unknown."""
+        """For a call that the language makes by itself. With no such method, the result is unknown."""
         if not method:
             return self.solver.add(target, UNKNOWN)
         self.each(

@@ -3,6 +3,7 @@
 from bridge.flow.cells import Cell
 from bridge.flow.code import is_model, module_of_model
 from bridge.flow.parts import Evaluating
+from bridge.flow.reaching import PARAMETER, reaching
 from bridge.flow.values import (
     OTHER,
     UNKNOWN,
@@ -38,7 +39,8 @@ class Variables:
             if (name in scope.assigned or name in scope.parameters) and (
                 scope.kind != "class" or scope is variable.scope
             ):
-                return self.in_scope(scope, name, frame)
+                is_local = scope is variable.scope
+                return self.in_scope(scope, name, frame, reaching(scope, name, variable.offset) if is_local else None)
             scope = scope.parent
         language = self._flow.sources.language(scope.path)
         if name in language.super_names:
@@ -47,20 +49,22 @@ class Variables:
             return self._receiver(variable.scope, frame)
         return self._global(scope.path, name)
 
-    def in_scope(self, scope: CodeScope, name: str, frame: Frame | None) -> Cell:
+    def in_scope(self, scope: CodeScope, name: str, frame: Frame | None, only: tuple[int, ...] | None = None) -> Cell:
         if scope.kind == "module":
             return self._global(scope.path, name)
         frame = frame_of(scope, frame)
+        values = [value for number, value in enumerate(scope.assigned.get(name, ())) if not only or number in only]
+        parameter = scope.parameters.get(name) if not only or PARAMETER in only else None
 
         def fill(cell: Cell) -> None:
-            for value in scope.assigned.get(name, ()):
+            for value in values:
                 self._solver.watch(self._flow.value(value, frame_of(value.scope, frame)), cell)
-            if parameter := scope.parameters.get(name):
+            if parameter:
                 self._parameter(cell, scope, parameter, frame)
             self._flow.find_insertions(cell, name, [scope.path], scope, frame)
 
-        offset = scope.parameters[name].offset if name in scope.parameters else scope.assigned[name][0].offset
-        return self._solver.cell((scope, name, frame), fill, (scope.path, offset))
+        offset = parameter.offset if parameter else values[0].offset
+        return self._solver.cell((scope, name, frame, only), fill, (scope.path, offset))
 
     def exported(self, path: str, name: str) -> Cell:
         def fill(cell: Cell) -> None:

@@ -3,7 +3,7 @@
 These records are compared by identity, and point both down to their parts and up to what uses them.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -26,6 +26,17 @@ class Parameter(Code):
     annotation: "Expression | None" = None
 
 
+class Reach(NamedTuple):
+    """An assignment replaces the earlier ones from `start`, where it is done, to `end`, where its block ends."""
+
+    start: int
+    end: int
+
+
+ANYWHERE = Reach(-1, -1)
+"""Of a value that a variable may have at any point, as one that another function gives it."""
+
+
 class CodeScope(Code):
     path: str
     kind: Literal["module", "class", "function"]
@@ -39,6 +50,9 @@ class CodeScope(Code):
     """False for an arrow function, whose `this` is that of the code around it."""
     parameters: dict[str, Parameter] = {}
     assigned: dict[str, list["Expression"]] = {}
+    reach: dict[str, list[Reach]] = {}
+    """For each value in `assigned`."""
+    loops: list[tuple[int, int]] = []
     returns: list["Expression"] = []
     yields: list["Expression"] = []
     returns_annotation: "Expression | None" = None

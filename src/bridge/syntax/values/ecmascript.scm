@@ -30,6 +30,7 @@
   (#any-of? @_exports "exports" "module.exports"))
 (assignment_expression left: (_) @target right: (_) @value) @assignment @same
 ((augmented_assignment_expression left: (_) @target right: (_) @value) @assignment (#set! augments))
+[(for_statement) (for_in_statement) (while_statement) (do_statement)] @loop
 (return_statement (_) @returned)
 ((yield_expression "*" (_) @yielded) (#set! how element))
 (yield_expression . "yield" . (_) @yielded)

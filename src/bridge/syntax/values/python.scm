@@ -24,11 +24,14 @@
 
 ; Statements
 
+$for = (for_in_clause left: (_) @target right: (_) @value) @assignment
 (assignment left: (_) @target type: (_)? @annotation right: (_)? @value) @assignment @same
 ((augmented_assignment left: (_) @target right: (_) @value) @assignment (#set! augments))
 (named_expression name: (_) @target value: (_) @value) @assignment @same
-([(for_statement left: (_) @target right: (_) @value) (for_in_clause left: (_) @target right: (_) @value)] @assignment
+((for_statement left: (_) @target right: (_) @value) @assignment (#set! how element))
+([(list_comprehension $for) (set_comprehension $for) (dictionary_comprehension $for) (generator_expression $for)] @within
   (#set! how element))
+[(for_statement) (while_statement)] @loop
 ((with_item value: (as_pattern . (_) @value alias: (as_pattern_target (_) @target))) @assignment (#set! how entered))
 ((except_clause (as_pattern . (_) @value alias: (as_pattern_target (_) @target))) @assignment (#set! how declared))
 (return_statement (_) @returned)

@@ -3,7 +3,9 @@
 from tree_sitter import Node
 
 from bridge.model.expressions import (
+    ANYWHERE,
     EXPORTED,
+    Reach,
     Applied,
     CodeScope,
     CodeUnit,
@@ -29,6 +31,8 @@ class StatementReader:
         self._found = found
         self._settings = settings
         self._unit = unit
+        self._reach = ANYWHERE
+        """Of the assignment that is being read."""
         self._definitions = sorted(forms_of(found, "function", "class").values(), key=lambda f: _own(f).start_byte)
         self._scopes = self._nested_scopes()
         self._build = ExpressionBuilder(found, settings, unit, self._scopes)
@@ -48,7 +52,11 @@ class StatementReader:
         assignments = [Form("assignment", *each) for each in found.each("assignment")]
         # A declaration decides which scope the other assignments of its name belong to.
         for form in sorted(assignments, key=lambda form: "declares" not in form.properties):
+            self._reach = _reach_of(form)
             self._assignment(form)
+        self._reach = ANYWHERE
+        for node in found.nodes("loop"):
+            build.scope_at(node.start_byte).loops.append(node.byte_range)
         for properties, match in found.each("export"):
             name = properties.get("name") or found.unquoted_text(match["name"][0])
             self._assign(self._unit.top, EXPORTED + name, build.of(match["value"][0]))
@@ -179,6 +187,7 @@ class StatementReader:
 
     def _assign(self, scope: CodeScope, name: str, value: Expression) -> None:
         scope.assigned.setdefault(name, []).append(value)
+        scope.reach.setdefault(name, []).append(self._reach if value.scope is scope else ANYWHERE)
         value.users.append(Held("attribute" if scope.kind == "class" else "variable", scope, name))
 
     def _store(self, target: Expression, value: Expression) -> None:
@@ -210,3 +219,15 @@ class StatementReader:
 
 def _own(form: Form) -> Node:
     return form.match[form.kind][0]
+
+
+def _reach_of(form: Form) -> Reach:
+    node, value = _own(form), form.node("value")
+    if within := form.node("within"):
+        return Reach(*within.byte_range)
+    if not value:
+        return ANYWHERE
+    if form.properties.get("how") in ("element", "declared"):  # A loop or a handler, which has its block in it.
+        return Reach(value.end_byte, node.end_byte)
+    block = node.parent and node.parent.parent
+    return Reach(node.end_byte, (block or node).end_byte)
