@@ -17,6 +17,8 @@ def test_the_three_confidences(repo):
             unknown.pay(1)  # possible
             unknown.pay(1, 2, 3)
             print("card.pay(1)")
+        class Debt:
+            def pay(self, amount): ...
     """)  # fmt: skip
     card, method = repo.bridge.callers(["Card.pay", "Method.pay"]).results
     assert (card.excluded, card.mismatched, card.through_overrides) == (2, 1, 0)
@@ -72,7 +74,7 @@ def test_a_mixin_may_call_what_the_class_that_it_joins_declares(check_callers):
                 super().save()  # possible
         class Touched:
             def touch(self):
-                self.save()  # possible
+                self.save()  # dispatch
         class Elsewhere:
             def touch(self):
                 self.save()
@@ -265,7 +267,7 @@ def test_a_subclass_puts_another_classs_object_in_an_attribute(check_callers, se
                 self.store = self.store_class()
                 self.spare = Disk()
             def run(self):
-                self.store.save()  # possible
+                self.store.save()  # dispatch
                 self.spare.save()
         class RemoteJob(Job):
             {setting}

@@ -19,16 +19,16 @@ from bridge.flow.values import (
     Class,
     Collection,
     Container,
+    Foreign,
     Frame,
     Function,
     Instance,
-    Library,
     Number,
     Text,
     Value,
     frame_of,
 )
-from bridge.flow.variables import Variables
+from bridge.flow.variables import VariableValues
 from bridge.index.document import Entity
 from bridge.model.expressions import (
     Applied,
@@ -63,7 +63,7 @@ class Evaluator:
         self._bases = solver.needs(hierarchy.load)
         self._heirs = solver.needs(self._load_heirs)
         self._descendants: dict[Entity, dict[Entity, int]] = {}
-        self._variables = Variables(self)
+        self._variables = VariableValues(self)
         self._members = Members(self)
         self._containers = Containers(self)
         self._results = Results(self, binder)
@@ -205,7 +205,7 @@ class Evaluator:
 
         def of(owner: Value) -> Cell:
             # A library's object may hold one of ours, though its methods are its own.
-            if isinstance(owner, Library) and owner.made_by and not is_called:
+            if isinstance(owner, Foreign) and owner.made_by and not is_called:
                 self.solver.watch(self.member(UNKNOWN, expression.name, expression.scope.path), cell)
             return self.member(owner, expression.name, expression.scope.path)
 

@@ -12,11 +12,11 @@ from bridge.flow.values import (
     Class,
     Collection,
     Container,
+    Foreign,
     Frame,
     Function,
     Getter,
     Instance,
-    Library,
     Module,
     Super,
     Text,
@@ -25,6 +25,7 @@ from bridge.flow.values import (
 )
 from bridge.flow.variables import is_class_method, is_static, value_of
 from bridge.index.document import Entity
+from bridge.languages.standard_names import standard_names
 from bridge.model.expressions import Expression, Member, Variable
 from bridge.model.spans import is_among
 
@@ -61,8 +62,8 @@ class Members:
                 solver.search(cell, lambda: flow.with_bases([owner.type], lambda: self._of_object(cell, owner, name)))
             case Super(after, receiver):
                 flow.with_bases([after, receiver.type], lambda: self._of_super(cell, after, receiver, name))
-            case Library(way, made_by):
-                solver.add(cell, Library(f"{way}.{name}", made_by) if len(way) < _LONGEST_NAME else UNKNOWN)
+            case Foreign(way, made_by):
+                solver.add(cell, Foreign(f"{way}.{name}", made_by) if len(way) < _LONGEST_NAME else UNKNOWN)
             case Function() if name in hooks.calls_with_receiver:
                 solver.add(cell, Function(owner.path, owner.body, owner.closure, owner.receiver, owner.given, True))
             case _ if owner is UNKNOWN:
@@ -88,7 +89,10 @@ class Members:
         )
         if method := flow.modelled(path, f"_{kind}", name):
             return flow.each(method, cell, lambda value: _bound(value, owner))
-        return self._solver.add(cell, UNKNOWN if isinstance(owner, Function) else OTHER)
+        if isinstance(owner, Function):
+            return self._solver.add(cell, UNKNOWN)
+        is_built_in = name.startswith("_") or name in standard_names(flow.sources.language(path))
+        return self._solver.add(cell, OTHER) if is_built_in else None
 
     def _stored_on(self, cell: Cell, owner: Value, name: str) -> None:
         if isinstance(owner, Container) and not is_model(home := owner.display.scope.path):

@@ -14,12 +14,12 @@ from bridge.flow.values import (
     Arrival,
     Class,
     Collection,
+    Foreign,
     Frame,
     Function,
     Generator,
     Getter,
     Instance,
-    Library,
     Module,
     Super,
     Text,
@@ -71,9 +71,9 @@ class Results:
                     cell,
                     lambda f: UNKNOWN if f == callee else self.of(f, application, path),
                 )
-            case Library(name) if application.call and is_model(application.call.scope.path) and name.startswith("__"):
+            case Foreign(name) if application.call and is_model(application.call.scope.path) and name.startswith("__"):
                 self._intrinsic(cell, name, application, application.call)
-            case Library():
+            case Foreign():
                 self._of_library(cell, callee, application)
             case _ if callee is UNKNOWN or isinstance(callee, Instance):
                 self._solver.add(cell, UNKNOWN)
@@ -164,12 +164,12 @@ class Results:
             case _:
                 raise LookupError(f"a model calls {name}, which does not exist")
 
-    def _of_library(self, cell: Cell, callee: Library, application: Application) -> None:
+    def _of_library(self, cell: Cell, callee: Foreign, application: Application) -> None:
         """The server leads to its declaration, which says whether it can return something of ours."""
         call = application.call
         if not call or callee.name.count("()") >= _LONGEST_WAY or is_model(call.scope.path):
             return self._solver.add(cell, UNKNOWN)
-        self._solver.add(cell, Library(f"{callee.name}()", application))
+        self._solver.add(cell, Foreign(f"{callee.name}()", application))
         place = self._asked_at.setdefault(callee.name, self._flow.sources.document(call.scope.path).place(call.offset))
 
         def decide() -> None:

@@ -51,7 +51,7 @@ class Module(Value, frozen=True):
     path: str
 
 
-class Library(Value, frozen=True):
+class Foreign(Value, frozen=True):
     """Something of a dependency or of the language, by the way to it: `re.compile().match`."""
 
     name: str

@@ -8,10 +8,10 @@ from bridge.flow.values import (
     OTHER,
     UNKNOWN,
     Class,
+    Foreign,
     Frame,
     Function,
     Instance,
-    Library,
     Module,
     Rest,
     Super,
@@ -27,7 +27,7 @@ BUILTINS = "builtins"
 _CONSTANTS = {"__unknown__": UNKNOWN, "__other__": OTHER}
 
 
-class Variables:
+class VariableValues:
     def __init__(self, flow: Evaluating) -> None:
         self._flow = flow
         self._solver = flow.solver
@@ -75,7 +75,7 @@ class Variables:
             if explicit or self._own(cell, path, name) or self._submodule(cell, path, name):
                 return
             if is_model(path):
-                self._solver.add(cell, Library(f"{module_of_model(path)}.{name}"))
+                self._solver.add(cell, Foreign(f"{module_of_model(path)}.{name}"))
             elif name == DEFAULT:  # CommonJS has no default apart from the module itself.
                 self._solver.add(cell, Module(path))
             else:
@@ -100,7 +100,7 @@ class Variables:
         elif not (file := files[0] if files else self._flow.sources.model_of(path, one.module)):
             is_ours = one.module.startswith(".")
             name = ".".join(filter(None, (one.module, "" if one.name == DEFAULT else one.name)))
-            self._solver.add(cell, UNKNOWN if is_ours else Library(name))
+            self._solver.add(cell, UNKNOWN if is_ours else Foreign(name))
         elif not one.name or (
             one.name == DEFAULT and is_model(file) and not self.modelled(path, one.module, EXPORTED + DEFAULT)
         ):
@@ -121,7 +121,7 @@ class Variables:
             elif self._starred(cell, path, name):
                 self._solver.must_hold(cell)
             else:
-                self._solver.add(cell, Library(name))
+                self._solver.add(cell, Foreign(name))
 
         return self._solver.cell(("global", path, name), fill)
 

@@ -25,6 +25,7 @@ INDEX_CODE = (
     "model.packing",
     "model.parsed",
     "model.routing",
+    "model.source",
     "model.spans",
     "store.database",
     "store.index",
@@ -41,7 +42,6 @@ SEARCH_CODE = (
     "index.modules",
     "model.passages",
     "model.records",
-    "model.source",
     "store.search",
 )
 

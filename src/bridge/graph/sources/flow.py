@@ -9,7 +9,7 @@ from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
 from bridge.binding.sole import SoleNames
 from bridge.flow.cells import Cell
 from bridge.flow.evaluator import Evaluator
-from bridge.flow.values import UNKNOWN, Class, Function, Instance, Value
+from bridge.flow.values import UNKNOWN, Class, Foreign, Function, Instance, Value
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
@@ -82,7 +82,9 @@ class FlowSource(EdgeSource):
             self._has(one, target) for one in others
         ):
             return edge._replace(confidence="dispatch", through="flow", reason=None, likelihood=0)
-        if others and not is_unknown:
+        # An import that leads nowhere may be of ours, and an object that lacks the name says nothing of who has it.
+        is_unresolved = any(isinstance(one, Foreign) and not one.made_by for one in others)
+        if doubt.named.values and not (is_unknown or is_unresolved):
             is_override = any(self._inherits(one, target) for one in others)
             if is_override:
                 return edge._replace(confidence="dispatch", through="flow", reason=THROUGH_OVERRIDE, likelihood=0)

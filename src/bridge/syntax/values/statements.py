@@ -5,7 +5,6 @@ from tree_sitter import Node
 from bridge.model.expressions import (
     ANYWHERE,
     EXPORTED,
-    Reach,
     Applied,
     CodeScope,
     CodeUnit,
@@ -18,6 +17,7 @@ from bridge.model.expressions import (
     Item,
     Member,
     Parameter,
+    Reach,
     Slot,
     Variable,
 )
