@@ -121,7 +121,7 @@ def test_a_change_passes_through_values_special_methods_and_lookups(repo):
     assert affected(repo.result("impact", "fee")) == {
         "a.py": (1, "read", "resolved"),
         "HANDLERS": (1, "read", "resolved"),
-        "dispatch": (2, "read", "resolved"),
+        "dispatch": (1, "call", "dispatch"),
         "Money.__add__": (1, "call", "resolved"),
         "Money.never_called": (1, "call", "resolved"),
         "Money": (2, "implicit", "possible"),

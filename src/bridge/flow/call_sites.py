@@ -45,15 +45,14 @@ class CallSites:
 
         return self._flow.solver.cell(("callers", scope), fill)
 
-    def from_uses(self, function: Entity, uses: Iterable[Expression]) -> Cell:
-        """The arrivals that come of some uses of a function as a value."""
+    def from_uses(self, symbol: Entity, uses: Iterable[tuple[str, int]]) -> Cell:
+        """The arrivals that come of a function's or a class's export, and of some of its uses as a value."""
 
         def fill(cell: Cell) -> None:
-            pursuit = _Pursuit(self._flow, cell, (function.path, function.declaration.body), None)
-            for use in uses:
-                pursuit.follow(use, None, 0)
+            pursuit = _Pursuit(self._flow, cell, (symbol.path, symbol.declaration.body), None)
+            self._flow.solver.search(cell, lambda: pursuit.start_from(symbol, list(uses)))
 
-        return self._flow.solver.cell(("uses", function), fill)
+        return self._flow.solver.cell(("uses", symbol), fill)
 
 
 class _Pursuit:
@@ -87,6 +86,14 @@ class _Pursuit:
             self.follow(scope.definition, None, 0)
         if entity and set(entity.marks) - language.hooks.plain_marks:
             self._escape()
+
+    def start_from(self, symbol: Entity, uses: list[tuple[str, int]]) -> None:
+        self._built = {symbol} if symbol.is_type else set()
+        self._sites(uses, 0)
+        if self._sources.language(symbol.path).default_exports and not symbol.qualifier:
+            for alias in (one for one in symbol.document.facts.aliases if one.target == symbol.name):
+                self._named(alias.name, symbol.path, 0)
+            self._named(DEFAULT, symbol.path, 0) if symbol.name == DEFAULT else None
 
     def _by_own_name(self, entity: Entity, owners: list[Entity | None]) -> None:
         hierarchy, own = self._flow.hierarchy, self._flow.hierarchy.owner(entity)
@@ -188,7 +195,9 @@ class _Pursuit:
     def _passed(self, call: Applied, argument: Expression, frame: Frame | None, hops: int) -> None:
         flow = self._flow
         if getattr(call.callee, "name", "") in self._sources.language(call.scope.path).hooks.only_looks:
-            return
+            return None
+        if is_model(call.scope.path) and getattr(call.callee, "name", "").startswith("__"):
+            return self.follow(call, frame, hops)
         position, slot = next((n, slot) for n, slot in enumerate(call.arguments) if slot.value is argument)
 
         def enter(callee: Value) -> None:
@@ -210,7 +219,7 @@ class _Pursuit:
                 self._variable(scope, parameter.name, inner, hops)
             return None
 
-        self._solver.watch(flow.value(call.callee, frame), enter)
+        return self._solver.watch(flow.value(call.callee, frame), enter)
 
     def _held(self, held: Held, frame: Frame | None, hops: int) -> None:
         scope = held.scope

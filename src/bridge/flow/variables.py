@@ -41,6 +41,8 @@ class VariableValues:
             ):
                 is_local = scope is variable.scope
                 return self.in_scope(scope, name, frame, reaching(scope, name, variable.offset) if is_local else None)
+            if scope is variable.scope and scope.kind == "class" and (method := self._method(scope, name)):
+                return self._solver.cell(method, lambda cell, method=method: self._solver.add(cell, value_of(method)))
             scope = scope.parent
         language = self._flow.sources.language(scope.path)
         if name in language.super_names:
@@ -48,6 +50,13 @@ class VariableValues:
         if name == language.hooks.receiver:
             return self._receiver(variable.scope, frame)
         return self._global(scope.path, name)
+
+    def _method(self, scope: CodeScope, name: str) -> Entity | None:
+        """The class's scope lacks those that are parsed apart."""
+        owner = self._flow.sources.entity(scope)
+        return (
+            next((one for one in self._flow.hierarchy.members(owner, name) if one.is_callable), None) if owner else None
+        )
 
     def in_scope(self, scope: CodeScope, name: str, frame: Frame | None, only: tuple[int, ...] | None = None) -> Cell:
         if scope.kind == "module":

@@ -35,7 +35,9 @@ class CodeGraph:
         named: every source is then asked how else they are reached.
         """
         merges = {target: Merge() for target in targets}
-        inquiry = Inquiry(list(merges), relation, scope, crowds_among(merges) if as_one else {})
+        # A symbol that is passed as a value may be called under another name.
+        sought = relation._replace(kinds=relation.kinds | {"read"}) if "call" in relation.kinds else relation
+        inquiry = Inquiry(list(merges), sought, scope, crowds_among(merges) if as_one else {})
         known = {target: merge.edges.values() for target, merge in merges.items()}
         for source in self._sources if merges else ():
             if source.kinds & relation.kinds:

@@ -1,20 +1,24 @@
 """Sites that no server could bind, settled by following values; and calls of a function under another name."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
+from bridge.binding.occurrences import Occurrence
 from bridge.binding.sole import SoleNames
 from bridge.flow.cells import Cell
+from bridge.flow.code import is_model
 from bridge.flow.evaluator import Evaluator
-from bridge.flow.values import UNKNOWN, Class, Foreign, Function, Instance, Value
+from bridge.flow.values import UNKNOWN, Arrival, Class, Foreign, Function, Instance, Value
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
 from bridge.index.document import Entity
-from bridge.model.expressions import Expression, Member, Variable
+from bridge.languages.imports import DEFAULT
+from bridge.languages.standard_names import standard_names
+from bridge.model.expressions import Applied, Expression, Member, Variable
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
@@ -41,20 +45,86 @@ class FlowSource(EdgeSource):
         self._sole = SoleNames(reader, hierarchy)
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
-        return await self._settled(edge for target in inquiry.targets for edge in known[target])
+        code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
+        held = {one: cell async for one in paced(code) if (cell := self._held(one, known[one]))}
+        edges = await self._settled((edge for target in inquiry.targets for edge in known[target]), len(held))
+        async for target, arrivals in paced(held.items()):
+            calls = (one.application.call for one in arrivals.values if isinstance(one, Arrival))
+            sites = (self._site(call) for call in calls if call and not is_model(call.scope.path))
+            wanted = (s for s in sites if not inquiry.scope or inquiry.scope.admits_at(s.document, s.offset))
+            edges += [Edge(site.caller, target, "call", "dispatch", site, "flow") for site in wanted]
+        return edges
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
     ) -> Iterable[Edge | OpenCall]:
-        return await self._settled(edge for caller in callers for edge in known[caller])
+        indirect = [
+            (caller, call, self._flow.value(call.callee))
+            async for caller in paced(callers if among is None else ())
+            for call in self._indirect_calls(caller, known[caller])
+        ]
+        edges = await self._settled((edge for caller in callers for edge in known[caller]), len(indirect))
+        async for caller, call, callees in paced(indirect):
+            for target in filter(None, map(self._symbol_of, callees.values)):
+                edges.append(Edge(caller, target, "call", "dispatch", self._site(call), "flow"))
+        return edges
 
-    async def _settled(self, edges: Iterable[Edge]) -> list[Edge]:
+    def _held(self, target: Entity, edges: Iterable[Edge]) -> Cell | None:
+        """The calls that come of handing a function or a class on."""
+        language = self._reader.languages[target.language]
+        reads = (
+            e.written for e in edges if e.kind == "read" and e.site and e.confidence != "possible" and not e.is_aside
+        )
+        # `Order.objects` and `order.total.__name__` hand nothing on.
+        uses = [site.key for site in reads if not _has_member_taken(site) or language.hooks.calls_with_receiver]
+        is_exported = language.default_exports and any(
+            one.target == target.name for one in target.document.facts.aliases
+        )
+        is_held = language.models and (uses or is_exported or target.name == DEFAULT)
+        return self._flow.call_sites.from_uses(target, uses) if is_held else None
+
+    def _indirect_calls(self, caller: Entity, edges: Iterable[Edge]) -> Iterator[Applied]:
+        """Those of a name that is no function's or class's."""
+        sources, document = self._flow.sources, caller.document
+        if not sources.is_followed(caller.path):
+            return
+        explained = {edge.written.offset for edge in edges if edge.target.is_callable or edge.target.is_type}
+        standard = standard_names(sources.language(caller.path))
+        for call in caller.calls():
+            is_standard = call.name in standard and (call.receiver or not document.may_define(call.name))
+            if (
+                call.offset in explained
+                or is_standard
+                or (caller.is_file and not document.enclosing(call.offset).is_file)
+            ):
+                continue
+            name = sources.named_at(caller.path, call.offset)
+            yield from (
+                user for user in (name.users if name else ()) if isinstance(user, Applied) and user.callee is name
+            )
+
+    def _site(self, call: Applied) -> Occurrence:
+        document = self._reader.document(call.scope.path)
+        offset = max(call.offset, 0)
+        return Occurrence(document, offset, document.word_at(offset), "call")
+
+    def _symbol_of(self, value: Value) -> Entity | None:
+        if isinstance(value, Class):
+            return value.type
+        if not isinstance(value, Function) or is_model(value.path):
+            return None
+        around = self._reader.document(value.path).around(value.body)
+        return next((one for one in around if one.declaration.body == value.body and one.is_callable), None)
+
+    async def _settled(self, edges: Iterable[Edge], others: int) -> list[Edge]:
+        """It also solves the `others` that were asked for."""
         doubts = [doubt async for edge in paced(list(edges)) if (doubt := self._doubt(edge))]
-        if not doubts:
+        if not (doubts or others):
             return []
-        await self._flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * len(doubts))
-        sole = await self._sole.among({doubt.edge.target for doubt in doubts})
-        await self._hierarchy.load(map(self._hierarchy.owner, {doubt.edge.target for doubt in doubts}))
+        await self._flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * (len(doubts) + others))
+        targets = {doubt.edge.target for doubt in doubts}
+        sole = await self._sole.among(targets)
+        await self._hierarchy.load(map(self._hierarchy.owner, targets))
         return [edge async for doubt in paced(doubts) if (edge := self._verdict(doubt, doubt.edge.target in sole))]
 
     def _doubt(self, edge: Edge) -> _Doubt | None:
@@ -119,3 +189,7 @@ class FlowSource(EdgeSource):
         hierarchy, owner = self._hierarchy, self._hierarchy.owner(target)
         is_object = isinstance(receiver, Instance | Class) and hierarchy.is_loaded(receiver.type)
         return is_object and isinstance(receiver, Instance | Class) and owner in hierarchy.lineage(receiver.type)
+
+
+def _has_member_taken(site: Occurrence) -> bool:
+    return site.document.data.startswith(b".", site.offset + len(site.name.encode()))
