@@ -13,6 +13,9 @@ from bridge.verbs import Implementations
 async def implementations(query: Query, verb: Implementations) -> Answer[ImplementationsResult]:
     selected = await select(query.reader, verb.symbols)
     found = await query.relatives.of(entities_of(selected), up=verb.up)
+    for entity, related in found.items():
+        across = await (query.services.served_by(entity) if verb.up else query.services.servers(entity))
+        related.update((other, (1, confidence)) for other, confidence in across.items() if other not in related)
     pages = await arrange(query.git, verb, [_rows(query, found[one.entity]) if one.entity else [] for one in selected])
     return query.answer(
         one.result(

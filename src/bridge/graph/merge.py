@@ -85,6 +85,9 @@ def _replaces(new: Edge, known: Edge) -> bool:
     """Where a server failed, no other source promotes its sites. A guess does not undo what is known of a site."""
     if known.is_unchecked or (known.confidence == new.confidence == "possible" and not new.reason):
         return False
+    # The server sees only a read where a function is handed to a queue.
+    if (known.kind, new.kind) == ("read", "call") and new.confidence != "possible":
+        return True
     return CONFIDENCES.index(new.confidence) <= CONFIDENCES.index(known.confidence)
 
 

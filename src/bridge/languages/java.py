@@ -3,7 +3,8 @@
 import posixpath
 
 from bridge.index.document import Entity
-from bridge.languages.language import Language
+from bridge.languages.language import Accessor, Language
+from bridge.languages.lombok import accessors_of, field_names_for
 from bridge.languages.runners.jvm import RUNNER
 
 
@@ -17,6 +18,12 @@ class Java(Language):
 
     def is_accessor(self, field: Entity, owner: Entity, method: Entity) -> bool:
         return "record " in owner.declaration.signature and not method.arity
+
+    def accessors(self, field: Entity) -> list[Accessor]:
+        return accessors_of(field)
+
+    def field_names(self, member: str) -> list[str]:
+        return field_names_for(member)
 
     def file_after_rename(self, entity: Entity, new_name: str) -> str:
         """A top-level type must be in the file of its name."""

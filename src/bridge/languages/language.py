@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
@@ -13,6 +14,16 @@ from bridge.model.source import Place
 
 ABSTRACT_KINDS = ("interface", "trait")
 _NAME = re.compile(r"(?:r?#)?(?!\d)[\w$]+")
+
+
+class Accessor(NamedTuple):
+    """A method that is generated from a field, and so is declared nowhere."""
+
+    name: str
+    arity: int
+    role: Literal["read", "write"]
+    is_chained: bool = False
+    """It is a link in a chain of calls that starts at the field's type, as a builder's methods are."""
 
 
 class Language:
@@ -98,6 +109,18 @@ class Language:
     def implements_builtin(self, member: Entity, place: Place) -> bool:
         """Whether a member implements the built-in one at a place, which the server pairs with nothing."""
         return False
+
+    # Generated code
+
+    is_schema = False
+    """Code in other languages is generated from it. No server is asked about its symbols."""
+
+    def accessors(self, field: Entity) -> Sequence[Accessor]:
+        return ()
+
+    def field_names(self, member: str) -> Sequence[str]:
+        """Of the fields that could have an accessor of this name."""
+        return ()
 
     # Files and imports
 

@@ -9,8 +9,12 @@ from bridge.binding.callbacks import Callbacks
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.overrides import Overrides
 from bridge.binding.relatives import Relatives
+from bridge.boundaries.accessors import AccessorBoundary
+from bridge.boundaries.rpc import RpcBoundary
+from bridge.boundaries.services import Services
 from bridge.graph.dependents import Dependents
 from bridge.graph.graph import CodeGraph
+from bridge.graph.sources.boundaries import BoundarySource
 from bridge.graph.sources.dangling import DanglingSource
 from bridge.graph.sources.flow import FlowSource
 from bridge.graph.sources.harness import HarnessSource
@@ -42,17 +46,22 @@ class Query:
         self.hierarchy = Hierarchy(reader, self.binder)
         self.overrides = Overrides(reader, servers, self.binder, self.hierarchy)
         self.relatives = Relatives(reader.languages, self.hierarchy, self.overrides)
+        self.services = Services(reader, self.hierarchy)
         self.callbacks = Callbacks(reader, self.binder, self.hierarchy)
 
     @cached_property
     def graph(self) -> CodeGraph:
         # Imported late, since routes bring the parser with them.
+        from bridge.boundaries.foreign import ExportBoundary
         from bridge.graph.sources.openings.source import OpeningSource
 
         reader, servers, binder, hierarchy = self.reader, self.servers, self.binder, self.hierarchy
         sources = [
             NameSource(reader, servers, binder, hierarchy, self.overrides),
             FlowSource(reader, binder, hierarchy),
+            BoundarySource(RpcBoundary(reader, binder, self.services), self.caveats),
+            BoundarySource(ExportBoundary(reader, binder), self.caveats),
+            BoundarySource(AccessorBoundary(reader, binder, hierarchy), self.caveats),
             ImportSource(reader, servers),
             # These two guess where nothing else uses a symbol, so they follow the sources that find uses.
             StringSource(reader),
@@ -75,7 +84,7 @@ class Query:
         # Imported late, since it brings the parser with it.
         from bridge.routes.table import RouteTable
 
-        return RouteTable(self.reader, self.binder)
+        return RouteTable(self.reader, self.binder, self.services)
 
     @cached_property
     def git(self) -> GitAccess:

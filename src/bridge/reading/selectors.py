@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bridge.index.document import Entity, without_suffix
+from bridge.index.generated import is_from_schema
 from bridge.index.modules import module_path
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.generated import fields_behind
 from bridge.languages.stubs import implementation_of
 from bridge.model import limits
 from bridge.model.errors import UsageError
@@ -197,11 +199,20 @@ def _by_name(reader: Reader, text: str, files: set[str] | None) -> Reading:
                 called = [match for match in matches if match.is_callable and text.endswith(")")]
                 matches = called or matches
                 return Reading(_ranked(reader, matches, spelling), name=name)
+    if fields := _behind_accessor(reader, dotted, files):
+        return Reading(_ranked(reader, fields, dotted), name=name)
     if is_glob(dotted):
         return Reading(_globbed(reader, dotted, files), every=True, name=re.sub(r"[*?]", "", name))
     reader.account_for_unread([name], scope=reader.scope)
     modules = [] if files is not None or not name else _modules(reader, dotted.split("."))
     return Reading(modules, path=modules[0].path if len(modules) == 1 else None, name=name)
+
+
+def _behind_accessor(reader: Reader, dotted: str, files: set[str] | None) -> list[Entity]:
+    """`Post.getSlug` means the field that the method is generated from."""
+    snapshot, (owner, dot, member) = reader.snapshot, dotted.rpartition(".")
+    fields = {one for language in snapshot.config.languages for one in fields_behind(snapshot, language, member)}
+    return [one for one in fields if one in _ending_in(reader, owner + dot + one.name, one.name, files)]
 
 
 def _ending_in(reader: Reader, dotted: str, name: str, files: set[str] | None) -> list[Entity]:
@@ -252,6 +263,8 @@ def _ranked(reader: Reader, entities: Iterable[Entity], asked: str) -> list[Enti
     # A constructor that is named after its class, or a test after its subject, is not what the name means.
     types = {entity.name for entity in found if entity.is_type}
     meant = [e for e in found if not (e.kind == "constructor" and e.name in types) and not e.is_title] or found
+    if any(reader.languages[e.language].is_schema for e in meant):  # What is generated from it is the same symbol.
+        meant = [e for e in meant if not is_from_schema(e.document)]
     inner = {e for e in meant if e.declaration.local and e.parent in found}
     meant = [e for e in meant if not (e in inner and reader.languages[e.language].is_inner_name(e))] or meant
 

@@ -2,13 +2,16 @@
 
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
+from bridge.boundaries.schemas import sources_at
 from bridge.index.document import Document, Entity
+from bridge.index.generated import is_generated
 from bridge.model.errors import UsageError
 from bridge.reading.reader import Reader
 
 
 def check_name(reader: Reader, hierarchy: Hierarchy, target: Entity, family: list[Entity], new_name: str) -> None:
     language = reader.languages[target.language]
+    _check_source(reader, target, family)
     if not language.is_valid_name(new_name):
         raise UsageError(f"{new_name!r} is not a valid name; give the new name alone, without its class or path")
     if new_name == target.name:
@@ -25,6 +28,16 @@ def check_name(reader: Reader, hierarchy: Hierarchy, target: Entity, family: lis
     taken += hierarchy.look_up(sorted(set[Entity]().union(*map(hierarchy.lineage, owners)), key=repr), new_name)
     if taken:
         raise UsageError(f"{new_name} is taken by {taken[0].id}; choose another name")
+
+
+def _check_source(reader: Reader, target: Entity, family: list[Entity]) -> None:
+    if reader.languages[target.language].is_schema and not target.is_file:
+        raise UsageError(f"code is generated from {target.id}; edit it and generate again. references lists its uses")
+    if one := next((one for one in family if is_generated(one.document)), None):
+        sources = sources_at(reader.snapshot, one.document, one.part.offset)
+        source = sources[0].id if sources else f"the source that the top of {one.path} names"
+        subject = f"{target.id} is" if one == target else f"{target.id} must share its name with {one.id}, which is"
+        raise UsageError(f"{subject} generated; change {source} and generate it again")
 
 
 def check_capture(reader: Reader, target: Entity, sure: list[Occurrence], new_name: str) -> None:

@@ -23,6 +23,9 @@ async def uses_of(reader: Reader, graph: CodeGraph, family: list[Entity]) -> lis
     best: dict[tuple[str, int], Edge] = {}
     async for use in paced(use for own in found.values() for use in own.edges):
         site = use.written
+        if _is_derived(use):
+            best.setdefault(site.key, use)
+            continue
         if site.name != target.name or (use.kind == "fixture" and _has_fixture_name(target)):
             continue
         # What is called by its bare name may be held in a variable, which keeps its own.
@@ -35,7 +38,9 @@ async def uses_of(reader: Reader, graph: CodeGraph, family: list[Entity]) -> lis
 
 def is_edited(reader: Reader, use: Edge) -> bool:
     site, target = use.written, use.target
-    if use.confidence == "resolved":
+    if _is_derived(use):
+        return False
+    if use.confidence == "resolved" or (use.through == "task" and use.confidence == "dispatch" and _is_code(site)):
         return True
     if use.confidence == "dispatch":
         # A function that flows to a site of its own name got there in a variable or a field.
@@ -46,7 +51,7 @@ def is_edited(reader: Reader, use: Edge) -> bool:
 def is_needed(reader: Reader, use: Edge) -> bool:
     """Whether a site that keeps the old name very likely uses the symbol by it."""
     if use.confidence != "possible":
-        return not use.through or is_edited(reader, use)
+        return not use.through or _is_derived(use) or is_edited(reader, use)
     if use.is_aside or use.is_unchecked:
         return False
     return use.named or use.kind == "fixture" or _is_own_path(reader, use.written)
@@ -75,6 +80,19 @@ def parameter_uses(request: Occurrence) -> Iterator[Occurrence]:
             yield from [site] if is_for_it and document.is_captured("parameter_names", offset) else []
         elif offset > request.offset and function.holds(offset) and not site.receiver:
             yield from [] if document.is_captured("label", offset) else [site]
+
+
+def _is_derived(use: Edge) -> bool:
+    """The site has a name that a generator or a binding makes of the symbol's, so the patch cannot simply edit it."""
+    site, name = use.written, use.target.name
+    if use.through == "generated" and site.name == name:
+        return False
+    is_across = use.through in ("generated", "rpc", "ffi") or (use.through == "task" and not _is_code(site))
+    return is_across and name.replace("_", "").lower() in site.name.replace("_", "").lower()
+
+
+def _is_code(site: Occurrence) -> bool:
+    return not site.document.is_prose(site.offset)
 
 
 def _is_own_path(reader: Reader, site: Occurrence) -> bool:

@@ -43,7 +43,26 @@ async def routes_to(
                 routes[symbol] += await _rows(table, declared, served[declared])
             elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
                 routes[symbol] += _for_method(await _rows(table, declared, served[declared]), symbol)
-    return routes
+    for symbol in files:
+        routes[symbol] += await _of_rpcs(table, symbol)
+    return {symbol: own for symbol, own in routes.items() if own}
+
+
+async def _of_rpcs(table: RouteTable, symbol: Entity) -> list[Route]:
+    """The HTTP rules of the RPC that a symbol is or serves."""
+    reader, services = table.reader, table.services
+    rpcs = [symbol] if services.is_in_schema(symbol) else (await services.served_by_each([symbol])).get(symbol, ())
+    paths = {one.path for one in rpcs if one.path in candidates(reader.snapshot, reader.snapshot.family_of(one.path))}
+    places = {(one.path, one.part.offset) for one in rpcs}
+    declared = [
+        DeclaredRoute(path, endpoint)
+        for path, facts in (await facts_of(reader, sorted(paths))).items()
+        for endpoint in facts.endpoints
+        if (path, endpoint.handler.offset) in places
+    ]
+    served = await table.handlers_of(declared)
+    own = (each for each in declared if symbol in rpcs or served[each].handler == symbol)
+    return [row for each in own for row in await _rows(table, each, served[each])]
 
 
 def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
@@ -51,7 +70,7 @@ def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
     possible = candidates(snapshot, snapshot.family_of(symbol.path))
     may_stand_in_route = has_sites or symbol.declaration.decorators or symbol.declaration.local
     own = possible.keys() & ({symbol.path} if may_stand_in_route else set[str]())
-    if not possible or symbol.is_file:
+    if not possible or symbol.is_file or reader.languages[symbol.language].is_schema:
         return own
     if _is_controller(symbol):
         return set(possible)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bridge.binding.binder import Binder
+from bridge.boundaries.services import Services
 from bridge.index.document import Document, Entity
 from bridge.model.records import Confidence, Route
 from bridge.model.routing import Endpoint, Handler, Name
@@ -30,8 +31,9 @@ class Served(NamedTuple):
 
 
 class RouteTable:
-    def __init__(self, reader: Reader, binder: Binder) -> None:
+    def __init__(self, reader: Reader, binder: Binder, services: Services) -> None:
         self.reader = reader
+        self.services = services
         self._names = RouteNames(reader, binder)
         self._prefixes: dict[str, Prefixes] = {}
 
@@ -76,7 +78,12 @@ class RouteTable:
             document, handler = self.reader.document(declared.path), declared.endpoint.handler
             if handler.offset >= 0:
                 entity = _written_there(document, handler)
-                served[declared] = Served(entity, entity.id, "resolved")
+                # An RPC's route is served by its implementation, where the tree has one.
+                servers = await self.services.servers(entity)
+                entity = next((one for one in servers if not one.is_test), entity)
+                served[declared] = Served(
+                    entity, entity.id, "possible" if servers.get(entity) == "possible" else "resolved"
+                )
             else:
                 served[declared] = self._named(
                     document, handler, {n: meanings[declared.path, n] for n in handler.names}

@@ -5,19 +5,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bridge.model.routing import Segment
-from bridge.syntax.routes.frameworks import Framework
+from bridge.syntax.routes.frameworks import Framework, rewritten
 
 _LAST_PARAMETER = re.compile(r"/:\w+$")
 _TOKEN = re.compile(
     r"""(?P<rest> /?\$\{[^}]*\} | /?\{(?:\*+\w* | \w+\.\.\. | \w+:(?:path|\.[*+]))\} | <path:\w+> | /?\*+\w* )
-      | (?P<end> \{\$\} )
+      | (?P<colon> \\: ) | (?P<end> \{\$\} )
       | (?P<optional> /\{\w+(?::\w+)?(?:\?|=[^}]*)\} | /:\w+(?:\([^)]*\))?\? )
       | (?P<number> <int:\w+> | \{\w+:(?:int|long|\[0-9\]\+|\\d\+)\} | :\w+\(\\d\+\) )
       | (?P<one> \{(?:[^{}]|\{[^{}]*\})*\} | <[^>]+> | :\w+(?:\((?![/.])[^)]*\))? )
       | (?P<open> \((?=[/.]) ) | (?P<close> \) ) | .""",
     re.VERBOSE | re.DOTALL,
 )
-_REGEXES = {"rest": ".*", "end": "", "optional": "(?:/[^/]+)?", "number": r"\d+", "one": "[^/]+", "open": "(?:"}
+_REGEXES = {
+    "rest": ".*",
+    "colon": ":",
+    "end": "",
+    "optional": "(?:/[^/]+)?",
+    "number": r"\d+",
+    "one": "[^/]+",
+    "open": "(?:",
+}
 _NAMED_GROUP = re.compile(r"\(\?P<\w+>")
 _NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
 
@@ -55,7 +63,9 @@ def pattern_of(segments: Sequence[Segment], framework: Framework) -> Pattern:
             text = f"{text.rstrip('/')}/{segment.text.lstrip('/')}"
     text = text if framework.keeps_trailing_slash else text.rstrip("/")
     text = text if text.startswith("(") else "/" + text.lstrip("/")
-    regex, looseness = _translated(text + "*" * (framework.subtrees and text.endswith("/")))
+    regex, looseness = _translated(
+        rewritten(text, framework.url_rewrites) + "*" * (framework.subtrees and text.endswith("/"))
+    )
     return Pattern(text, "(?i)" * framework.ignores_case + regex, looseness)
 
 

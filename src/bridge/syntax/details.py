@@ -3,10 +3,13 @@
 from bridge.model.facts import Details
 from bridge.syntax import grammars
 from bridge.syntax.parsing import OutOfTime, parse_file
+from bridge.syntax.scanners import SCANNERS
 
 
 def extract_details(language: str, path: str, data: bytes) -> Details:
     """Strings come without their quotes."""
+    if scan := SCANNERS.get(language):
+        return scan(data).details
     dialect = grammars.dialect_of(language, path, data)
     if dialect is None:
         return {}

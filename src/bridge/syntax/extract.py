@@ -8,10 +8,13 @@ from bridge.syntax.declarations import Declarations
 from bridge.syntax.grammars import Settings
 from bridge.syntax.imports import aliases, imports
 from bridge.syntax.parsing import OutOfTime, ParsedTree, parse_file
+from bridge.syntax.scanners import SCANNERS
 
 
 def extract(language: str, path: str, data: bytes) -> FileFacts:
     """`data` is UTF-8 with LF line ends. No input raises: `refused` says why a file was not read in full."""
+    if scan := SCANNERS.get(language):
+        return scan(data).facts
     dialect = grammars.dialect_of(language, path, data)
     if dialect is None:
         return FileFacts(refused=f"there is no grammar for {language}")

@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from bridge.index.generated import is_named_as_from_schema
 from bridge.model.records import CONFIDENCES, Confidence, Route, Site, Symbol
 
 RowT = TypeVar("RowT")
@@ -74,12 +75,16 @@ def site_rows(sites: Iterable[Site], line: Callable[[Site], str] = site_line) ->
     `line` is given each site with its `caller` shortened by what the row above has already said.
     """
     sections: dict[str, list[Site]] = {}
+    generated: list[Site] = []
     for site in sites:
-        sections.setdefault(_section(site), []).append(site)
+        (generated if is_named_as_from_schema(site.path) else sections.setdefault(_section(site), [])).append(site)
     for index, (heading, members) in enumerate(sections.items()):
         if index or heading != "resolved":
             yield heading
         yield from by_file(_without_repeats(members), lambda site: site.path, line)
+    if generated:
+        files = counted(len({site.path for site in generated}), "generated file")
+        yield f"{counted(len(generated), 'row')} in {files} (the JSON answer lists them)"
 
 
 def _without_repeats(sites: list[Site]) -> Iterator[Site]:

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 
-from bridge.model.routing import Endpoint, RouteFacts
+from bridge.model.routing import FILE_ROUTER, Endpoint, Handler, RouteFacts, Router, Segment
 from bridge.syntax import grammars
 from bridge.syntax.parsing import Budget, OutOfTime, parse
 from bridge.syntax.patterns import Matches
+from bridge.syntax.proto import HttpRule
 from bridge.syntax.routes.clauses import Clause, clauses
 from bridge.syntax.routes.endpoints import Endpoints
 from bridge.syntax.routes.frameworks import Framework, patterns_of
 from bridge.syntax.routes.routers import Routers
 from bridge.syntax.routes.variables import Variables
+from bridge.syntax.scanners import SCANNERS
 
 
 def extract_routes(language: str, path: str, data: bytes, frameworks: Sequence[Framework]) -> RouteFacts:
     """`frameworks` are of this language, the likeliest first. `path` may start at the file's project."""
+    if scan := SCANNERS.get(language):
+        return _of_rules(data, scan(data).rules, frameworks[0])
     dialect = grammars.dialect_of(language, path, data) or language
     budget = Budget(len(data))
     shared = Matches(data)
@@ -30,6 +34,15 @@ def extract_routes(language: str, path: str, data: bytes, frameworks: Sequence[F
     except OutOfTime as error:
         return RouteFacts(refused=str(error))
     return _facts(path, shared, searches, found)
+
+
+def _of_rules(data: bytes, rules: Sequence[HttpRule], framework: Framework) -> RouteFacts:
+    routers = [Router(FILE_ROUTER, (Segment(data[slice(*rule.path)].decode(errors="replace")),)) for rule in rules]
+    endpoints = [
+        Endpoint(framework.name, (rule.method,), router, rule.path[0], Handler(rule.handler))
+        for router, rule in enumerate(rules, 1)
+    ]
+    return RouteFacts((Router(None), *routers), endpoints=tuple(endpoints))
 
 
 def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]], found: list[Clause]) -> RouteFacts:

@@ -35,16 +35,20 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dependency: str = ""
     files: tuple[str, ...] = ()
     rewrites: tuple[tuple[str, str], ...] = ()
+    url_rewrites: tuple[tuple[str, str], ...] = ()
 
     def route_of(self, path: str) -> tuple[str, str] | None:
         """The method, if any, and the pattern that a file's path in its project stands for."""
         found = next(filter(None, (re.fullmatch(each, path) for each in self.files)), None)
         if not found:
             return None
-        route = found["route"]
-        for old, new in self.rewrites:
-            route = re.sub(old, new, route)
-        return (found.groupdict().get("method") or "").upper(), route
+        return (found.groupdict().get("method") or "").upper(), rewritten(found["route"], self.rewrites)
+
+
+def rewritten(text: str, rewrites: tuple[tuple[str, str], ...]) -> str:
+    for old, new in rewrites:
+        text = re.sub(old, new, text)
+    return text
 
 
 @cache

@@ -33,6 +33,7 @@ class NameSource(EdgeSource):
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
         symbols = [target for target in inquiry.targets if not target.is_file]
+        symbols = [one for one in symbols if not self._reader.languages[one.language].is_schema]
         # The first of a crowd finds the sites for all of it.
         symbols = [one for one in symbols if one not in inquiry.crowded or one == inquiry.crowded[one][0]]
         searches = await self._uses.search(symbols, ROLES & inquiry.relation.kinds, inquiry.scope)

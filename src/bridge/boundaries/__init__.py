@@ -1,0 +1,1 @@
+"""Uses that no language server can bind: RPCs, native modules, queues and generated members."""
