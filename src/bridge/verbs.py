@@ -20,6 +20,9 @@ Selectors = Annotated[
 ]
 Depth = Annotated[int, Meta(ge=1, le=limits.TRAVERSAL_DEPTH, description="how many calls away to look")]
 Since = Annotated[str, Meta(description="only what changed since: 7d, 2 weeks, a date or a revision")]
+Format = Annotated[
+    Literal["text", "mermaid", "dot", "json", "html"], Meta(description="draw the answer; text draws nothing")
+]
 Who = Annotated[str, Meta(description="only what this author touched last")]
 
 
@@ -136,6 +139,7 @@ class Trace(Ranked[Answer[symbols.TraceResult]], frozen=True):
 
     symbols: Annotated[Texts, Meta(description="two symbols: from, to")]
     depth: Depth = 6
+    format: Format = "text"
 
 
 class Impact(Ranked[Answer[changes.ImpactResult]], frozen=True):
@@ -150,6 +154,7 @@ class Impact(Ranked[Answer[changes.ImpactResult]], frozen=True):
         bool | str, Meta(description="start from a diff: HEAD (uncommitted), staged, or a range like main...HEAD")
     ] = False
     depth: Depth = 3
+    format: Format = "text"
 
 
 class Tests(Ranked[Answer[changes.TestsResult]], frozen=True):

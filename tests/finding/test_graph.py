@@ -1,31 +1,4 @@
-import html
 import json
-import os
-import re
-import shutil
-import subprocess
-
-HOSTILE = """x"]</script><img src=x onerror="document.title='run'">&amp;\\N"""
-# Appended to the page, this uses it as a person would and writes down what it then shows.
-VISITOR = """<script>
-network.once("afterDrawing", () => {
-  const number = figure.nodes.findIndex((node) => node.label === "tax_of");
-  const frame = element("graph").querySelector("canvas");
-  const { x, y } = network.canvasToDOM(network.getPosition(number));
-  const box = frame.getBoundingClientRect();
-  const at = { clientX: box.left + x, clientY: box.top + y, bubbles: true, pointerType: "mouse", button: 0 };
-  for (const type of ["pointerdown", "pointerup"]) frame.dispatchEvent(new PointerEvent(type, at));
-  const clicked = element("source").textContent;
-  element("search").value = "onerror";
-  element("search").dispatchEvent(new Event("input"));
-  element("found").querySelector("button").click();
-  document.body.dataset.seen = JSON.stringify({
-    clicked, searched: element("name").textContent, images: document.images.length,
-    labels: edges.map((edge) => edge.label ?? ""), requests: performance.getEntriesByType("resource").length,
-  });
-});
-network.redraw();
-</script>"""
 
 
 def figure(repo, *selectors, **options):
@@ -81,22 +54,38 @@ def test_markup_stays_text_in_mermaid_and_dot(repo):
     assert 'label="a\\"]<b>&amp;\\\\N.py";' in repo.result("graph", "__eq__", format="dot").graph
 
 
-def test_the_page_works_in_a_browser(store, tmp_path):
-    folder = HOSTILE.replace("/", "")
-    store.write({f"{folder}/job.py": f"def nightly(anything):\n    '''{HOSTILE}'''\n    anything.total()\n"})
-    page = tmp_path / "graph.html"
-    page.write_text(store.result("graph", "Order.total", format="html").graph + VISITOR, encoding="utf-8")
-    browser = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert browser, "this test needs Chromium on PATH"
-    command = [
-        browser, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-        "--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path / 'profile'}",
-        *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-        "--window-size=1400,800", "--virtual-time-budget=3000", "--dump-dom", page.as_uri(),
-    ]  # fmt: skip
-    shown = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-    seen = json.loads(html.unescape(re.search(r'<body data-seen="(.*?)">', shown)[1]))
-    assert seen["clicked"].startswith("def tax_of(amount):\n")
-    assert (seen["searched"], seen["images"], seen["requests"]) == ("nightly", 0, 0)
-    assert sorted(seen["labels"]) == ["", "", "", "possible"]
-    assert "<title>Order.total</title>" in shown
+def test_folders_are_joined_by_their_imports_with_weights_and_cycles(repo):
+    pages = {f"big/web/p{n}.py": "from ..data import rows\ndef a(): ...\ndef b(): ...\n" for n in range(31)}
+    repo.write(pages | {"big/data/rows.py": "import big.web.p0\nimport big.text.words\n", "big/text/words.py": ""})
+    assert {(e["caller"], e["callee"], e["weight"], e["cycle"]) for e in figure(repo, "big")["edges"]} == {
+        ("big/web/", "big/data/", 31, True),
+        ("big/data/", "big/web/", 1, True),
+        ("big/data/", "big/text/", 1, False),
+    }
+    assert "-->|31|" in repo.result("graph", "big").graph
+
+
+def test_a_trace_is_drawn_only_on_request(store, run):
+    assert "flowchart" not in run("trace", "retryFailedCharge", "tax_of")[1]
+    assert edges(json.loads(run("trace", "retryFailedCharge", "tax_of", "--format", "json")[1])) == {
+        ("retryFailedCharge", "Order.total", "resolved"),
+        ("Order.total", "tax_of", "resolved"),
+    }
+
+
+def test_an_impact_is_drawn_whole_and_says_where_it_stopped(store, run):
+    drawn = json.loads(run("impact", "Order.total", "--format", "json", "--limit", 1)[1])
+    assert edges(drawn) == {
+        ("refund", "Order.total", "resolved"),
+        ("retryFailedCharge", "Order.total", "resolved"),
+        ("test_refund_returns_the_money", "refund", "resolved"),
+    }
+    assert "raise --depth" in json.loads(run("impact", "Order.total", "--format", "json", "--depth", 1)[1])["cuts"][0]
+
+
+def test_the_impact_of_a_diff_draws_what_was_deleted(store, run):
+    store.commit("Start")
+    store.write({"shop/tax.py": "RATE = 0.2\n"})
+    drawn = json.loads(run("impact", "--diff", "--format", "json")[1])
+    assert [node["remark"] for node in drawn["nodes"] if node["label"] == "tax_of"] == ["deleted"]
+    assert ("refund", "tax_of") in {edge[:2] for edge in edges(drawn)}

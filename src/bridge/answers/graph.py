@@ -1,58 +1,57 @@
 """`graph`: the neighbourhood of symbols, files or folders, as one drawing."""
 
-from dataclasses import dataclass, field
+from collections import Counter
 from functools import partial
 
-import msgspec
+from msgspec.structs import replace
 
-from bridge.graph.neighbours import callees_around, callers_around, nearest_first, surest
+from bridge.graph.neighbours import callees_around, callers_around, nearest_first
 from bridge.index.document import Entity
-from bridge.model.discovery import Arrow, GraphResult
-from bridge.model.figure import Drawing, Figure, Node
+from bridge.model.discovery import GraphResult
 from bridge.model.records import Answer
-from bridge.query.arrange import paged
 from bridge.query.query import Query
-from bridge.reading.selectors import Selected, select
-from bridge.search.overview import overview
+from bridge.query.sketch import MOST_SOURCE_LINES, Sketch
+from bridge.reading.selectors import Selected, entities_of, select
+from bridge.search.overview import Overview, overview
 from bridge.search.upkeep import with_catalogue
 from bridge.verbs import Graph
 
 _MOST_SYMBOLS_OF_A_FOLDER = 40
-_MOST_SOURCE_LINES = 400
-
-
-@dataclass
-class _Sketch:
-    nodes: dict[str, Node] = field(default_factory=dict[str, Node])
-    arrows: list[Arrow] = field(default_factory=list[Arrow])
-    contents: dict[str, Entity | list[str]] = field(default_factory=dict[str, Entity | list[str]])
-    """What a click on each node shows: a symbol's source, or a list of files."""
+_LINES_OF_A_FOLDED_FILE = 12
 
 
 async def graph(query: Query, verb: Graph) -> Answer[GraphResult]:
-    """The first result that is `ok` holds the `Drawing` as JSON, to which the front gives its format."""
     selected = await select(query.reader, verb.symbols, paths=True)
     found = [one for one in selected if one.status == "ok"]
-    sketch = _Sketch()
+    sketch = Sketch()
     starts: dict[Entity, None] = {}
+    folders: list[str] = []
     for one in found:
-        if (symbols := _symbols_of(query, one)) is not None:
+        if (symbols := _symbols_of(query, one)) is None:
+            folders.append(one.path or "")
+        else:
             starts |= dict.fromkeys(symbols)
-        elif not await _add_overview(query, sketch, one.path or ""):
+    if folders:
+        query.reader.account_for_unread([""], scope=query.scope)
+        files = {folder: _files(query, folder) for folder in folders}
+        survey = partial(overview, query.reader, query.binder, files)
+        if not (surveyed := await with_catalogue(query.reader, query.host, survey)):
             return query.answer(GraphResult(query=each.query, status="pending") for each in selected)
+        _add_overview(query, sketch, surveyed)
     await _add_calls(query, sketch, list(starts), verb.depth)
-    arrows = list(paged(verb, list(dict.fromkeys(sketch.arrows))))
-    ends = {end for arrow in arrows for end in (arrow.caller, arrow.callee)}
-    nodes = [node for node in sketch.nodes.values() if node.asked or node.id in ends]
-    figure = Figure(title=", ".join(dict.fromkeys(one.query for one in found)), nodes=nodes, edges=arrows)
-    sources = {node.id: _source(sketch.contents[node.id]) for node in nodes if verb.format == "html"}
-    counts = {"total": len(set(sketch.arrows)), "nodes": len(nodes), "drawn": len(arrows)}
-    return query.answer(
-        one.result(GraphResult, "", graph=msgspec.json.encode(Drawing(figure, sources)).decode(), **counts)
-        if found and one is found[0]
-        else one.result(GraphResult)
+    total = len(sketch)
+    sketch.keep(verb.offset, verb.limit)
+    title = ", ".join(dict.fromkeys(one.query for one in found))
+    counts = {"total": total, "nodes": len(sketch.figure(title).nodes), "drawn": len(sketch)}
+    unseen = await query.graph.unseen(entities_of([one for one in found if one.entity in starts]))
+    results = [
+        replace(
+            one.result(GraphResult, "", **counts) if found and one is found[0] else one.result(GraphResult),
+            unseen=unseen.get(one.entity, ()) if one.entity else (),
+        )
         for one in selected
-    )
+    ]
+    return query.answer(await sketch.attached(results, verb.format, title))
 
 
 def _files(query: Query, path: str) -> list[str]:
@@ -76,53 +75,26 @@ def _symbols_of(query: Query, selected: Selected) -> list[Entity] | None:
     return symbols or ([selected.entity] if selected.entity else [])
 
 
-async def _add_calls(query: Query, sketch: _Sketch, starts: list[Entity], depth: int) -> None:
+async def _add_calls(query: Query, sketch: Sketch, starts: list[Entity], depth: int) -> None:
     near = nearest_first(
         await callees_around(query.reader, query.graph, starts, depth)
         + await callers_around(query.reader, query.graph, starts, depth)
     )
-    links = surest(one.edge for one in near)
-    asked = set(starts)
-    for entity in (*starts, *(end for link in links for end in link[:2])):
-        sketch.contents.setdefault(entity.id, entity)
-        sketch.nodes.setdefault(entity.id, _node(entity, asked=entity in asked))
-    sketch.arrows += [Arrow(caller=one.dependent.id, callee=one.target.id, confidence=one.confidence) for one in links]
+    for entity in starts:
+        sketch.add_symbol(entity, asked=True)
+    sketch.add_edges(one.edge for one in near)
 
 
-def _node(entity: Entity, *, asked: bool) -> Node:
-    declaration = entity.declaration
-    return Node(
-        id=entity.id,
-        label=declaration.qualified or entity.name,
-        kind=entity.kind,
-        path=entity.path,
-        line=declaration.line,
-        signature=declaration.signature,
-        test=entity.is_test,
-        asked=asked,
-    )
-
-
-async def _add_overview(query: Query, sketch: _Sketch, folder: str) -> bool:
-    query.reader.account_for_unread([""], scope=query.scope)
-    if not (
-        found := await with_catalogue(
-            query.reader, query.host, partial(overview, query.reader, query.binder, folder, _files(query, folder))
-        )
-    ):
-        return False
-    contents, arrows = found
-    for node, files in contents.items():
-        if node.asked or node.id not in sketch.nodes:
-            sketch.nodes[node.id] = node
-            sketch.contents[node.id] = query.reader.document(node.path).module if node.kind == "file" else files
-    sketch.arrows += arrows
-    return True
-
-
-def _source(content: Entity | list[str]) -> tuple[int, str]:
-    if isinstance(content, list):
-        return 0, "\n".join(content)
-    first, last = content.document.line_of(content.part.start), content.declaration.end_line
-    shown = min(last, first + _MOST_SOURCE_LINES - 1)
-    return first, content.document.lines(first, shown) + (f"\n… {last - shown} more lines" if shown < last else "")
+def _add_overview(query: Query, sketch: Sketch, found: Overview) -> None:
+    sketch.files = Sketch()
+    for part in found.parts:
+        sketch.add_node(part)
+    for file in found.files.values():
+        lines = MOST_SOURCE_LINES if file.part_of == file.id else _LINES_OF_A_FOLDED_FILE * file.asked
+        sketch.files.add_node(file, query.reader.document(file.path).module, lines)
+    pairs = [(found.files[use.caller].part_of, found.files[use.callee].part_of) for use in found.uses]
+    weights = Counter(pairs)
+    for pair, use in sorted(zip(pairs, found.uses, strict=True), key=lambda one: -weights[one[0]]):
+        sketch.files.link(use.caller, use.callee, use.confidence, use.lines)
+        if pair[0] != pair[1]:
+            sketch.link(*pair, use.confidence, weight=weights[pair])

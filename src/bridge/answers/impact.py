@@ -18,6 +18,7 @@ from bridge.model.errors import UsageError
 from bridge.model.records import CONFIDENCES, Answer, Route, weakest
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
+from bridge.query.sketch import Sketch
 from bridge.reading.pacing import paced
 from bridge.reading.selectors import Selected, entities_of, select
 from bridge.routes.reverse import routes_to
@@ -34,26 +35,30 @@ async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
     selected = await select(query.reader, verb.symbols) if listed(verb.symbols) else []
     direct = await query.dependents.of_changed(entities_of(selected))
     unseen = await query.graph.unseen(entities_of(selected))
+    sketch = Sketch()
     results = [
-        replace(await _of_symbol(query, verb, one, direct), unseen=unseen[one.entity] if one.entity else ())
+        replace(await _of_symbol(query, verb, sketch, one, direct), unseen=unseen[one.entity] if one.entity else ())
         for one in selected
     ]
     if verb.diff:
-        results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff))
-    return query.answer(results)
+        results.append(await _of_diff(query, verb, sketch, "HEAD" if verb.diff is True else verb.diff))
+    title = "impact of " + ", ".join(dict.fromkeys(result.query for result in results))
+    return query.answer(await sketch.attached(results, verb.format, title))
 
 
-async def _of_symbol(query: Query, verb: Impact, one: Selected, direct: dict[Entity, list[Edge]]) -> ImpactResult:
+async def _of_symbol(
+    query: Query, verb: Impact, sketch: Sketch, one: Selected, direct: dict[Entity, list[Edge]]
+) -> ImpactResult:
     if not (entity := one.entity):
         return one.result(ImpactResult)
     spread = Spread(query.dependents, effort=_EFFORT)
     members = query.dependents.members(entity)
     await spread.run({entity: direct[entity]}, verb.depth, members)
     names = quotable_names([member for member in members if not member.is_member] if entity.is_file else [entity])
-    return await _filled(query, verb, one.result(ImpactResult), spread, names, [entity.path])
+    return await _filled(query, verb, sketch, one.result(ImpactResult), spread, names, [entity.path])
 
 
-async def _of_diff(query: Query, verb: Impact, which: str) -> ImpactResult:
+async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> ImpactResult:
     git = query.git
     diff = await git.run(partial(read_diff, query.reader, git.history, which)) or Diff()
     spread = Spread(query.dependents, effort=3 * _EFFORT)
@@ -73,17 +78,26 @@ async def _of_diff(query: Query, verb: Impact, which: str) -> ImpactResult:
         entity for entity in (*diff.gone, *named) if entity.id not in added and not entity.declaration.local
     )
     names |= {posixpath.basename(path): {posixpath.basename(posixpath.dirname(path))} for path in diff.other_files}
+    changes = {row.id: row.change for row in diff.rows}
+    for entity in (*diff.present, *diff.gone):
+        sketch.add_symbol(entity, asked=True, remark=changes.get(entity.id, ""))
     result = ImpactResult(
         query=f"diff {which}",
         changed=tuple(diff.rows[: verb.limit or None]),
         files=tuple(diff.other_files[: verb.limit or None]),
         totals={"changed": len(diff.rows), "files": len(diff.other_files)},
     )
-    return await _filled(query, verb, result, spread, names, diff.paths)
+    return await _filled(query, verb, sketch, result, spread, names, diff.paths)
 
 
 async def _filled(
-    query: Query, verb: Impact, result: ImpactResult, spread: Spread, names: dict[str, set[str]], paths: list[str]
+    query: Query,
+    verb: Impact,
+    sketch: Sketch,
+    result: ImpactResult,
+    spread: Spread,
+    names: dict[str, set[str]],
+    paths: list[str],
 ) -> ImpactResult:
     chains = [c for c in spread.chains.values() if query.scope.admits_symbol(c.entity)]
     rows = [_row(chain, chain.via) async for chain in paced(sorted(_affected(chains), key=_rank)) if chain.via]
@@ -92,6 +106,8 @@ async def _filled(
     (mentions,) = await arrange(query.git, verb, [await mentions_of(query.reader, names)])
     (routes,) = await arrange(query.git, verb, [await _routes(query, spread)])
     owners = await query.git.owners([*paths, *(row.path for row in affected.every)])
+    if verb.format != "text":
+        sketch.add_spread(spread, {row.id for row in (*affected.every, *tests.every)})
     totals = {"tests": len(tests.every), "mentions": len(mentions.every), "routes": len(routes.every)}
     return replace(
         result,

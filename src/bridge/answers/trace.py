@@ -6,6 +6,7 @@ from bridge.model.records import CONFIDENCES, Answer
 from bridge.model.symbols import TraceResult
 from bridge.query.arrange import arrange, paged
 from bridge.query.query import Query
+from bridge.query.sketch import Sketch
 from bridge.reading.selectors import checked_selectors, select
 from bridge.verbs import Trace
 
@@ -53,4 +54,11 @@ async def trace(query: Query, verb: Trace) -> Answer[TraceResult]:
         ran_out=search.exhausted,
         unseen=unseen,
     )
-    return query.answer([result])
+    sketch = Sketch()
+    for end in (start, goal):
+        sketch.add_symbol(end, asked=True)
+    for path, found in zip(paths, marked, strict=True):
+        sketch.add_edges(path if found else (), asked=True)
+    if result.detail or not (kept or result.exhausted):
+        sketch.cuts.append(result.detail or f"no path was found in {search.depth} steps, but there may be one")
+    return query.answer(await sketch.attached([result], verb.format, result.query))

@@ -5,16 +5,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from bridge.model.records import Answer
-from bridge.verbs import AnswerT, Context, Graph, Show, Verb
+from bridge.verbs import AnswerT, Context, Show, Verb
 
 
 def finished(answer: AnswerT, verb: Verb[AnswerT]) -> AnswerT:
     asked: object = verb
     whole: Answer[Any] = answer
-    if isinstance(asked, Graph):
+    if (form := getattr(asked, "format", "text")) != "text":
         from bridge.front.drawing.formats import drawn
 
-        results = [drawn(result, asked) for result in whole.results]
+        results = drawn(whole, form)
     elif isinstance(asked, Context):
         from bridge.front.packing.context import packed
 

@@ -61,6 +61,8 @@ class ImpactResult(Result, frozen=True, kw_only=True):
     """The lengths of the other lists before `limit`."""
     beyond: int = 0
     """Affected symbols at the last depth, whose users were not looked for."""
+    graph: str | None = None
+    """The drawing that `format` asked for. The first result that is `ok` has it, for all."""
 
 
 class TestsResult(Result, frozen=True, kw_only=True):

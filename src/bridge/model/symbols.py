@@ -66,6 +66,8 @@ class TraceResult(Result, frozen=True, kw_only=True):
     """No call was left that could be followed, so a greater depth finds no more."""
     exhausted: bool = False
     """The search ran out of symbols to visit, not out of depth."""
+    graph: str | None = None
+    """The drawing that `format` asked for."""
 
 
 class RoutesResult(Result, frozen=True, kw_only=True):

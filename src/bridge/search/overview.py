@@ -1,12 +1,16 @@
-"""A large folder as its files or subfolders, and which of them use which."""
+"""Large folders as their files or subfolders, and which files use which."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bridge.binding.binder import Binder, Binding
-from bridge.model.discovery import Arrow
-from bridge.model.figure import Node
+from bridge.graph.file_imports import imports_in
+from bridge.model.figure import FigureEdge, Node
 from bridge.model.records import Confidence
+from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.search.catalogue import Catalogue
 from bridge.search.folders import parts_of
@@ -14,72 +18,93 @@ from bridge.search.usage import Usage, usage_of
 
 _MOST_FILES = 30
 _MOST_PARTS = 24
-_MOST_OUTSIDE = 20
+_MOST_OUTSIDE = 16
 _SITES_ASKED = 3
 
-Contents = dict[Node, list[str]]
-"""The files that each node stands for."""
+Sites = dict[tuple[str, str], list[int]]
+"""By a file and one that it uses: the offsets at which it does."""
 
 
-async def overview(
-    reader: Reader, binder: Binder, folder: str, files: list[str], catalogue: Catalogue
-) -> tuple[Contents, list[Arrow]]:
-    """Names suggest the edges, and a server is asked about a few sites of each."""
-    inside = set(files)
-    uses = list(_uses(reader, catalogue, await usage_of(catalogue), inside))
-    outside = sorted({path for user, _, used in uses for path in (user, used)} - inside)
+class Overview(NamedTuple):
+    parts: list[Node]
+    files: dict[str, Node]
+    uses: list[FigureEdge]
+    """Between files."""
+
+
+async def overview(reader: Reader, binder: Binder, folders: Mapping[str, list[str]], catalogue: Catalogue) -> Overview:
+    """`folders` has the files of each. A use has at least one end among them."""
+    inside = {path for files in folders.values() for path in files}
+    uses = await _uses(reader, binder, catalogue, inside)
+    outside = sorted({path for use in uses for path in (use.caller, use.callee)} - inside)
     contents = _parts(catalogue, "", outside, _MOST_OUTSIDE, asked=False)
-    if len(files) > _MOST_FILES:
-        contents = _parts(catalogue, folder, files, _MOST_PARTS, asked=True) | contents
-    if sum(node.asked for node in contents) <= 1:
-        own = {_file(catalogue, folder, path): [path] for path in files}
-        contents = own | {node: paths for node, paths in contents.items() if not node.asked}
-    node_of = {path: node for node, paths in contents.items() for path in paths}
-    sites: defaultdict[tuple[Node, Node], list[tuple[str, int]]] = defaultdict(list)
-    for user, offset, used in uses:
-        if node_of[user] != node_of[used]:
-            sites[node_of[user], node_of[used]].append((user, offset))
-    places = {
-        pair: [reader.document(user).place(offset) for user, offset in found[:_SITES_ASKED]]
-        for pair, found in sorted(sites.items(), key=lambda item: -len(item[1]))
+    for folder, files in folders.items():
+        parts = _parts(catalogue, folder, files, _MOST_PARTS, asked=True) if len(files) > _MOST_FILES else {}
+        contents |= parts if len(parts) > 1 else {_file(catalogue, folder, path, True): [path] for path in files}
+    nodes = {
+        path: replace(_file(catalogue, "", path, part.asked), part_of=part.id)
+        for part, paths in contents.items()
+        for path in paths
     }
+    kept = {node.part_of for node in nodes.values()}
+    return Overview([part for part in contents if part.id in kept], nodes, uses)
+
+
+async def _uses(reader: Reader, binder: Binder, catalogue: Catalogue, inside: set[str]) -> list[FigureEdge]:
+    """Imports are resolved from the tree. A server is asked about names that need none, as within a Go package."""
+
+    def is_wanted(pair: tuple[str, str]) -> bool:
+        admitted = (reader.scope.admits(path, test=path in catalogue.tests) for path in pair)
+        return not inside.isdisjoint(pair) and all(admitted)
+
+    def edge(pair: tuple[str, str], offsets: list[int], confidence: Confidence) -> FigureEdge:
+        lines = tuple(map(reader.document(pair[0]).line_of, offsets))
+        return FigureEdge(caller=pair[0], callee=pair[1], confidence=confidence, lines=lines)
+
+    usage = await usage_of(catalogue)
+    named = await _named(usage)
+    imported: Sites = defaultdict(list)
+    async for user in paced(sorted(catalogue.content_of)):
+        for offset, files in imports_in(reader.snapshot, user):
+            # Of a package's files, those whose symbols the user names.
+            meant = [file for file in files if (user, file) in named] or files[:1]
+            for pair in filter(is_wanted, ((user, file) for file in meant)):
+                imported[pair].append(offset)
+    unexplained = filter(is_wanted, sorted(usage.without_import - imported.keys()))
+    places = {pair: [reader.document(pair[0]).place(at) for at in named[pair][:_SITES_ASKED]] for pair in unexplained}
     bindings = await binder.bind(place for asked in places.values() for place in asked)
-    arrows = [
-        Arrow(caller=user.id, callee=used.id, confidence=confidence)
-        for (user, used), asked in places.items()
-        if (confidence := _confidence(reader, [bindings[place] for place in asked], contents[used]))
-        or (len(sites[user, used]) > _SITES_ASKED and (confidence := "possible"))
+    return [edge(pair, offsets, "resolved") for pair, offsets in imported.items()] + [
+        edge(pair, named[pair], confidence)
+        for pair, asked in places.items()
+        if (confidence := _confidence(reader, [bindings[place] for place in asked], pair[1]))
+        or (len(named[pair]) > _SITES_ASKED and (confidence := "possible"))
     ]
-    return contents, arrows
 
 
-def _uses(reader: Reader, catalogue: Catalogue, usage: Usage, inside: set[str]) -> Iterable[tuple[str, int, str]]:
-    """Each user of a symbol, the place in it, and the symbol's file, where either file is inside."""
-    for symbol, users in sorted(usage.users.items()):
-        for user, offset in sorted(users.items()):
-            ends = (user, symbol.path)
-            if not inside.isdisjoint(ends) and all(
-                reader.scope.admits(one, test=one in catalogue.tests) for one in ends
-            ):
-                yield user, offset, symbol.path
+async def _named(usage: Usage) -> Sites:
+    sites: Sites = defaultdict(list)
+    async for symbol, users in paced(sorted(usage.users.items())):
+        for user, offset in users.items():
+            sites[user, symbol.path].append(offset)
+    return sites
 
 
-def _file(catalogue: Catalogue, folder: str, path: str) -> Node:
+def _file(catalogue: Catalogue, folder: str, path: str, asked: bool) -> Node:
     label = path.removeprefix(f"{folder}/")
-    return Node(id=path, label=label, kind="file", path=path, test=path in catalogue.tests, asked=True)
+    return Node(id=path, label=label, kind="file", path=path, test=path in catalogue.tests, asked=asked)
 
 
-def _parts(catalogue: Catalogue, top: str, paths: list[str], most: int, *, asked: bool) -> Contents:
+def _parts(catalogue: Catalogue, top: str, paths: list[str], most: int, *, asked: bool) -> dict[Node, list[str]]:
     weights = {path: float(path not in catalogue.secondary) for path in paths}
-    contents: Contents = {}
+    contents: dict[Node, list[str]] = {}
     for folder, files in parts_of(top, weights, most).items():
         name, test = f"{folder or '.'}/", catalogue.tests.issuperset(files)
         contents[Node(id=name, label=name, kind="folder", path=folder, test=test, asked=asked)] = files
     return contents
 
 
-def _confidence(reader: Reader, bindings: list[Binding], files: list[str]) -> Confidence | None:
-    if any(symbol.path in files for binding in bindings for symbol in binding.symbols):
+def _confidence(reader: Reader, bindings: list[Binding], file: str) -> Confidence | None:
+    if any(symbol.path == file for binding in bindings for symbol in binding.symbols):
         return "resolved"
     for binding in bindings:
         if binding.gap:

@@ -26,6 +26,8 @@ class Usage:
     def __init__(self, catalogue: Catalogue) -> None:
         self.users: defaultdict[SharedName, dict[str, int]] = defaultdict(dict)
         """For each symbol, the other files that name it, each with the offset of one such place."""
+        self.without_import: set[tuple[str, str]] = set()
+        """Each file that names another's symbol with no import of the name, and that other file."""
         self.declared: dict[str, list[SharedName]] = {}
         self.lines: dict[str, int] = {}
         self._catalogue = catalogue
@@ -45,6 +47,8 @@ class Usage:
                 meant = self._meant(path, links, mention, namesakes)
                 for symbol in meant if len(meant) <= _MOST_NAMESAKES else ():
                     self.users[symbol].setdefault(path, mention.offset)
+                    if not mention.source:
+                        self.without_import.add((path, symbol.path))
 
     def users_of_file(self, path: str) -> set[str]:
         return {user for symbol in self.declared[path] for user in self.users.get(symbol, ())}

@@ -3,18 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from bridge.model.figure import Figure, Node
+from bridge.model.figure import Figure, FigureEdge, Node
 from bridge.model.records import Confidence
 
 # Mermaid reads a label as Markdown, where an underscore that ends a word closes an emphasis.
 _MERMAID_MARKUP = re.compile(r"[^\w ./()-]|_(?!_*[^\W_])|^\W|(?<=\d)[.)](?= )")
-_MERMAID_ARROWS: dict[Confidence, str] = {"resolved": "-->", "dispatch": "-->|dispatch|", "possible": "-.->|possible|"}
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", **dict.fromkeys(map(chr, range(32)), " ")})
-_DOT_STYLES: dict[Confidence, str] = {
-    "resolved": "",
-    "dispatch": ' [label="dispatch", style=dashed]',
-    "possible": ' [label="possible", style=dotted]',
-}
+_DOT_STYLES: dict[Confidence, str] = {"resolved": "", "dispatch": ", style=dashed", "possible": ", style=dotted"}
 
 
 def mermaid(figure: Figure) -> str:
@@ -26,7 +21,9 @@ def mermaid(figure: Figure) -> str:
     for number, (path, nodes) in enumerate(_groups(figure)):
         rows = [f"  {names[node.id]}[{quoted(node.label)}]" for node in nodes]
         lines += [f"  subgraph f{number}[{quoted(path)}]", *(f"  {row}" for row in rows), "  end"] if path else rows
-    lines += [f"  {names[e.caller]} {_MERMAID_ARROWS[e.confidence]} {names[e.callee]}" for e in figure.edges]
+    for edge, label in _labelled(figure):
+        arrow = ("-.->" if edge.confidence == "possible" else "-->") + f"|{label}|" * bool(label)
+        lines.append(f"  {names[edge.caller]} {arrow} {names[edge.callee]}")
     if asked := [names[node.id] for node in figure.nodes if node.asked]:
         lines += ["  classDef asked stroke-width:3px", f"  class {','.join(asked)} asked"]
     return "\n".join(lines) + "\n"
@@ -42,8 +39,18 @@ def dot(figure: Figure) -> str:
         rows = [f"  {names[node.id]} [label={quoted(node.label)}{', penwidth=3' * node.asked}];" for node in nodes]
         heading = f"  subgraph cluster_{number} {{ label={quoted(path)};"
         lines += [heading, *(f"  {row}" for row in rows), "  }"] if path else rows
-    lines += [f"  {names[edge.caller]} -> {names[edge.callee]}{_DOT_STYLES[edge.confidence]};" for edge in figure.edges]
+    for edge, label in _labelled(figure):
+        style = f' [label="{label}"{_DOT_STYLES[edge.confidence]}]' * bool(label)
+        lines.append(f"  {names[edge.caller]} -> {names[edge.callee]}{style};")
     return "\n".join([*lines, "}"]) + "\n"
+
+
+def _labelled(figure: Figure) -> Iterator[tuple[FigureEdge, str]]:
+    """An edge says its confidence unless that is `resolved`, and an edge of a folder its weight."""
+    folders = {node.id for node in figure.nodes if node.kind == "folder"}
+    for edge in figure.edges:
+        weighed = edge.weight > 1 and not folders.isdisjoint((edge.caller, edge.callee))
+        yield edge, f"{edge.confidence * (edge.confidence != 'resolved')} {str(edge.weight) * weighed}".strip()
 
 
 def _names(figure: Figure) -> dict[str, str]:

@@ -1,36 +1,48 @@
-"""A figure as one HTML page that needs nothing else."""
+"""A drawing as one HTML page that needs nothing else."""
 
 import html
-from collections.abc import Mapping
-from importlib.util import find_spec
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import msgspec
 
-from bridge.model.errors import BridgeError
-from bridge.model.figure import Figure
+from bridge.front.drawing.layers import layers_of
+from bridge.model.figure import Drawing
+from bridge.model.records import Answer
 
-# The gravis wheel ships vis-network's browser build, and is far smaller than others that do. It is never imported.
-_LIBRARY = "_internal/plotting/third_party/vis-network/vis-network.min.def.js"
+_SCRIPTS = ("graph.js", "groups.js", "picture.js", "pane.js", "page.js")
 
 
-def page(figure: Figure, sources: Mapping[str, tuple[int, str]]) -> str:
-    """`sources` has, by a node's id, the text to show for it and the number of that text's first line, or 0."""
-    here = Path(__file__).parent
-    data = msgspec.json.encode({"figure": figure, "sources": sources}).decode()
-    return Template((here / "page.html").read_text(encoding="utf-8")).substitute(
-        title=html.escape(figure.title),
+def page(drawing: Drawing, answer: Answer[Any]) -> str:
+    data = {
+        "figure": drawing.figure,
+        "files": drawing.files,
+        "sources": drawing.sources,
+        "layers": layers_of(drawing.figure),
+        "warnings": list(_warnings(drawing, answer)),
+        "notes": answer.notes,
+    }
+    return Template(_asset("page.html")).substitute(
+        title=html.escape(drawing.figure.title),
         # With no `<` in it, nothing in the data can end its element.
-        data=data.replace("<", "\\u003c"),
-        library=_library(),
-        script=(here / "page.js").read_text(encoding="utf-8"),
+        data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
+        style=_asset("page.css"),
+        script="\n".join(map(_asset, _SCRIPTS)),
     )
 
 
-def _library() -> str:
-    spec = find_spec("gravis")
-    file = Path(spec.origin).parent / _LIBRARY if spec and spec.origin else None
-    if not file or not file.is_file():
-        raise BridgeError("--format html needs the graph library in the package gravis 0.1.0; install codebridge again")
-    return file.read_text(encoding="utf-8")
+def _warnings(drawing: Drawing, answer: Answer[Any]) -> Iterator[str]:
+    """A page is passed on without the command's other output, so it must say by itself what it lacks."""
+    for gap in answer.gaps:
+        yield f"Incomplete: {gap.detail}" + f". Fix: {gap.fix}" * bool(gap.fix)
+    yield from (f"Cut: {cut}" for cut in drawing.figure.cuts)
+    for result in answer.results:
+        if result.status != "ok":
+            yield f"Not drawn: {result.query} is {result.status.replace('_', ' ')}"
+        yield from (f"Also reached in a way that has no arrow: {result.query}: {one.detail}" for one in result.unseen)
+
+
+def _asset(name: str) -> str:
+    return (Path(__file__).parent / "assets" / name).read_text(encoding="utf-8")
