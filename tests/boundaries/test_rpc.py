@@ -83,7 +83,7 @@ def test_a_trace_crosses_from_typescript_to_python(notes):
         """,
         "page.ts": 'import { api } from "./api";\nexport function onClick() { return api.createNote({}); }\n',
     })  # fmt: skip
-    (path,) = notes.result("trace", "onClick", "store").paths
+    (path,) = notes.result("trace", ["onClick", "store"]).paths
     assert (path[0].callee, path[0].through) == ("server.py::Notes.CreateNote", "rpc")
     callees = {row.callee for row in notes.result("callees", "onClick").callees}
     assert callees == {"notes.proto::NoteService.CreateNote", "server.py::Notes.CreateNote"}

@@ -117,6 +117,9 @@ class RpcBoundary(Boundary):
 
     def _unbound(self, source: Entity, site: Occurrence, binding: Binding, origin: str) -> list[Crossing]:
         family, through = self._snapshot.family_of(site.document.path), _through(source)
+        outer = source.parent if source.is_type and not generators()[family].nested else None
+        if outer and site.receiver and site.receiver.word != outer.name:
+            return []
         rivals = self._rivals(source, (source.is_type and module_of(site)) or hints_of(site.document))
         if source not in rivals:
             return []
