@@ -2,6 +2,7 @@
 
 from bridge.flow.cells import Cell
 from bridge.flow.code import is_model, module_of_model
+from bridge.flow.injected import InjectedValues
 from bridge.flow.parts import Evaluating
 from bridge.flow.reaching import PARAMETER, reaching
 from bridge.flow.values import (
@@ -31,6 +32,7 @@ class VariableValues:
     def __init__(self, flow: Evaluating) -> None:
         self._flow = flow
         self._solver = flow.solver
+        self._injected = InjectedValues(flow)
 
     def named(self, variable: Variable, frame: Frame | None) -> Cell:
         name, scope = variable.name, variable.scope
@@ -185,6 +187,8 @@ class VariableValues:
             return solver.add(cell, Rest(scope, parameter, frame))
         if parameter.position == 0 and self._takes_receiver(scope, frame):
             return solver.watch(self._receiver(scope, frame), cell)
+        if self._injected.fill(cell, scope, parameter):
+            return None
         if parameter.default:
             solver.watch(flow.value(parameter.default, frame and frame.closure), cell)
         if parameter.annotation and not (frame and frame.arrival):

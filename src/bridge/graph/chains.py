@@ -32,7 +32,7 @@ def via_of(edge: Edge) -> Via:
     """As `impact` names it."""
     if edge.kind == "dangling":
         return "dangling" if edge.site else "implicit"
-    kind = edge.site.role if edge.site and edge.kind == "call" else edge.kind
+    kind = edge.site.role if edge.site and edge.kind == "call" and edge.through != "injection" else edge.kind
     return _VIA_BY_REASON.get(edge.reason) or _VIA_BY_KIND.get(kind) or cast("Via", kind)
 
 

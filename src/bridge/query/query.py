@@ -21,6 +21,7 @@ from bridge.graph.sources.harness import HarnessSource
 from bridge.graph.sources.implicit import ImplicitSource
 from bridge.graph.sources.imports import ImportSource
 from bridge.graph.sources.inheritance import InheritanceSource
+from bridge.graph.sources.injection import InjectionSource
 from bridge.graph.sources.names.source import NameSource
 from bridge.graph.sources.strings import StringSource
 from bridge.graph.sources.unparsed import UnparsedSource
@@ -56,12 +57,14 @@ class Query:
         from bridge.graph.sources.openings.source import OpeningSource
 
         reader, servers, binder, hierarchy = self.reader, self.servers, self.binder, self.hierarchy
+        names = NameSource(reader, servers, binder, hierarchy, self.overrides)
         sources = [
-            NameSource(reader, servers, binder, hierarchy, self.overrides),
+            names,
             FlowSource(reader, binder, hierarchy),
             BoundarySource(RpcBoundary(reader, binder, self.services), self.caveats),
             BoundarySource(ExportBoundary(reader, binder), self.caveats),
             BoundarySource(AccessorBoundary(reader, binder, hierarchy), self.caveats),
+            InjectionSource(reader, binder, hierarchy, names),
             ImportSource(reader, servers),
             # These two guess where nothing else uses a symbol, so they follow the sources that find uses.
             StringSource(reader),

@@ -24,3 +24,25 @@
 
 ; A keyword, which names no variable.
 (keyword_argument name: (identifier) @label)
+
+; FastAPI. A provider is named in `Depends`, or is the annotation beside an empty `Depends()`.
+$asks = [(identifier) @_asks (attribute attribute: (identifier) @_asks)]
+$provider = [(identifier) @provider (attribute attribute: (identifier) @provider)]
+((call function: $asks arguments: (argument_list . [$provider (call function: $provider)]))
+  (#any-of? @_asks "Depends" "Security"))
+((call function: $asks arguments: (argument_list (keyword_argument name: (_) @_key value: [$provider (call function: $provider)])))
+  (#any-of? @_asks "Depends" "Security") (#eq? @_key "dependency"))
+([
+  (typed_default_parameter type: (type $provider) value: (call) @_asks)
+  (assignment type: (type $provider) right: (call) @_asks)
+  (type_parameter . (type $provider) (type (call) @_asks))
+  (subscript value: (_) . subscript: $provider subscript: (call) @_asks)
+] (#match? @_asks "(^|\\.)Depends\\(\\)$"))
+[
+  (typed_parameter type: (type [(identifier) @asked_type (attribute attribute: (identifier) @asked_type)]))
+  (typed_default_parameter type: (type [(identifier) @asked_type (attribute attribute: (identifier) @asked_type)]))
+]
+((call function: (attribute attribute: (identifier) @_includes) arguments: (argument_list . [
+  (identifier) @included (attribute attribute: (identifier) @included)
+  (keyword_argument value: [(identifier) @included (attribute attribute: (identifier) @included)])
+])) @inclusion (#eq? @_includes "include_router"))
