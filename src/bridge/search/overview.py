@@ -39,7 +39,8 @@ async def overview(reader: Reader, binder: Binder, folders: Mapping[str, list[st
     outside = sorted({path for use in uses for path in (use.caller, use.callee)} - inside)
     contents = _parts(catalogue, "", outside, _MOST_OUTSIDE, asked=False)
     for folder, files in folders.items():
-        parts = _parts(catalogue, folder, files, _MOST_PARTS, asked=True) if len(files) > _MOST_FILES else {}
+        is_small = len(set(files) - catalogue.tests) <= _MOST_FILES and len(files) <= 2 * _MOST_FILES
+        parts = {} if is_small else _parts(catalogue, folder, files, _MOST_PARTS, asked=True)
         contents |= parts if len(parts) > 1 else {_file(catalogue, folder, path, True): [path] for path in files}
     nodes = {
         path: replace(_file(catalogue, "", path, part.asked), part_of=part.id)
