@@ -171,3 +171,17 @@ def test_contents_that_the_index_has_dropped_are_removed(repo, run, monkeypatch)
     with closing(sqlite3.connect(tables_file())) as db:
         assert db.execute("SELECT count(*) FROM contents").fetchone() == (61,)
         assert db.execute("SELECT count(*) FROM postings WHERE term LIKE 'old%'").fetchone() == (0,)
+
+
+def test_a_class_that_is_spelled_out_lifts_its_methods(repo):
+    method = "    def flush(self):\n        return self.pending_rows\n"
+    repo.write({"a.py": f"class Writer_log:\n{method}class LogWriter:\n{method}"})
+    hits = [one.id for one in repo.result("search", "pending rows are lost by `LogWriter`").symbols]
+    assert hits.index("a.py::LogWriter.flush") < hits.index("a.py::Writer_log.flush")
+
+
+def test_the_file_that_the_matching_tests_are_named_after_comes_first(repo):
+    code = "def run(rows):\n    return sorted(rows)\n"
+    repo.write({"a.py": code, "zip.py": code, "tests/test_zip.py": "def test_rows_are_sorted_twice(): ...\n"})
+    hits = repo.result("search", "rows are sorted twice").symbols
+    assert [one.path for one in hits if one.name == "run"] == ["zip.py", "a.py"]

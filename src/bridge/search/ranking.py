@@ -14,6 +14,7 @@ from bridge.model.passages import PASSAGE_BITS
 from bridge.reading.scope import Scope
 from bridge.search.catalogue import Catalogue, Entry
 from bridge.search.matching import Matching, path_words
+from bridge.search.nearby import best_names, lift_for_calling, tested_modules
 from bridge.search.question import Question
 from bridge.search.words import words_of
 
@@ -47,6 +48,13 @@ class Signals(NamedTuple):
     """Its reciprocal rank by embeddings."""
     topic: float
     spelled_out: float
+    owner_spelled_out: float
+    module_spelled_out: float
+    """The question spells out its class or its module, as in `Order.total` or `shop.orders`."""
+    coverage: float
+    """Having much of the question counts for more than having one word often."""
+    tested_file: float
+    """The share of the best matching tests that are in a file named after its own."""
     is_the_question: float
     """Its name has the question's words and no others."""
     called_by_hits: float
@@ -74,6 +82,10 @@ _WEIGHTS = Signals(
     meaning=3.5,
     topic=3,
     spelled_out=1.5,
+    owner_spelled_out=4,
+    module_spelled_out=3,
+    coverage=6,
+    tested_file=0.7,
     is_the_question=14,
     called_by_hits=1.5,
     called_by_tests=1,
@@ -98,7 +110,9 @@ class Hit(NamedTuple):
 def ranked(catalogue: Catalogue, question: Question, scope: Scope, similar: Mapping[int, float]) -> list[Hit]:
     """`similar` has the passages that are nearest in meaning, in order."""
     scorer = _Scorer(catalogue, question, scope, similar)
-    hits = [Hit(entry, scorer.score(entry), scorer.coverage(entry)) for entry in scorer.entries]
+    scored = [(entry, scorer.score(entry)) for entry in scorer.entries]
+    called = best_names([one for one in scored if not (one[0].card.test or one[0].path in catalogue.secondary)])
+    hits = [Hit(entry, score + lift_for_calling(entry, called), scorer.coverage(entry)) for entry, score in scored]
     return sorted(hits, key=lambda hit: (-hit.score, hit.entry.path, hit.entry.card.line))
 
 
@@ -121,7 +135,10 @@ class _Scorer:
         # A sentence is mostly about behaviour. A word or two may as well mean a class or a constant.
         self._heft = _TERSE_HEFT if question.is_terse else 1
         self._by_hits = self._lent([entry for entry in self.entries if not self._is_secondary(entry)])
-        self._by_tests = self._lent([entry for entry in self.entries if catalogue.is_test(entry)])
+        tests = [entry for entry in self.entries if catalogue.is_test(entry)]
+        self._by_tests = self._lent(tests)
+        self._tested = tested_modules((test.path, matching.scores.get(test.passage, 0)) for test in tests)
+        self._spelled_parts = {part for name in question.names for part in name}
 
     def score(self, entry: Entry) -> float:
         score = sum(map(mul, self.signals(entry), _WEIGHTS))
@@ -163,6 +180,10 @@ class _Scorer:
             meaning=self._meanings.get(entry.passage, 0),
             topic=file.topic,
             spelled_out=self._spelled_out(entry, owners),
+            owner_spelled_out=not self._spelled_parts.isdisjoint(owners),
+            module_spelled_out=module_stem(entry.path) in self._spelled_parts,
+            coverage=self.coverage(entry),
+            tested_file=self._tested.get(module_stem(entry.path), 0),
             is_the_question=self._is_the_question(entry, owners),
             called_by_hits=self._by_hits.get((entry.path, entry.passage), 0),
             called_by_tests=self._by_tests.get((entry.path, entry.passage), 0),
