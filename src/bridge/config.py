@@ -24,6 +24,8 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
 class LanguageTable(Table, frozen=True, kw_only=True):
     extensions: tuple[Annotated[str, Meta(pattern=r"^\.[^./]+$")], ...]
     server: str = ""
+    components: bool = False
+    """Each of its files is a thing that templates use as a tag."""
     neighbours_server: str = ""
     """Serves the files of its family's other languages in a package that has files of this one."""
     family: str = ""

@@ -26,11 +26,15 @@ class Case(NamedTuple):
     """A further file that calls it on its last line."""
     has_interfaces: bool = True
     says_when_clean: bool = True
+    also: str = ""
+    """The server of the scripts beside its files."""
 
 
 PYTHON = ("python", "taxes.py", ("extra.py", "import taxes\ntaxes.tax(1)\n"))
 TYPESCRIPT = ("typescript", "taxes.ts", ("extra.ts", 'import * as taxes from "./taxes";\ntaxes.tax(1);\n'))
 JAVA = "src/main/java/shop"
+KOTLIN = "src/main/kotlin/shop"
+SCRIPT = '<script lang="ts">\nimport * as taxes from "./Taxes.{}";\ntaxes.tax(1);</script>\n'
 CASES = [
     Case("ty", *PYTHON),
     Case("pyright", *PYTHON),
@@ -50,6 +54,16 @@ CASES = [
         ("extra.lua", 'local taxes = require("taxes")\ntaxes.tax(1)\n'),
         has_interfaces=False,
         says_when_clean=False,
+    ),
+    Case("tsserver-components", "vue", "Taxes.vue", ("Extra.vue", SCRIPT.format("vue"))),
+    Case(
+        "svelteserver", "svelte", "Taxes.svelte", ("Extra.svelte", SCRIPT.format("svelte")), also="tsserver-components"
+    ),
+    Case(
+        "kotlin-language-server", "kotlin", f"{KOTLIN}/Taxes.kt", (f"{KOTLIN}/X.kt", "package shop\nval x = tax(1)\n")
+    ),
+    Case(
+        "dart", "dart", "lib/taxes.dart", ("lib/extra.dart", "import 'taxes.dart' as taxes;\nvar x = taxes.tax(1);\n")
     ),
 ]
 
@@ -166,7 +180,8 @@ def test_graph(shop):
 
 def test_status(shop, case):
     shop.callers("tax")
-    assert [(server.name, server.state) for server in shop.bridge.status().servers] == [(case.server, "ready")]
+    started = sorted((server.name, server.state) for server in shop.bridge.status().servers)
+    assert started == [(name, "ready") for name in (case.server, case.also) if name]
 
 
 def test_rename(edited):

@@ -31,6 +31,7 @@ async def try_edits(
     paths = [
         path for path in dict.fromkeys([*edits, *doubted]) if servers.is_configured(reader.document(path).language)
     ]
+    paths = _seeing_the_whole_patch(reader, servers, paths, overlay)
     paths = caveats.capped(paths, _MOST_FILES, "the patch was checked for new errors in {most} of {count} files")
     after = _errors(caveats, await diagnose(servers, snapshot, paths, overlay))
     before = _errors(caveats, await diagnose(servers, snapshot, (path for path in after if after[path])))
@@ -41,6 +42,18 @@ async def try_edits(
         for error in new_diagnostics(old, new, lambda text: either_name.sub("_", text)):
             message = error.message.partition("\n")[0]
             report_break(reader, Place(path, error.line, error.column), f"would get a new error: {message}")
+
+
+def _seeing_the_whole_patch(reader: Reader, servers: Servers, paths: list[str], patched: Iterable[str]) -> list[str]:
+    """A server reads another server's files from the disk, and would object that they still have the old name."""
+    family_of = reader.snapshot.family_of
+    sharing: dict[str, set[str]] = {}
+    for path in patched:
+        sharing.setdefault(family_of(path), set()).add(servers.at(path).server)
+    whole = [path for path in paths if sharing.get(family_of(path), set()) <= {servers.at(path).server, ""}]
+    if len(whole) < len(paths):
+        reader.caveats.note("the patch spans the files of two servers, which cannot check it: build it to be sure")
+    return whole
 
 
 def _errors(caveats: Caveats, replies: dict[str, tuple[Diagnostic, ...] | Gap]) -> dict[str, list[Diagnostic]]:

@@ -1,11 +1,13 @@
-"""The imports of a file."""
+"""The imports of a file, and its tags if it is a component."""
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
+from bridge.binding.binder import Binder
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known
+from bridge.graph.sources.components import ComponentSource
 from bridge.index.document import Entity
 from bridge.languages.imports import import_names, imports_of, may_mean
 from bridge.model.records import Gap
@@ -17,13 +19,20 @@ from bridge.reading.servers import Servers
 
 
 class ImportSource(EdgeSource):
-    kinds = frozenset({"import", "dangling"})
+    kinds = frozenset({"import", "dangling", *ComponentSource.kinds})
 
     def __init__(self, reader: Reader, servers: Servers) -> None:
         self._reader = reader
         self._servers = servers
+        self._tags = ComponentSource(reader, Binder(reader, servers))
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
+        wants_imports = not inquiry.relation.kinds.isdisjoint({"import", "dangling"})
+        wants_tags = not inquiry.relation.kinds.isdisjoint(ComponentSource.kinds)
+        imports = await self._imports(inquiry) if wants_imports else ()
+        return [*imports, *(await self._tags.incoming(inquiry, known) if wants_tags else ())]
+
+    async def _imports(self, inquiry: Inquiry) -> Iterable[Edge | Exclusion]:
         files = (target for target in inquiry.targets if target.is_file)
         sites = [(file, site) async for file in paced(files) for site in self._candidates(file, inquiry.scope)]
         replies = await self._servers.locate("definition", (site.place for _, site in sites))

@@ -26,6 +26,8 @@ def plan_tsserver(project: ServerProject) -> Plan:
             if not os.path.isdir(os.path.join(packages, name)):
                 raise project.launch.missing(f"has no {name} installed beside it")
             plugins.append({"name": name, "location": os.path.dirname(packages), "languages": languages})
+    # It reads these from the disk, and notices an edit only some time later.
+    plan.watched += map(project.file, project.named("*.svelte"))
     return _completed(plan, project, packages)
 
 

@@ -8,6 +8,7 @@ import shlex
 from glob import escape, glob
 
 from bridge.lsp.adapters.java_libraries import find_libraries
+from bridge.lsp.faults import Fault
 from bridge.lsp.plan import Limit, Plan, ServerProject
 from bridge.lsp.programs import lies_in
 
@@ -24,6 +25,9 @@ def plan(project: ServerProject) -> Plan:
     others = [jar for jar in libraries.jars if not (standard and os.path.basename(jar).startswith("kotlin-stdlib"))]
     listing, script = os.path.join(state, "jars"), os.path.join(state, "kotlin-language-server", "classpath")
     folders = _source_folders(project)
+    if odd := next((folder for folder in (state, *folders) if not folder.isascii()), None):
+        detail = f"kotlin-language-server cannot open {odd}, since its path is not ASCII"
+        raise Fault("server_failed", detail, "move it, or choose another server for languages.kotlin in servers.toml")
     plan = Plan(
         env={"XDG_CONFIG_HOME": state, "JAVA_OPTS": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xss8m"},
         options={"storagePath": state},

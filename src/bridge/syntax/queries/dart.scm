@@ -1,5 +1,6 @@
 ; In this grammar a signature and its body are siblings, as are the links of `a.b(c)`.
 ;! grammar = "tree_sitter_dart"
+;! tests = { marks = "test|testWidgets", names = "", setup_marks = "" }
 
 $accessor = [(getter_signature name: (_) @name) (setter_signature name: (_) @name)]
 $constructor = [
@@ -14,6 +15,14 @@ $names = [
 ]
 $arguments = (argument_part (arguments) @arguments)
 $member = [(unconditional_assignable_selector (identifier) @call) (conditional_assignable_selector (identifier) @call)]
+
+; Test blocks
+
+((expression_statement . (identifier) @decorator.name
+  . (selector (argument_part (arguments . (argument (string_literal) @name)
+    (argument (function_expression body: (_) @body)))))) @define.function
+  (#any-of? @decorator.name "group" "test" "testWidgets")
+  (#set! local) (#set! distinct))
 
 ; Declarations
 

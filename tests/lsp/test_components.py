@@ -1,0 +1,138 @@
+"""Vue and Svelte: templates, tags, and the scripts beside them."""
+
+import os
+
+import pytest
+
+from bridge import config
+from bridge.lsp.programs import install_folder
+from bridge.model.source import Place
+
+TSCONFIG = """{"compilerOptions": {"strict": true, "module": "esnext", "moduleResolution": "bundler",
+"target": "esnext", "paths": {"@/*": ["./src/*"]}}, "include": ["src/**/*"]%s}"""
+MONEY = "export function price(cents: number) { return cents / 100; }\n"
+VUE = {
+    "tsconfig.json": TSCONFIG % "",
+    "src/money.ts": MONEY,
+    "src/BaseButton.vue": "<template><button /></template>\n",
+    "src/other/BaseButton.vue": "<template><a /></template>\n",
+    "src/Page.vue": """
+        <script setup lang="ts">
+        import BaseButton from "@/BaseButton.vue";
+        import { price } from "@/money";
+        function pay() { return price(1); } // resolved
+        defineExpose({ pay });
+        </script>
+        <template>
+          <BaseButton @click="pay()">
+            {{ price(2) }} // resolved
+          </BaseButton>
+          <base-button />
+        </template>
+        """,
+    "src/Renamed.vue": """
+        <script setup lang="ts">
+        import Action from "./BaseButton.vue";
+        import BaseButton from "./other/BaseButton.vue";
+        const price = (n: number) => n;
+        </script>
+        <template>
+          <Action />
+          <BaseButton>{{ price(3) }}</BaseButton>
+        </template>
+        """,
+}
+SVELTE = {
+    "tsconfig.json": TSCONFIG % "",
+    "src/money.ts": MONEY,
+    "src/Button.svelte": "<button></button>\n",
+    "src/Page.svelte": """
+        <script lang="ts">
+        import Button from "./Button.svelte";
+        import { price } from "./money";
+        let cents = $state(1);
+        </script>
+        {#snippet row(n: number)}
+          <p>{price(n)}</p> // resolved
+        {/snippet}
+        {@render row(cents)}
+        <Button />
+        """,
+}
+
+
+def link_vue(folder):
+    """As if the project had installed it."""
+    name = "tsserver-components"
+    packages = os.path.join(install_folder(name, config.load(os.devnull).servers[name]), "node_modules")
+    (folder / "node_modules").mkdir()
+    (folder / "node_modules/vue").symlink_to(os.path.join(packages, "vue"))
+
+
+def uses(repo, file):
+    return {(row.path, row.line, row.role, row.confidence) for row in repo.result("references", file).references}
+
+
+def check_rename(repo, changed):
+    result = repo.result("rename", "src/money.ts::price", "cost")
+    assert result.unsure == ()
+    assert sum(line.startswith("+") and "cost" in line for line in result.patch.splitlines()) == changed
+
+
+def test_vue_templates_and_tags(repo):
+    link_vue(repo.root.parent)
+    repo.write(VUE)
+    assert repo.callers("src/money.ts::price") == repo.marked()
+    assert repo.callers("pay") == {("src/Page.vue", 8): "resolved"}
+    assert uses(repo, "src/BaseButton.vue") == {
+        ("src/Page.vue", 2, "import", "resolved"),
+        ("src/Page.vue", 8, "call", "resolved"),
+        ("src/Page.vue", 11, "call", "resolved"),
+        ("src/Renamed.vue", 2, "import", "resolved"),
+        ("src/Renamed.vue", 7, "call", "resolved"),
+    }
+    check_rename(repo, 4)
+
+
+def test_svelte_templates_and_tags(repo):
+    repo.write(SVELTE)
+    assert repo.callers("src/money.ts::price") == repo.marked()
+    assert uses(repo, "src/Button.svelte") == {
+        ("src/Page.svelte", 2, "import", "resolved"),
+        ("src/Page.svelte", 10, "call", "resolved"),
+    }
+    check_rename(repo, 3)
+
+
+def test_a_package_without_components_keeps_its_own_server(repo):
+    repo.write({"web/package.json": "{}", "web/A.vue": "<template/>", "api/package.json": "{}"})
+    repo.write({"api/a.ts": "export function work() {}\nwork(); // resolved\n"})
+    assert repo.callers("work") == repo.marked()
+    assert [server.name for server in repo.bridge.status().servers] == ["tsc"]
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+def test_the_repository_s_plugins_and_compiler_run_only_if_it_is_trusted(desk, trusted):
+    marks = desk.outside / "marks"
+    marks.mkdir()
+
+    def planted(name):
+        return f"require('fs').writeFileSync('{marks / name}', ''); throw new Error();"
+
+    desk.configure("", trusted=trusted)
+    script = '<script lang="ts">\nfunction work() {}\nwork();\n</script>\n'
+    desk.write({
+        "tsconfig.json": TSCONFIG % ', "vueCompilerOptions": {"plugins": ["./plugin.cjs"]}',
+        "plugin.cjs": planted("plugin"),
+        "svelte.config.cjs": planted("config"),
+        "node_modules/svelte/package.json": '{"name": "svelte", "version": "4.0.0"}',
+        "node_modules/svelte/compiler.js": planted("compiler"),
+        "src/A.vue": script,
+        "src/B.svelte": script,
+    })  # fmt: skip
+    places = [Place("src/A.vue", 3, 1)] + [Place("src/B.svelte", 3, 1)] * (not trusted)
+    replies = [desk.locate([place])[place] for place in places]
+    if trusted:
+        assert "plugin" in os.listdir(marks)
+    else:
+        assert (os.listdir(marks), replies) == ([], [(Place(place.path, 2, 10),) for place in places])
