@@ -34,8 +34,12 @@ class RouteNames:
         """Each name comes with the path of its file."""
         reader = self.reader
         places = {(path, name): reader.document(path).place(name.offset) for path, name in names}
-        configured = self._snapshot.config.languages
-        served = (place for place in places.values() if configured[reader.document(place.path).language].server)
+        config = self._snapshot.config
+        # Routes are read well enough without a server that may not work, so its absence is no gap.
+        asked = {
+            name for name, one in config.languages.items() if one.server and not config.servers[one.server].untried
+        }
+        served = (place for place in places.values() if reader.document(place.path).language in asked)
         bindings = await self._binder.bind(served)
         meanings: dict[tuple[str, Name], Meaning] = {}
         for (path, name), place in places.items():
