@@ -7,7 +7,7 @@ from bridge.binding.binder import Binder
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known
-from bridge.graph.sources.components import ComponentSource
+from bridge.graph.sources.imports.tags import ComponentTags
 from bridge.index.document import Entity
 from bridge.languages.imports import import_names, imports_of, may_mean
 from bridge.model.records import Gap
@@ -19,18 +19,18 @@ from bridge.reading.servers import Servers
 
 
 class ImportSource(EdgeSource):
-    kinds = frozenset({"import", "dangling", *ComponentSource.kinds})
+    kinds = frozenset({"import", "dangling", *ComponentTags.kinds})
 
     def __init__(self, reader: Reader, servers: Servers) -> None:
         self._reader = reader
         self._servers = servers
-        self._tags = ComponentSource(reader, Binder(reader, servers))
+        self._tags = ComponentTags(reader, Binder(reader, servers))
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
         wants_imports = not inquiry.relation.kinds.isdisjoint({"import", "dangling"})
-        wants_tags = not inquiry.relation.kinds.isdisjoint(ComponentSource.kinds)
+        wants_tags = not inquiry.relation.kinds.isdisjoint(ComponentTags.kinds)
         imports = await self._imports(inquiry) if wants_imports else ()
-        return [*imports, *(await self._tags.incoming(inquiry, known) if wants_tags else ())]
+        return [*imports, *(await self._tags.incoming(inquiry) if wants_tags else ())]
 
     async def _imports(self, inquiry: Inquiry) -> Iterable[Edge | Exclusion]:
         files = (target for target in inquiry.targets if target.is_file)

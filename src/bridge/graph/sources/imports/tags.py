@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from bridge.binding.binder import Binder, Binding
 from bridge.binding.occurrences import Occurrence, find_occurrences
 from bridge.graph.edges import Edge
-from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known
+from bridge.graph.source import Exclusion, Inquiry
 from bridge.index.document import Entity
 from bridge.languages.imports import DEFAULT, imports_of
 from bridge.model.records import Role
@@ -20,14 +20,14 @@ from bridge.reading.scope import Scope
 _ROLES: frozenset[Role] = frozenset({"call", "read", "type"})
 
 
-class ComponentSource(EdgeSource):
-    kinds = frozenset(_ROLES)
+class ComponentTags:
+    kinds = _ROLES
 
     def __init__(self, reader: Reader, binder: Binder) -> None:
         self._reader = reader
         self._binder = binder
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion]:
+    async def incoming(self, inquiry: Inquiry) -> Iterable[Edge | Exclusion]:
         languages = self._reader.snapshot.config.languages
         files = [one for one in inquiry.targets if one.is_file and languages[one.language].components]
         if not files:
