@@ -312,6 +312,8 @@ class _Pursuit:
                 self._escape()
             elif use := self._sources.named_at(path, offset):
                 self.follow(use, None, hops)
+            elif self._sources.has_template(path):
+                self._escape()
         if sites[_MOST_SITES:]:
             self._escape()
 

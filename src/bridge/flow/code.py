@@ -13,7 +13,7 @@ from bridge.index.parsing import unindexed_document
 from bridge.languages.language import Language
 from bridge.model.expressions import CodeScope, CodeUnit, Expression
 from bridge.reading.reader import Reader
-from bridge.syntax.values.extract import extract_unit, functions_parse_alone, value_dialect
+from bridge.syntax.values.extract import extract_unit, functions_parse_alone, is_markup, value_dialect
 
 _MODELS = Path(languages.__file__).with_name("models")
 _MODEL = "\0model/"
@@ -79,6 +79,10 @@ class Sources:
 
     def is_followed(self, path: str) -> bool:
         return bool(self.language(path).models and self._file(path)[1].dialect)
+
+    def has_template(self, path: str) -> bool:
+        """Flow does not read what a component's template does."""
+        return bool((dialect := self._file(path)[1].dialect) and is_markup(dialect))
 
     def unit_at(self, path: str, offset: int) -> CodeUnit | None:
         document, code = self._file(path)

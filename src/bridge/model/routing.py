@@ -67,6 +67,10 @@ class Endpoint(Fact, frozen=True):
     router: int
     offset: int
     handler: Handler
+    name: str = ""
+    """What code calls it by, where that is not its handler's name."""
+    span: tuple[int, int] = (0, 0)
+    """Of its declaration, with any middleware and dependencies that are written there."""
 
 
 class RouteFacts(Fact, frozen=True):

@@ -32,6 +32,7 @@ from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
 
 if TYPE_CHECKING:
+    from bridge.routes.requests.table import RequestTable
     from bridge.routes.table import RouteTable
 
 
@@ -55,6 +56,7 @@ class Query:
         # Imported late, since routes bring the parser with them.
         from bridge.boundaries.foreign import ExportBoundary
         from bridge.graph.sources.openings.source import OpeningSource
+        from bridge.graph.sources.requests import RequestSource
 
         reader, servers, binder, hierarchy = self.reader, self.servers, self.binder, self.hierarchy
         names = NameSource(reader, servers, binder, hierarchy, self.overrides)
@@ -65,6 +67,7 @@ class Query:
             BoundarySource(ExportBoundary(reader, binder), self.caveats),
             BoundarySource(AccessorBoundary(reader, binder, hierarchy), self.caveats),
             InjectionSource(reader, binder, hierarchy, names),
+            RequestSource(reader, self.requests),
             ImportSource(reader, servers),
             # These two guess where nothing else uses a symbol, so they follow the sources that find uses.
             StringSource(reader),
@@ -88,6 +91,12 @@ class Query:
         from bridge.routes.table import RouteTable
 
         return RouteTable(self.reader, self.binder, self.services)
+
+    @cached_property
+    def requests(self) -> "RequestTable":
+        from bridge.routes.requests.table import RequestTable
+
+        return RequestTable(self.routes, self.binder, self.hierarchy)
 
     @cached_property
     def git(self) -> GitAccess:

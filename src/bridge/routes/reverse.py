@@ -24,7 +24,30 @@ async def routes_to(
     table: RouteTable, symbols: Iterable[Entity], sites: Mapping[Entity, Collection[int]] | None = None
 ) -> dict[Entity, list[Route]]:
     """`sites` are offsets in a symbol's code. A handler that is written in place there counts if it holds one."""
-    reader, sites = table.reader, sites or {}
+    suspects, served = await _suspects(table, symbols, sites or {})
+    routes: dict[Entity, list[Route]] = defaultdict(list)
+    for symbol, found in suspects.items():
+        for declared in sorted(found, key=lambda each: (each.path, each.endpoint.offset)):
+            if declared.endpoint.handler.inline or served[declared].handler == symbol:
+                routes[symbol] += await _rows(table, declared, served[declared])
+            elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
+                routes[symbol] += _for_method(await _rows(table, declared, served[declared]), symbol)
+    for symbol in suspects:
+        routes[symbol] += await _of_rpcs(table, symbol)
+    return {symbol: own for symbol, own in routes.items() if own}
+
+
+async def declared_for(table: RouteTable, symbols: Iterable[Entity]) -> list[DeclaredRoute]:
+    """The routes whose handler is one of the symbols, or the class of one."""
+    suspects, served = await _suspects(table, symbols, {})
+    own = (one for symbol, found in suspects.items() for one in found if served[one].handler in (symbol, symbol.parent))
+    return list(dict.fromkeys(own))
+
+
+async def _suspects(
+    table: RouteTable, symbols: Iterable[Entity], sites: Mapping[Entity, Collection[int]]
+) -> tuple[dict[Entity, list[DeclaredRoute]], dict[DeclaredRoute, Served]]:
+    reader = table.reader
     files = {symbol: _files(reader, symbol, bool(sites.get(symbol))) async for symbol in paced(symbols)}
     facts = await facts_of(reader, sorted({path for paths in files.values() for path in paths}))
     suspects = {
@@ -35,17 +58,7 @@ async def routes_to(
         ]
         async for symbol, paths in paced(files.items())
     }
-    served = await table.handlers_of([declared for found in suspects.values() for declared in found])
-    routes: dict[Entity, list[Route]] = defaultdict(list)
-    for symbol, found in suspects.items():
-        for declared in sorted(found, key=lambda each: (each.path, each.endpoint.offset)):
-            if declared.endpoint.handler.inline or served[declared].handler == symbol:
-                routes[symbol] += await _rows(table, declared, served[declared])
-            elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
-                routes[symbol] += _for_method(await _rows(table, declared, served[declared]), symbol)
-    for symbol in files:
-        routes[symbol] += await _of_rpcs(table, symbol)
-    return {symbol: own for symbol, own in routes.items() if own}
+    return suspects, await table.handlers_of([declared for found in suspects.values() for declared in found])
 
 
 async def _of_rpcs(table: RouteTable, symbol: Entity) -> list[Route]:

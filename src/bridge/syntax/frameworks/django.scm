@@ -9,6 +9,7 @@
 ;! concatenates = true
 ;! keeps_trailing_slash = true
 ;! class_views = true
+;! resource_names = { list = "list", create = "list", retrieve = "detail", update = "detail", partial_update = "detail", destroy = "detail" }
 ;! [resources.viewset]
 ;! list = "GET /"
 ;! create = "POST /"
@@ -31,16 +32,18 @@ $include = (call function: [(identifier) @_include (attribute attribute: (_) @_i
 ((call function: $route arguments: (argument_list . (string) @path (keyword_argument name: (_) @_view value: (_) @handler)))
   @endpoint (#any-of? @_route "path" "re_path" "url") (#eq? @_view "view"))
 ((call function: $route) @option (#any-of? @_route "re_path" "url") (#set! regex))
+((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @route_name))) @option (#eq? @_key "name"))
 
 ; Django REST framework
 ((call function: (attribute object: (_) @router attribute: (_) @_register)
   arguments: (argument_list . (string) @path . [(identifier) (attribute)] @handler)) @endpoint
   (#eq? @_register "register") (#match? @router "(?i)router") (#set! resources viewset))
 ((call function: (attribute attribute: (_) @_register)) @option (#eq? @_register "register") (#set! mounts_handler))
+((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @base_name))) @option (#eq? @_key "basename"))
 
 $argument = (keyword_argument name: (_) @_key value: (_) @_value)
 ((decorated_definition (decorator (call function: $route) @endpoint) definition: (function_definition name: (_) @declared))
-  (#eq? @_route "action") (#set! method GET) (#set! unmounted "${viewset}"))
+  (#eq? @_route "action") (#set! method GET) (#set! unmounted "${viewset}") (#set! named_by_action))
 ((decorator (call arguments: (argument_list $argument)) @option)
   (#eq? @_key "detail") (#eq? @_value "True") (#set! template "/<pk>/%s/"))
 ((decorator (call arguments: (argument_list $argument)) @option) (#eq? @_key "detail") (#set! template "/%s/"))

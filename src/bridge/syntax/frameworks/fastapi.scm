@@ -27,3 +27,4 @@ $path = [(string) (identifier) (attribute) (binary_operator)]
   arguments: (argument_list . $path @path . [(identifier) @mounted (attribute) @mounted (keyword_argument value: (_) @mounted)]))
   @mount (#eq? @_mount "mount"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_prefix value: (_) @path))) @option (#any-of? @_prefix "prefix" "path"))
+((call arguments: (argument_list (keyword_argument name: (_) @_name value: (_) @route_name))) @option (#eq? @_name "name"))

@@ -28,3 +28,4 @@ $path = [(string) (identifier) (attribute) (binary_operator)]
 ((call function: (attribute object: (_) @router attribute: (_) @_register) arguments: (argument_list . (_) @mounted)) @mount
   (#eq? @_register "register_blueprint") (#set! replaces))
 ((call arguments: (argument_list (keyword_argument name: (_) @_prefix value: (_) @path))) @option (#eq? @_prefix "url_prefix"))
+((call arguments: (argument_list (keyword_argument name: (_) @_name value: (_) @route_name))) @option (#eq? @_name "endpoint"))

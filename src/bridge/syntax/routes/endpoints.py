@@ -36,9 +36,11 @@ class Endpoints:
             handler = self._handler(clause, parent, text)
             router = self._routers.add(parent, (paths.segment(clause, text),))
             offset = (clause.first("path") or clause.first("method") or clause.span)[0]
-            yield Endpoint(
-                clause.framework.name, (method,) if method else self._methods(clause), router, offset, handler
-            )
+            methods = (method,) if method else self._methods(clause)
+            name = self._text(clause, "route_name")
+            if not name and "named_by_action" in clause.properties:
+                name = "-" + self._text(clause, "declared").replace("_", "-")
+            yield Endpoint(clause.framework.name, methods, router, offset, handler, name, clause.span)
 
     def _paths(self, clause: Clause) -> list[tuple[str, str]]:
         """Each with its method, where the path says that too."""
@@ -73,7 +75,9 @@ class Endpoints:
                     methods, _, suffix = route.partition(" ")
                     router = self._routers.add(parent, (Segment(base + paths.with_parameter(suffix, last)),))
                     served = replace(handler, action=action)
-                    yield Endpoint(clause.framework.name, tuple(methods.split(",")), router, span[0], served)
+                    kind = clause.framework.resource_names.get(action)
+                    called = f"{self._text(clause, 'base_name')}-{kind}" if kind else ""
+                    yield Endpoint(clause.framework.name, tuple(methods.split(",")), router, span[0], served, called)
 
     def _handler(self, clause: Clause, parent: int, path: str) -> Handler:
         if declared := clause.first("declared"):

@@ -32,6 +32,7 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     controller_suffix: str = ""
     file_prefixes: dict[str, str] = {}
     resources: dict[str, dict[str, str]] = {}
+    resource_names: dict[str, str] = {}
     dependency: str = ""
     files: tuple[str, ...] = ()
     rewrites: tuple[tuple[str, str], ...] = ()

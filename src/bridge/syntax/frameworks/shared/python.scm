@@ -3,3 +3,7 @@
 (assignment left: [(identifier) (attribute)] @binding right: (_) @value)
 (parameters [(identifier) @binding (typed_parameter . (identifier) @binding)])
 (class_definition name: (_) @name) @scope
+; `app, router = FastAPI(), APIRouter()`
+(assignment left: (pattern_list . (identifier) @binding) right: (expression_list . (_) @value))
+(assignment left: (pattern_list . (_) . (identifier) @binding) right: (expression_list . (_) . (_) @value))
+(assignment left: (pattern_list . (_) . (_) . (identifier) @binding) right: (expression_list . (_) . (_) . (_) @value))

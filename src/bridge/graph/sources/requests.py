@@ -1,0 +1,55 @@
+"""A request is a call of the handler that serves its method and URL."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from bridge.graph.edges import Edge
+from bridge.graph.source import EdgeSource, Inquiry, Known
+from bridge.index.document import Entity
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.routes.requests.senders import may_call_wrapper, sending_calls
+from bridge.routes.requests.table import RequestTable, route_families
+from bridge.routes.reverse import declared_for
+
+
+class RequestSource(EdgeSource):
+    kinds = frozenset({"call"})
+
+    def __init__(self, reader: Reader, requests: RequestTable) -> None:
+        self._reader = reader
+        self._requests = requests
+
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
+        requests, scope = self._requests, inquiry.scope
+        routes = await declared_for(requests.routes, (one for one in inquiry.targets if not one.is_test_case))
+        wanted = set(inquiry.targets)
+        deliveries = await requests.to(routes)
+        return [
+            Edge(site.caller, handler, "call", confidence, site, "http")
+            async for delivery, handler, confidence in paced(await requests.handlers(deliveries))
+            if handler in wanted and (site := requests.site(delivery.sent))
+            if not scope or scope.admits_at(site.document, site.offset)
+        ]
+
+    async def outgoing(
+        self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
+    ) -> Iterable[Edge]:
+        requests = self._requests
+        sending = [one async for one in paced(callers) if self._may_send(one)]
+        if not (sending and route_families(self._reader.snapshot)):
+            return ()
+        traffic = await requests.traffic()
+        edges: list[Edge] = []
+        for caller in sending:
+            own = [one for one in traffic.by_file.get(caller.path, ()) if caller.holds(one.sent.offset)]
+            for delivery, handler, confidence in await requests.handlers(own):
+                site = requests.site(delivery.sent)
+                if not caller.is_file or site.caller.is_file:
+                    edges.append(Edge(caller, handler, "call", confidence, site, "http"))
+        return edges
+
+    def _may_send(self, caller: Entity) -> bool:
+        document, calls = caller.document, caller.calls()
+        if any(sending_calls(document, self._reader.snapshot.family_of(caller.path), calls)):
+            return True
+        return any(may_call_wrapper(document, call) for call in calls)

@@ -1,0 +1,1 @@
+"""The requests that code sends, and the routes that serve them."""

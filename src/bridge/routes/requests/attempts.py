@@ -1,0 +1,218 @@
+"""One sender's call, read from one place: where it stands, or a call of the wrappers around it."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bridge.flow.cells import Cell
+from bridge.flow.texts import text_of
+from bridge.flow.values import (
+    ANYTHING,
+    UNKNOWN,
+    Application,
+    Arrival,
+    Collection,
+    Container,
+    Foreign,
+    Frame,
+    Function,
+    Instance,
+    Text,
+    Value,
+    is_mapping,
+)
+from bridge.index.document import Document
+from bridge.model.expressions import EXPORTED, Applied, CodeScope, Display, Expression, Held, Member, Variable
+from bridge.routes.requests.evaluator import ANY_CALL, UrlEvaluator
+from bridge.routes.requests.senders import METHOD, Sender, conventions
+from bridge.routes.requests.sent import Sent
+from bridge.routes.requests.urls import Url, under, url_of, without_origin
+
+
+class WrapperCall(NamedTuple):
+    """A call of a wrapper."""
+
+    call: Applied
+    scope: CodeScope
+    function: Function
+
+
+class Asked(NamedTuple):
+    urls: list[Cell]
+    methods: list[Cell]
+    clients: Cell
+    bases: Cell
+
+
+class Outcome(NamedTuple):
+    sent: list[Sent]
+    may_send: bool = False
+    is_client: bool = False
+    lacks_method: bool = False
+
+
+class Attempt(NamedTuple):
+    sender: Sender
+    call: Applied
+    name: str
+    is_named_as_client: bool
+    steps: tuple[WrapperCall, ...] = ()
+    """The outermost first."""
+    receiver: Instance | None = None
+    """Of the method that the site stands in."""
+
+    @property
+    def site(self) -> Applied:
+        return self.steps[0].call if self.steps else self.call
+
+    @property
+    def inputs(self) -> list[Expression]:
+        """What the URL and the method may come from."""
+        if self.steps:
+            return [slot.value for slot in self.site.arguments]
+        return [one for place in (*self.sender.url, *self.sender.method) for one in _arguments(self.call, place)]
+
+    def ask(self, flow: UrlEvaluator, *, with_harness: bool) -> Asked:
+        """`with_harness` gives a test's parameters their cases and fixtures. Others' are always unknown."""
+        frame, scope = None, named_scope(self.site)
+        if scope:
+            is_given = with_harness and flow.is_run_by_harness(scope)
+            arrival = None if is_given else Arrival(ANY_CALL, Function(scope.path, scope.body))
+            frame = Frame(scope, self.receiver, arrival, None, 0) if arrival or self.receiver else None
+        for call, scope, function in self.steps:
+            is_own = isinstance(call.callee, Member) and getattr(call.callee.of, "name", "") in ("self", "this")
+            receiver = (frame and is_own and frame.receiver) or function.receiver
+            frame = Frame(scope, receiver, Arrival(Application(call, frame), function), function.closure, 0)
+        callee = self.call.callee
+        clients = flow.value(callee.of if isinstance(callee, Member) else callee, frame)
+        bases = flow.derived(clients, "bases", lambda client: _base_of(flow, client))
+        urls, methods = (_read(flow, self.call, frame, places) for places in (self.sender.url, self.sender.method))
+        return Asked(urls, methods, clients, bases)
+
+    def outcome(self, flow: UrlEvaluator, asked: Asked) -> Outcome:
+        clients = list(asked.clients.values)
+        if clients and all(map(_is_no_client, clients)):
+            return Outcome([])
+        path, offset = self.site.scope.path, max(self.site.offset, 0)
+        in_test = flow.reader.document(path).is_test_at(offset)
+        given = [value for cell in asked.methods for value in cell.values]
+        methods = {text for value in given if METHOD.fullmatch(text := text_of(value).upper())}
+        lacks_method = not methods and any(value is UNKNOWN or value == Text(ANYTHING) for value in given)
+        if self.steps and len(methods) > 1:  # It is the wrapper's default, which this call overrides.
+            methods.discard("GET")
+        texts = {text_of(value) for cell in asked.urls for value in cell.values}
+        texts = {text for text in texts if not METHOD.fullmatch(text.upper())}
+        bases = {text_of(value) for value in asked.bases.values}
+        # An object may be given a base anywhere, but a test's client and a plain function seldom have one.
+        is_bare = in_test or not (isinstance(self.call.callee, Member) or self.sender.keys)
+        urls = {url for text in texts for url in self._urls(text, bases, in_test=in_test, is_bare=is_bare)}
+        sent = [
+            Sent(path, offset, method, url, not lacks_method)
+            for url in urls
+            for method in methods or [self.sender.default_method(self.name)]
+        ]
+        may_send = bool(sent) or not texts or any(ANYTHING in text for text in texts)
+        is_client = self.is_named_as_client or any(isinstance(one, Foreign) and _is_named(one) for one in clients)
+        return Outcome(sent, may_send, is_client, lacks_method)
+
+    def _urls(self, text: str, bases: set[str], *, in_test: bool, is_bare: bool) -> Iterable[Url]:
+        if bases:
+            return filter(None, (url_of(under(base, text), in_test=in_test) for base in bases))
+        is_relative = bool(re.match(r"[\w.-]+/", text))
+        url = url_of(f"/{text.removeprefix('./')}" if is_relative else text, in_test=in_test)
+        is_open = not is_bare and (is_relative or text.startswith("/"))
+        return [url._replace(is_open=True) if is_open else url] if url else []
+
+
+def named_scope(call: Applied) -> CodeScope | None:
+    """The innermost function around it that can be called by a name."""
+    scope: CodeScope | None = call.scope
+    while scope and not (
+        scope.kind == "function" and (scope.offset != scope.start or _is_method(scope) or _held_as(scope))
+    ):
+        scope = scope.parent
+    return scope
+
+
+def name_of(scope: CodeScope, document: Document) -> str:
+    return _held_as(scope) or document.word_at(scope.offset)
+
+
+def _is_method(scope: CodeScope) -> bool:
+    return bool(scope.parent and scope.parent.kind == "class")
+
+
+def _held_as(scope: CodeScope) -> str:
+    definition = scope.definition
+    for user in definition.users if definition else ():
+        if isinstance(user, Held) and user.name:
+            return user.name.removeprefix(EXPORTED)
+        if isinstance(user, Display):
+            key = next((slot.key for slot in user.slots if slot.value is definition), None)
+            return key if isinstance(key, str) else ""
+    return ""
+
+
+def variables_in(expressions: Iterable[Expression], scope: CodeScope) -> set[str]:
+    """With those that they are assigned from, inside a function."""
+    waiting, seen = list(expressions), set[str]()
+    while waiting:
+        one = waiting.pop()
+        if isinstance(one, Variable) and one.name not in seen:
+            seen.add(one.name)
+            waiting += [*scope.assigned.get(one.name, ()), *one.scope.assigned.get(one.name, ())]
+        waiting += one.parts()
+    return seen
+
+
+def _arguments(call: Applied, place: str) -> list[Expression]:
+    head = place.partition(".")[0]
+    if not head.isdigit():
+        return [slot.value for slot in call.arguments if slot.key == head]
+    return [slot.value for slot in call.arguments if not (slot.key or slot.spread)][int(head) : int(head) + 1]
+
+
+def _read(flow: UrlEvaluator, call: Applied, frame: Frame | None, places: Iterable[str]) -> list[Cell]:
+    cells: list[Cell] = []
+    for place in places:
+        key = place.partition(".")[2]
+        for argument in _arguments(call, place):
+            cell = flow.value(argument, frame)
+            cells.append(_option(flow, cell, key, call.scope.path) if key else cell)
+    return cells
+
+
+def _option(flow: UrlEvaluator, options: Cell, key: str, path: str) -> Cell:
+    def under_key(owner: Value) -> Cell | Value | None:
+        return flow.item(owner, key, path) if is_mapping(owner) else UNKNOWN if owner is UNKNOWN else None
+
+    return flow.derived(options, ("option", key), under_key)
+
+
+def _base_of(flow: UrlEvaluator, client: Value) -> Cell | None:
+    made = client.made_by if isinstance(client, Foreign) else None
+    if not (isinstance(client, Foreign) and made and (call := made.call)):
+        return None
+    known = conventions()
+    places = [place for key in known.base_options for place in (key, f"0.{key}")]
+    keywords = {slot.key for slot in call.arguments if isinstance(slot.key, str)}
+    # Such a client hands the request to the application, whatever host it names.
+    is_in_process = re.search(known.in_process, client.name) or keywords & known.in_process_options
+
+    def fill(cell: Cell) -> None:
+        for base in [] if is_in_process and not keywords & set(places) else _read(flow, call, made.frame, places):
+            flow.each(base, cell, lambda one: Text(without_origin(text_of(one))) if is_in_process else one)
+
+    return flow.solver.cell(("base", client), fill)
+
+
+def _is_no_client(value: Value) -> bool:
+    if isinstance(value, Foreign):
+        return bool(re.search(conventions().not_senders, value.name))
+    if isinstance(value, Container) and value.display.is_mapping:  # An object, which may have such methods.
+        return not any(slot.spread or METHOD.search(str(slot.key).upper()) for slot in value.display.slots)
+    return isinstance(value, Collection | Text)
+
+
+def _is_named(client: Foreign) -> bool:
+    return bool(re.search(conventions().clients, client.name))

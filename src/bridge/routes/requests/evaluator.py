@@ -1,0 +1,131 @@
+"""Value flow for URLs: it knows what is done to texts, asks no server about libraries, and guesses at no object."""
+
+import re
+from collections.abc import Callable
+
+from bridge.binding.binder import Binder
+from bridge.binding.hierarchy import Hierarchy
+from bridge.flow.cells import Cell
+from bridge.flow.evaluator import Evaluator
+from bridge.flow.texts import TEXT_METHODS, TextMethod, call_text_method, joined, percent, text_of
+from bridge.flow.values import UNKNOWN, Application, Foreign, Frame, Function, Text, Value
+from bridge.flow.variables import value_of
+from bridge.index.snapshot import folders_around
+from bridge.model.expressions import Applied, CodeScope, Combined, Constant, Expression
+from bridge.reading.reader import Reader
+from bridge.routes.requests.senders import conventions
+from bridge.routes.requests.urls import NAMED, is_absolute, without_origin
+
+ANY_CALL = Application(None, None, (UNKNOWN,))
+"""In a frame that arrives by this, every parameter is unknown."""
+
+_LONGEST_WAY = 4
+_WHOLE_URL = ("href", "pathname", "value")
+
+
+class UrlEvaluator(Evaluator):
+    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy, *, skips_segments: bool) -> None:
+        """With `skips_segments`, what follows a slash is unknown unless it is written out. That is most of the work."""
+        super().__init__(reader, binder, hierarchy, joins_texts=True)
+        self._skips_segments = skips_segments
+        self._unknown = self.holding(UNKNOWN)
+
+    def holding(self, value: Value) -> Cell:
+        return self.solver.cell(("holding", value), lambda cell: self.solver.add(cell, value))
+
+    def derived(self, source: Cell, key: object, derive: Callable[[Value], Cell | Value | None]) -> Cell:
+        return self.solver.cell(("derived", source, key), lambda cell: self.each(source, cell, derive))
+
+    def value(self, expression: Expression, frame: Frame | None = None) -> Cell:
+        if isinstance(expression, Combined) and expression.how in ("text", "+"):
+            return joined(self, expression.operands, frame, skips_segments=self._skips_segments)
+        if isinstance(expression, Combined) and expression.how == "%":
+            return percent(self, expression, frame)
+        return super().value(expression, frame)
+
+    def member(self, owner: Value, name: str, path: str) -> Cell:
+        if isinstance(owner, Text) and (name in TEXT_METHODS or name in _WHOLE_URL):
+            whole = Text(without_origin(owner.text)) if name == "pathname" else owner
+            return self.holding(TextMethod(owner.text, name) if name in TEXT_METHODS else whole)
+        return self._unknown if owner is UNKNOWN else super().member(owner, name, path)
+
+    def result(self, callee: Value, application: Application, path: str) -> Cell:
+        if isinstance(callee, TextMethod):
+            return call_text_method(self, callee, application)
+        if isinstance(callee, Foreign) and not callee.name.startswith("__") and application.call:
+            return self._of_library(callee, application, application.call)
+        return super().result(callee, application, path)
+
+    def argument(self, scope: CodeScope, frame: Frame | None, position: int | None, name: str | None) -> Cell:
+        arrival = frame.arrival if frame else None
+        if arrival and arrival.application == ANY_CALL:
+            return self._unknown
+        if not arrival and name and self.is_run_by_harness(scope):
+            return self._case(scope, name) or self._fixture(scope, name) or self._unknown
+        return super().argument(scope, frame, position, name)
+
+    def is_run_by_harness(self, scope: CodeScope) -> bool:
+        entity = self.sources.entity(scope)
+        return bool(entity and (entity.is_test_case or entity.is_fixture))
+
+    def _of_library(self, callee: Foreign, application: Application, call: Applied) -> Cell:
+        known, name = conventions(), callee.name.rpartition(".")[2]
+        given = [self.value(slot.value, application.frame) for slot in call.arguments[:2]]
+        if given and name in known.reversers:
+            return self.derived(given[0], "name", lambda value: Text(NAMED + text_of(value) + NAMED))
+        if given and name in known.unchanged:
+            return self.derived(given[0], "unchanged", lambda value: self._got(value, call.scope.path))
+        if given[1:] and name in known.joiners | known.url_classes:
+            base, rest = given if name in known.joiners else given[::-1]
+            self.solver.must_hold(base)
+            return self.derived(base, rest, lambda start: self.derived(rest, start, lambda end: _resolved(start, end)))
+        if given and name in known.url_classes:
+            return given[0]
+        is_far = callee.name.count("()") >= _LONGEST_WAY
+        return self._unknown if is_far else self.holding(Foreign(f"{callee.name}()", application))
+
+    def _got(self, value: Value, path: str) -> Cell | Value:
+        return self.result(value, Application(None), path) if isinstance(value, Function) else value
+
+    def _case(self, test: CodeScope, name: str) -> Cell | None:
+        """What a decorator's table of cases gives a parameter."""
+        for call in test.decorators:
+            if not (isinstance(call, Applied) and getattr(call.callee, "name", "") in conventions().case_tables):
+                continue
+            written = [slot.value for slot in call.arguments[:2]]
+            listed = (written[0].parts() or written[:1]) if written[1:] else []
+            names = re.findall(r"\w+", " ".join(str(one.value) for one in listed if isinstance(one, Constant)))
+            if name in names:
+                cases = self.derived(self.value(written[1]), "cases", lambda table: self.element(table, test.path))
+                place = names.index(name) if names[1:] else None
+                return self.derived(cases, place, lambda case, place=place: self._column(case, place, test.path))
+        return None
+
+    def _column(self, case: Value, place: int | None, path: str) -> Cell | Value:
+        if isinstance(case, Foreign) and case.made_by and case.made_by.call:  # As `pytest.param` makes.
+            slots = case.made_by.call.arguments[place or 0 :]
+            return self.value(slots[0].value, case.made_by.frame) if slots else UNKNOWN
+        return case if place is None else self.item(case, place, path)
+
+    def _fixture(self, user: CodeScope, name: str) -> Cell | None:
+        folders, asking = folders_around(user.path), self.sources.entity(user)
+        fixtures = [one for one in self.reader.named(name, user.path) if one.is_fixture and one != asking]
+        own = [one for one in fixtures if one.path == user.path]
+        above = [one for folder in folders for one in fixtures if one.path.rpartition("/")[0] == folder]
+        fixture = next(iter(own or [one for one in above if not one.is_member] or fixtures), None)
+        scope = self.sources.scope(fixture.path, fixture.declaration.body) if fixture else None
+        if not (fixture and scope):
+            return None
+        made = self.result(value_of(fixture), Application(None), user.path)
+        return self.derived(made, "yielded", lambda one: self.element(one, user.path)) if scope.yields else made
+
+
+def _resolved(base: Value, relative: Value) -> Text:
+    start, end = text_of(base), text_of(relative)
+    if is_absolute(end):
+        return Text(end)
+    if not is_absolute(start):
+        return Text(start + end)
+    path = without_origin(start)
+    folder = "" if end.startswith("/") or not isinstance(relative, Text) else path.rpartition("/")[0] + "/"
+    return Text(start.removesuffix(path) + ("" if end.startswith("\0") else folder) + end)

@@ -1,0 +1,147 @@
+"""The routes that serve a method and a URL of which parts may be unknown."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bridge.flow.values import ANYTHING
+from bridge.model.routing import ANY_METHOD
+from bridge.routes.requests.senders import conventions
+from bridge.routes.requests.urls import Url
+from bridge.routes.table import DeclaredRoute
+from bridge.routes.urls import Pattern
+
+_LITERAL = re.compile(r"[\w.~-]+")
+_NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
+_STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77")
+_GLUED = re.compile(r"(?<=[^/])\0$")
+_MOST_GUESSES = 6
+
+
+class Destination(NamedTuple):
+    """One pattern of a route."""
+
+    declared: DeclaredRoute
+    pattern: Pattern
+    name: str
+
+    def allows(self, method: str) -> bool:
+        methods = self.declared.endpoint.methods
+        return method == ANY_METHOD or method in methods or ANY_METHOD in methods
+
+    @property
+    def literals(self) -> list[str]:
+        return [each.lower() for each in self.pattern.text.split("/") if _LITERAL.fullmatch(each)]
+
+
+class Fit(NamedTuple):
+    destination: Destination
+    is_sure: bool
+
+
+class Destinations:
+    def __init__(self, every: Iterable[Destination]) -> None:
+        self.every = list(every)
+        self._by_literal: dict[str, list[Destination]] = defaultdict(list)
+        self._by_name: dict[str, list[Destination]] = defaultdict(list)
+        self._regexes: dict[str, re.Pattern[str] | None] = {}
+        self._found: dict[tuple[str, Url], tuple[list[Destination], bool]] = {}
+        for one in self.every:
+            self._by_literal["".join(one.literals[-1:])].append(one)
+            self._by_name[one.name].append(one)
+
+    def fits(self, method: str, url: Url, path: str = "") -> list[Fit]:
+        """Those that serve it whatever its unknown parts are. Of equals, those nearest to the file `path`."""
+        if (method, url) not in self._found:
+            self._found[method, url] = self._named(method, url) if url.name else self._matching(method, url)
+        best, is_sure = self._found[method, url]
+        if len(best) > 1:
+            nearness = [len(posixpath.commonpath([one.declared.path, path])) for one in best]
+            best = _first_declared([one for one, near in zip(best, nearness, strict=True) if near == max(nearness)])
+        is_sure = is_sure and len({(one.declared.path, one.declared.endpoint.handler) for one in best}) == 1
+        return [Fit(one, is_sure and "${" not in one.pattern.text) for one in best]
+
+    def rivals(self, method: str, url: Url) -> list[Destination]:
+        """Those that serve it for some values of its unknown parts."""
+        if ANYTHING not in url.path or not url.says_something:
+            return []
+        wanted = re.compile(".*" * url.is_open + ".+".join(map(re.escape, url.path.rstrip("/").split(ANYTHING))) + "/?")
+        return [one for one in self.every if wanted.fullmatch(one.pattern.text) and one.allows(method)]
+
+    def guesses(self, method: str, url: Url) -> list[Fit]:
+        """For a URL that nothing fits: the few routes that have a word where it has an unknown part."""
+        alike = [one for one in self.rivals(method, url) if one.pattern.text.count("/") <= url.path.count("/")]
+        return [Fit(one, False) for one in alike] if len(alike) <= _MOST_GUESSES else []
+
+    def _named(self, method: str, url: Url) -> tuple[list[Destination], bool]:
+        *spaces, last = re.split(r"[:.]", url.name)
+        named = self._by_name.get(url.name) or self._by_name.get(last)
+        # A view set's routes, whose base name may come from its model.
+        stem, _, action = last.rpartition("-")
+        named = named or [one for one in self._by_name.get(f"-{action}", ()) if stem[:-1] in one.pattern.text]
+        named = [one for one in named if one.allows(method)]
+        inside = [one for one in named if all(space in f"{one.declared.path} {one.pattern.text}" for space in spaces)]
+        return inside or named, bool(inside) or len(named) == 1
+
+    def _matching(self, method: str, url: Url) -> tuple[list[Destination], bool]:
+        if not url.says_something:
+            return [], False
+        words = {"", *url.path.lower().replace(ANYTHING, "").split("/")}
+        near = (one for word in sorted(words) for one in self._by_literal.get(word, ()) if one.allows(method))
+        ranked = [(rank, one) for one in near if (rank := self._rank(one, url))]
+        if not ranked:
+            return [], False
+        least = min(rank for rank, _ in ranked)
+        best = [one for rank, one in ranked if rank == least]
+        # A route that is declared earlier takes the request, though a later one fits more closely.
+        earlier = [one for rank, one in ranked if rank[:2] == least[:2] and not rank[-1] and _precedes(one, best[0])]
+        is_catch_all, skipped = least[:2]
+        is_only = all(rank[:2] == least[:2] or rank[0] for rank, _ in ranked)
+        return _first_declared(earlier) or best, not is_catch_all and (not skipped or is_only)
+
+    def _rank(self, one: Destination, url: Url) -> tuple[int, ...] | None:
+        """Lower is closer."""
+        regex = self._regex(one.pattern.regex)
+        is_catch_all = bool(one.pattern.looseness[0]) and len(one.literals) < 2
+        if not regex or (not one.literals and url.is_open):
+            return None
+        for skipped, start in enumerate(_starts(one.pattern.text) if url.is_open else [""]):
+            if skipped and not _LITERAL.fullmatch("".join(one.pattern.text[len(start) :].split("/")[1:2])):
+                break
+            for is_other, path in _spellings(url.path):
+                if regex.fullmatch(start + path):
+                    return is_catch_all, skipped, *one.pattern.looseness, is_other
+        return None
+
+    def _regex(self, text: str) -> re.Pattern[str] | None:
+        if text not in self._regexes:
+            try:  # A nested repeat may take exponential time.
+                self._regexes[text] = None if _NESTED_REPEAT.search(text) else re.compile(text)
+            except re.error:
+                self._regexes[text] = None
+        return self._regexes[text]
+
+
+def _starts(pattern: str) -> list[str]:
+    parts = pattern.split("/")
+    return ["/".join(parts[:count]) for count in range(1, len(parts))]
+
+
+def _spellings(path: str) -> Iterator[tuple[bool, str]]:
+    """With stand-ins for the unknown parts, and then with the last slash added or taken off."""
+    # What is unknown right after the last word is most often a query string.
+    paths = dict.fromkeys(each.replace(ANYTHING, one) for each in (_GLUED.sub("", path), path) for one in _STAND_INS)
+    yield from ((False, each) for each in paths)
+    yield from ((True, each.removesuffix("/") if each.endswith("/") else f"{each}/") for each in paths)
+
+
+def _precedes(one: Destination, other: Destination) -> bool:
+    own, others = one.declared.endpoint, other.declared.endpoint
+    is_comparable = one.declared.path == other.declared.path and own.framework in conventions().first_wins
+    return is_comparable and own.offset < others.offset
+
+
+def _first_declared(some: Sequence[Destination]) -> list[Destination]:
+    return [one for one in some if not any(_precedes(other, one) for other in some)]
