@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from bridge.flow.added import AddedMembers
 from bridge.flow.cells import Cell
 from bridge.flow.code import is_model
 from bridge.flow.parts import Evaluating
@@ -43,6 +44,7 @@ class Members:
         self._flow = flow
         self._solver = flow.solver
         self._hierarchy = flow.hierarchy
+        self._added = AddedMembers(flow, self._declared)
 
     def of(self, owner: Value, name: str, path: str) -> Cell:
         if isinstance(owner, Module):
@@ -53,6 +55,8 @@ class Members:
     def _fill(self, cell: Cell, owner: Value, name: str, path: str) -> None:
         flow, solver = self._flow, self._solver
         hooks = flow.sources.language(path).hooks
+        if self._added.answers(cell, owner, name, path):
+            return
         match owner:
             case Instance(one, is_open) if name == hooks.class_of:
                 solver.add(cell, Class(one, is_open))
@@ -172,6 +176,8 @@ class Members:
             else:
                 solver.add(own, function)
         elif (scope := flow.sources.class_scope(home)) and member.name in scope.assigned:
+            if self._added.relation(own, owner, home, scope.assigned[member.name]):
+                return
             solver.watch(
                 flow.variable(scope, member.name, None), lambda value: self._described(own, owner, value, path)
             )
@@ -181,6 +187,8 @@ class Members:
     def _described(self, cell: Cell, owner: Object, value: Value, path: str) -> None:
         """What an object gets of a value that its class holds."""
         flow, hook = self._flow, self._flow.sources.language(path).hooks.describe
+        if self._added.manager(cell, owner, value):
+            return
         if isinstance(value, Getter):
             self._solver.watch(flow.result(_bound(value.function, owner), Application(None), path), cell)
         elif isinstance(value, Instance) and hook:
@@ -265,6 +273,8 @@ class Members:
         """A proxy's catch-all may give it, or a base from a dependency, or a sibling in a subclass that mixes it in."""
         flow, hierarchy, path = self._flow, self._hierarchy, owner.type.path
         language, order = flow.sources.language(path), hierarchy.order(owner.type)
+        if self._added.undeclared(cell, owner, name):
+            return None
         catch_all = next((hook for hook in language.catch_all_members if hierarchy.look_up(order, hook)), "")
         if catch_all and isinstance(owner, Instance) and not name.startswith("__"):
             return flow.invoke(owner, catch_all, (Text(name),), cell, path)

@@ -6,6 +6,7 @@ from bridge.binding.binder import Binder, Binding
 from bridge.flow.cells import Cell
 from bridge.flow.code import is_model
 from bridge.flow.parts import Evaluating
+from bridge.flow.records import modelled_result
 from bridge.flow.values import (
     ANYTHING,
     OTHER,
@@ -49,6 +50,8 @@ class Results:
         self._uses_arguments: dict[CodeScope, bool] = {}
 
     def of(self, callee: Value, application: Application, path: str) -> Cell:
+        if given := modelled_result(self._flow, callee, path):
+            return given
         if isinstance(callee, Function):
             return self._of_function(callee, application)
         is_same_anywhere = isinstance(callee, Class | Super) or callee is UNKNOWN

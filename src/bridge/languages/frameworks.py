@@ -9,11 +9,40 @@ from msgspec import Struct
 from bridge.index.document import Document
 
 
+class ClassFamily(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    classes: tuple[str, ...]
+    """Dotted paths of the framework's own, which count where it is in the tree."""
+    bases: str
+    """A pattern for the name of a base that is outside the tree."""
+
+
+class Mapper(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An ORM in which a record's class has managers, and these hand their calls to sets of rows."""
+
+    package: str
+    record: ClassFamily
+    manager: ClassFamily
+    rows: ClassFamily
+    methods: str
+    managers: tuple[str, ...]
+    rows_method: str
+    rows_to_manager: str
+    manager_with_rows: str
+    to_one: tuple[str, ...]
+    to_many: tuple[str, ...]
+    one_to_one: tuple[str, ...]
+    reverse_keyword: str
+    reverse_suffix: str
+    own_record: str
+
+
 class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Of the frameworks of one language."""
 
     injection_words: tuple[str, ...] = ()
     provider_marks: frozenset[str] = frozenset()
+    wrapped_in: dict[str, str] = {}
+    mappers: tuple[Mapper, ...] = ()
 
 
 _NONE = Habits()
