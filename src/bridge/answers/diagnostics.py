@@ -1,11 +1,8 @@
 """`diagnostics`: what the servers object to in some files, as those are now."""
 
-from collections import Counter, defaultdict
-from typing import TYPE_CHECKING
+from collections import Counter
 
-import anyio
 from anyio.to_thread import run_sync
-from msgspec.structs import replace
 
 from bridge.model.changes import Diagnostic, DiagnosticsResult
 from bridge.model.errors import UsageError
@@ -13,16 +10,13 @@ from bridge.model.patterns import is_glob
 from bridge.model.records import Answer, Gap
 from bridge.query.arrange import paged
 from bridge.query.query import Query
+from bridge.reading.objections import diagnose_patiently, report_unchecked
 from bridge.reading.scope import Scope, absence, tree_path
 from bridge.verbs import Diagnostics, listed
 from bridge.workspace.diffs import changed_files
 from bridge.workspace.history import History
 
-if TYPE_CHECKING:
-    from bridge.lsp.analyzer import Analyzer
-
 _SEVERITIES = ("error", "warning", "information", "hint")
-_SKIPPED_NAMED = 10
 _ONLY_CHANGED = "the files that use these were not checked: impact --diff names them"
 _NONE_CHANGED = "no source file is new or edited: name files or folders, or ask impact --diff about deleted ones"
 
@@ -67,32 +61,10 @@ async def _changed(query: Query) -> list[str]:
 
 async def _reports(query: Query, paths: list[str]) -> list[tuple[Diagnostic, ...]]:
     """One for each file that a server reported on. Every other file is a gap."""
-    by_analyzer: defaultdict[Analyzer, list[str]] = defaultdict(list)
-    for path in paths:
-        language = query.snapshot.language_of(path) or ""
-        if path in query.snapshot.entries:
-            by_analyzer[query.servers.at(path)].append(path)
-        else:
-            detail = f"{path}: {query.snapshot.unreadable.get(path, 'it was not read')}"
-            query.caveats.gap("unreadable", detail, "check it with its own compiler", language)
-    replies: dict[str, tuple[Diagnostic, ...] | Gap] = {}
-
-    async def ask(analyzer: "Analyzer") -> None:
-        own = await analyzer.diagnostics(by_analyzer[analyzer])
-        # A server may cancel a request while it takes in the files that are opened for the others.
-        failed = [path for path, reply in own.items() if isinstance(reply, Gap) and reply.reason == "server_failed"]
-        for path in failed if len(failed) < len(own) else ():
-            own |= await analyzer.diagnostics([path])
-        replies.update(own)
-
-    async with anyio.create_task_group() as tasks:
-        for analyzer in by_analyzer:
-            tasks.start_soon(ask, analyzer)
-    skipped: defaultdict[Gap, list[str]] = defaultdict(list)
-    for path in sorted(replies):
-        if isinstance(reply := replies[path], Gap):
-            skipped[reply].append(path)
-    for gap, own in skipped.items():
-        named = ", ".join(own[:_SKIPPED_NAMED]) + f" and {len(own) - _SKIPPED_NAMED} more" * bool(own[_SKIPPED_NAMED:])
-        query.caveats.add(gap if named in gap.detail else replace(gap, detail=f"{gap.detail} (not checked: {named})"))
+    snapshot = query.snapshot
+    for path in (path for path in paths if path not in snapshot.entries):
+        detail = f"{path}: {snapshot.unreadable.get(path, 'it was not read')}"
+        query.caveats.gap("unreadable", detail, "check it with its own compiler", snapshot.language_of(path) or "")
+    replies = await diagnose_patiently(query.servers, snapshot, (path for path in paths if path in snapshot.entries))
+    report_unchecked(query.caveats, {path: reply for path, reply in replies.items() if isinstance(reply, Gap)})
     return [reply for reply in replies.values() if not isinstance(reply, Gap)]

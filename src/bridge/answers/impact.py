@@ -1,16 +1,18 @@
 """`impact`: what may break when symbols change, or what a diff may have broken."""
 
 import posixpath
+from collections import Counter
 from functools import partial
 
 from msgspec.structs import replace
 
+from bridge.binding.shape import arguments_fit
 from bridge.graph.chains import Chain
 from bridge.graph.edges import Edge
-from bridge.graph.relations import DANGLES
-from bridge.graph.spread import Spread
+from bridge.graph.spread import Spread, steps_past_class
 from bridge.history.diff import Diff, read_diff
 from bridge.history.git_access import ranked_owners
+from bridge.history.reach import spread_from
 from bridge.index.document import Entity
 from bridge.index.quoting import quotable_names
 from bridge.model.changes import Affected, ImpactResult, Via
@@ -22,11 +24,12 @@ from bridge.query.sketch import Sketch
 from bridge.reading.pacing import paced
 from bridge.reading.selectors import Selected, entities_of, select
 from bridge.routes.reverse import routes_to
-from bridge.search.mentions import mentions_of
+from bridge.search.mentions import telling_mentions
 from bridge.testing.rows import test_rows
 from bridge.verbs import Impact, listed
 
 _EFFORT = 300
+_FEW_CONSTRUCTIONS = 5
 
 
 async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
@@ -55,25 +58,15 @@ async def _of_symbol(
     members = query.dependents.members(entity)
     await spread.run({entity: direct[entity]}, verb.depth, members)
     names = quotable_names([member for member in members if not member.is_member] if entity.is_file else [entity])
-    return await _filled(query, verb, sketch, one.result(ImpactResult), spread, names, [entity.path])
+    return await _filled(query, verb, sketch, one.result(ImpactResult), spread, names, Diff(paths=[entity.path]))
 
 
 async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> ImpactResult:
     git = query.git
     diff = await git.run(partial(read_diff, query.reader, git.history, which)) or Diff()
     spread = Spread(query.dependents, effort=3 * _EFFORT)
-    named = [entity for entity in diff.present if not entity.is_test_case]
-    direct = {entity: list[Edge]() for entity in diff.present} | await query.dependents.of_changed(named, as_one=True)
-    added = {row.id for row in diff.rows if row.change == "added"}
-    for entity in (entity for entity in named if entity.id in added):
-        # Older code reaches a new symbol only by binding to it, or as a method of an object that it is handed.
-        direct[entity] = [
-            k for k in direct[entity] if k.confidence != "possible" or (entity.is_member and k.kind != "read")
-        ]
-    dangling = await query.graph.incoming((one for one in diff.gone if not one.is_test_case), DANGLES)
-    await spread.run(direct | {one: found.edges for one, found in dangling.items()}, verb.depth)
-    for entity in diff.gone:
-        spread.chains.pop(entity, None)
+    await spread_from(diff, spread, query.graph, query.dependents, verb.depth)
+    named, added = [entity for entity in diff.present if not entity.is_test_case], diff.added_ids
     names = quotable_names(
         entity for entity in (*diff.gone, *named) if entity.id not in added and not entity.declaration.local
     )
@@ -87,7 +80,7 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
         files=tuple(diff.other_files[: verb.limit or None]),
         totals={"changed": len(diff.rows), "files": len(diff.other_files)},
     )
-    return await _filled(query, verb, sketch, result, spread, names, diff.paths)
+    return await _filled(query, verb, sketch, result, spread, names, diff)
 
 
 async def _filled(
@@ -97,18 +90,29 @@ async def _filled(
     result: ImpactResult,
     spread: Spread,
     names: dict[str, set[str]],
-    paths: list[str],
+    diff: Diff,
 ) -> ImpactResult:
     chains = [c for c in spread.chains.values() if query.scope.admits_symbol(c.entity)]
-    rows = [_row(chain, chain.via) async for chain in paced(sorted(_affected(chains), key=_rank)) if chain.via]
+    chains, class_users = _without_class_users(_affected(chains))
+    earlier = {new: old for old, new in diff.differences if old and new}
+    rows = [
+        _row(chain, chain.via, _broken_use(query, chain, earlier))
+        async for chain in paced(sorted(chains, key=_rank))
+        if chain.via
+    ]
+    rows.sort(key=lambda row: not row.broken)
+    mentioned, everyday = await telling_mentions(query.reader, names)
+    lines = {(row.path, line) for row in rows for line in row.lines}
+    mentioned = [site for site in mentioned if (site.path, site.line) not in lines]
     (affected,) = await arrange(query.git, verb, [rows])
     (tests,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains)])
-    (mentions,) = await arrange(query.git, verb, [await mentions_of(query.reader, names)])
+    (mentions,) = await arrange(query.git, verb, [mentioned])
     (routes,) = await arrange(query.git, verb, [await _routes(query, spread)])
-    owners = await query.git.owners([*paths, *(row.path for row in affected.every)])
+    owners = await query.git.owners([*diff.paths, *(row.path for row in affected.every)])
     if verb.format != "text":
         sketch.add_spread(spread, {row.id for row in (*affected.every, *tests.every)})
     totals = {"tests": len(tests.every), "mentions": len(mentions.every), "routes": len(routes.every)}
+    totals |= {name: count for name, count in (("everyday", everyday), ("class_users", class_users)) if count}
     return replace(
         result,
         affected=affected.rows,
@@ -152,6 +156,25 @@ def _affected(chains: list[Chain]) -> list[Chain]:
     ]
 
 
+def _without_class_users(chains: list[Chain]) -> tuple[list[Chain], int]:
+    """Few users of a class run a method that nothing names. What constructs it is listed, if that is little."""
+    kept = [chain for chain in chains if not steps_past_class(chain)]
+    building = [chain for chain in chains if steps_past_class(chain) == 1 and chain.via == "call"]
+    counts = Counter(chain.rest for chain in building)
+    kept += [chain for chain in building if counts[chain.rest] <= _FEW_CONSTRUCTIONS]
+    return kept, len(chains) - len(kept)
+
+
+def _broken_use(query: Query, chain: Chain, earlier: dict[Entity, Entity]) -> Edge | None:
+    def is_broken(use: Edge) -> bool:
+        old, language = earlier.get(use.target), query.reader.languages[use.target.language]
+        if not old or use.through not in (None, "flow", "sole"):
+            return False
+        return arguments_fit(old, use.written, language) and not arguments_fit(use.target, use.written, language)
+
+    return next((use for use in chain.uses if use.kind == "dangling" or is_broken(use)), None)
+
+
 def _rank(chain: Chain) -> tuple[int, int, bool, float, str, int]:
     entity = chain.entity
     return (
@@ -164,8 +187,8 @@ def _rank(chain: Chain) -> tuple[int, int, bool, float, str, int]:
     )
 
 
-def _row(chain: Chain, via: Via) -> Affected:
-    uses = [chain.edge, *chain.uses] if chain.edge and chain.edge.site else []
+def _row(chain: Chain, via: Via, broken: Edge | None) -> Affected:
+    uses = [broken or chain.edge, *chain.uses] if chain.edge and (broken or chain.edge.site) else []
     return chain.entity.row(
         Affected,
         distance=chain.distance,
@@ -174,4 +197,5 @@ def _row(chain: Chain, via: Via) -> Affected:
         via=via,
         lines=tuple(sorted({use.written.place.line for use in uses})),
         text=uses[0].row().text if uses else "",
+        broken=bool(broken),
     )

@@ -38,7 +38,9 @@ _LONG_SECONDS = 1
 # At the deadline a verb stops asking servers, and has this long to list what it knows.
 _LATE_SECONDS = 3
 _CHANGED = "changed_during_query"
-_NEED_SERVERS = frozenset({"callers", "references", "callees", "implementations", "trace", "impact", "tests", "rename"})
+_NEED_SERVERS = frozenset(
+    {"callers", "references", "callees", "implementations", "trace", "impact", "tests", "check", "rename"}
+)
 
 OnProgress = Callable[[Progress], None] | None
 

@@ -20,8 +20,16 @@ _SMALL_TREE_FILES = 500
 _EFFORT_OF_A_SECOND_LOOK = 0.03
 
 
+def steps_past_class(chain: Chain) -> int:
+    """How far it has gone beyond a class that only may run the change without naming it."""
+    steps = enumerate(chain.steps())
+    return max((n for n, step in steps if step.edge and step.edge.kind == "implicit"), default=0)
+
+
 class Spread:
-    def __init__(self, dependents: Dependents, *, effort: float, likeliest: bool = False) -> None:
+    def __init__(
+        self, dependents: Dependents, *, effort: float, likeliest: bool = False, hubs_are_gaps: bool = True
+    ) -> None:
         """With `likeliest`, each symbol keeps the chain that is likeliest to run, rather than the shortest."""
         self.chains: dict[Entity, Chain] = {}
         self.hubs: dict[Entity, None] = {}
@@ -32,6 +40,7 @@ class Spread:
         self._effort = effort
         self._looked_at: set[str] = set()
         self._likeliest = likeliest
+        self._hubs_are_gaps = hubs_are_gaps
         self._is_small = len(self._reader.snapshot.entries) <= _SMALL_TREE_FILES
 
     async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
@@ -54,7 +63,7 @@ class Spread:
             if level == depth:
                 self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
             level += 1
-        if self.hubs:
+        if self.hubs and self._hubs_are_gaps:
             detail = f"the users of {len(self.hubs)} symbols on the way, such as {next(iter(self.hubs))}, were too many"
             self._reader.caveats.gap("too_wide", f"{detail} to follow in full", "ask about those, which `hubs` names")
 
@@ -80,7 +89,15 @@ class Spread:
         return list(better.values())
 
     def _rank(self, chain: Chain) -> tuple[float, ...]:
-        return (chain.cost,) if self._likeliest else (chain.distance, CONFIDENCES.index(chain.confidence), chain.cost)
+        if self._likeliest:
+            return (chain.cost,)
+        return (
+            steps_past_class(chain),
+            chain.distance,
+            chain.via != "dangling",
+            CONFIDENCES.index(chain.confidence),
+            chain.cost,
+        )
 
     async def _followed(self, chains: list[Chain]) -> dict[Entity, list[Edge]]:
         """The best first, while the level's share of the effort lasts. A hub is followed only into nearby files."""

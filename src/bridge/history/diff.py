@@ -24,15 +24,31 @@ class Diff:
     paths: list[str] = field(default_factory=list[str])
     other_files: list[str] = field(default_factory=list[str])
     """Not source code."""
+    differences: list[Difference] = field(default_factory=list[Difference])
+    """One for each row. A symbol that only an import changes is its own earlier version."""
+
+    @property
+    def added_ids(self) -> set[str]:
+        return {row.id for row in self.rows if row.change == "added"}
 
 
 def read_diff(reader: Reader, history: History, which: str) -> Diff:
     """It blocks."""
     snapshot = reader.snapshot
     files = diff(history, which)
-    found = Diff(paths=[path for file in files if (path := file.new_path or file.old_path)])
+    found = diff_of(reader, _pairs(reader, [f for f in files if snapshot.language_of(f.new_path or f.old_path or "")]))
+    found.paths = [path for file in files if (path := file.new_path or file.old_path)]
     found.other_files = [path for path in found.paths if not snapshot.language_of(path)]
-    pairs = _pairs(reader, [file for file in files if snapshot.language_of(file.new_path or file.old_path or "")])
+    if any(new and not _today(reader, new) for _, new in found.differences):
+        reader.caveats.note(
+            f"some of what {which} changes is not in the working tree, which is where uses are looked for"
+        )
+    return found
+
+
+def diff_of(reader: Reader, pairs: list[_Pair]) -> Diff:
+    """Of the two versions of some source files. It blocks."""
+    found = Diff()
     for _, new in pairs:
         if new and new.facts.garbled:
             report_garbled(reader.caveats, new)
@@ -45,10 +61,7 @@ def read_diff(reader: Reader, history: History, which: str) -> Diff:
         found.present += filter(None, today)
         found.gone += [old] if old and not today[0] else []
         found.rows += [_row(old, new)] if old or new else []
-        if new and not today[1]:
-            reader.caveats.note(
-                f"some of what {which} changes is not in the working tree, which is where uses are looked for"
-            )
+        found.differences.append(Difference(old, new))
     found.present = list(dict.fromkeys(found.present))
     return found
 
@@ -99,7 +112,7 @@ def _rebound(old: Document | None, new: Document | None) -> list[Entity]:
     """The symbols that use a name whose import was changed or removed."""
     if not old or not new:
         return []
-    before, after = (_imported(document) for document in (old, new))
+    before, after = (imported_names(document) for document in (old, new))
     names = {name for name, _, _ in before - after if name}
     offsets = (offset for name in names for offset in new.offsets_of(name) if not new.is_prose(offset))
     users = {new.enclosing(offset) for offset in offsets if not new.declared_at(offset)}
@@ -107,7 +120,8 @@ def _rebound(old: Document | None, new: Document | None) -> list[Entity]:
     return sorted(users | {new.module} if names else users, key=repr)
 
 
-def _imported(document: Document) -> set[tuple[str, str, str]]:
+def imported_names(document: Document) -> set[tuple[str, str, str]]:
+    """Each as the file calls it, with its module and its name there."""
     aliases = {alias.target_offset: alias.name for alias in document.facts.aliases}
     return {
         (

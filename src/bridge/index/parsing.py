@@ -92,6 +92,10 @@ def _parse(job: ParseJob) -> Parsed | str:
         raw = read_file(job.absolute)
     except OSError as error:
         return error.strerror or str(error)
+    return parse_bytes(job, raw)
+
+
+def parse_bytes(job: ParseJob, raw: bytes) -> Parsed:
     data, facts, reencoded = _facts_of(job.path, raw, job.language)
     return Parsed.of(digest_of(job, raw), data, facts, reencoded=reencoded)
 

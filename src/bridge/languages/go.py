@@ -37,6 +37,9 @@ class Go(Language):
     imports_folders = True
     test_runner = RUNNER
 
+    def is_public(self, entity: Entity) -> bool:
+        return entity.name[:1].isupper()
+
     def implements_builtin(self, member: Entity, place: Place) -> bool:
         return member.name == "Error" and place.path.endswith("builtin.go") and not member.arity
 

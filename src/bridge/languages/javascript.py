@@ -15,6 +15,7 @@ from bridge.workspace.folders import files_under
 _KEY_END = re.compile(rb"\s*[,}=]")
 # A name before a parenthesis or a colon, or one that a function is assigned to.
 _DEFINED = re.compile(rb"(?<![\w$.])([A-Za-z_$][\w$]*+)\??[(<:]|\.([\w$]++) = (?:async )?(?:function|\()")
+_RESULT_TYPE = re.compile(rb"\)\s*:")
 _NOT_LIBRARIES = frozenset({"node_modules", "test", "tests"})
 _PLATFORM = re.compile(r"\.(?:ios|android|native|web|macos|windows|browser|node|electron|tv|tvos)(?=\.\w+$)")
 _VARIANT = re.compile(rf"(?:{_PLATFORM.pattern}|\.d)?\.\w+$")
@@ -33,6 +34,23 @@ class JavaScript(Language):
     binds_one_of_a_union = True
     stub_suffixes = (".d.ts", ".d.mts", ".d.cts")
     test_runner = RUNNER
+
+    def is_public(self, entity: Entity) -> bool:
+        document = entity.document
+        if entity.qualifier:
+            return super().is_public(entity)
+        lines = (document.line(document.line_of(offset)) for offset in document.offsets_of(entity.name))
+        is_listed = any(line.startswith(("export {", "export default", "exports.", "module.exports")) for line in lines)
+        return is_listed or document.line(entity.declaration.line).lstrip().startswith("export")
+
+    def infers_result(self, function: Entity) -> bool:
+        is_declared = _RESULT_TYPE.search(function.document.data, function.part.offset, function.declaration.body)
+        return not is_declared and function.kind != "constructor"
+
+    def hands_on(self, document: Document, offset: int) -> bool:
+        return document.data.rfind(b"export ", 0, offset) > max(
+            document.data.rfind(word, 0, offset) for word in (b"import", b"require")
+        )
 
     def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
         may_be = document.data[max(offset - 200, 0) : offset].rstrip().endswith((b"{", b",", b"*/")) or (

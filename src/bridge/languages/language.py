@@ -69,6 +69,15 @@ class Language:
         """Whether a bare name is a member's, in a pattern that takes an object apart."""
         return False
 
+    def is_public(self, entity: Entity) -> bool:
+        """Whether its own declaration lets other packages use it."""
+        before_name = entity.document.text(entity.part.start, entity.part.offset)
+        return not entity.name.startswith(("_", "#")) and "private" not in before_name.split()
+
+    def infers_result(self, function: Entity) -> bool:
+        """Whether a checker may take the type of its result from its body."""
+        return False
+
     # Dispatch
 
     typed = False
@@ -142,6 +151,10 @@ class Language:
 
     def may_be_any_file(self, files: ModuleFiles, module: str) -> bool:
         """Whether settings that we do not follow map a module into the tree."""
+        return False
+
+    def hands_on(self, document: Document, offset: int) -> bool:
+        """Whether the import at an offset is there for other files to import from this one."""
         return False
 
     def are_build_variants(self, one: Entity, other: Entity) -> bool:

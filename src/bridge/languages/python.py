@@ -79,6 +79,16 @@ class Python(Language):
     def is_special(self, member: Entity) -> bool:
         return member.name.startswith("__") and member.name.endswith("__")
 
+    def is_public(self, entity: Entity) -> bool:
+        return self.is_special(entity) if entity.name.startswith("_") and entity.is_callable else entity.name[0] != "_"
+
+    def infers_result(self, function: Entity) -> bool:
+        head = function.document.data[function.part.offset : function.declaration.body]
+        return b"->" not in head and function.kind != "constructor"
+
+    def hands_on(self, document: Document, offset: int) -> bool:
+        return self.has_submodules(document.path) and document.enclosing(offset).is_file
+
     def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
         end = offset + len(name.encode())
         may_be = (

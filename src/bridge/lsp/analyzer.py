@@ -1,13 +1,13 @@
 """What the engine asks of a language's server, for one tree and by one deadline."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
 import anyio
 
 from bridge.lsp.diagnostics import Diagnose
 from bridge.lsp.faults import Fault
-from bridge.lsp.overlay import DiagnoseOverlay
+from bridge.lsp.overlay import Overlaid
 from bridge.lsp.plan import Limit, contains
 from bridge.lsp.queries import Describe, Locate, RenameEdits, ServerQuery
 from bridge.lsp.service import QueryJob, Service
@@ -46,6 +46,11 @@ class Analyzer:
         self._asked: set[str] = set()
         self._unsettled: set[str] = set()
         """The files asked about, and those of them with a name that was left unbound."""
+        self._overlay: tuple[Mapping[str, Source], Hashable] | None = None
+
+    def see(self, texts: Mapping[str, Source], identity: Hashable) -> None:
+        """From now on, it answers as if these files held those texts."""
+        self._overlay = texts, identity
 
     async def locate(self, question: Question, places: Sequence[Place]) -> dict[Place, tuple[Place, ...] | Gap]:
         replies = await self._ask(Locate(question), places)
@@ -65,7 +70,7 @@ class Analyzer:
         self, paths: Sequence[str], overlay: Mapping[str, Source] | None = None
     ) -> dict[str, tuple[Diagnostic, ...] | Gap]:
         """With an overlay, as if its files held those texts. No other query sees them."""
-        query = DiagnoseOverlay(overlay) if overlay else Diagnose()
+        query = Overlaid(Diagnose(), overlay) if overlay else Diagnose()
         replies = await self._ask(query, [Place(path, 1, 1) for path in paths])
         self._unsettled.update(paths)
         self._diagnosed = True
@@ -106,6 +111,7 @@ class Analyzer:
         if isinstance(self._service, Fault) or not places:
             return {place: self._service.gap(self._language) for place in places if isinstance(self._service, Fault)}
         self._asked.update(place.path for place in places)
+        query = Overlaid(query, *self._overlay) if self._overlay else query
         job = QueryJob(self._tree, query, places, lambda: self._report(len(job.results), len(places)))
         self._service.submit(job)
         try:

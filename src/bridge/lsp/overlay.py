@@ -1,33 +1,42 @@
-"""Diagnostics of texts that are held in memory and stand in for files."""
+"""Questions about texts that are held in memory and stand in for files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
-from bridge.lsp.diagnostics import Diagnose
 from bridge.lsp.faults import Fault
+from bridge.lsp.queries import ServerQuery
 from bridge.lsp.session import ServerSession
-from bridge.model.changes import Diagnostic
 from bridge.model.source import Place, Source
 
+T = TypeVar("T")
 
-@dataclass(frozen=True, eq=False)
-class DiagnoseOverlay:
-    """While it is asked the server sees other texts, so the service asks nothing else and keeps no reply."""
 
-    texts: Mapping[str, Source]
-    chunk_size: int = 32
+@dataclass(frozen=True)
+class Overlaid(Generic[T]):
+    """While it is asked the server sees other texts, so the service asks nothing else."""
 
-    async def ask(self, session: ServerSession, places: Sequence[Place]) -> Sequence[tuple[Diagnostic, ...] | Fault]:
+    query: ServerQuery[T]
+    texts: Mapping[str, Source] = field(compare=False)
+    identity: Hashable = None
+    """Of the whole tree with these texts in it. With one, the replies are kept, whatever becomes of the files."""
+
+    @property
+    def chunk_size(self) -> int:
+        """Larger than the query's own, since the server takes in the texts again for each chunk."""
+        return max(32, 8 * self.query.chunk_size)
+
+    async def ask(self, session: ServerSession, places: Sequence[Place]) -> Sequence[T | Fault]:
         launch, mapper = session.launch, session.mapper
-        if not launch.server.overlays:
+        guests = session.documents.guests
+        own = {path: text for path, text in self.texts.items() if launch.serves(path) or path in guests}
+        if own and not launch.server.overlays:
             detail = f"{launch.name} cannot check text that is not saved"
             return [Fault("unsupported", detail, "run the language's own checker")] * len(places)
         await session.ready()
         session.mapper = mapper.over(self.texts)
         try:
-            guests = session.documents.guests
-            own = {path: text for path, text in self.texts.items() if launch.serves(path) or path in guests}
             with session.documents.overlaid(own):
-                return await Diagnose().ask(session, places)
+                return await self.query.ask(session, places)
         finally:
             session.mapper = mapper

@@ -11,7 +11,7 @@ from anyio.abc import TaskGroup
 
 from bridge.lsp.faults import Breakdown, Fault, outdated
 from bridge.lsp.launch import Launch
-from bridge.lsp.overlay import DiagnoseOverlay
+from bridge.lsp.overlay import Overlaid
 from bridge.lsp.plan import Limit
 from bridge.lsp.queries import ServerQuery
 from bridge.lsp.reply_checker import ReplyChecker
@@ -76,6 +76,8 @@ class Service:
         self._taking_all_lanes = anyio.Lock(fast_acquire=True)
         self._epoch: _Epoch | None = None
         self._last_session: ServerSession | None = None
+        self._overlaid: dict[tuple[ServerQuery[Any], Place], Any] = {}
+        """Replies about trees that are not on disk, which outlive the states of the one that is."""
 
     @property
     def limits(self) -> list[Limit]:
@@ -97,6 +99,7 @@ class Service:
         """Gives back the process and the memory. A later job starts again."""
         self.runner.stop()
         self._epoch = self._last_session = None
+        self._overlaid = {}
 
     def check_environment(self) -> None:
         """Forgets the server and its replies if something outside the tree that they rest on has changed."""
@@ -104,6 +107,7 @@ class Service:
         if session and session.environment_changed():
             self.runner.stop()
             self._last_session = None
+            self._overlaid = {}
             self._epoch = self._epoch and _Epoch(self._epoch.tree, self._epoch.stamps)
 
     def _epoch_for(self, tree: Tree) -> _Epoch | None:
@@ -123,11 +127,11 @@ class Service:
             self._epoch = _Epoch(tree, stamps)
         return self._epoch
 
-    @staticmethod
-    def _recall(epoch: _Epoch, job: QueryJob[T], places: Sequence[Place]) -> list[Place]:
+    def _recall(self, epoch: _Epoch, job: QueryJob[T], places: Sequence[Place]) -> list[Place]:
+        replies = self._overlaid if isinstance(job.query, Overlaid) else epoch.replies
         missing: list[Place] = []
         for place in places:
-            if (reply := epoch.replies.get((job.query, place))) is None:
+            if (reply := replies.get((job.query, place))) is None:
                 missing.append(place)
             else:
                 job.results[place] = reply
@@ -135,7 +139,7 @@ class Service:
 
     async def _run(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
         try:
-            if isinstance(job.query, DiagnoseOverlay):
+            if isinstance(job.query, Overlaid):
                 await self._run_alone(epoch, job, places)
                 return
             async with anyio.create_task_group() as chunks:
@@ -157,9 +161,19 @@ class Service:
                 if job.abandoned:
                     return
                 await self._settle(epoch, job, chunk, remember=False)
+                self._keep_overlaid(job, chunk)
                 if self.runner.launch.server.on_change == "restart":
                     self.runner.stop()
             job.on_advance()
+
+    def _keep_overlaid(self, job: QueryJob[T], places: list[Place]) -> None:
+        if len(self._overlaid) > _MOST_CACHED_PLACES // 4:
+            self._overlaid = {}
+        if isinstance(query := job.query, Overlaid) and query.identity is not None:
+            replies = ((place, job.results[place]) for place in places)
+            self._overlaid.update(
+                ((job.query, place), reply) for place, reply in replies if not isinstance(reply, Fault)
+            )
 
     async def _run_chunk(self, epoch: _Epoch, job: QueryJob[T], places: list[Place]) -> None:
         try:

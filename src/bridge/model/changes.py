@@ -30,6 +30,8 @@ class Affected(Symbol, frozen=True, kw_only=True):
     """Where it uses what is one step nearer to the change. The first is the line of `via`."""
     text: str
     """The first of those lines."""
+    broken: bool = False
+    """It uses a name that the diff removed, or passes arguments that fitted only before it."""
 
 
 class CoveringTest(Symbol, frozen=True, kw_only=True):
@@ -58,7 +60,7 @@ class ImpactResult(Result, frozen=True, kw_only=True):
     counts: dict[Confidence, int] = {}
     """`total`, by confidence."""
     totals: dict[str, int] = {}
-    """The lengths of the other lists before `limit`."""
+    """The lengths of the other lists before `limit`, and of what is only counted: `everyday`, `class_users`."""
     beyond: int = 0
     """Affected symbols at the last depth, whose users were not looked for."""
     graph: str | None = None

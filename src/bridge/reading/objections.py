@@ -5,15 +5,19 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import anyio
+from msgspec.structs import replace
 
 from bridge.index.snapshot import Snapshot
 from bridge.model.changes import Diagnostic
 from bridge.model.records import Gap
 from bridge.model.source import Source
+from bridge.reading.caveats import Caveats
 from bridge.reading.servers import Servers
 
 if TYPE_CHECKING:
     from bridge.lsp.analyzer import Analyzer
+
+_SKIPPED_NAMED = 10
 
 
 class Diagnosed(NamedTuple):
@@ -39,6 +43,27 @@ async def diagnose(
         for analyzer in by_analyzer:
             tasks.start_soon(ask, analyzer)
     return replies
+
+
+async def diagnose_patiently(
+    servers: Servers, snapshot: Snapshot, paths: Iterable[str]
+) -> dict[str, tuple[Diagnostic, ...] | Gap]:
+    """A server may cancel a request while it takes in the files that are opened for the others."""
+    replies = await diagnose(servers, snapshot, paths)
+    failed = [path for path, reply in replies.items() if isinstance(reply, Gap) and reply.reason == "server_failed"]
+    for path in failed if len(failed) < len(replies) else ():
+        replies |= await diagnose(servers, snapshot, [path])
+    return replies
+
+
+def report_unchecked(caveats: Caveats, gaps: Mapping[str, Gap]) -> None:
+    """Each gap once, with the files that it left unchecked."""
+    skipped: defaultdict[Gap, list[str]] = defaultdict(list)
+    for path in sorted(gaps):
+        skipped[gaps[path]].append(path)
+    for gap, own in skipped.items():
+        named = ", ".join(own[:_SKIPPED_NAMED]) + f" and {len(own) - _SKIPPED_NAMED} more" * bool(own[_SKIPPED_NAMED:])
+        caveats.add(gap if named in gap.detail else replace(gap, detail=f"{gap.detail} (not checked: {named})"))
 
 
 def new_diagnostics(

@@ -1,7 +1,8 @@
 """The language servers as one query asks them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from bridge.lsp.neighbours import Neighbours
 from bridge.lsp.supervisor import Supervisor
 from bridge.model.analysis import Question
 from bridge.model.records import Gap
-from bridge.model.source import Place
+from bridge.model.source import Place, Source
 from bridge.model.status import ServerStatus
 from bridge.reading.host import Host
 
@@ -28,12 +29,21 @@ class Servers:
         self._snapshot = snapshot
         self._terms = search_path, deadline, host.on_progress
         self._analyzers: dict[tuple[str, str | None], Analyzer] = {}
+        self._overlay: tuple[Mapping[str, Source], Hashable] | None = None
+
+    def seeing(self, texts: Mapping[str, Source], identity: Hashable) -> "Servers":
+        """The same servers, asked about the tree with these texts in it. Replies are kept under its `identity`."""
+        servers = copy(self)
+        servers._analyzers, servers._overlay = {}, (texts, identity)
+        return servers
 
     def of(self, language: str, stand_in: str | None = None) -> "Analyzer":
         if (language, stand_in) not in self._analyzers:
             self._analyzers[language, stand_in] = self._supervisor.analyzer(
                 self._snapshot, language, self._snapshot.config, *self._terms, stand_in
             )
+            if self._overlay:
+                self._analyzers[language, stand_in].see(*self._overlay)
         return self._analyzers[language, stand_in]
 
     def at(self, path: str) -> "Analyzer":

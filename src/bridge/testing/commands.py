@@ -48,6 +48,17 @@ async def command_for(
     return TestCommand(joined, list(dict.fromkeys(remarks)))
 
 
+async def short_command(snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequence[Entity], room: int) -> TestCommand:
+    """It names whole files where naming each test takes over `room` characters. 0 is room for all."""
+    command = await command_for(snapshot, hierarchy, tests, whole_files=False)
+    if not room or len(command.text) <= room:
+        return command
+    text, remarks = await command_for(snapshot, hierarchy, tests, whole_files=True)
+    return TestCommand(
+        text, ["to stay short, the command runs these tests' whole files; a lower --limit names each test", *remarks]
+    )
+
+
 def _line(snapshot: Snapshot, call: RunnerCall) -> str:
     place = call.folder if len(snapshot.roots.folders) == 1 else snapshot.roots.absolute(call.folder)
     command = shlex.join(call.words)

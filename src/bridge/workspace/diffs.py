@@ -30,8 +30,11 @@ def changed_files(roots: Roots) -> list[str]:
     return sorted(file.new_path for file in diff(History(roots), "HEAD") if file.new_path)
 
 
-def diff(history: History, which: str) -> list[FileDiff]:
-    """`which` is `staged`, `A..B`, `A...B`, or a revision to compare the working tree with."""
+def diff(history: History, which: str, *, to_disk: bool = False) -> list[FileDiff]:
+    """`which` is `staged`, `A..B`, `A...B`, or a revision to compare the working tree with.
+
+    `to_disk` compares its start with the working tree, for which its end must be checked out.
+    """
     tops = history.tops()
     if not tops:
         raise UsageError(f"cannot tell what has changed ({'; '.join(history.notes)}); name the symbols or files")
@@ -43,7 +46,13 @@ def diff(history: History, which: str) -> list[FileDiff]:
         )
     files: list[FileDiff] = []
     for (repository, under), pair in zip(tops, sides, strict=True):
-        if pair:
+        if pair and to_disk:
+            if pair[1] not in (_WORKING_TREE, _STAGED, repository.head):
+                raise UsageError(
+                    f"{which!r} does not end at HEAD, and only the working tree can be checked; check its end out"
+                )
+            files += _files(history, repository, under, pair[0], _WORKING_TREE)
+        elif pair:
             files += _files(history, repository, under, *pair)
         else:
             history.notes[f"{history.path_of(repository, under)} has no {which!r} and is left out of the diff"] = None

@@ -6,5 +6,7 @@ class Exit:
     """A selector was ambiguous or not found."""
     BAD_INPUT = 2
     GAPS = 3
+    PROBLEMS = 4
+    """`check` found that the change broke something."""
     INTERRUPTED = 130
     CLOSED_PIPE = 141

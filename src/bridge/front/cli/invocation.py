@@ -10,6 +10,7 @@ from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import parse
 from bridge.front.finishing import finished
 from bridge.front.roots import absolute_roots
+from bridge.model.checking import CheckResult
 from bridge.model.records import Answer
 from bridge.verbs import Verb
 
@@ -42,6 +43,8 @@ def read_invocation(verb: type[Verb[Any]], arguments: list[str], working_folder:
 
 
 def _exit_code(answer: Answer[Any]) -> int:
+    if any(isinstance(result, CheckResult) and result.total for result in answer.results):
+        return Exit.PROBLEMS
     if not answer.complete:
         return Exit.GAPS
     return Exit.OK if all(result.status == "ok" for result in answer.results) else Exit.UNRESOLVED

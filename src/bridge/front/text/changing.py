@@ -43,18 +43,26 @@ class ImpactView(View[Impact, ImpactResult]):
         )
 
     def body(self, result: ImpactResult) -> Iterator[str]:
+        rows = _without_repeated_lines(result.affected)
+        if broken := [row for row in rows if row.broken]:
+            yield "likely broken"
+            yield from by_file(broken, lambda row: row.path, lambda row: _affected_line(row, named=True))
         yield from self._section(result, "changed", by_file(result.changed, lambda row: row.path, _changed_line))
         yield from self._section(result, "files", (f"  {path}" for path in result.files), "changed, not source")
         sections: dict[str, list[Affected]] = {}
-        for row in result.affected:
+        for row in (row for row in rows if not row.broken):
             heading = joined(f"distance {row.distance}", "" if row.confidence == "resolved" else row.confidence)
             sections.setdefault(heading, []).append(row)
-        for heading, rows in sections.items():
+        for heading, own in sections.items():
             yield heading
-            yield from by_file(rows, lambda row: row.path, lambda row: _affected_line(row, named=not result.symbol))
+            yield from by_file(own, lambda row: row.path, lambda row: _affected_line(row, named=not result.symbol))
         yield from self._section(result, "routes", (f"  {route_line(route)}" for route in result.routes))
         yield from self._section(result, "tests", _test_rows(result.tests, named=not result.symbol))
         yield from self._section(result, "mentions", by_file(result.mentions, lambda site: site.path, site_line))
+        if count := result.totals.get("everyday"):
+            yield f"{counted(count, 'mention')} of everyday words left out"
+        if count := result.totals.get("class_users"):
+            yield f"{counted(count, 'user')} of a class that may run it unnamed left out: ask about the class"
         if result.owners:
             yield f"owners: {' '.join(result.owners)}"
         yield from _hubs(result.hubs, result.hub_count)
@@ -81,7 +89,7 @@ class TestsView(View[Tests, TestsResult]):
         return joined(counted(result.total, "test") + by_confidence(result.counts), observed[result.covered])
 
     def body(self, result: TestsResult) -> Iterator[str]:
-        yield from _test_rows(result.tests, named=False)
+        yield from _test_rows(result.tests, named=not result.symbol)
         yield from _hubs(result.hubs, result.hub_count)
         if result.command:
             yield f"run: {result.command}"
@@ -129,6 +137,14 @@ class RenameView(View[Rename, RenameResult]):
 
     def body(self, result: RenameResult) -> Iterator[str]:
         return site_rows(result.unsure)
+
+
+def _without_repeated_lines(rows: Sequence[Affected]) -> list[Affected]:
+    """A variable at the top of a file has a row of its own, which says more than the file's."""
+    held = {(row.path, line) for row in rows if row.id != row.path for line in row.lines}
+    return [
+        row for row in rows if row.id != row.path or not row.lines or any((row.path, n) not in held for n in row.lines)
+    ]
 
 
 def _changed_line(row: Changed) -> str:

@@ -1,0 +1,23 @@
+"""What depends on the symbols of a diff."""
+
+from bridge.graph.dependents import Dependents
+from bridge.graph.edges import Edge
+from bridge.graph.graph import CodeGraph
+from bridge.graph.relations import DANGLES
+from bridge.graph.spread import Spread
+from bridge.history.diff import Diff
+
+
+async def spread_from(diff: Diff, spread: Spread, graph: CodeGraph, dependents: Dependents, depth: int) -> None:
+    named = [entity for entity in diff.present if not entity.is_test_case]
+    direct = {entity: list[Edge]() for entity in diff.present} | await dependents.of_changed(named, as_one=True)
+    added = diff.added_ids
+    for entity in (entity for entity in named if entity.id in added):
+        # Older code reaches a new symbol only by binding to it, or as a method of an object that it is handed.
+        direct[entity] = [
+            k for k in direct[entity] if k.confidence != "possible" or (entity.is_member and k.kind != "read")
+        ]
+    dangling = await graph.incoming((one for one in diff.gone if not one.is_test_case), DANGLES)
+    await spread.run(direct | {one: found.edges for one, found in dangling.items()}, depth)
+    for entity in diff.gone:
+        spread.chains.pop(entity, None)
