@@ -23,6 +23,7 @@ Since = Annotated[str, Meta(description="only what changed since: 7d, 2 weeks, a
 Format = Annotated[
     Literal["text", "mermaid", "dot", "json", "html"], Meta(description="draw the answer; text draws nothing")
 ]
+Explain = Annotated[bool, Meta(description="show how a followed value reached each row")]
 Who = Annotated[str, Meta(description="only what this author touched last")]
 
 
@@ -99,6 +100,7 @@ class Callers(Ranked[Answer[symbols.CallersResult]], frozen=True):
     symbols: Selectors
     depth: Depth = 1
     all: Annotated[bool, Meta(description="also list mismatched, unlikely and override calls")] = False
+    explain: Explain = False
 
 
 class References(Ranked[Answer[symbols.ReferencesResult]], frozen=True):
@@ -108,6 +110,7 @@ class References(Ranked[Answer[symbols.ReferencesResult]], frozen=True):
     """
 
     symbols: Selectors
+    explain: Explain = False
 
 
 class Callees(Ranked[Answer[symbols.CalleesResult]], frozen=True):

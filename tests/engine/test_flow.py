@@ -215,3 +215,37 @@ def test_a_name_of_the_standard_library_is_never_sole(check_callers):
     check_callers(
         "Log.readline", "class Log:\n    def readline(self): ...\ndef use(x):\n    x.readline()  # possible\n"
     )
+
+
+def test_explain_gives_the_lines_that_the_value_passed(repo):
+    repo.write({"a.py": PYTHON + "def settle(x):\n    x.pay()\ndef main():\n    card = Card()\n    settle(card)\n"})
+    (row,) = repo.result("callers", "Card.pay", explain=True).callers
+    assert [(step.line, step.text) for step in row.steps] == [(8, "card = Card()"), (5, "def settle(x):")]
+    assert repo.lines("callers", symbols="Card.pay", explain=True)[-1] == "    from a.py:8 card = Card()"
+    assert repo.result("callers", "Card.pay").callers[0].steps is None
+
+
+def test_a_visitor_is_given_the_class_that_it_is_named_after(repo):
+    sure_lines(repo, "a.py", PYTHON + textwrap.dedent("""
+        class Visitor:
+            def visit(self, node):
+                getattr(self, "visit_" + type(node).__name__)(node)
+            def visit_Card(self, node):
+                node.pay()  # sure
+            def visit_Debt(self, node):
+                node.pay()
+    """))  # fmt: skip
+
+
+def test_a_type_that_is_known_in_part_proves_nothing(repo):
+    sure_lines(repo, "a.py", PYTHON + "def settle(x=Debt()):\n    x.pay()  # sure\nsettle(Card())\n")
+
+
+def test_callees_follows_a_function_that_is_held_in_a_variable(repo):
+    repo.write({"a.py": "def work(): ...\ndef run(job):\n    job()\nrun(work)\n"})
+    assert [(row.callee, row.through) for row in repo.result("callees", "run").callees] == [("a.py::work", "flow")]
+    assert repo.callers("work") == {("a.py", 3): "dispatch"}
+
+
+def test_an_empty_name_is_unknown(check_callers):
+    check_callers("Card.pay", PYTHON + 'def use(x):\n    getattr(x, "").pay()  # possible\nuse(Debt())\n')

@@ -32,7 +32,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
         )
 
     steps = await walk(query.caveats, entities, verb.depth, expand, (ALL_CALLS if verb.all else CALLS).admits)
-    batches = [await _rows(scope, steps[one.entity], deep=verb.depth > 1) if one.entity else [] for one in selected]
+    batches = [await _rows(scope, steps[one.entity], verb) if one.entity else [] for one in selected]
     await query.hierarchy.load(map(query.hierarchy.owner, entities))
     routes = await routes_to(query.routes, entities)
     results: list[CallersResult] = []
@@ -65,12 +65,15 @@ def _is_in(scope: Scope, edge: Edge) -> bool:
     return scope.admits_at(edge.written.document, edge.written.offset)
 
 
-async def _rows(scope: Scope, steps: list[Step], *, deep: bool) -> list[Site]:
+async def _rows(scope: Scope, steps: list[Step], verb: Callers) -> list[Site]:
     kept = [step for step in steps if _is_in(scope, step.edge)]
-    if not deep:
-        return [step.edge.row() async for step in paced(kept)]
+    if verb.depth == 1:
+        return [step.edge.row(explain=verb.explain) async for step in paced(kept)]
     kept.sort(key=lambda step: (step.depth, CONFIDENCES.index(step.confidence), step.edge.rank()))
-    return [step.edge.row(step.confidence, callee=step.edge.target.id, depth=step.depth) async for step in paced(kept)]
+    return [
+        step.edge.row(step.confidence, callee=step.edge.target.id, depth=step.depth, explain=verb.explain)
+        async for step in paced(kept)
+    ]
 
 
 def _detail(query: Query, entity: Entity, unseen: tuple[Unseen, ...]) -> str:

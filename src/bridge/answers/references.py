@@ -16,7 +16,9 @@ async def references(query: Query, verb: References) -> Answer[ReferencesResult]
     selected = await select(query.reader, verb.symbols)
     found = await query.graph.incoming(entities_of(selected), USES, query.scope, unseen=True)
     uses = [found[one.entity] if one.entity else Incoming() for one in selected]
-    batches = [[edge.row(role=edge.written.role) async for edge in paced(own.edges)] for own in uses]
+    batches = [
+        [edge.row(role=edge.written.role, explain=verb.explain) async for edge in paced(own.edges)] for own in uses
+    ]
     elsewhere = {
         one: await in_other_languages(query.reader, one, (edge.written for edge in own.edges), calls=False)
         for one, own in found.items()

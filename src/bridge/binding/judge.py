@@ -9,6 +9,7 @@ from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.likelihood import Likelihoods, Weight
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.overrides import Overrides
+from bridge.binding.partial_types import PartialTypes
 from bridge.binding.receivers import Receivers, ReceiverType
 from bridge.binding.shape import arguments_fit, can_name
 from bridge.binding.substitutes import Substitutes
@@ -35,6 +36,7 @@ class Verdict(NamedTuple):
     reason: str | None = None
     likelihood: float = 0
     named: bool = False
+    is_contested: bool = False
 
 
 _RESOLVED, _DISPATCH, _LIKELY = Verdict("resolved"), Verdict("dispatch"), Verdict("possible", likelihood=_CERTAIN)
@@ -47,6 +49,7 @@ class Judge:
         self._overrides = overrides
         self._receivers = receivers
         self._substitutes = Substitutes(reader, hierarchy)
+        self._partial_types = PartialTypes(reader, receivers.servers, hierarchy)
         self._likelihoods = Likelihoods(reader, hierarchy)
         self._mixers: dict[Entity, list[Entity]] = {}
         """By member, the subclasses with several bases. Only those can put it behind an unrelated class."""
@@ -59,11 +62,17 @@ class Judge:
         """For each case its verdict, or None if it is a use of something else."""
         await self._prepare([case async for case in paced(cases) if case.target not in case.binding.symbols])
         uses = [self._decide(*case) async for case in paced(cases)]
-        others = (case[:2] for case, use in zip(cases, uses, strict=True) if not use and case.target.is_member)
-        substituted = await self._substitutes.reaching(others)
-        return [
-            _LIKELY if substituted and case[:2] in substituted else use for case, use in zip(cases, uses, strict=True)
-        ]
+        others = [case[:2] for case, use in zip(cases, uses, strict=True) if not use and case.target.is_member]
+        reopened = {pair: self._doubted(*pair) for pair in await self._partial_types.open_to(others)}
+        reopened |= dict.fromkeys(await self._substitutes.reaching(others), _LIKELY)
+        return [use or reopened.get(case[:2]) for case, use in zip(cases, uses, strict=True)] if reopened else uses
+
+    def _doubted(self, target: Entity, occurrence: Occurrence) -> Verdict | None:
+        """The server knows of something else that arrives, so only the receiver's name keeps the call listed."""
+        if not arguments_fit(target, occurrence, self._reader.languages[target.language]):
+            return None
+        weight = self._likelihoods.weigh(target, self._kin.get(target, set[Entity]()), occurrence)
+        return Verdict("possible", None if weight.named else UNLIKELY, weight.likelihood, is_contested=True)
 
     async def _prepare(self, cases: list[Case]) -> None:
         """Ask the server, in a few large batches, for all that `_decide` will want to know."""

@@ -30,7 +30,7 @@ class Receivers:
         self._reader = reader
         self._hierarchy = hierarchy
         self._binder = binder
-        self._servers = servers
+        self.servers = servers
 
     def written(self, occurrence: Occurrence) -> ReceiverType | None:
         """What the syntax alone says: `self`, `super` or an implied `this`."""
@@ -56,7 +56,7 @@ class Receivers:
             if known.form == "unknown" and (receiver := occurrence.receiver) and receiver.word and receiver.offset >= 0
         }
         definitions = await self._binder.bind(places.values())
-        types = await self._servers.locate("type_definition", places.values())
+        types = await self.servers.locate("type_definition", places.values())
         async for occurrence, place in paced(places.items()):
             found[occurrence] = self._type(occurrence, definitions[place], types[place])
         await self._hierarchy.load(one for known in found.values() for one in known.types)

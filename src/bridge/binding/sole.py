@@ -21,7 +21,7 @@ class SoleNames:
         methods = [one for one in symbols if one.kind == "method" and reader.languages[one.language].models]
         methods = [one for one in methods if one.name not in standard_names(reader.languages[one.language])]
         owners = {
-            one: set(map(hierarchy.owner, (m for m in reader.named(one.name, one.path) if m.is_member)))
+            one: set(map(hierarchy.owner, (m for m in reader.named(one.name, one.path) if _is_rival(m))))
             async for one in paced(methods)
         }
         owners = {one: own for one, own in owners.items() if None not in own}
@@ -36,3 +36,17 @@ class SoleNames:
                 installed = self._installed[language.models]
                 found.update([method] if installed is not None and method.name.encode() not in installed else [])
         return found
+
+
+def _is_rival(namesake: Entity) -> bool:
+    """A field is one only if it holds something to call: it is declared in its class's body, or the class calls it."""
+    if namesake.kind != "field":
+        return namesake.is_member
+    document, name = namesake.document, namesake.name
+    is_called = any(
+        (call := document.call_at(at))
+        and call.receiver.isidentifier()
+        and document.enclosing(at).parent == namesake.parent
+        for at in document.offsets_of(name)
+    )
+    return is_called or not namesake.is_assigned

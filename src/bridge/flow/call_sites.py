@@ -9,7 +9,7 @@ from bridge.flow.cells import Cell
 from bridge.flow.code import is_model
 from bridge.flow.parts import Evaluating
 from bridge.flow.values import UNKNOWN, Application, Arrival, Class, Frame, Function, Instance, Module, Super, Value
-from bridge.flow.variables import is_static
+from bridge.flow.visitors import visited_by
 from bridge.index.document import Entity
 from bridge.languages.imports import DEFAULT, imports_of
 from bridge.languages.standard_names import standard_names
@@ -25,6 +25,7 @@ from bridge.model.expressions import (
     Imported,
     Item,
     Member,
+    Variable,
 )
 
 _MOST_FILES = 24
@@ -75,10 +76,13 @@ class _Pursuit:
         assert scope
         entity = self._entity = None if is_model(scope.path) else self._sources.entity(scope)
         language = self._sources.language(scope.path)
+        if entity and (visited := visited_by(self._flow.reader, entity)):
+            call = Application(None, None, (Instance(visited),))
+            self._solver.add(self._cell, Arrival(call, Function(*self._function, None, UNKNOWN)))
         if entity and (language.is_special(entity) and entity.kind != "constructor"):
             self._escape()
         elif entity and entity.kind == "constructor" and (owner := self._flow.hierarchy.owner(entity)):
-            self._flow.with_heirs(owner, lambda heirs: self._constructions(entity, owner, heirs))
+            self._flow.with_heirs(owner, self._cell, lambda heirs: self._constructions(entity, owner, heirs))
         elif entity and (entity.is_member or not entity.declaration.local):
             owners = [self._flow.hierarchy.owner(one) for one in self._flow.reader.named(entity.name, entity.path)]
             self._flow.with_bases(filter(None, owners), lambda: self._by_own_name(entity, owners))
@@ -162,17 +166,17 @@ class _Pursuit:
         flow, path = self._flow, call.scope.path
         application = Application(call, frame)
         entity = self._entity
-        if self._is_only and entity and isinstance(call.callee, Member) and call.callee.name == entity.name:
-            is_unbound = (
-                call.arguments
-                and getattr(call.arguments[0].value, "name", "") == "self"
-                and getattr(call.callee.of, "name", "")[:1].isupper()
-            )
-            if not is_unbound:
-                return self._solver.add(
-                    self._cell,
-                    Arrival(application, Function(*self._function, None, None if is_static(entity) else UNKNOWN)),
-                )
+        # `Base.method(self)` passes the receiver as an argument, so it is evaluated like any other call.
+        callee = call.callee
+        is_own_name = (
+            entity
+            and isinstance(callee, Member)
+            and callee.name == entity.name
+            and not _name_of(callee.of)[:1].isupper()
+        )
+        if entity and is_own_name and self._is_only:
+            receiver = None if self._sources.language(path).is_static(entity) else UNKNOWN
+            return self._solver.add(self._cell, Arrival(application, Function(*self._function, None, receiver)))
 
         def check(callee: Value) -> None:
             match callee:
@@ -194,9 +198,13 @@ class _Pursuit:
 
     def _passed(self, call: Applied, argument: Expression, frame: Frame | None, hops: int) -> None:
         flow = self._flow
-        if getattr(call.callee, "name", "") in self._sources.language(call.scope.path).hooks.only_looks:
+        if _name_of(call.callee) in self._sources.language(call.scope.path).hooks.only_looks:
             return None
-        if is_model(call.scope.path) and getattr(call.callee, "name", "").startswith("__"):
+        if is_model(call.scope.path) and _name_of(call.callee).startswith("__"):
+            # The arguments that it binds arrive even if the call of the result is too far away to be found.
+            if _name_of(call.callee) == "__bound__" and frame and frame.arrival:
+                bound = Function(*self._function, given=frame.arrival.application)
+                self._solver.add(self._cell, Arrival(Application(None), bound))
             return self.follow(call, frame, hops)
         position, slot = next((n, slot) for n, slot in enumerate(call.arguments) if slot.value is argument)
 
@@ -246,7 +254,7 @@ class _Pursuit:
         unit = self._sources.unit_at(scope.path, scope.body)
         for offset, use in unit.named.items() if unit else ():
             if (
-                getattr(use, "name", "") == name
+                _name_of(use) == name
                 and not isinstance(use, Member)
                 and (offset < 0 or scope.start <= offset < scope.end)
             ):
@@ -270,7 +278,7 @@ class _Pursuit:
                     self.follow(use, None, hops)
 
     def _uses(self, name: str, home: str, hops: int, near: str) -> None:
-        snapshot, entity = self._flow.reader.snapshot, self._entity
+        snapshot = self._flow.reader.snapshot
         paths = snapshot.holding(name, snapshot.family_of(home))
         knowing = set(snapshot.holding(near)) if near and len(paths) > _MOST_FILES else set[str]()
 
@@ -283,28 +291,31 @@ class _Pursuit:
                 path,
             )
 
-        sites: list[tuple[str, int]] = []
-        for path in sorted(paths, key=distance)[:_MOST_FILES]:
-            document = self._sources.document(path)
-            for offset in self._sources.code_offsets(path, name):
-                role = document.role_at(offset, name)
-                if role == "call" and entity and name == entity.name:
-                    if arguments_fit(entity, Occurrence(document, offset, name, role), self._sources.language(path)):
-                        sites.append((path, offset))
-                elif role in ("call", "read", "declaration", "write") or (role == "import" and document.facts.aliases):
-                    is_attribute = document.data[offset - 1 : offset] == b"."
-                    is_python_member = (
-                        entity and entity.is_member and name == entity.name and self._sources.language(path).hooks.item
-                    )
-                    if (
-                        role in ("call", "import")
-                        or (role == "read" and (is_attribute or not is_python_member))
-                        or not self._sources.language(path).hooks.item
-                    ):
-                        sites.append((path, offset))
+        nearest = sorted(paths, key=distance)[:_MOST_FILES]
+        sites = [
+            (path, at)
+            for path in nearest
+            for at in self._sources.code_offsets(path, name)
+            if self._may_use(path, at, name)
+        ]
         if paths[_MOST_FILES:]:
             self._escape()
         self._sites(sites, hops)
+
+    def _may_use(self, path: str, offset: int, name: str) -> bool:
+        """By the index alone, so that fewer functions are parsed."""
+        document, language = self._sources.document(path), self._sources.language(path)
+        own = self._entity if self._entity and self._entity.name == name else None
+        match document.role_at(offset, name):
+            case "call":
+                return not own or arguments_fit(own, Occurrence(document, offset, name, "call"), language)
+            case "import":
+                return bool(document.facts.aliases)
+            case "read" if language.hooks.item:
+                return not (own and own.is_member) or document.data[offset - 1] == ord(".")
+            case role:
+                # Where keys are members, a pattern that declares a variable also reads the member of its name.
+                return role in ("read", "declaration", "write") and not language.hooks.item
 
     def _sites(self, sites: list[tuple[str, int]], hops: int) -> None:
         for path, offset in sites[:_MOST_SITES]:
@@ -319,3 +330,7 @@ class _Pursuit:
 
     def _escape(self) -> None:
         self._solver.add(self._cell, UNKNOWN)
+
+
+def _name_of(expression: Expression) -> str:
+    return expression.name if isinstance(expression, Variable | Member) else ""

@@ -6,19 +6,20 @@ that is too far or comes after the effort is spent yields the unknown value.
 
 import heapq
 from collections import deque
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Generator, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from typing import Generic, TypeVar
 
-from bridge.flow.values import ANY_TEXT, OTHER, UNKNOWN, Number, Text, Value
+from bridge.flow.values import UNKNOWN, Value
 from bridge.reading.pacing import paced
 
 K = TypeVar("K", bound=Hashable)
 Watcher = Callable[[Value], object]
 
-_MOST_VALUES = 64
 _FARTHEST = 7
 _STEPS_PER_TURN = 200
+_OVERDRAFT = 30_000
 
 
 class Cell:
@@ -43,11 +44,14 @@ class Needs(Generic[K]):
 
 
 class Solver:
-    def __init__(self, is_overdue: Callable[[], bool], most_texts: int) -> None:
+    def __init__(
+        self, is_overdue: Callable[[], bool], narrowed: Callable[[Collection[Value], Value], Value | None]
+    ) -> None:
         self.effort = 0
         """What is left, in steps. Reading an expression counts as one, whether or not it was cached."""
         self._is_overdue = is_overdue
-        self._most_texts = most_texts
+        self._narrowed = narrowed
+        """What a cell takes in place of a value, given those that it has."""
         self._cells: dict[Hashable, Cell] = {}
         self._deliveries: deque[tuple[Watcher | Cell, Value, Cell]] = deque()
         self._starts: deque[tuple[Cell, Callable[[Cell], object]]] = deque()
@@ -63,18 +67,22 @@ class Solver:
             self._starts.append((cell, fill))
         return cell
 
+    @contextmanager
+    def starting_at(self, depth: int) -> Generator[None]:
+        """What is asked for meanwhile counts as that many searches away, so it comes later and is followed less far."""
+        self._depth = depth
+        yield
+        self._depth = 0
+
     def add(self, cell: Cell, value: Value, source: Cell | None = None) -> None:
         values = cell.values
         if value in values:
             return
-        if len(values) >= self._most_texts and isinstance(value, Text | Number):
-            value = ANY_TEXT if isinstance(value, Text) else OTHER
-        elif len(values) >= _MOST_VALUES + self._most_texts:
-            value = UNKNOWN
-        if value not in values:
-            values[value] = source
+        taken = self._narrowed(values, value) if values else value
+        if taken and taken not in values:
+            values[taken] = source
             for watcher in cell.watchers:
-                self._deliveries.append((watcher, value, cell))
+                self._deliveries.append((watcher, taken, cell))
 
     def watch(self, cell: Cell, watcher: Watcher | Cell) -> None:
         """A function is called with each value that the cell has or gets, and another cell gets them too."""
@@ -140,7 +148,7 @@ class Solver:
                 elif starts:
                     cell, fill = starts.popleft()
                     self._depth = cell.depth
-                    fill(cell) if self.effort > -_STEPS_PER_TURN * 1000 else self.add(cell, UNKNOWN)
+                    fill(cell) if self.effort > -_OVERDRAFT else self.add(cell, UNKNOWN)
                 else:
                     self.effort += 1
                     break

@@ -18,7 +18,7 @@ from bridge.syntax.values.extract import extract_unit, functions_parse_alone, is
 _MODELS = Path(languages.__file__).with_name("models")
 _MODEL = "\0model/"
 _LARGEST_BYTES = 600_000
-_TOP = -1
+_TOP, _IMPORTS = -1, -2
 
 
 class _FileCode:
@@ -55,6 +55,13 @@ class _FileCode:
             if number == _TOP:
                 between = zip([0, *self.ends], [*self.starts, len(document.data)], strict=True)
                 spans = [(start, end) for start, end in between if start < end]
+            elif number == _IMPORTS:
+                bounds = zip(document.facts.import_spans[::2], document.facts.import_spans[1::2], strict=True)
+                spans = [
+                    (start, end + 1)
+                    for start, end in bounds
+                    if self.number_at(start) == _TOP and document.data.startswith(b"\n", end)
+                ]
             else:
                 spans = [(self.starts[number], self.ends[number])]
             self.units[number] = extract_unit(self.dialect, document, spans)
@@ -85,8 +92,16 @@ class Sources:
         return bool((dialect := self._file(path)[1].dialect) and is_markup(dialect))
 
     def unit_at(self, path: str, offset: int) -> CodeUnit | None:
+        return self._unit(path, self._file(path)[1].number_at(offset))
+
+    def imports(self, path: str) -> CodeScope | None:
+        """A module's scope with its imports at least, which is far less to parse."""
+        unit = self._unit(path, _IMPORTS if self._file(path)[1].starts else _TOP)
+        return unit.top if unit else None
+
+    def _unit(self, path: str, number: int) -> CodeUnit | None:
         document, code = self._file(path)
-        unit = code.unit(document, code.number_at(offset))
+        unit = code.unit(document, number)
         if unit and unit not in self._read:
             self._read.add(unit)
             self._solver.effort -= unit.size

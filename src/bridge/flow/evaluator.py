@@ -1,6 +1,7 @@
 """The values of expressions. It takes no branch: a name is all that may have been assigned to it."""
 
 from collections.abc import Callable, Iterable
+from itertools import count
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
@@ -10,6 +11,7 @@ from bridge.flow.cells import Cell, Solver
 from bridge.flow.code import Sources
 from bridge.flow.containers import Containers
 from bridge.flow.members import Members
+from bridge.flow.narrowing import Narrowing
 from bridge.flow.results import Results
 from bridge.flow.texts import combine
 from bridge.flow.values import (
@@ -46,8 +48,8 @@ from bridge.model.expressions import (
 )
 from bridge.reading.reader import Reader
 
-_FEW_TEXTS = 6
-_MANY_TEXTS = 64
+_MOST_CALLEES = 10
+_MOST_EXTENDING_FILES = 15
 
 
 class Evaluator:
@@ -57,7 +59,7 @@ class Evaluator:
         """With `joins_texts` it works out what templates and `+` make of texts, as for a URL."""
         self.reader = reader
         self.hierarchy = hierarchy
-        self.solver = solver = Solver(lambda: reader.overdue, _MANY_TEXTS if joins_texts else _FEW_TEXTS)
+        self.solver = solver = Solver(lambda: reader.overdue, Narrowing(hierarchy, keeps_texts=joins_texts))
         self.sources = Sources(reader, solver)
         self._joins_texts = joins_texts
         self._bases = solver.needs(hierarchy.load)
@@ -154,8 +156,12 @@ class Evaluator:
     def with_bases(self, types: Iterable[Entity], work: Callable[[], object]) -> None:
         self.solver.after(self._bases, types, work)
 
-    def with_heirs(self, one: Entity, work: Callable[[list[Entity]], object]) -> None:
-        self.solver.after(self._heirs, [one], lambda: work(list(self._descendants[one])))
+    def with_heirs(self, one: Entity, cell: Cell, work: Callable[[list[Entity]], object]) -> None:
+        """Of a base that half the tree extends, none are read, and what they would give the cell is unknown."""
+        if len(self.reader.snapshot.naming("extends", one.name)) > _MOST_EXTENDING_FILES:
+            self.solver.add(cell, UNKNOWN)
+            return self.with_bases([one], lambda: work([]))
+        return self.solver.after(self._heirs, [one], lambda: work(list(self._descendants[one])))
 
     async def _load_heirs(self, types: list[Entity]) -> None:
         self._descendants |= await self.hierarchy.descendants(types)
@@ -165,10 +171,8 @@ class Evaluator:
         match expression:
             case Member():
                 self._member(cell, expression, frame)
-            case Applied(callee=callee):
-                self.each(
-                    self.value(callee, frame), cell, lambda f: self.result(f, Application(expression, frame), path)
-                )
+            case Applied():
+                self._call(cell, expression, frame)
             case Constant(value=constant):
                 if constant is not None:
                     solver.add(
@@ -210,6 +214,15 @@ class Evaluator:
             return self.member(owner, expression.name, expression.scope.path)
 
         self.each(self.value(expression.of, frame), cell, of)
+
+    def _call(self, cell: Cell, call: Applied, frame: Frame | None) -> None:
+        application, functions = Application(call, frame), count()
+
+        def result(callee: Value) -> Cell | Value:
+            is_one_too_many = isinstance(callee, Function) and next(functions) >= _MOST_CALLEES
+            return UNKNOWN if is_one_too_many else self.result(callee, application, call.scope.path)
+
+        self.each(self.value(call.callee, frame), cell, result)
 
     def _enter(self, cell: Cell, owner: Value, path: str) -> None:
         if isinstance(owner, Collection):  # A generator that a decorator made a context manager.

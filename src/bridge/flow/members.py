@@ -24,7 +24,7 @@ from bridge.flow.values import (
     Value,
     is_mapping,
 )
-from bridge.flow.variables import is_class_method, is_static, value_of
+from bridge.flow.variables import value_of
 from bridge.index.document import Entity
 from bridge.languages.standard_names import standard_names
 from bridge.model.expressions import Expression, Member, Variable
@@ -47,6 +47,8 @@ class Members:
         self._added = AddedMembers(flow, self._declared)
 
     def of(self, owner: Value, name: str, path: str) -> Cell:
+        if not name:
+            return self._solver.cell("unknown", lambda cell: self._solver.add(cell, UNKNOWN))
         if isinstance(owner, Module):
             return self._flow.exported(owner.path, name)
         key = ("member", owner, name, self._flow.sources.language(path).models)
@@ -120,15 +122,17 @@ class Members:
                 self._solver.must_hold(cell)
 
         if owner.is_open and self._flow.reader.snapshot.naming("extends", owner.type.name):
-            self._with_declaring_heirs(owner.type, name, with_others)
+            self._with_declaring_heirs(cell, owner.type, name, with_others)
         else:
             with_others([])
 
-    def _with_declaring_heirs(self, one: Entity, name: str, work: Callable[[Sequence[Entity]], object]) -> None:
+    def _with_declaring_heirs(
+        self, cell: Cell, one: Entity, name: str, work: Callable[[Sequence[Entity]], object]
+    ) -> None:
         """From whichever end is narrower: the classes that declare the name, or those below the type."""
         if len(self._flow.reader.snapshot.naming("declares", name)) > _FEW_FILES:
             return self._flow.with_heirs(
-                one, lambda heirs: work([h for h in heirs if self._hierarchy.members(h, name)])
+                one, cell, lambda heirs: work([h for h in heirs if self._hierarchy.members(h, name)])
             )
         owners = self._declaring(name, one.path)
         return self._flow.with_bases(owners, lambda: work(owners))
@@ -161,11 +165,13 @@ class Members:
         if member.is_type:
             solver.add(own, Class(member))
         elif member.is_callable or member.kind == "property":
-            is_for_class = is_class_method(member) or is_static(member)
+            is_for_class = flow.sources.language(path).belongs_to_class(member)
             receiver = (
                 Class(owner.type, owner.is_open) if is_for_class else owner if isinstance(owner, Instance) else None
             )
-            takes_none = is_static(member) and not flow.sources.language(path).hooks.receiver
+            takes_none = (
+                flow.sources.language(path).is_static(member) and not flow.sources.language(path).hooks.receiver
+            )
             function = Function(path, member.declaration.body, None, None if takes_none else receiver)
             if member.kind == "property" or any(
                 mark.endswith(flow.sources.language(path).hooks.property_marks) for mark in member.marks
@@ -286,7 +292,7 @@ class Members:
                 for heir in (one for one in heirs if hierarchy.bases(one)[1:]):
                     self._solver.watch(self.of(type(owner)(heir, is_open=False), name, path), cell)
 
-            flow.with_heirs(owner.type, mixed) if owner.is_open else None
+            flow.with_heirs(owner.type, cell, mixed) if owner.is_open else None
             self._solver.watch(self.of(UNKNOWN, name, path), cell) if isinstance(
                 owner, Class
             ) else self._solver.must_hold(cell)

@@ -79,7 +79,8 @@ class VariableValues:
 
     def exported(self, path: str, name: str) -> Cell:
         def fill(cell: Cell) -> None:
-            top = self._flow.sources.top(path) if self._flow.sources.is_followed(path) else None
+            sources = self._flow.sources
+            top = sources.top(path) if sources.is_followed(path) and sources.language(path).default_exports else None
             explicit = top.assigned.get(EXPORTED + name, ()) if top else ()
             for value in explicit:
                 self._solver.watch(self._flow.value(value), cell)
@@ -144,8 +145,11 @@ class VariableValues:
         for one in declared:
             cell.place = path, one.part.offset
             self._solver.add(cell, value_of(one))
-        if declared or not sources.is_followed(path) or not (top := sources.top(path)):
+        if declared or not sources.is_followed(path) or not (is_model(path) or document.may_define(name)):
             return bool(declared)
+        imports = None if document.members("", name) else sources.imports(path)
+        if not (top := imports if imports and name in imports.assigned else sources.top(path)):
+            return False
         values = list(top.assigned.get(name, ()))
         # A function that was parsed apart may assign to it too.
         for offset in sources.code_offsets(path, name) if values and b"global " in document.data else ():
@@ -170,8 +174,8 @@ class VariableValues:
 
     def _starred(self, cell: Cell, path: str, name: str) -> bool:
         """Whether a star import may bring the name."""
-        snapshot, top = self._flow.reader.snapshot, self._flow.sources.top(path)
-        modules = top.star_imports if top and not is_model(path) else ()
+        snapshot = self._flow.reader.snapshot
+        modules = [one.module for one in self._flow.sources.document(path).facts.imports if one.name == "*"]
         files = [file for module in modules for file in files_of_module(snapshot, path, module)[:1]]
         # A file that neither holds the name nor hands on others' names cannot give it.
         for file in files:
@@ -207,7 +211,7 @@ class VariableValues:
         if frame and frame.receiver:
             return True
         entity = self._flow.sources.entity(scope)
-        return bool(entity and entity.is_member and not is_static(entity))
+        return bool(entity and entity.is_member and not self._flow.sources.language(scope.path).is_static(entity))
 
     def _receiver(self, scope: CodeScope, frame: Frame | None) -> Cell:
         while not scope.has_own_receiver and scope.parent:
@@ -220,7 +224,7 @@ class VariableValues:
             entity = self._flow.sources.entity(scope)
             owner = entity if entity and entity.is_type else entity and self._flow.hierarchy.owner(entity)
             if entity and owner:
-                is_class = is_class_method(entity) or is_static(entity)
+                is_class = self._flow.sources.language(scope.path).belongs_to_class(entity)
                 return self._solver.add(cell, (Class if is_class else Instance)(owner, is_open=True))
             # A method of an object that is written out.
             for holder in scope.definition.users if scope.definition else ():
@@ -232,6 +236,8 @@ class VariableValues:
 
     def _super(self, cell: Cell, scope: CodeScope, frame: Frame | None) -> None:
         around = self._flow.hierarchy.type_around(self._flow.sources.document(scope.path), scope.body)
+        while scope.parent and scope.parent.kind == "function":
+            scope = scope.parent
         if not around or scope.kind != "function":
             return self._solver.add(cell, UNKNOWN)
 
@@ -243,17 +249,6 @@ class VariableValues:
 
 def value_of(entity: Entity) -> Value:
     return Class(entity) if entity.is_type else Function(entity.path, entity.declaration.body)
-
-
-def is_static(method: Entity) -> bool:
-    return "staticmethod" in method.marks or "static " in method.declaration.signature.partition("(")[0]
-
-
-def is_class_method(method: Entity) -> bool:
-    parameters = method.declaration.parameters
-    return any(mark.startswith("class") for mark in method.marks) or bool(
-        parameters and parameters.names[:1] == ("cls",)
-    )
 
 
 def _is_concrete(declared: Cell) -> bool:

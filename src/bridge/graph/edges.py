@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
-from bridge.model.records import CONFIDENCES, Confidence, Role, Site, Through
+from bridge.model.records import CONFIDENCES, Confidence, Role, Site, Through, ValueStep
 
 EdgeKind = Literal[
     Role, "string", "fixture", "setup", "override", "subtype", "stub", "encloses", "implicit", "member", "dangling"
@@ -27,6 +27,10 @@ class Edge(NamedTuple):
     likelihood: float = 0
     named: bool = False
     """It is unbound, but its receiver is named after the target's class or module."""
+    is_contested: bool = False
+    """The server bound it to something else, though that is no proof: a variable, or part of a type."""
+    trail: tuple[Occurrence, ...] = ()
+    """Where the value passed on its way here."""
 
     @property
     def is_aside(self) -> bool:
@@ -49,7 +53,9 @@ class Edge(NamedTuple):
         order = CONFIDENCES.index(self.confidence)
         return self.is_aside, order, -self.likelihood, document.is_test_at(offset), document.path, offset
 
-    def row(self, confidence: Confidence | None = None, **more: Any) -> Site:
+    def row(self, confidence: Confidence | None = None, *, explain: bool = False, **more: Any) -> Site:
+        if explain and self.trail:
+            more["steps"] = tuple(_step(place) for place in self.trail)
         return site_row(self.written, confidence or self.confidence, reason=self.reason, through=self.through, **more)
 
 
@@ -66,6 +72,11 @@ def site_row(site: Occurrence, confidence: Confidence, **more: Any) -> Site:
         confidence=confidence,
         **more,
     )
+
+
+def _step(site: Occurrence) -> ValueStep:
+    path, line, column = site.place
+    return ValueStep(path=path, line=line, text=_excerpt(site.document.line(line), column))
 
 
 def _excerpt(line: str, column: int) -> str:

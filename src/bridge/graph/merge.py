@@ -111,4 +111,7 @@ def _with_benefit_of_doubt(edges: list[Edge]) -> list[Edge]:
     calls = (edge for edge in edges if edge.site and edge.site.role == "call")
     if any(edge.named or (edge.confidence != "possible" and not edge.reason) for edge in calls):
         return edges
-    return [edge._replace(reason=None) if edge.reason == UNLIKELY and not edge.through else edge for edge in edges]
+    return [
+        edge._replace(reason=None) if edge.reason == UNLIKELY and not (edge.through or edge.is_contested) else edge
+        for edge in edges
+    ]

@@ -173,6 +173,13 @@ class Language:
     transparent_types: tuple[str, ...] = ()
     """Generic types that are their first argument, as far as members go."""
 
+    def is_static(self, method: Entity) -> bool:
+        return "static " in method.declaration.signature.partition("(")[0]
+
+    def belongs_to_class(self, method: Entity) -> bool:
+        """Whether its receiver, if it has one, is the class rather than an object."""
+        return self.is_static(method)
+
     def has_submodules(self, path: str) -> bool:
         """Whether the modules beside a file are its members."""
         return False

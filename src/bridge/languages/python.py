@@ -63,6 +63,14 @@ class Python(Language):
     )
     transparent_types = ("Optional", "Annotated", "Final", "ClassVar", "Awaitable")
 
+    def is_static(self, method: Entity) -> bool:
+        return "staticmethod" in method.marks
+
+    def belongs_to_class(self, method: Entity) -> bool:
+        parameters = method.declaration.parameters
+        takes_class = bool(parameters and parameters.names[:1] == ("cls",))
+        return takes_class or self.is_static(method) or any(mark.startswith("class") for mark in method.marks)
+
     def has_submodules(self, path: str) -> bool:
         return path.endswith("__init__.py")
 

@@ -63,6 +63,9 @@ class Analyzer:
     async def hover(self, place: Place) -> str | Gap:
         return (await self._ask(Describe(), [place]))[place]
 
+    async def hovers(self, places: Sequence[Place]) -> dict[Place, str | Gap]:
+        return await self._ask(Describe(), places)
+
     async def rename(self, place: Place, new_name: str) -> tuple[Edit, ...] | Gap:
         return (await self._ask(RenameEdits(new_name), [place]))[place]
 

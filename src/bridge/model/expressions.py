@@ -57,7 +57,6 @@ class CodeScope(Code):
     yields: list["Expression"] = []
     returns_annotation: "Expression | None" = None
     decorators: list["Expression"] = []
-    star_imports: list[str] = []
     definition: "Expression | None" = None
 
 

@@ -67,6 +67,14 @@ class Symbol(Row, frozen=True, kw_only=True):
     owners: tuple[str, ...] | None = None
 
 
+class ValueStep(Record, frozen=True, kw_only=True):
+    """A line that a value passed."""
+
+    path: str
+    line: int
+    text: str
+
+
 class Site(Row, frozen=True, kw_only=True):
     """One use of a name. `caller` is the id of the symbol around it, and `signature` is that symbol's."""
 
@@ -80,6 +88,8 @@ class Site(Row, frozen=True, kw_only=True):
     test: bool
     through: Through | None = None
     """What bound the site, where the language server did not by itself."""
+    steps: tuple[ValueStep, ...] | None = None
+    """With `explain`: how the value that decides the row got there, from where it was made."""
     role: Role | None = None
     callee: str | None = None
     depth: int | None = None

@@ -66,7 +66,8 @@ def history(row: Site | Symbol | Route) -> str:
 def site_line(site: Site, label: str = "") -> str:
     """`40 checkout: return total(order)`. `label` replaces the caller's name."""
     lead = f"{site.line} {label or short(site.caller)}".rstrip()
-    return f"{lead}: {one_line(site.text)}{history(site)}"
+    steps = "".join(f"\n    from {step.path}:{step.line} {one_line(step.text)}" for step in reversed(site.steps or ()))
+    return f"{lead}: {one_line(site.text)}{history(site)}{steps}"
 
 
 def site_rows(sites: Iterable[Site], line: Callable[[Site], str] = site_line) -> Iterator[str]:

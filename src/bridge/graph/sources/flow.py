@@ -1,5 +1,6 @@
 """Sites that no server could bind, settled by following values; and calls of a function under another name."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,7 +24,12 @@ from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
 _EFFORT = 60_000
-_EFFORT_PER_SITE = 150
+_EFFORT_PER_SYMBOL = 1000
+_EFFORT_PER_SITE = 30
+_MOST_UNLIKELY = 25
+_MANY_SITES = 40
+_LATE_START = 4
+_STEPS_AT_EACH_END = 3
 
 
 class _Doubt(NamedTuple):
@@ -118,19 +124,41 @@ class FlowSource(EdgeSource):
 
     async def _settled(self, edges: Iterable[Edge], others: int) -> list[Edge]:
         """It also solves the `others` that were asked for."""
-        doubts = [doubt async for edge in paced(list(edges)) if (doubt := self._doubt(edge))]
+        opened = sorted(filter(_is_open, edges), key=lambda edge: (edge.is_aside, -edge.likelihood))
+        targets = {edge.target for edge in opened}
+        sole = await self._sole.among(targets)
+        doubts: list[_Doubt] = []
+        counts: Counter[tuple[Entity, bool]] = Counter()
+        async for edge in paced(opened):
+            counts[edge.target, edge.is_aside] += 1
+            # Thousands of calls of `get` look like a dictionary's, and only the likeliest of them are followed.
+            if not edge.is_aside or counts[edge.target, True] <= _MOST_UNLIKELY:
+                is_minor = edge.is_aside or edge.target in sole
+                with self._flow.solver.starting_at(
+                    _LATE_START if is_minor else counts[edge.target, False] // _MANY_SITES
+                ):
+                    doubts += filter(None, [self._doubt(edge)])
         if not (doubts or others):
             return []
-        await self._flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * (len(doubts) + others))
-        targets = {doubt.edge.target for doubt in doubts}
-        sole = await self._sole.among(targets)
+        await self._flow.solver.solve(
+            _EFFORT + _EFFORT_PER_SYMBOL * len(targets) + _EFFORT_PER_SITE * (len(doubts) + others)
+        )
         await self._hierarchy.load(map(self._hierarchy.owner, targets))
         return [edge async for doubt in paced(doubts) if (edge := self._verdict(doubt, doubt.edge.target in sole))]
 
+    def _trail(self, cell: Cell, value: Value, site: Occurrence) -> tuple[Occurrence, ...]:
+        """One step for each line, and of many the first and the last."""
+        steps: dict[tuple[str, int], Occurrence] = {}
+        for path, offset in self._flow.solver.trail(cell, value):
+            if not is_model(path) and offset >= 0:
+                step = Occurrence(self._reader.document(path), offset, "", "read")
+                steps.setdefault(step.place[:2], step)
+        steps.pop(site.place[:2], None)
+        kept = list(steps.values())
+        return (*kept[:_STEPS_AT_EACH_END], *kept[_STEPS_AT_EACH_END:][-_STEPS_AT_EACH_END:])
+
     def _doubt(self, edge: Edge) -> _Doubt | None:
-        flow, site = self._flow, edge.site
-        if not site or edge.confidence != "possible" or edge.is_unchecked or edge.through or edge.reason == MISMATCHED:
-            return None
+        flow, site = self._flow, edge.written
         path = site.document.path
         expression = flow.sources.named_at(path, site.offset) if flow.sources.is_followed(path) else None
         if isinstance(expression, Variable):
@@ -148,21 +176,34 @@ class FlowSource(EdgeSource):
         edge, target = doubt.edge, doubt.edge.target
         is_unknown = UNKNOWN in doubt.arriving.values or UNKNOWN in doubt.named.values
         others = [value for value in doubt.arriving.values if value is not UNKNOWN]
-        if any(self._is(value, target) for value in doubt.named.values) or any(
-            self._has(one, target) for one in others
-        ):
-            return edge._replace(confidence="dispatch", through="flow", reason=None, likelihood=0)
+        if proof := next((one for one in others if self._leads_to(one, doubt)), None):
+            trail = self._trail(doubt.arriving, proof, edge.written)
+            return edge._replace(confidence="dispatch", through="flow", reason=None, likelihood=0, trail=trail)
         # An import that leads nowhere may be of ours, and an object that lacks the name says nothing of who has it.
         is_unresolved = any(isinstance(one, Foreign) and not one.made_by for one in others)
         if doubt.named.values and not (is_unknown or is_unresolved):
             is_override = any(self._inherits(one, target) for one in others)
             if is_override:
                 return edge._replace(confidence="dispatch", through="flow", reason=THROUGH_OVERRIDE, likelihood=0)
-            return edge._replace(through="flow", reason=UNLIKELY, named=False)
+            return edge._replace(
+                through="flow", reason=UNLIKELY, named=False, trail=self._trail(doubt.arriving, others[0], edge.written)
+            )
         is_foreign = any(not self._inherits(one, target) for one in others)
-        if is_sole and not is_foreign and edge.kind == "call" and isinstance(doubt.expression, Member):
+        if (
+            is_sole
+            and not (is_foreign or edge.is_contested)
+            and edge.kind == "call"
+            and isinstance(doubt.expression, Member)
+        ):
             return edge._replace(confidence="dispatch", through="sole", reason=None, likelihood=0)
         return None
+
+    def _leads_to(self, arriving: Value, doubt: _Doubt) -> bool:
+        target, expression = doubt.edge.target, doubt.expression
+        if not isinstance(expression, Member):
+            return self._is(arriving, target)
+        members = self._flow.member(arriving, expression.name, expression.scope.path).values
+        return any(self._is(member, target) for member in members) or self._has(arriving, target)
 
     def _is(self, value: Value, target: Entity) -> bool:
         if isinstance(value, Class):
@@ -193,3 +234,8 @@ class FlowSource(EdgeSource):
 
 def _has_member_taken(site: Occurrence) -> bool:
     return site.document.data.startswith(b".", site.offset + len(site.name.encode()))
+
+
+def _is_open(edge: Edge) -> bool:
+    is_settled = edge.confidence != "possible" or edge.through or edge.reason == MISMATCHED
+    return bool(edge.site) and not (is_settled or edge.is_unchecked)

@@ -48,7 +48,6 @@
   (export_specifier name: (_) @name alias: (_) @target) (export_specifier name: (_) @name @target !alias)]) source: (_) @module) @import
   (#set! exported))
 ((export_statement (namespace_export (_) @target) source: (_) @module) @import (#set! exported))
-(export_statement "*" source: (_) @star_import)
 (export_statement (export_clause (export_specifier name: (_) @value alias: (_) @name)) !source) @export
 ((export_statement "default" [value: (_) declaration: (_)] @value) @export (#set! name default))
 

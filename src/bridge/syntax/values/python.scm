@@ -43,7 +43,6 @@ $for = (for_in_clause left: (_) @target right: (_) @value) @assignment
 ((import_statement name: (aliased_import name: (_) @module alias: (_) @target)) @import)
 ((import_from_statement module_name: (_) @module name: (dotted_name (identifier) @target @name)) @import)
 ((import_from_statement module_name: (_) @module name: (aliased_import name: (_) @name alias: (_) @target)) @import)
-(import_from_statement module_name: (_) @star_import (wildcard_import))
 
 ; Expressions
 

@@ -48,7 +48,6 @@ class StatementReader:
                 scope.decorators.append(build.of(match["decorator"][0]))
         for properties, match in found.each("import"):
             self._import(Form("import", properties, match))
-        self._unit.top.star_imports += map(found.unquoted_text, found.nodes("star_import"))
         assignments = [Form("assignment", *each) for each in found.each("assignment")]
         # A declaration decides which scope the other assignments of its name belong to.
         for form in sorted(assignments, key=lambda form: "declares" not in form.properties):

@@ -19,6 +19,8 @@ from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
 
+_HELD_MEMBER = Verdict("possible", UNLIKELY, is_contested=True)
+
 
 class NameSource(EdgeSource):
     kinds = ROLES
@@ -50,7 +52,7 @@ class NameSource(EdgeSource):
                 claims.append(Exclusion(case.target, case.occurrence))
         values = await self._used_as_values({case.target for case in held})
         claims += [
-            _edge(case.occurrence.caller, case, Verdict("possible", UNLIKELY if case.target.is_member else None))
+            _edge(case.occurrence.caller, case, _HELD_MEMBER if case.target.is_member else Verdict("possible"))
             if case.target in values
             else Exclusion(*case[:2])
             for case in held
