@@ -17,6 +17,9 @@ TEXTS = [
     "from kinds import A\nclass Sub(A):\n    def run(self): ...\nSub().run()\nA().run()\n",
     "from kinds import *\ndef use(a: A, b: B, c):\n    a.run(); b.run(); c.run()\n",
     "from kinds import A\nA().run()\ndef broken(:\n",
+    "def settle(thing):\n    thing.run()\n",
+    "from kinds import A\nfrom b import settle\nsettle(A())\n",
+    "from kinds import B\nfrom b import settle\nfrom make import make\nsettle(B())\nsettle(make())\n",
 ]
 KINDS = "class A:\n    def run(self): ...\nclass B:\n    def run(self): ...\n"
 SELECTORS = ["kinds.py::A.run", "kinds.py::B.run", "kinds.py::A", "make"]
@@ -26,7 +29,9 @@ class Churn:
     def __init__(self, repo, chance):
         self.repo = repo
         self.chance = chance
-        repo.write({"kinds.py": KINDS, "make.py": TEXTS[1], "a.py": TEXTS[3]}).commit()
+        repo.write(
+            {"kinds.py": KINDS, "make.py": TEXTS[1], "a.py": TEXTS[3], "b.py": TEXTS[-3], "pkg/c.py": TEXTS[-2]}
+        ).commit()
         self.commits = [repo.git("rev-parse", "HEAD").strip()]
 
     def step(self):

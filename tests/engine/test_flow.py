@@ -249,3 +249,14 @@ def test_callees_follows_a_function_that_is_held_in_a_variable(repo):
 
 def test_an_empty_name_is_unknown(check_callers):
     check_callers("Card.pay", PYTHON + 'def use(x):\n    getattr(x, "").pay()  # possible\nuse(Debt())\n')
+
+
+def test_a_base_that_has_the_member_from_a_dependency(check_callers):
+    check_callers("Cookies.get", """
+        class Session(dict): ...
+        class Cookies(Session):
+            def get(self, key): ...
+        def use(session: Session, plain: dict):
+            session.get("a")  # dispatch
+            plain.get("a")
+    """)  # fmt: skip

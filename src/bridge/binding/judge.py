@@ -100,7 +100,10 @@ class Judge:
         asked = {
             case.occurrence
             async for case in paced(cases)
-            if self._receivers.written(case.occurrence) or self._bases(case) or self._may_be_union(case)
+            if self._receivers.written(case.occurrence)
+            or self._bases(case)
+            or self._may_be_union(case)
+            or self._may_hide(case)
         }
         self._types |= await self._receivers.types_of(asked - self._types.keys())
 
@@ -130,6 +133,15 @@ class Judge:
 
     def _may_be_union(self, case: Case) -> bool:
         return self._reader.languages[case.target.language].binds_one_of_a_union and bool(_namesakes(case))
+
+    def _may_hide(self, case: Case) -> bool:
+        """Whether the receiver may be typed as a base in the tree, which has the member from a dependency."""
+        hierarchy, language = self._hierarchy, self._reader.languages[case.target.language]
+        owner = hierarchy.owner(case.target) if case.binding.outside and not language.typed else None
+        above = hierarchy.order(owner)[1:] if owner else ()
+        return any(
+            not b.type and b.written.base not in language.empty_bases for up in above for b in hierarchy.bases(up)
+        )
 
     def _bases(self, case: Case) -> list[Entity]:
         """The members bound to that the symbol can stand in for."""
@@ -200,6 +212,8 @@ class Judge:
         is_unnamed = language.lists_unnamed_interfaces and binding.listed and not binding.outside
         if is_unnamed and not any(map(self._hierarchy.owner, binding.symbols)):
             return _DISPATCH
+        if receiver.form == "typed" and self._may_hide(case) and (owner := self._hierarchy.owner(target)):
+            return _DISPATCH if any(self._hierarchy.extends(owner, one) for one in receiver.types) else None
         if language.typed and any(self._overrides.overrides_dependency(target, place) for place in binding.outside):
             return _DISPATCH
         return None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.likelihood import words
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Entity
 from bridge.model.source import Place
@@ -41,22 +42,13 @@ class PartialTypes:
             (member, call)
             for member, own in asked.items()
             for call in own
-            if isinstance(text := said[call.place], str) and (_UNKNOWN_PART.search(text) or self._is_base(member, text))
+            if isinstance(text := said[call.place], str) and _UNKNOWN_PART.search(text)
         }
 
     def _likeliest(self, member: Entity, calls: list[Occurrence]) -> list[Occurrence]:
         """Of a common name, only the calls on something that is named after the class or one of its bases."""
         if len(calls) <= _MOST_QUESTIONED:
             return calls
-        classes = " ".join(one.name.lower() for one in self._family(member))
-        return [call for call in calls if call.receiver and call.receiver.word[2:] and call.receiver.word in classes][
-            :_MOST_QUESTIONED
-        ]
-
-    def _is_base(self, member: Entity, description: str) -> bool:
-        """The receiver is of a base in the tree, which has the member only from a dependency."""
-        return any(f"bound method {one.name}." in description for one in self._family(member)[1:])
-
-    def _family(self, member: Entity) -> list[Entity]:
         owner = self._hierarchy.owner(member)
-        return self._hierarchy.order(owner) if owner else []
+        classes = frozenset[str]().union(*(words(one.name) for one in (self._hierarchy.order(owner) if owner else ())))
+        return [one for one in calls if one.call and words(one.call.receiver) & classes][:_MOST_QUESTIONED]

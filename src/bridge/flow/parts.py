@@ -6,7 +6,7 @@ from typing import Protocol
 from bridge.binding.hierarchy import Hierarchy
 from bridge.flow.cells import Cell, Solver
 from bridge.flow.code import Sources
-from bridge.flow.values import Application, Frame, Value
+from bridge.flow.values import UNKNOWN, Application, Frame, Value
 from bridge.index.document import Entity
 from bridge.model.expressions import CodeScope, Expression
 from bridge.reading.reader import Reader
@@ -51,3 +51,11 @@ class Evaluating(Protocol):
     def with_bases(self, types: Iterable[Entity], work: Callable[[], object]) -> None: ...
 
     def with_heirs(self, one: Entity, cell: Cell, work: Callable[[list[Entity]], object]) -> None: ...
+
+
+def or_declared(flow: Evaluating, cell: Cell, annotation: Expression, *, is_empty: bool = False) -> None:
+    """An annotation stands for every subclass, so it counts only where the values themselves cannot be followed."""
+    if is_empty:
+        flow.solver.watch(flow.declared(annotation, None), cell)
+    else:
+        flow.each(cell, cell, lambda value: flow.declared(annotation, None) if value is UNKNOWN else None)

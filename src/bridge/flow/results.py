@@ -5,7 +5,7 @@ import re
 from bridge.binding.binder import Binder, Binding
 from bridge.flow.cells import Cell
 from bridge.flow.code import is_model
-from bridge.flow.parts import Evaluating
+from bridge.flow.parts import Evaluating, or_declared
 from bridge.flow.records import modelled_result
 from bridge.flow.values import (
     ANYTHING,
@@ -109,7 +109,7 @@ class Results:
             for returned in () if scope.yields else scope.returns:
                 self._solver.watch(self._flow.value(returned, frame), cell)
             if scope.returns_annotation:
-                self._solver.watch(self._flow.declared(scope.returns_annotation, None), cell)
+                or_declared(self._flow, cell, scope.returns_annotation, is_empty=not scope.returns)
 
         return self._solver.cell(("returns", scope, frame), fill, (scope.path, scope.offset))
 

@@ -3,7 +3,7 @@
 from bridge.flow.cells import Cell
 from bridge.flow.code import is_model, module_of_model
 from bridge.flow.injected import InjectedValues
-from bridge.flow.parts import Evaluating
+from bridge.flow.parts import Evaluating, or_declared
 from bridge.flow.reaching import PARAMETER, reaching
 from bridge.flow.values import (
     OTHER,
@@ -202,7 +202,7 @@ class VariableValues:
             argument = lambda: solver.watch(flow.argument(scope, None, parameter.position, parameter.name), cell)  # noqa: E731
             return solver.search(cell, lambda: None if _is_concrete(declared) else argument())
         if parameter.annotation:
-            solver.watch(flow.declared(parameter.annotation, None), cell)
+            or_declared(flow, cell, parameter.annotation)
         return solver.watch(flow.argument(scope, frame, parameter.position, parameter.name), cell)
 
     def _takes_receiver(self, scope: CodeScope, frame: Frame | None) -> bool:
