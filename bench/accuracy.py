@@ -23,7 +23,7 @@ from pygls.protocol import default_converter
 from pygls.uris import to_fs_path
 
 PAGE = 20
-FIGURES = ("found", "confirmed", "sure precision", "precision", "page precision")
+FIGURES = ("found", "confirmed", "sure precision", "precision", "page precision", "exact")
 CONSTRUCTING_WORDS = ("cls", "this", "super", "Self")
 
 
@@ -36,7 +36,8 @@ def score(symbols, answers):
         sure = {(path, line) for path, line, is_sure in rows if is_sure}
         figures["found"].append(len(real.intersection(listed)) / len(real))
         figures["confirmed"].append(len(real & sure) / len(real))
-        for name, chosen in zip(FIGURES[2:], (sure, listed, listed[:PAGE]), strict=True):
+        figures["exact"].append(real <= sure and not other.intersection(listed))
+        for name, chosen in zip(FIGURES[2:5], (sure, listed, listed[:PAGE]), strict=True):
             if labelled := (real | other).intersection(chosen):
                 figures[name].append(len(labelled & real) / len(labelled))
     return [f"{100 * mean(values):.1f}" if values else "" for values in figures.values()]

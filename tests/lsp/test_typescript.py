@@ -72,6 +72,15 @@ def test_nothing_is_downloaded_and_no_code_of_the_repository_is_run(desk, server
     assert not desk.evidence.exists()
 
 
+def test_a_tsconfig_that_does_not_parse_is_named_until_it_is_mended(desk):
+    desk.use("tsc", "typescript")
+    sources = {"a.ts": f"{WORK}work(); // => a.ts:1\n"}
+    desk.check("work", {"tsconfig.json": '{"compilerOptions": {"strict": true', **sources})
+    assert [note.startswith("tsconfig.json does not parse") for note in desk.notes()] == [True]
+    desk.check("work", {"tsconfig.json": '// Lenient.\n{"compilerOptions": {"strict": true,}}', **sources})
+    assert desk.notes() == []
+
+
 def test_a_dead_tsserver_is_noticed(desk):
     desk.use("typescript-language-server", "typescript")
     desk.write({"b.ts": 'import { work } from "./a";\nwork();\n'})

@@ -24,6 +24,11 @@ def read_json(file: str) -> Any:
         return None
 
 
+def parses(file: str) -> bool:
+    """A tsconfig.json may hold nothing but comments."""
+    return read_json(file) is not None or not _STRING_OR_COMMENT.sub(r"\1", disk.read_text(file)).strip()
+
+
 def read_toml(file: str) -> dict[str, Any]:
     try:
         return tomllib.loads(disk.read_text(file))

@@ -5,7 +5,7 @@ import posixpath
 from typing import Any
 
 from bridge.lsp.adapters import npm_workspaces
-from bridge.lsp.adapters.manifests import read_json
+from bridge.lsp.adapters.manifests import parses, read_json
 from bridge.lsp.nested_values import table
 from bridge.lsp.plan import Limit, Plan, ServerProject
 from bridge.lsp.programs import lies_in
@@ -52,6 +52,10 @@ def plan_projects(project: ServerProject, sources: list[str]) -> Plan:
         watched=[file for path in configurations for file in npm_workspaces.lineage(project.file(path))[1:]],
         environment=[f"projects: {len(members)}, files outside any: {len(loose)}"],
     )
+    for path in configurations:
+        if not parses(project.file(path)):
+            note = f"{path} does not parse, so its options and paths may be ignored and names unbound: mend its JSON"
+            plan.limits.append(Limit(project.folder_of(path), note, always=True))
     _check_packages(plan, project)
     return plan
 
