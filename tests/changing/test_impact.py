@@ -61,10 +61,13 @@ def test_the_text_gives_distances_chains_tests_mentions_and_owners(shop):
         }
     )
     assert shop.lines("impact", symbols="rate") == [
-        "shop/tax.py::rate  3 affected (resolved), 1 test, 2 mentions, complete",
+        "shop/tax.py::rate  4 affected (3 resolved, 1 dispatch), 1 test, 2 mentions, complete",
         "distance 1",
         "shop/orders.py",
         '  4 Order.total: return rate("fr")',
+        "distance 1, dispatch",
+        "tests/test_mock.py",
+        '  2 top level: patch("shop.tax.rate")',
         "distance 2",
         "shop/web.py",
         "  3 checkout -> Order.total",

@@ -49,7 +49,7 @@ class Members:
     def of(self, owner: Value, name: str, path: str) -> Cell:
         if not name:
             return self._solver.cell("unknown", lambda cell: self._solver.add(cell, UNKNOWN))
-        if isinstance(owner, Module):
+        if isinstance(owner, Module) and not self._flow.modelled(path, "_module", name):
             return self._flow.exported(owner.path, name)
         key = ("member", owner, name, self._flow.sources.language(path).models)
         return self._solver.cell(key, lambda cell: self._fill(cell, owner, name, path))

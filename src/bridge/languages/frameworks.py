@@ -41,6 +41,18 @@ class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     injection_words: tuple[str, ...] = ()
     provider_marks: frozenset[str] = frozenset()
+    preferring_marks: frozenset[str] = frozenset()
+    offering_words: tuple[str, ...] = ()
+    dotted_paths: bool = False
+    lookups: frozenset[str] = frozenset()
+    stand_ins: frozenset[str] = frozenset()
+    copies: frozenset[str] = frozenset()
+    copying_methods: frozenset[str] = frozenset()
+    string_words: tuple[str, ...] = ()
+    relative_modules: tuple[str, ...] = ()
+    function_pointers: bool = False
+    building_words: tuple[str, ...] = ()
+    emplacing: tuple[str, ...] = ()
     wrapped_in: dict[str, str] = {}
     mappers: tuple[Mapper, ...] = ()
 

@@ -15,16 +15,20 @@ from bridge.boundaries.services import Services
 from bridge.graph.dependents import Dependents
 from bridge.graph.graph import CodeGraph
 from bridge.graph.sources.boundaries import BoundarySource
+from bridge.graph.sources.containers import ContainerSource
 from bridge.graph.sources.dangling import DanglingSource
 from bridge.graph.sources.flow import FlowSource
 from bridge.graph.sources.harness import HarnessSource
 from bridge.graph.sources.implicit import ImplicitSource
 from bridge.graph.sources.imports import ImportSource
+from bridge.graph.sources.indirect import IndirectSource
 from bridge.graph.sources.inheritance import InheritanceSource
 from bridge.graph.sources.injection import InjectionSource
 from bridge.graph.sources.names.source import NameSource
+from bridge.graph.sources.spelled import SpelledSource
 from bridge.graph.sources.strings import StringSource
 from bridge.graph.sources.unparsed import UnparsedSource
+from bridge.graph.uses import Intermediates
 from bridge.history.git_access import GitAccess
 from bridge.model.records import Answer, ResultT
 from bridge.reading.host import Host
@@ -60,13 +64,17 @@ class Query:
 
         reader, servers, binder, hierarchy = self.reader, self.servers, self.binder, self.hierarchy
         names = NameSource(reader, servers, binder, hierarchy, self.overrides)
+        between = Intermediates(names)
         sources = [
             names,
             FlowSource(reader, binder, hierarchy),
             BoundarySource(RpcBoundary(reader, binder, self.services), self.caveats),
             BoundarySource(ExportBoundary(reader, binder), self.caveats),
             BoundarySource(AccessorBoundary(reader, binder, hierarchy), self.caveats),
-            InjectionSource(reader, binder, hierarchy, names),
+            InjectionSource(reader, binder, hierarchy, between),
+            ContainerSource(reader, binder, hierarchy),
+            IndirectSource(reader, binder, hierarchy, between),
+            SpelledSource(reader, binder, hierarchy),
             RequestSource(reader, self.requests),
             ImportSource(reader, servers),
             # These two guess where nothing else uses a symbol, so they follow the sources that find uses.

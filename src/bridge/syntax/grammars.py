@@ -88,7 +88,7 @@ def load_details(dialect: str) -> Grammar:
     settings = settings_of(dialect)
     if settings.interpolation:
         return load(dialect)
-    source = _text(f"details/{settings.details}") if settings.details else ""
+    source = "\n".join(_text(f"details/{name}") for name in settings.details.split())
     return Grammar(settings, language_of(dialect), Patterns(language_of(dialect), source, {}))
 
 

@@ -78,9 +78,10 @@ class FlowSource(EdgeSource):
     def _held(self, target: Entity, edges: Iterable[Edge]) -> Cell | None:
         """The calls that come of handing a function or a class on."""
         language = self._reader.languages[target.language]
-        reads = (
-            e.written for e in edges if e.kind == "read" and e.site and e.confidence != "possible" and not e.is_aside
-        )
+        # A selector picks an action out of a store that no server can type. Each call is checked by its values.
+        may_guess = target.is_member and not language.hooks.item
+        edges = (e for e in edges if e.kind == "read" and e.site and not e.is_aside)
+        reads = (e.written for e in edges if may_guess or e.confidence != "possible")
         # `Order.objects` and `order.total.__name__` hand nothing on.
         uses = [site.key for site in reads if not _has_member_taken(site) or language.hooks.calls_with_receiver]
         is_exported = language.default_exports and any(

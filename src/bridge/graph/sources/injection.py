@@ -1,35 +1,29 @@
-"""Code that asks a framework for a symbol, which the framework then calls.
+"""A provider that is named where it is wanted, as in `Depends(get_user)`. The framework calls it for that code."""
 
-A provider is named where it is wanted, as in `Depends(get_user)`, or is found by a key: its type or a token.
-"""
-
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
+from bridge.graph.captures import bound_symbols, captured
 from bridge.graph.edges import Edge
-from bridge.graph.relations import ROLES, Relation
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
-from bridge.index.document import Document, Entity
+from bridge.graph.uses import Intermediates
+from bridge.index.document import Entity
 from bridge.languages.frameworks import habits_of, may_inject
 from bridge.model.records import weakest
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
-_USES = Relation(ROLES - {"import"}, needs_site=True)
-
 
 class InjectionSource(EdgeSource):
     kinds = frozenset({"call"})
 
-    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy, names: EdgeSource) -> None:
-        """`names` finds the uses of what stands between a provider and the code that gets its value."""
+    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy, between: Intermediates) -> None:
         self._reader = reader
         self._binder = binder
         self._hierarchy = hierarchy
-        self._names = names
-        self._uses: dict[Entity, list[Edge]] = {}
+        self._between = between
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         edges: list[Edge] = []
@@ -46,7 +40,7 @@ class InjectionSource(EdgeSource):
         edges: list[Edge] = []
         async for caller in paced(one for one in callers if one.is_callable and self._is_in_use(one.language)):
             document, start, end = caller.document, caller.part.start, caller.declaration.body
-            own = list(_captured(document, "provider", start, end)) if may_inject(document) else []
+            own = list(captured(document, "provider", start, end)) if may_inject(document) else []
             bindings = await self._binder.bind(site.place for site in own)
             for site in own:
                 edges += [
@@ -54,18 +48,22 @@ class InjectionSource(EdgeSource):
                     for one in bindings[site.place].symbols
                     if one.is_callable or one.is_type
                 ]
-            aliases = [site for site in _captured(document, "asked_type", start, end) if self._may_be_alias(site)]
+            aliases = [site for site in captured(document, "asked_type", start, end) if self._may_be_alias(site)]
             bindings = await self._binder.bind(site.place for site in aliases)
             for site in aliases:
                 for alias in (one for one in bindings[site.place].symbols if _is_alias(one)):
-                    named = await self._bound(_captured(alias.document, "provider", alias.part.start, alias.part.end))
+                    named = await bound_symbols(
+                        self._binder, captured(alias.document, "provider", alias.part.start, alias.part.end)
+                    )
                     code = (one for one in named if one.is_callable or one.is_type)
                     edges += [Edge(caller, one, "call", "dispatch", site, "injection") for one in code]
         return edges
 
     def _is_in_use(self, language: str) -> bool:
         snapshot = self._reader.snapshot
-        return any(snapshot.holding(word) for word in habits_of(language).injection_words)
+        return not habits_of(language).provider_marks and any(
+            map(snapshot.holding, habits_of(language).injection_words)
+        )
 
     def _may_be_alias(self, site: Occurrence) -> bool:
         return any(map(_is_alias, self._reader.named(site.name, site.document.path)))
@@ -74,13 +72,17 @@ class InjectionSource(EdgeSource):
         """It spreads from each `Depends(target)` through the variables that hold that."""
         is_called_object = target.name in self._reader.languages[target.language].call_methods
         if (target.kind == "constructor" or is_called_object) and (owner := self._hierarchy.owner(target)):
-            uses = [use for use in await self._uses_of(owner) if (use.kind == "call") == is_called_object]
+            uses = [use for use in await self._between.uses_of(owner) if (use.kind == "call") == is_called_object]
             for made in filter(None, [_holder(use.written) for use in uses] if is_called_object else ()):
-                uses += await self._uses_of(made)
+                uses += await self._between.uses_of(made)
             edges = [_injected(use, target) for use in uses if _names_provider(use)]
         elif target.is_callable or target.is_type:
             # An alias outside the scope may serve code inside it.
-            uses = await self._uses_of(target) if inquiry.scope and self._is_beside_injection(target) else known
+            uses = (
+                await self._between.uses_of(target)
+                if inquiry.scope and not inquiry.scope.is_whole and self._is_beside_injection(target)
+                else known
+            )
             edges = [use._replace(kind="call", through="injection") for use in uses if _names_provider(use)]
         else:
             return []
@@ -89,7 +91,7 @@ class InjectionSource(EdgeSource):
             step = waiting.pop()
             for holder in [one for one in await self._served_by(step.written) if one not in seen]:
                 seen.add(holder)
-                for use in await self._uses_of(holder):
+                for use in await self._between.uses_of(holder):
                     site, edge = use.written, _injected(use, target, step)
                     if site.document.is_captured("included", site.offset) or site.role == "write":
                         continue
@@ -108,18 +110,8 @@ class InjectionSource(EdgeSource):
         document = site.document
         for start, end in document.spans_of("inclusion"):
             if start <= site.offset < end:
-                return await self._bound(_captured(document, "included", start, end))
+                return await bound_symbols(self._binder, captured(document, "included", start, end))
         return [holder] if (holder := _holder(site)) else []
-
-    async def _bound(self, sites: Iterable[Occurrence]) -> list[Entity]:
-        bindings = await self._binder.bind(site.place for site in sites)
-        return [symbol for binding in bindings.values() for symbol in binding.symbols]
-
-    async def _uses_of(self, symbol: Entity) -> list[Edge]:
-        if symbol not in self._uses:
-            claims = await self._names.incoming(Inquiry([symbol], _USES, None, {}), {symbol: ()})
-            self._uses[symbol] = [one for one in claims if isinstance(one, Edge) and one.site and not one.is_aside]
-        return self._uses[symbol]
 
 
 def _names_provider(use: Edge) -> bool:
@@ -145,9 +137,3 @@ def _is_variable(one: Entity) -> bool:
 
 def _is_alias(one: Entity) -> bool:
     return _is_variable(one) and may_inject(one.document)
-
-
-def _captured(document: Document, capture: str, start: int, end: int) -> Iterator[Occurrence]:
-    for span in document.spans_of(capture):
-        if start <= span[0] < end:
-            yield Occurrence(document, span[0], document.text(*span), "read")

@@ -1,4 +1,5 @@
 ;! grammar = "tree_sitter_c"
+;! details = "c"
 ;! include = ["preprocessed"]
 
 ((variadic_parameter) @parameter (#set! role rest))

@@ -1,5 +1,6 @@
 ;! grammar = "tree_sitter_cpp"
 ;! tests = { marks = 'TEST(?:_\w+)?|TYPED_TEST\w*' }
+;! details = "c cpp"
 ;! include = ["preprocessed"]
 ;! dialects_by_content = { objc = '\n@(?:interface|protocol) [\s\S]{0,50000}?\n@end' }
 ;! overloads = true

@@ -1,2 +1,3 @@
 ;! grammar = "tree_sitter_typescript:language_tsx"
+;! details = "ecmascript typescript"
 ;! include = ["typescript", "ecmascript", "jsx"]

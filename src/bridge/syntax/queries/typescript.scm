@@ -1,4 +1,5 @@
 ;! grammar = "tree_sitter_typescript:language_typescript"
+;! details = "ecmascript typescript"
 ;! include = ["ecmascript"]
 ;! dialects = { ".tsx" = "tsx" }
 

@@ -10,7 +10,7 @@ from bridge.binding.binder import Binder, Binding
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.judge import Case
 from bridge.binding.occurrences import Occurrence, find_occurrences, occurrence_at
-from bridge.binding.shape import can_name, is_pattern_key, is_plainly_other
+from bridge.binding.shape import arguments_fit, can_name, is_pattern_key, is_plainly_other
 from bridge.graph.relations import ROLES
 from bridge.graph.sources.names.unnamed import default_calls, inherited_writes, own_constructions
 from bridge.index.document import Entity
@@ -230,4 +230,5 @@ class UseFinder:
             builds = not types and named_constructor and target in map(hierarchy.owner, constructors)
         else:
             builds = not constructors and any(one in search.built for one in types)
+            builds = builds and (not language.overloads or arguments_fit(target, occurrence, language))
         return Binding((target,)) if builds else binding

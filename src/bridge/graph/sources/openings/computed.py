@@ -29,6 +29,7 @@ class NameTemplate(NamedTuple):
     tail: str
     path: str
     line: int
+    offset: int
 
     def fits(self, name: str) -> bool:
         return len(name) > len(self.head + self.tail) and name.startswith(self.head) and name.endswith(self.tail)
@@ -60,5 +61,7 @@ def _templates(snapshot: Snapshot, path: str) -> list[NameTemplate]:
         for match in _TEMPLATE.finditer(data, start, document.line_span(document.line_of(lookup.end()) + 1)[1]):
             head, tail = match["head"] or match["left"] or b"", match["tail"] or match["last"] or match["right"] or b""
             if len(head + tail) >= _SHORTEST_CLUE or head == b"on":
-                found[NameTemplate(head.decode(), tail.decode(), path, document.line_of(match.start()))] = None
+                found[
+                    NameTemplate(head.decode(), tail.decode(), path, document.line_of(match.start()), match.start())
+                ] = None
     return list(found)

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from bridge.binding.callbacks import Callbacks
 from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
-from bridge.graph.source import EdgeSource, Known, Opening
-from bridge.graph.sources.openings.computed import lookups_anywhere, lookups_in
+from bridge.graph.source import EdgeSource, Inquiry, Known, Opening
+from bridge.graph.sources.openings.computed import NameTemplate, lookups_anywhere, lookups_in
 from bridge.graph.sources.openings.decorators import registering
 from bridge.graph.sources.openings.scripts import manifests_naming
 from bridge.index.document import Entity
@@ -17,13 +18,26 @@ from bridge.routes.table import RouteTable
 
 
 class OpeningSource(EdgeSource):
-    kinds = frozenset()
+    kinds = frozenset({"string"})
 
     def __init__(self, reader: Reader, hierarchy: Hierarchy, callbacks: Callbacks, routes: RouteTable) -> None:
         self._reader = reader
         self._hierarchy = hierarchy
         self._callbacks = callbacks
         self._routes = routes
+
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
+        """Lookups by a pattern that the name fits, in the symbol's own file and those of its class's bases."""
+        code = [one for one in inquiry.targets if one.is_callable and one not in inquiry.crowded]
+        await self._hierarchy.load(map(self._hierarchy.owner, code))
+        edges: list[Edge] = []
+        async for target in paced(code):
+            for lookup in self._near_lookups(target):
+                document = self._reader.document(lookup.path)
+                site = Occurrence(document, lookup.offset, f"{lookup.head}*{lookup.tail}", "read")
+                if not inquiry.scope or inquiry.scope.admits_at(document, lookup.offset):
+                    edges.append(Edge(site.caller, target, "string", "possible", site, "string"))
+        return edges
 
     async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:
         code = [one for one in targets if one.is_callable or one.is_type or one.kind == "property"]
@@ -64,10 +78,13 @@ class OpeningSource(EdgeSource):
                 target, "framework", f"it {verb} a member of {base}, so code outside the root may call it too"
             )
 
-    def _lookups(self, target: Entity, *, is_called: bool) -> list[Opening]:
+    def _near_lookups(self, target: Entity) -> list[NameTemplate]:
         snapshot, owner = self._reader.snapshot, self._hierarchy.owner(target)
         near = dict.fromkeys([target.path, *(one.path for one in (self._hierarchy.order(owner) if owner else ()))])
-        lookups = list(lookups_in(snapshot, near, target.name))
+        return list(lookups_in(snapshot, near, target.name))
+
+    def _lookups(self, target: Entity, *, is_called: bool) -> list[Opening]:
+        snapshot, lookups = self._reader.snapshot, self._near_lookups(target)
         if not (lookups or is_called):
             lookups = list(lookups_anywhere(snapshot, target))
         return [Opening(target, "computed_name", str(lookup)) for lookup in lookups]

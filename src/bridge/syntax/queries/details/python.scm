@@ -46,3 +46,11 @@ $provider = [(identifier) @provider (attribute attribute: (identifier) @provider
   (identifier) @included (attribute attribute: (identifier) @included)
   (keyword_argument value: [(identifier) @included (attribute attribute: (identifier) @included)])
 ])) @inclusion (#eq? @_includes "include_router"))
+
+; Strings that name a member of the class around them.
+((decorator (call function: $asks arguments: (argument_list (string) @own_member)))
+  (#any-of? @_asks "field_validator" "validator" "field_serializer" "validates"))
+((assignment left: (identifier) @_lists right: [(list (string) @own_member) (tuple (string) @own_member)])
+  (#any-of? @_lists "__slots__" "__match_args__"))
+
+(class_pattern . (dotted_name (identifier) @pattern_class .)) @class_pattern
