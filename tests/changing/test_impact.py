@@ -61,7 +61,7 @@ def test_the_text_gives_distances_chains_tests_mentions_and_owners(shop):
         }
     )
     assert shop.lines("impact", symbols="rate") == [
-        "shop/tax.py::rate  4 affected (3 resolved, 1 dispatch), 1 test, 2 mentions, complete",
+        "shop/tax.py::rate  4 affected (3 resolved, 1 dispatch), 1 test, 1 mention, complete",
         "distance 1",
         "shop/orders.py",
         '  4 Order.total: return rate("fr")',
@@ -78,8 +78,6 @@ def test_the_text_gives_distances_chains_tests_mentions_and_owners(shop):
         "tests/test_web.py",
         "  2 test_checkout -> checkout -> Order.total",
         "mentions",
-        "tests/test_mock.py",
-        '  2: patch("shop.tax.rate")',
         "settings.yaml",
         "  2: hook: shop.tax.rate",
         "owners: @shop @tax",

@@ -37,7 +37,8 @@ def test_python_overrides_are_renamed_together_and_doubts_listed_apart(repo):
         def use(base: Base, cash: Cash, other: Other, unknown):
             base.«»(), cash.«», other.pay()
             unknown.pay()
-            getattr(base, "pay")  # pay
+            getattr(unknown, "pay")  # pay
+            getattr(base, "«»")
     """
     result = check(repo, "Card.pay", "pay", "settle", {"a.py": source, "jobs.yaml": "run: Card.pay\n"})
     assert [(site.path, site.line, site.reason) for site in result.unsure] == [

@@ -136,7 +136,11 @@ class _Pursuit:
                     self._held(user, frame, hops + 1)
                 case Display(slots=slots):
                     key = next((slot.key for slot in slots if slot.value is expression), None)
-                    if isinstance(key, str) and not self._sources.language(user.scope.path).hooks.item:
+                    if (
+                        isinstance(key, str)
+                        and key != DEFAULT
+                        and not self._sources.language(user.scope.path).hooks.item
+                    ):
                         self._named(key, user.scope.path, hops + 1)
                     else:
                         self.follow(user, frame, hops + 1)
