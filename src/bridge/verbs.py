@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
-from bridge.model import changes, discovery, limits, symbols
+from bridge.model import changes, checking, discovery, limits, symbols
 from bridge.model.records import Answer
 from bridge.model.status import DoctorResult, StatusAnswer
 
@@ -25,6 +25,7 @@ Format = Annotated[
 ]
 Explain = Annotated[bool, Meta(description="show how a followed value reached each row")]
 Who = Annotated[str, Meta(description="only what this author touched last")]
+REPORT_FORMATS = ("github", "sarif")
 
 
 def listed(texts: Texts) -> list[str]:
@@ -212,6 +213,20 @@ class Diagnostics(Listing[Answer[changes.DiagnosticsResult]], frozen=True):
     paths: Annotated[Texts, Meta(description="files or folders; the changed files by default")] = ()
 
 
+class Check(Listing[Answer[checking.CheckResult]], frozen=True):
+    """What has my change broken, anywhere in the tree? Only new problems, and the tests to run.
+
+    $ codebridge check
+    $ codebridge check --diff main...HEAD --format github
+    """
+
+    diff: Annotated[bool | str, Meta(description="what to compare the working tree with; HEAD by default")] = False
+    format: Annotated[
+        Literal["text", "github", "sarif", "mermaid", "dot", "json", "html"],
+        Meta(description="report for CI, or draw what broke"),
+    ] = "text"
+
+
 class Rename(Verb[Answer[changes.RenameResult]], frozen=True):
     """The patch that would rename a symbol. Nothing is written.
 
@@ -300,7 +315,7 @@ VERBS: dict[str, type[Verb[Any]]] = {
     verb.verb_name(): verb
     for verb in (
         Find, Show, Callers, References, Callees, Implementations, Trace, Impact, Tests, Owners, Changes, Routes,
-        Diagnostics, Rename, Outline, Search, Context, Graph, Status,
+        Diagnostics, Check, Rename, Outline, Search, Context, Graph, Status,
     )
 }  # fmt: skip
 

@@ -89,6 +89,7 @@ class _Verbs:
     changes = _Method(verbs.Changes)
     routes = _Method(verbs.Routes)
     diagnostics = _Method(verbs.Diagnostics)
+    check = _Method(verbs.Check)
     rename = _Method(verbs.Rename)
     outline = _Method(verbs.Outline)
     search = _Method(verbs.Search)

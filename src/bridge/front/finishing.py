@@ -5,13 +5,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from bridge.model.records import Answer
-from bridge.verbs import AnswerT, Context, Show, Verb
+from bridge.verbs import REPORT_FORMATS, AnswerT, Context, Show, Verb
 
 
 def finished(answer: AnswerT, verb: Verb[AnswerT]) -> AnswerT:
     asked: object = verb
     whole: Answer[Any] = answer
-    if (form := getattr(asked, "format", "text")) != "text":
+    if (form := getattr(asked, "format", "text")) in REPORT_FORMATS:
+        from bridge.front.reports import report
+
+        results = [
+            replace(one, report=report(whole, one, form)) if one.status == "ok" else one for one in whole.results
+        ]
+    elif form != "text":
         from bridge.front.drawing.formats import drawn
 
         results = drawn(whole, form)

@@ -22,6 +22,7 @@ VIEWS = {
     "changes": "changing.ChangesView",
     "rename": "changing.RenameView",
     "diagnostics": "diagnostics.DiagnosticsView",
+    "check": "checking.CheckView",
     "doctor": "doctor.DoctorView",
     "routes": "routes.RoutesView",
     "outline": "finding.OutlineView",

@@ -1,0 +1,121 @@
+"""`check`: what a change has broken, what it did to the public surface, and which tests to run."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bridge.checking.comparison import Comparison, Finding, Side
+from bridge.checking.compiler import compiler_findings
+from bridge.checking.findings import problems_and_doubts
+from bridge.checking.removals import import_findings, name_findings
+from bridge.checking.requests import route_changes
+from bridge.checking.responses import field_findings
+from bridge.checking.signatures import call_findings, override_findings
+from bridge.checking.surface import declaration_changes, export_changes
+from bridge.checking.templates import template_findings
+from bridge.graph.spread import Spread
+from bridge.history.base import BaseTree, read_base
+from bridge.history.diff import Diff, diff_of
+from bridge.history.reach import spread_from
+from bridge.model.checking import CheckResult
+from bridge.model.records import Answer
+from bridge.query.arrange import paged
+from bridge.query.query import Query
+from bridge.query.sketch import Sketch
+from bridge.reading.caveats import Caveats
+from bridge.reading.reader import Reader
+from bridge.reading.scope import Scope
+from bridge.testing.commands import short_command
+from bridge.testing.rows import test_rows
+from bridge.verbs import REPORT_FORMATS, Check
+
+_EFFORT = 100
+_TEST_DEPTH = 6
+_COMMAND_CHARACTERS = 1500
+
+
+async def check(query: Query, verb: Check) -> Answer[CheckResult]:
+    which = verb.diff if isinstance(verb.diff, str) and verb.diff else "HEAD"
+    base = await query.git.run(partial(read_base, query.snapshot, query.git.history, which))
+    if not base:
+        return query.answer([CheckResult(query="check", detail="the change could not be read, so nothing was checked")])
+    _account_for_other_files(query, base)
+    earlier = _earlier(query, base)
+    pairs = [
+        (earlier.reader.document(old) if old else None, query.reader.document(new) if new else None)
+        for old, new in base.sources
+    ]
+    diff = await query.git.run(partial(diff_of, query.reader, pairs)) or Diff()
+    comparison = Comparison(_side(earlier), _side(query), base, diff)
+    findings, compiled = await compiler_findings(comparison)
+    for find in (call_findings, override_findings, import_findings, name_findings, template_findings, field_findings):
+        findings += await find(comparison)
+    stranded, routes = await route_changes(comparison)
+    findings += stranded
+    surface = [*routes, *declaration_changes(comparison), *export_changes(comparison)]
+    surface = [row for row in surface if query.scope.admits_path(row.path)]
+    surface.sort(key=lambda row: row.change == "added")
+    for gap in earlier.caveats.gaps():
+        if gap not in query.caveats.gaps():
+            query.caveats.add(replace(gap, detail=f"before the change, {gap.detail}"))
+    problems, doubts = problems_and_doubts(findings, query.scope)
+    # A report for CI is whole.
+    listing = replace(verb, limit=0) if verb.format in REPORT_FORMATS else verb
+    first = slice(listing.limit or None)
+    result = CheckResult(
+        query="check",
+        base=base.label,
+        problems=paged(listing, problems),
+        total=len(problems),
+        doubts=tuple(doubts[first]),
+        surface=tuple(surface[first]),
+        totals={"doubts": len(doubts), "surface": len(surface), "files": len(base.sources), "compiled": compiled},
+    )
+    result = await _with_tests(query, verb, diff, result)
+    form = "text" if verb.format in REPORT_FORMATS else verb.format
+    return query.answer(await _sketch(query, findings).attached([result], form, f"what broke since {base.label}"))
+
+
+def _earlier(query: Query, base: BaseTree) -> Query:
+    """The same graph over the tree as it was. The servers see its texts in memory."""
+    reader = Reader(base.snapshot, Scope(base.snapshot, ()), Caveats(), query.reader.deadline)
+    return Query(reader, query.servers.seeing(base.texts(), base.identity()), query.host)
+
+
+def _side(query: Query) -> Side:
+    return Side(
+        query.reader, query.servers, query.binder, query.hierarchy, query.relatives, query.graph, query.requests
+    )
+
+
+def _account_for_other_files(query: Query, base: BaseTree) -> None:
+    snapshot = query.snapshot
+    for path in base.other_files:
+        if cause := snapshot.unreadable.get(path):
+            fix = "check it with its own compiler"
+            query.caveats.gap("unreadable", f"{path}: {cause}", fix, snapshot.language_of(path) or "")
+    if manifests := [path for path in base.other_files if path in snapshot.stamps and not snapshot.language_of(path)]:
+        query.caveats.note(f"what the change to {', '.join(manifests[:3])} breaks is not seen: both sides use today's")
+
+
+async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult) -> CheckResult:
+    spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, hubs_are_gaps=False)
+    await spread_from(diff, spread, query.graph, query.dependents, _TEST_DEPTH)
+    rows = test_rows(query.scope, spread.chains)
+    shown = rows[: verb.limit or None]
+    tests = [test for row in shown if (test := query.snapshot.entity(row.id))]
+    command = await short_command(query.snapshot, query.hierarchy, tests, _COMMAND_CHARACTERS if verb.limit else 0)
+    totals = result.totals | {"tests": len(rows)}
+    return replace(result, tests=tuple(shown), command=command.text, hub_count=len(spread.hubs), totals=totals)
+
+
+def _sketch(query: Query, findings: list[Finding]) -> Sketch:
+    sketch = Sketch()
+    for one in (one for one in findings if query.scope.admits_at(one.document, one.offset)):
+        around = one.document.enclosing(one.offset)
+        sketch.add_symbol(one.cause, asked=True)
+        sketch.add_symbol(around, remark="broken" if one.is_sure else "")
+        if around != one.cause:
+            confidence = "resolved" if one.is_sure else "possible"
+            sketch.link(around.id, one.cause.id, confidence, [one.document.line_of(one.offset)])
+    return sketch
