@@ -72,6 +72,14 @@ class Product:
         seconds, output = self.run(*arguments, "--json", "--timeout", "900")
         return seconds, json.loads(output)
 
+    def check(self, *arguments):
+        """The whole answer of `check`, with problems or gaps or neither."""
+        command = [COMMAND, "check", *arguments, "--json", "--limit", "0", "--timeout", "900"]
+        _, done = timed(command, cwd=self.root, env=self.env)
+        if done.returncode not in (0, 3, 4):
+            raise SystemExit(f"codebridge check failed: {done.stderr}")
+        return json.loads(done.stdout)
+
     def memory_mb(self):
         """Of the daemon, and of the daemon with its servers."""
         status = self.ask("status")[1]
