@@ -25,6 +25,9 @@ Format = Annotated[
 ]
 Explain = Annotated[bool, Meta(description="show how a followed value reached each row")]
 Who = Annotated[str, Meta(description="only what this author touched last")]
+Changeset = Annotated[
+    bool | str, Meta(description="start from a diff: HEAD (uncommitted), staged, or a range like main...HEAD")
+]
 REPORT_FORMATS = ("github", "sarif")
 
 
@@ -154,9 +157,7 @@ class Impact(Ranked[Answer[changes.ImpactResult]], frozen=True):
     """
 
     symbols: Selectors = ()
-    diff: Annotated[
-        bool | str, Meta(description="start from a diff: HEAD (uncommitted), staged, or a range like main...HEAD")
-    ] = False
+    diff: Changeset = False
     depth: Depth = 3
     format: Format = "text"
 
@@ -165,11 +166,13 @@ class Tests(Ranked[Answer[changes.TestsResult]], frozen=True):
     """Which tests cover these symbols, and which command runs just those?
 
     $ codebridge tests Order.total
+    $ codebridge tests --diff
     """
 
-    symbols: Selectors
+    symbols: Selectors = ()
     depth: Depth = limits.TRAVERSAL_DEPTH
     coverage: Annotated[str, Meta(description="a coverage file, or none; the usual ones are found")] = ""
+    diff: Changeset = False
 
 
 class Owners(Listing[Answer[changes.OwnersResult]], frozen=True):
@@ -213,7 +216,7 @@ class Diagnostics(Listing[Answer[changes.DiagnosticsResult]], frozen=True):
     paths: Annotated[Texts, Meta(description="files or folders; the changed files by default")] = ()
 
 
-class Check(Listing[Answer[checking.CheckResult]], frozen=True):
+class Check(Listing[Answer[checking.CheckResult]], frozen=True, kw_only=True):
     """What has my change broken, anywhere in the tree? Only new problems, and the tests to run.
 
     $ codebridge check
@@ -225,6 +228,7 @@ class Check(Listing[Answer[checking.CheckResult]], frozen=True):
         Literal["text", "github", "sarif", "mermaid", "dot", "json", "html"],
         Meta(description="report for CI, or draw what broke"),
     ] = "text"
+    allow_gaps: Annotated[bool, Meta(description="exit with 0 although some files could not be checked")] = False
 
 
 class Rename(Verb[Answer[changes.RenameResult]], frozen=True):

@@ -1,68 +1,90 @@
-"""`tests`: the tests that run a symbol, by the call graph and by coverage files."""
+"""`tests`: the tests that run a symbol or a diff, by the call graph and by coverage files."""
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 
 from anyio.to_thread import run_sync
 from msgspec.structs import replace
 
 from bridge.graph.spread import Spread
+from bridge.history.diff import Diff, read_diff
+from bridge.history.reach import spread_from
 from bridge.index.document import Entity
 from bridge.model.changes import TestsResult
-from bridge.model.records import Answer, Unseen
+from bridge.model.errors import UsageError
+from bridge.model.records import Answer
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
-from bridge.reading.selectors import Selected, entities_of, select
-from bridge.testing.commands import command_for
+from bridge.reading.selectors import entities_of, select
+from bridge.testing.commands import short_command
 from bridge.testing.observed import Observation, observe
 from bridge.testing.rows import test_rows
 from bridge.testing.skipped import is_skipped
-from bridge.verbs import Tests
+from bridge.verbs import Tests, listed
 
 _EFFORT = 300
 _COMMAND_CHARACTERS = 3000
 
 
 async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
-    selected = await select(query.reader, verb.symbols)
+    if not (verb.diff or listed(verb.symbols)):
+        raise UsageError("tests needs symbols, or --diff for the uncommitted changes")
+    selected = await select(query.reader, verb.symbols) if listed(verb.symbols) else []
     entities = entities_of(selected)
-    observed = await run_sync(partial(observe, query.reader, entities, verb.coverage), abandon_on_cancel=True)
+    observed = await _observed(query, verb, entities)
     await query.dependents.running(entities)
     unseen = await query.graph.unseen(entities)
-    room = _COMMAND_CHARACTERS // len(selected)
-    return query.answer(
-        [
-            await _result(query, verb, one, one.entity, observed[one.entity], unseen[one.entity], room)
-            if one.entity
-            else one.result(TestsResult)
-            for one in selected
-        ]
-    )
+    room = _COMMAND_CHARACTERS // (len(selected) + bool(verb.diff)) if verb.limit else 0
+    results: list[TestsResult] = []
+    for one in selected:
+        result = one.result(TestsResult)
+        if entity := one.entity:
+            spread = Spread(query.dependents, effort=_EFFORT, likeliest=True)
+            await spread.run(await query.dependents.running([entity]), verb.depth, query.dependents.members(entity))
+            del spread.chains[entity]
+            result = replace(result, covered=observed[entity].covered, unseen=unseen[entity])
+            result = await _filled(query, verb, result, spread, observed[entity].tests, room)
+        results.append(result)
+    if verb.diff:
+        results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room))
+    return query.answer(results)
 
 
-async def _result(
-    query: Query, verb: Tests, one: Selected, entity: Entity, seen: Observation, unseen: tuple[Unseen, ...], room: int
+async def _observed(query: Query, verb: Tests, entities: list[Entity]) -> Mapping[Entity, Observation]:
+    return await run_sync(partial(observe, query.reader, entities, verb.coverage), abandon_on_cancel=True)
+
+
+async def _of_diff(query: Query, verb: Tests, which: str, room: int) -> TestsResult:
+    diff = await query.git.run(partial(read_diff, query.reader, query.git.history, which)) or Diff()
+    spread = Spread(query.dependents, effort=3 * _EFFORT, likeliest=True)
+    await spread_from(diff, spread, query.graph, query.dependents, verb.depth)
+    observed = await _observed(query, verb, [one for one in diff.present if one.is_callable])
+    seen = Counter[Entity]()
+    for own in observed.values():
+        seen.update(own.tests)
+    if files := diff.other_files:
+        query.caveats.note(
+            f"tests that read files which are not code are not found: {len(files)} changed, such as {files[0]}"
+        )
+    return await _filled(query, verb, TestsResult(query=f"diff {which}"), spread, seen, room)
+
+
+async def _filled(
+    query: Query, verb: Tests, result: TestsResult, spread: Spread, seen: Mapping[Entity, int], room: int
 ) -> TestsResult:
-    spread = Spread(query.dependents, effort=_EFFORT, likeliest=True)
-    await spread.run(await query.dependents.running([entity]), verb.depth, query.dependents.members(entity))
-    del spread.chains[entity]
-    (page,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains, seen.tests)])
-    listed = [test for row in page.rows if (test := query.snapshot.entity(row.id))]
-    command, detail = await command_for(query.snapshot, query.hierarchy, listed, whole_files=False), ""
-    if verb.limit and len(command.text) > room:
-        command = await command_for(query.snapshot, query.hierarchy, listed, whole_files=True)
-        detail = "to stay short, the command runs these tests' whole files; a lower --limit names each test"
-    elif not listed and spread.beyond:
-        detail = f"none within {verb.depth} calls; raise --depth to look further"
-    skipped = {test.id async for test in paced(listed) if is_skipped(query.snapshot, test)}
-    return one.result(
-        TestsResult,
+    (page,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains, seen)])
+    shown = [test for row in page.rows if (test := query.snapshot.entity(row.id))]
+    command = await short_command(query.snapshot, query.hierarchy, shown, room)
+    detail = f"none within {verb.depth} calls; raise --depth to look further" if not shown and spread.beyond else ""
+    skipped = {test.id async for test in paced(shown) if is_skipped(query.snapshot, test)}
+    return replace(
+        result,
         tests=tuple(replace(row, skipped=True) if row.id in skipped else row for row in page.rows),
         total=len(page.every),
         counts=by_confidence(page.every),
         command=command.text,
-        covered=seen.covered,
-        unseen=unseen,
         hubs=spread.hub_ids(every=not verb.limit),
         hub_count=len(spread.hubs),
         detail="; ".join(filter(None, (detail, *command.remarks))),

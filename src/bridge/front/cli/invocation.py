@@ -25,6 +25,7 @@ class Invocation(NamedTuple):
     def output(self, answer: Answer[Any]) -> Output:
         answer = finished(answer, self.verb)
         code = _exit_code(answer)
+        code = Exit.OK if code == Exit.GAPS and getattr(self.verb, "allow_gaps", False) else code
         if self.as_json:
             return code, "", "", msgspec.json.encode(budget.fit(answer, self.verb)) + b"\n"
         page = text.page(answer, self.verb)
