@@ -148,6 +148,19 @@ def test_several_roots(shop, tmp_path):
         assert [author.author for author in shop.result("owners", "copy").authors] == ["ann", "bob"]
 
 
+def test_another_users_repository_is_a_gap(shop, tmp_path, monkeypatch):
+    git = tmp_path / "tools" / "git"
+    git.parent.mkdir()
+    git.write_text(f'#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec {shutil.which("git")} "$@"\n')
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", str(git.parent), prepend=":")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    with Bridge(shop.root, daemon=False) as bridge:
+        for answer in (bridge.owners("rate"), bridge.changes("rate", depth=0)):
+            assert [(gap.reason, "safe.directory" in gap.fix) for gap in answer.gaps] == [("git_failed", True)]
+
+
 def test_a_partial_clone_is_a_gap_and_nothing_is_fetched(shop, tmp_path):
     shop.edit("tax.py", "22", "23")
     shop.commit()

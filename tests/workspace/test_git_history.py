@@ -1,4 +1,5 @@
 import os
+import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -10,7 +11,7 @@ from bridge.model.source import Source
 from bridge.workspace.blame import blame
 from bridge.workspace.decoding import normalize
 from bridge.workspace.diffs import changed_files, contents, diff
-from bridge.workspace.git import GitMissing, run_git
+from bridge.workspace.git import GitError, GitMissing, run_git
 from bridge.workspace.history import History
 from bridge.workspace.since import Since, parse_moment
 
@@ -52,6 +53,27 @@ def test_git_runs_none_of_a_repositorys_programs_and_writes_nothing(repo, tmp_pa
         assert b"a.py" in run_git(str(repo.root), *command) or command[0] == "blame"
     assert not mark.exists()
     assert (repo.root / ".git" / "index").read_bytes() == index
+
+
+def test_a_git_that_ignores_numbered_settings_runs_no_program_either(repo, tmp_path, monkeypatch):
+    repo.write({"a.py": "one\n", ".gitattributes": "*.py filter=it's\n"}).commit(author="ann")
+    mark = tmp_path / "ran"
+    for key in ("core.fsmonitor", "filter.it's.clean"):
+        repo.git("config", key, f"touch '{mark}'; cat")
+    repo.write({"a.py": "two\n"})
+    old = tmp_path / "old" / "git"
+    old.parent.mkdir()
+    old.write_text(
+        '#!/bin/sh\n[ "$4" = version ] && echo git version 2.25.1 && exit\n'
+        f'unset GIT_CONFIG_COUNT\nexec {shutil.which("git")} "$@"\n'
+    )
+    old.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{old.parent}{os.pathsep}{os.environ['PATH']}")
+    assert b"+two" in run_git(str(repo.root), "diff")
+    repo.git("config", "filter.a=b.clean", f"touch '{mark}'; cat")
+    with pytest.raises(GitError, match="upgrade git"):
+        run_git(str(repo.root), "diff")
+    assert not mark.exists()
 
 
 def test_an_inherited_git_dir_is_not_followed(repo, tmp_path, monkeypatch):

@@ -63,6 +63,8 @@ class GitAccess:
         except anyio.get_cancelled_exc_class():
             self.abandoned.set()
             raise
+        for refusal in self.history.refusals:
+            self._failed(refusal)
         for note in [*self.history.notes, *self._code_owners.notes]:
             self.caveats.note(note)
         return result
@@ -116,12 +118,12 @@ class GitAccess:
         return Source(path, data) if data else None
 
     def _failed(self, error: GitError) -> None:
-        fix = (
-            "ask again"
-            if isinstance(error, GitTimeout)
-            else "fetch the whole history, or mend the repository (git fsck)"
-        )
-        self.caveats.gap("git_failed", str(error), fix)
+        detail, fix = str(error), "fetch the whole history, or mend the repository (git fsck)"
+        if isinstance(error, GitTimeout):
+            fix = "ask again"
+        elif "safe.directory" in detail:
+            detail, fix = detail.splitlines()[0], f"if you trust its owner: {detail.splitlines()[-1].strip()}"
+        self.caveats.gap("git_failed", detail, fix)
 
 
 def ranked_owners(by_file: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

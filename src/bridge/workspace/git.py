@@ -1,6 +1,8 @@
 """The one way we run git: it reads, and never runs a repository's programs, writes into it or uses the network."""
 
 import os
+import re
+import shutil
 import subprocess
 
 from bridge.model.errors import BridgeError
@@ -14,7 +16,7 @@ _LOOKUPS = frozenset({"check-ignore", "config", "ls-files", "rev-parse"})
 
 # A repository's own configuration can name programs and change what git prints. These settings win over it.
 _SETTINGS = (
-    ("core.fsmonitor", "false"),
+    ("core.fsmonitor", ""),  # Before 2.36, `false` is the name of a program to run.
     ("core.hooksPath", os.devnull),
     ("core.quotePath", "false"),
     ("color.ui", "false"),
@@ -72,7 +74,15 @@ def run_git(
     seconds = _LOOKUP_SECONDS if command in _LOOKUPS else _HISTORY_SECONDS
     try:
         git = subprocess.Popen(
-            ["git", "--no-pager", "-C", folder, command, *_OPTIONS.get(command, ()), *rest],
+            [
+                _program(os.environ.get("PATH", os.defpath)),
+                "--no-pager",
+                "-C",
+                folder,
+                command,
+                *_OPTIONS.get(command, ()),
+                *rest,
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -96,19 +106,34 @@ def run_git(
     return output
 
 
+def _program(search_path: str) -> str:
+    """By its full path, since Windows looks for a bare name in the working folder first, as does a `.` on PATH."""
+    for folder in filter(os.path.isabs, search_path.split(os.pathsep)):
+        if (found := shutil.which("git", path=folder)) and os.path.isabs(found):
+            return found
+    raise FileNotFoundError("git")
+
+
 def _may_filter(command: str, arguments: list[str]) -> bool:
     if command == "ls-files":
         short_options = "".join(word for word in arguments if word.startswith("-") and not word.startswith("--"))
         return "m" in short_options or "d" in short_options or bool({"--modified", "--deleted"} & set(arguments))
-    return command not in _READ_NO_WORKING_FILES
+    return command != "version" and command not in _READ_NO_WORKING_FILES
 
 
 def _filters_off(folder: str) -> list[tuple[str, str]]:
     """Git has no switch for clean and smudge filters, so each configured one is emptied."""
     keys = run_git(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", accept=(0, 1))
     drivers = {os.fsdecode(key).rpartition(".")[0] for key in keys.split(b"\0") if key}
+    if (odd := next((driver for driver in drivers if "=" in driver), None)) and not _takes_any_key(folder):
+        raise GitError(f"git before 2.31 cannot be kept from running this repository's {odd}: upgrade git")
     values = {"clean": "", "smudge": "", "process": "", "required": "false"}
     return [(f"{driver}.{key}", value) for driver in sorted(drivers) for key, value in values.items()]
+
+
+def _takes_any_key(folder: str) -> bool:
+    version = re.search(rb"(\d+)\.(\d+)", run_git(folder, "version"))
+    return version is not None and (int(version[1]), int(version[2])) >= (2, 31)
 
 
 def _environment(settings: list[tuple[str, str]]) -> dict[str, str]:
@@ -120,4 +145,7 @@ def _environment(settings: list[tuple[str, str]]) -> dict[str, str]:
     for number, (key, value) in enumerate(settings, first):
         environment[f"GIT_CONFIG_KEY_{number}"] = key
         environment[f"GIT_CONFIG_VALUE_{number}"] = value
+    # Before 2.31 git reads only this one, in which a key ends at its first `=`.
+    quoted = (f"{key}={value}".replace("'", r"'\''") for key, value in settings if "=" not in key)
+    environment["GIT_CONFIG_PARAMETERS"] = " ".join(f"'{setting}'" for setting in quoted)
     return environment | _VARIABLES | {"GIT_CONFIG_COUNT": str(first + len(settings))}

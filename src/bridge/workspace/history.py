@@ -19,6 +19,8 @@ class History:
         self.roots = roots
         self.notes: dict[str, None] = {}
         """What limits the history of the paths looked up so far, in order and without repeats."""
+        self.refusals: list[GitError] = []
+        """For repositories that belong to another user."""
         self._repositories: dict[str, Repository | None] = {}
 
     def locate(self, path: str) -> Tracked | None:
@@ -57,6 +59,9 @@ class History:
         except GitMissing as error:
             return self._without(str(error))
         except GitError as error:
+            if "safe.directory" in str(error):  # There is a history, so an answer without it is partial.
+                self.refusals.append(error)
+                return None
             outside = "not a git repository" in str(error)
             return self._without(f"{name} is not in a git repository" if outside else f"in {name}, {error}")
         if not repository.head:

@@ -79,11 +79,11 @@ class Repository:
 
     def commit_id(self, revision: str) -> str | None:
         """The only place where a user's revision reaches git. Everything else is given the id."""
-        if not revision.isprintable():
+        if not revision.isprintable() or revision.startswith("-"):
             return None
         # Asked in two steps, because a suffix would become part of a search such as `:/fix`.
         for suffix in ("", "^{commit}"):
-            asked = ("rev-parse", "--verify", "--quiet", "--end-of-options", revision + suffix)
+            asked = ("rev-parse", "--verify", "--quiet", revision + suffix)
             revision = self.git(*asked, accept=(0, 1, 128)).decode().strip()
             if not re.fullmatch(r"[0-9a-f]+", revision):
                 return None
