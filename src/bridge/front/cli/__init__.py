@@ -54,6 +54,11 @@ def emit(output: Output) -> int:
 
 
 def _run(arguments: list[str]) -> int:
+    # An agent waits for its hook after most tool calls, so that goes around the parser.
+    if len(arguments) == 2 and arguments[0] == "hook" and not arguments[1].startswith("-"):
+        from bridge.front.hooks.respond import respond
+
+        respond(arguments[1])
     # A person at a terminal gets colour and a progress bar, and does not notice the imports.
     plain = not (sys.stdout.isatty() or sys.stderr.isatty()) and _NEVER_RELAYED.isdisjoint(arguments)
     if plain and arguments and arguments[0] not in TOOLS and (output := relay(arguments, _timeout(arguments))):

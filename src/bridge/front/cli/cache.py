@@ -14,7 +14,7 @@ from bridge.daemon.lifecycle import stop
 from bridge.front.cli.exits import Exit
 from bridge.model.folders import cache_folder
 
-_PARTS = ("indexes", "servers", "logs", "daemon", "empty.git")
+_PARTS = ("indexes", "servers", "logs", "daemon", "hooks", "empty.git")
 """CODEBRIDGE_CACHE may name a folder that holds other things too."""
 
 

@@ -16,6 +16,7 @@ TOOLS = {
     "mcp": Tool("bridge.front.cli.mcp", "Serve the verbs as MCP tools, over stdio or HTTP."),
     "install": Tool("bridge.front.cli.install", "Add codebridge to an MCP client, or to all that are installed."),
     "uninstall": Tool("bridge.front.cli.uninstall", "Take codebridge out of MCP clients."),
+    "hook": Tool("bridge.front.cli.hook", "Reply to an agent's grep or edit, as a hook of its client."),
     "servers": Tool("bridge.front.cli.servers", "Show this repository's language servers, or install them."),
     "trust": Tool("bridge.front.cli.trust", "Let language servers run a repository's build code."),
     "embeddings": Tool("bridge.front.cli.embeddings", "Install the model that lets search match by meaning."),

@@ -1,7 +1,7 @@
 """Adds codebridge to MCP clients.
 
 $ codebridge install
-$ codebridge install claude codex --scope user --guidance
+$ codebridge install claude codex --scope user --guidance --hooks
 $ codebridge install cursor --dry-run
 """
 
@@ -11,10 +11,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from bridge import system
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.wiring import FileStep, add_shared_arguments, carry_out, named_clients, project_folder
 from bridge.front.install import changes
 from bridge.front.install.clients import Client, Scope, known_clients
+from bridge.front.install.hooks import add_hooks
 from bridge.front.mcp.tools import chosen_tools
 from bridge.front.roots import absolute_roots
 from bridge.model.errors import UsageError
@@ -23,6 +25,8 @@ from bridge.model.errors import UsageError
 def add_arguments(parser: ArgumentParser) -> None:
     add_shared_arguments(parser, "those that are installed", "the client's usual one")
     parser.add_argument("--guidance", action="store_true", help="also write a skill that teaches the agent the verbs")
+    about = "also add hooks, which follow the agent's greps and edits with what it would miss"
+    parser.add_argument("--hooks", action="store_true", help=about)
     about = "the tools to offer: names, `default` or `all`"
     parser.add_argument("--tools", nargs="+", action="extend", default=[], metavar="NAME", help=about)
 
@@ -30,6 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     root = project_folder(arguments)
     chosen_tools(arguments.tools)
+    if arguments.hooks and not system.HAS_LOCAL_SOCKETS:
+        raise UsageError("hooks need the daemon, which does not run on this platform: install without --hooks")
     failed = False
     for name, client in (named_clients(arguments) or _detected(root, arguments.scope)).items():
         for step in _steps(name, client, root, arguments):
@@ -55,10 +61,14 @@ def _steps(name: str, client: Client, root: Path, arguments: Namespace) -> Itera
         raise UsageError(f"{root} is not a project: run this inside one, or pass --root")
     scope: Scope = arguments.scope or ("user" if outside_projects else next(iter(client.places)))
     roots = [word for folder in _roots(client, scope, root, arguments.root) for word in ("--root", folder)]
-    how = changes.launch([*roots, *(["--tools", *arguments.tools] if arguments.tools else [])])
+    how = changes.launch(["mcp", *roots, *(["--tools", *arguments.tools] if arguments.tools else [])])
     yield FileStep(name, scope, client.file(scope, root), partial(changes.add_entry, client, how))
     if arguments.guidance and (skill := client.skill(scope, root)):
-        yield FileStep(name, scope, skill, changes.add_skill)
+        yield FileStep(name, scope, skill, partial(changes.add_own_file, changes.SKILL))
+    if arguments.hooks and (hooks := client.places[scope].hooks):
+        yield FileStep(name, scope, root / hooks[0], partial(add_hooks, name, client))
+    elif arguments.hooks:
+        print(f"{name}: codebridge has no hooks for this client")
 
 
 def _roots(client: Client, scope: Scope, root: Path, given: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Takes codebridge out of MCP clients, with its guidance.
+"""Takes codebridge out of MCP clients, with its guidance and hooks.
 
 $ codebridge uninstall
 $ codebridge uninstall cursor --scope project
@@ -13,6 +13,7 @@ from bridge.front.cli.exits import Exit
 from bridge.front.cli.wiring import FileStep, add_shared_arguments, carry_out, named_clients, project_folder
 from bridge.front.install import changes
 from bridge.front.install.clients import Client, Scope, known_clients
+from bridge.front.install.hooks import remove_hooks
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,7 +39,9 @@ def run(arguments: Namespace) -> int:
 
 def _steps(name: str, client: Client, scope: Scope, root: Path) -> Iterator[FileStep]:
     """In the reverse of the order of installing, so that a folder made for both is empty in time."""
+    for file in client.places[scope].hooks:
+        yield FileStep(name, scope, root / file, remove_hooks)
     if skill := client.skill(scope, root):
-        yield FileStep(name, scope, skill, changes.remove_skill)
+        yield FileStep(name, scope, skill, changes.remove_own_file)
     for file in client.places[scope].files:
         yield FileStep(name, scope, root / file, partial(changes.remove_entry, client))

@@ -14,8 +14,8 @@ from bridge.front.install import files, receipts
 from bridge.front.install.clients import NAME, Client, McpCommand
 from bridge.front.install.settings import ClientSettings
 
-_SKILL_MARK = "<!-- Written by `codebridge install`. Delete this line to keep your own edits. -->"
-_SKILL = f"---\nname: {NAME}\ndescription: {WHEN} Use it instead of grep for symbols.\n---\n{_SKILL_MARK}\n\n{RULES}"
+OWN_MARK = "Written by `codebridge install`. Delete this line to keep your own edits."
+SKILL = f"---\nname: {NAME}\ndescription: {WHEN} Use it instead of grep for symbols.\n---\n<!-- {OWN_MARK} -->\n\n{RULES}"
 _PASSED_ON = ("CODEBRIDGE_CACHE", "CODEBRIDGE_DATA", "CODEBRIDGE_SERVERS")
 
 
@@ -62,7 +62,7 @@ def launch(arguments: list[str]) -> McpCommand:
     script = which(NAME, path=sysconfig.get_path("scripts"))
     program = [script] if script else [sys.executable, "-P", "-m", "bridge"]
     env = {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _PASSED_ON if os.environ.get(name)}
-    return McpCommand([*program, "mcp", *arguments], env)
+    return McpCommand([*program, *arguments], env)
 
 
 def add_entry(client: Client, how: McpCommand, path: Path) -> FileEdit:
@@ -84,12 +84,13 @@ def remove_entry(client: Client, path: Path) -> FileEdit:
     return FileEdit(path, saved, settings.text)
 
 
-def add_skill(path: Path) -> FileEdit:
+def add_own_file(text: str, path: Path) -> FileEdit:
+    """A skill or a plugin, whose text holds `OWN_MARK`."""
     saved = files.read(path)
-    ours = saved.text is None or _SKILL_MARK in saved.text
-    return FileEdit(path, saved, _SKILL if ours else saved.text, undoable=saved.text is None, installs=True)
+    ours = saved.text is None or OWN_MARK in saved.text
+    return FileEdit(path, saved, text if ours else saved.text, undoable=saved.text is None, installs=True)
 
 
-def remove_skill(path: Path) -> FileEdit:
+def remove_own_file(path: Path) -> FileEdit:
     saved = files.read(path)
-    return FileEdit(path, saved, None if _SKILL_MARK in (saved.text or "") else saved.text)
+    return FileEdit(path, saved, None if OWN_MARK in (saved.text or "") else saved.text)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -36,6 +36,8 @@ class ScopePaths(NamedTuple):
     files: tuple[Path, ...]
     """The first that exists is used, or else the first."""
     skills: Path | None
+    hooks: tuple[Path, ...]
+    """We write to the first, and uninstall from all."""
 
 
 class Client(NamedTuple):
@@ -54,6 +56,10 @@ class Client(NamedTuple):
     """Where a later version of the format keeps its servers, below `key`."""
     toolsets: tuple[str, ...] = ()
     """The keys of a list that, if there is one, must also name the server."""
+    flat_hooks: bool = False
+    """An event lists its commands directly, not in groups, and the file names its version."""
+    hook_ticks: int = 1
+    """How many units of a hook's timeout make a second."""
 
     def file(self, scope: Scope, root: Path) -> Path:
         files = [root / file for file in self.places[scope].files]
@@ -68,8 +74,8 @@ class Client(NamedTuple):
         return any(path.exists() for path in (*self.signs, *files)) or bool(self.program and shutil.which(self.program))
 
 
-def _place(*files: str | Path, skills: str | Path | None = None) -> ScopePaths:
-    return ScopePaths(tuple(map(Path, files)), Path(skills) if skills else None)
+def _place(*files: str | Path, skills: str | Path | None = None, hooks: Sequence[str | Path] = ()) -> ScopePaths:
+    return ScopePaths(tuple(map(Path, files)), Path(skills) if skills else None, tuple(map(Path, hooks)))
 
 
 def _folder(variable: str, default: Path) -> Path:
@@ -90,8 +96,9 @@ def known_clients() -> dict[str, Client]:
     return {
         "claude": Client(
             {
-                "project": _place(".mcp.json", skills=".claude/skills"),
-                "user": _place(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", skills=claude / "skills"),
+                # The shared settings would make a command of this machine fail for the rest of the team.
+                "project": _place(".mcp.json", skills=".claude/skills", hooks=[".claude/settings.local.json", ".claude/settings.json"]),
+                "user": _place(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", skills=claude / "skills", hooks=[claude / "settings.json"]),
             },
             entry=_typed,
             program="claude",
@@ -114,8 +121,8 @@ def known_clients() -> dict[str, Client]:
         ),
         "codex": Client(
             {
-                "user": _place(codex / "config.toml", skills=codex / "skills"),
-                "project": _place(".codex/config.toml", skills=".codex/skills"),
+                "user": _place(codex / "config.toml", skills=codex / "skills", hooks=[codex / "hooks.json"]),
+                "project": _place(".codex/config.toml", skills=".codex/skills", hooks=[".codex/hooks.json"]),
             },
             key="mcp_servers",
             program="codex",
@@ -124,21 +131,23 @@ def known_clients() -> dict[str, Client]:
         ),
         "cursor": Client(
             {
-                "project": _place(".cursor/mcp.json", skills=".cursor/skills"),
-                "user": _place(home / ".cursor/mcp.json", skills=home / ".cursor/skills"),
+                "project": _place(".cursor/mcp.json", skills=".cursor/skills", hooks=[".cursor/hooks.json"]),
+                "user": _place(home / ".cursor/mcp.json", skills=home / ".cursor/skills", hooks=[home / ".cursor/hooks.json"]),
             },
             entry=_typed,
             program="cursor",
             signs=(home / ".cursor",),
             root_variable="${workspaceFolder}",
+            flat_hooks=True,
         ),
         "gemini": Client(
             {
-                "project": _place(".gemini/settings.json", skills=".gemini/skills"),
-                "user": _place(home / ".gemini/settings.json", skills=home / ".gemini/skills"),
+                "project": _place(".gemini/settings.json", skills=".gemini/skills", hooks=[".gemini/settings.json"]),
+                "user": _place(home / ".gemini/settings.json", skills=home / ".gemini/skills", hooks=[home / ".gemini/settings.json"]),
             },
             program="gemini",
             signs=(home / ".gemini",),
+            hook_ticks=1000,
             starts_in_project=True,
         ),
         "hermes": Client(
@@ -151,8 +160,8 @@ def known_clients() -> dict[str, Client]:
         ),
         "opencode": Client(
             {
-                "project": _place("opencode.json", "opencode.jsonc", skills=".opencode/skills"),
-                "user": _place(opencode / "opencode.json", opencode / "opencode.jsonc", skills=opencode / "skills"),
+                "project": _place("opencode.json", "opencode.jsonc", skills=".opencode/skills", hooks=[".opencode/plugins/codebridge.js"]),
+                "user": _place(opencode / "opencode.json", opencode / "opencode.jsonc", skills=opencode / "skills", hooks=[opencode / "plugins/codebridge.js"]),
             },
             key="mcp",
             inner_key="servers",

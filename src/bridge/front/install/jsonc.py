@@ -24,7 +24,7 @@ def load(text: str) -> Any:
 
 
 def add(text: str, keys: Sequence[str], value: object) -> str:
-    """All but the last of `keys` exist, and lead to an object."""
+    """All but the last of `keys` exist, and lead to an object, or to an array that `value` is appended to."""
     if not _blanked(_COMMENT, text).strip():
         text += "{}\n" if not text or text.endswith("\n") else "\n{}\n"
     bare = _blanked(_COMMENT, text)
@@ -32,9 +32,8 @@ def add(text: str, keys: Sequence[str], value: object) -> str:
     step = indented[1] if (indented := re.search(r'^([ \t]+)"', bare, re.MULTILINE)) else "  "
     outer = _indent(text, opening)
     inner = _indent(text, members[-1].start) if members and "\n" in text[opening : members[-1].start] else outer + step
-    member = f"\n{json.dumps(keys[-1])}: {json.dumps(value, indent=step, ensure_ascii=False)}".replace(
-        "\n", "\n" + inner
-    )
+    label = f"{json.dumps(keys[-1])}: " if bare[opening] == "{" else ""
+    member = f"\n{label}{json.dumps(value, indent=step, ensure_ascii=False)}".replace("\n", "\n" + inner)
     spot = len(text[:closing].rstrip())
     if not members:
         return text[:spot] + member + ("" if "\n" in text[spot:closing] else "\n" + outer) + text[spot:]
@@ -72,15 +71,16 @@ def _object(bare: str, keys: Sequence[str]) -> tuple[int, list[_Member], int]:
     for key in keys:
         opening = _named(_members(plain, opening), key).value
     members = _members(plain, opening)
-    return opening, members, plain.index("}", members[-1].end if members else opening)
+    return opening, members, _next(plain, members[-1].end if members else opening + 1)
 
 
 def _members(plain: str, opening: int) -> list[_Member]:
+    """The key of an array's element is its number."""
     decode = json.JSONDecoder().raw_decode
     members: list[_Member] = []
     start = _next(plain, opening + 1)
-    while plain[start] != "}":
-        key, after_key = decode(plain, start)
+    while plain[start] not in "}]":
+        key, after_key = decode(plain, start) if plain[opening] == "{" else (str(len(members)), start)
         value = _next(plain, after_key)
         members.append(_Member(key, start, value, decode(plain, value)[1]))
         start = _next(plain, members[-1].end)

@@ -1,0 +1,1 @@
+"""What `codebridge hook CLIENT` adds to an agent's own greps and edits."""
