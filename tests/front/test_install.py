@@ -153,7 +153,7 @@ def test_opencode_2_keeps_servers_one_level_down(tmp_path):
 
 def test_what_was_made_is_removed(tmp_path):
     before = {*(tmp_path / "home").rglob("*"), *(tmp_path / "shop").rglob("*")}
-    assert main(["install", "--guidance", *{client for client, _ in CLIENTS}]) == 0
+    assert main(["install", "--guidance", "--hooks", *{client for client, _ in CLIENTS}]) == 0
     assert "`impact`" in (tmp_path / "shop/.claude/skills/codebridge/SKILL.md").read_text()
     assert main(["uninstall"]) == 0
     left = {*(tmp_path / "home").rglob("*"), *(tmp_path / "shop").rglob("*")} - before
@@ -231,3 +231,47 @@ def test_links_and_permissions_are_kept_but_a_project_cannot_redirect_the_write(
     assert main(["install", "claude", "--scope", "user"]) == 0
     assert "codebridge" in target.read_text()
     assert target.stat().st_mode & 0o777 == 0o600
+
+
+HOOKS = {
+    "claude": ("shop/.claude/settings.local.json", "PostToolUse"),
+    "codex": ("home/.codex/hooks.json", "PostToolUse"),
+    "cursor": ("shop/.cursor/hooks.json", "postToolUse"),
+    "gemini": ("shop/.gemini/settings.json", "AfterTool"),
+}
+
+
+@pytest.mark.parametrize("client", HOOKS)
+@pytest.mark.parametrize("edited", [False, True])
+def test_hooks_join_the_users_own_once_and_leave_again(tmp_path, client, edited):
+    name, event = HOOKS[client]
+    own = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}
+    text = f'{{\n  "version": 1,\n  "hooks": {{\n    "{event}": [\n      {json.dumps(own)} // mine\n    ]\n  }}\n}}\n'
+    path = saved(tmp_path / name, text)
+    assert main(["install", client]) == main(["install", client, "--hooks"]) == 0
+    installed, (first, ours) = path.read_text(), loaded(path)["hooks"][event]
+    (handler,) = [ours] if client == "cursor" else ours["hooks"]
+    assert (first, handler["timeout"]) == (own, 10_000 if client == "gemini" else 10)
+    done = subprocess.run(handler["command"], shell=True, input=b"{}", env={}, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert (main(["install", client, "--hooks"]), path.read_text()) == (0, installed)
+    saved(path, installed + "// later\n" * edited)
+    assert main(["uninstall"]) == 0
+    assert loaded(path)["hooks"] == {event: [own]}
+    assert ("// mine" in path.read_text(), "bridge" in path.read_text()) == (True, False)
+    assert edited or path.read_text() == text
+
+
+def test_hooks_follow_a_changed_command_and_spare_a_handler_in_their_group(tmp_path):
+    handlers = [{"command": "/old/codebridge hook claude"}, {"command": "lint"}]
+    path = saved(tmp_path / HOOKS["claude"][0], json.dumps({"hooks": {"PostToolUse": [{"hooks": handlers}]}}))
+    main(["install", "claude", "--hooks"])
+    assert (path.read_text().count("hook claude"), "/old/" in path.read_text()) == (3, False)
+    main(["uninstall"])
+    assert loaded(path) == {"hooks": {"PostToolUse": [{"hooks": handlers[1:]}]}}
+
+
+@pytest.mark.parametrize("text", ['{"hooks": []}', '{"hooks": {"PostToolUse": {}}}', "[]", '{"hooks": {'])
+def test_hooks_of_another_shape_are_left_as_they_are(tmp_path, text):
+    path = saved(tmp_path / HOOKS["claude"][0], text)
+    assert (main(["install", "claude", "--hooks"]), path.read_text()) == (2, text)

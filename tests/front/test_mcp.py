@@ -18,6 +18,7 @@ from bridge.front.mcp import server, tools
 from bridge.front.mcp.arguments import understood
 from bridge.front.mcp.calls import ToolCalls
 from bridge.model.records import Answer, Progress
+from bridge.model.tokens import estimate
 
 
 def call_each(shop, calls, *arguments, cwd=None, **env):
@@ -35,7 +36,9 @@ def call_each(shop, calls, *arguments, cwd=None, **env):
 def test_the_default_list_is_small_flat_and_read_only():
     listed = tools.listing([])
     assert {"callers", "implementations", "impact", "changes", "tests", "owners", "context"} < {*tools.DEFAULT_TOOLS}
-    assert len(listed) <= 12
+    assert len(listed) == 15
+    assert {"check", "trace", "routes"} < {tool["name"] for tool in listed}
+    assert estimate(json.dumps(listed)) < 3000
     assert len(json.dumps(listed)) < 3000 * 3
     assert len(INSTRUCTIONS.encode()) < 2000
     for tool in listed:

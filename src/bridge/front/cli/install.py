@@ -63,12 +63,12 @@ def _steps(name: str, client: Client, root: Path, arguments: Namespace) -> Itera
     roots = [word for folder in _roots(client, scope, root, arguments.root) for word in ("--root", folder)]
     how = changes.launch(["mcp", *roots, *(["--tools", *arguments.tools] if arguments.tools else [])])
     yield FileStep(name, scope, client.file(scope, root), partial(changes.add_entry, client, how))
-    if arguments.guidance and (skill := client.skill(scope, root)):
-        yield FileStep(name, scope, skill, partial(changes.add_own_file, changes.SKILL))
     if arguments.hooks and (hooks := client.places[scope].hooks):
         yield FileStep(name, scope, root / hooks[0], partial(add_hooks, name, client))
     elif arguments.hooks:
         print(f"{name}: codebridge has no hooks for this client")
+    if arguments.guidance and (skill := client.skill(scope, root)):
+        yield FileStep(name, scope, skill, partial(changes.add_own_file, changes.SKILL))
 
 
 def _roots(client: Client, scope: Scope, root: Path, given: list[str]) -> list[str]:

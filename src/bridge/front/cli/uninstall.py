@@ -39,9 +39,9 @@ def run(arguments: Namespace) -> int:
 
 def _steps(name: str, client: Client, scope: Scope, root: Path) -> Iterator[FileStep]:
     """In the reverse of the order of installing, so that a folder made for both is empty in time."""
-    for file in client.places[scope].hooks:
-        yield FileStep(name, scope, root / file, remove_hooks)
     if skill := client.skill(scope, root):
         yield FileStep(name, scope, skill, changes.remove_own_file)
+    for file in client.places[scope].hooks:
+        yield FileStep(name, scope, root / file, remove_hooks)
     for file in client.places[scope].files:
         yield FileStep(name, scope, root / file, partial(changes.remove_entry, client))

@@ -1,4 +1,4 @@
-"""What an agent would have to read to learn, after a grep for a name: whose hits they are, and which uses are missing."""
+"""What a grep for a name leaves open: whose hits they are, and which uses are missing."""
 
 import os
 import shlex

@@ -1,4 +1,4 @@
-"""How each client names its events and tools, and the reply that it reads. Every hook imports this, so it stays light."""
+"""How each client names its events and tools, and the reply that it reads. Every hook imports this."""
 
 from collections.abc import Callable
 

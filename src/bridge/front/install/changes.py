@@ -15,7 +15,9 @@ from bridge.front.install.clients import NAME, Client, McpCommand
 from bridge.front.install.settings import ClientSettings
 
 OWN_MARK = "Written by `codebridge install`. Delete this line to keep your own edits."
-SKILL = f"---\nname: {NAME}\ndescription: {WHEN} Use it instead of grep for symbols.\n---\n<!-- {OWN_MARK} -->\n\n{RULES}"
+SKILL = (
+    f"---\nname: {NAME}\ndescription: {WHEN} Use it instead of grep for symbols.\n---\n<!-- {OWN_MARK} -->\n\n{RULES}"
+)
 _PASSED_ON = ("CODEBRIDGE_CACHE", "CODEBRIDGE_DATA", "CODEBRIDGE_SERVERS")
 
 

@@ -97,8 +97,14 @@ def known_clients() -> dict[str, Client]:
         "claude": Client(
             {
                 # The shared settings would make a command of this machine fail for the rest of the team.
-                "project": _place(".mcp.json", skills=".claude/skills", hooks=[".claude/settings.local.json", ".claude/settings.json"]),
-                "user": _place(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", skills=claude / "skills", hooks=[claude / "settings.json"]),
+                "project": _place(
+                    ".mcp.json", skills=".claude/skills", hooks=[".claude/settings.local.json", ".claude/settings.json"]
+                ),
+                "user": _place(
+                    _folder("CLAUDE_CONFIG_DIR", home) / ".claude.json",
+                    skills=claude / "skills",
+                    hooks=[claude / "settings.json"],
+                ),
             },
             entry=_typed,
             program="claude",
@@ -132,7 +138,9 @@ def known_clients() -> dict[str, Client]:
         "cursor": Client(
             {
                 "project": _place(".cursor/mcp.json", skills=".cursor/skills", hooks=[".cursor/hooks.json"]),
-                "user": _place(home / ".cursor/mcp.json", skills=home / ".cursor/skills", hooks=[home / ".cursor/hooks.json"]),
+                "user": _place(
+                    home / ".cursor/mcp.json", skills=home / ".cursor/skills", hooks=[home / ".cursor/hooks.json"]
+                ),
             },
             entry=_typed,
             program="cursor",
@@ -143,7 +151,11 @@ def known_clients() -> dict[str, Client]:
         "gemini": Client(
             {
                 "project": _place(".gemini/settings.json", skills=".gemini/skills", hooks=[".gemini/settings.json"]),
-                "user": _place(home / ".gemini/settings.json", skills=home / ".gemini/skills", hooks=[home / ".gemini/settings.json"]),
+                "user": _place(
+                    home / ".gemini/settings.json",
+                    skills=home / ".gemini/skills",
+                    hooks=[home / ".gemini/settings.json"],
+                ),
             },
             program="gemini",
             signs=(home / ".gemini",),
@@ -160,8 +172,18 @@ def known_clients() -> dict[str, Client]:
         ),
         "opencode": Client(
             {
-                "project": _place("opencode.json", "opencode.jsonc", skills=".opencode/skills", hooks=[".opencode/plugins/codebridge.js"]),
-                "user": _place(opencode / "opencode.json", opencode / "opencode.jsonc", skills=opencode / "skills", hooks=[opencode / "plugins/codebridge.js"]),
+                "project": _place(
+                    "opencode.json",
+                    "opencode.jsonc",
+                    skills=".opencode/skills",
+                    hooks=[".opencode/plugins/codebridge.js"],
+                ),
+                "user": _place(
+                    opencode / "opencode.json",
+                    opencode / "opencode.jsonc",
+                    skills=opencode / "skills",
+                    hooks=[opencode / "plugins/codebridge.js"],
+                ),
             },
             key="mcp",
             inner_key="servers",

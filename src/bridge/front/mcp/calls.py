@@ -8,16 +8,16 @@ from bridge.daemon.client import OnProgress
 from bridge.daemon.session import Session
 from bridge.front import options, text
 from bridge.front.finishing import finished
+from bridge.front.mcp.advice import ToolAdvice
 from bridge.front.mcp.arguments import as_list, understood
+from bridge.front.mcp.sizes import MOST_BUDGET, within_limit
+from bridge.front.mcp.tools import offered_options
 from bridge.model.errors import UsageError
 from bridge.model.roots import Roots
 from bridge.verbs import VERBS, Verb
 
 ANSWER_SECONDS = 40
 """Many clients give up on a call after 60 s."""
-
-_MOST_TOKENS = 20_000
-"""For `limit=0`. Clients refuse or cut a longer result without saying what was lost."""
 
 
 class ToolCalls:
@@ -27,6 +27,7 @@ class ToolCalls:
         self._roots = roots
         self._tools = chosen or list(VERBS)
         self._confined = confined
+        self._offered = offered_options(chosen)
 
     async def answer(self, name: str, arguments: Mapping[str, Any], on_progress: OnProgress) -> str:
         if name not in self._tools:
@@ -34,8 +35,14 @@ class ToolCalls:
         values = understood(VERBS[name], arguments)
         roots = [self._root(folder) for folder in as_list(values.pop("root", []))] or self._roots
         verb = _limited(VERBS[name], values)
-        page = text.page(finished(await self._session.ask_async(verb, roots, on_progress), verb), verb, flags=False)
-        return page.text() + (page.documents() or "")
+        advice = ToolAdvice(name, self._offered)
+        try:
+            answer = await self._session.ask_async(verb, roots, on_progress)
+        except UsageError as error:
+            raise UsageError(advice.reworded(str(error)) or str(error)) from error
+        page = text.page(finished(advice.applied(answer), verb), verb, flags=False)
+        said = page.text().replace("raise timeout=N", "ask again")
+        return within_limit(said, page.documents() or "", verb, roots, at_most=verb.budget == MOST_BUDGET)
 
     def _root(self, folder: object) -> str:
         if not isinstance(folder, str) or "\0" in folder:
@@ -51,5 +58,5 @@ class ToolCalls:
 
 def _limited(verb: type[Verb[Any]], values: dict[str, Any]) -> Verb[Any]:
     asked = options.build(verb, values)
-    budget = asked.budget or verb.text_budget or (_MOST_TOKENS if values.get("limit") == 0 else 0)
+    budget = min(asked.budget or verb.text_budget or (MOST_BUDGET if values.get("limit") == 0 else 0), MOST_BUDGET)
     return options.build(verb, values | {"timeout": min(asked.timeout, ANSWER_SECONDS), "budget": budget})

@@ -33,7 +33,9 @@ def new_server(calls: ToolCalls, tools: list[dict[str, Any]]) -> Server[Any]:
         def on_progress(progress: Progress) -> None:
             latest[0] = progress
 
-        result = _result(f"no answer in time, INCOMPLETE\nCall `{call.name}` again, or narrow it with `within`.\n")
+        result = _result(
+            f"no answer in time, INCOMPLETE\nCall `{call.name}` again, as the work goes on, or ask for less.\n"
+        )
         with anyio.move_on_after(_LAST_SECONDS):
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(_report_progress, context, latest)

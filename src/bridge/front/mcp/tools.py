@@ -7,20 +7,28 @@ from bridge.model.errors import UsageError
 from bridge.verbs import VERBS
 
 DEFAULT_TOOLS = {
-    "context": "within budget",
-    "find": "within offset",
-    "show": "budget",
-    "outline": "offset",
-    "callers": "depth all within tests rank since limit offset",
-    "references": "within tests limit offset",
-    "implementations": "up within offset",
-    "impact": "diff depth offset",
-    "tests": "offset",
-    "changes": "since depth offset",
+    "context": "within",
+    "callers": "depth all within tests rank since",
+    "impact": "diff depth",
+    "check": "diff",
+    "find": "within include",
+    "show": "",
+    "outline": "",
+    "references": "within tests",
+    "implementations": "up within",
+    "trace": "depth within",
+    "routes": "",
+    "tests": "diff depth",
+    "changes": "since depth within",
     "owners": "",
-    "diagnostics": "offset",
+    "diagnostics": "",
 }
-"""With the options that each lists. A call may use any of its verb's options."""
+"""With the options that each lists, beside those for paging. A call may use any of its verb's options."""
+
+_PAGING = ("limit", "offset", "budget")
+"""Any answer that is cut may advise these."""
+_IN_THE_INSTRUCTIONS = {*_PAGING, "within", "root"}
+"""The default list would describe these in nearly every tool."""
 
 # Schemas stay flat, because many clients reject `anyOf`.
 _TYPES: dict[Shape, dict[str, Any]] = {
@@ -46,16 +54,27 @@ def chosen_tools(names: list[str]) -> list[str]:
 
 def listing(chosen: list[str]) -> list[dict[str, Any]]:
     """Tools that were chosen by name list every option."""
-    if chosen:
-        return [_tool(name, options_of(VERBS[name])) for name in chosen]
-    return [
-        _tool(name, tuple(each for each in options_of(VERBS[name]) if each.positional or each.name in listed.split()))
-        for name, listed in DEFAULT_TOOLS.items()
-    ]
+    return [_tool(name, _listed_options(name, chosen), brief=not chosen) for name in chosen or DEFAULT_TOOLS]
 
 
-def _tool(name: str, options: tuple[Option, ...]) -> dict[str, Any]:
-    properties = {option.name: _property(option) for option in options} | {"root": _ROOT}
+def offered_options(chosen: list[str]) -> dict[str, set[str]]:
+    """By verb."""
+    return {name: {"root", *(option.name for option in _listed_options(name, chosen))} for name in VERBS}
+
+
+def _listed_options(name: str, chosen: list[str]) -> tuple[Option, ...]:
+    options = options_of(VERBS[name])
+    if chosen or name not in DEFAULT_TOOLS:
+        return options
+    return tuple(each for each in options if each.positional or each.name in (*DEFAULT_TOOLS[name].split(), *_PAGING))
+
+
+def _tool(name: str, options: tuple[Option, ...], *, brief: bool) -> dict[str, Any]:
+    properties = {option.name: _property(option) for option in options} | {"root": dict(_ROOT)}
+    for shared in _IN_THE_INSTRUCTIONS.intersection(properties) if brief else ():
+        del properties[shared]["description"]
+    if brief and "glob" in properties.get("symbols", {}).get("description", ""):
+        properties["symbols"]["description"] = "name, Class.method or id"
     schema: dict[str, Any] = {"type": "object", "properties": properties}
     if required := [option.name for option in options if option.required]:
         schema["required"] = required
