@@ -1,5 +1,6 @@
 """The verbs whose rows are sites."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from bridge.front.text.rows import by_confidence, counted, joined, one_line, route_line, short, site_line, site_rows
@@ -7,6 +8,8 @@ from bridge.front.text.view import View
 from bridge.model.records import Site
 from bridge.model.symbols import CalleesResult, CallersResult, ReferencesResult, TraceResult
 from bridge.verbs import Callees, Callers, References, Trace
+
+_FEW_UNCHECKED = 5
 
 
 def _excluded(result: CallersResult | ReferencesResult) -> str:
@@ -31,7 +34,15 @@ class CallersView(View[Callers, CallersResult]):
         )
 
     def body(self, result: CallersResult) -> Iterator[str]:
-        yield from site_rows(result.callers)
+        late = Counter(site.path for site in result.callers if site.reason == "timeout")
+        if self.verb.all or late.total() <= _FEW_UNCHECKED:
+            yield from site_rows(result.callers)
+        else:
+            yield from site_rows(site for site in result.callers if site.reason != "timeout")
+            files = joined(*(f"{path} ({count})" for path, count in late.most_common(_FEW_UNCHECKED)))
+            way = f"{self.option('all')} lists them"
+            yield f"{late.total()} rows were not checked in time, and may be namesakes ({way})"
+            yield f"  in {files}" + ", …" * (len(late) > _FEW_UNCHECKED)
         yield from (f"route {route_line(route)}" for route in result.routes)
 
 
