@@ -14,7 +14,7 @@ from bridge.index.generated import is_from_schema
 from bridge.index.snapshot import Snapshot, per_snapshot
 
 
-class Generator(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class CodeGenerator(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A table of protoc.toml."""
 
     methods: tuple[str, ...]
@@ -47,8 +47,8 @@ class Generator(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 @cache
-def generators() -> dict[str, Generator]:
-    return msgspec.toml.decode(Path(__file__).with_name("protoc.toml").read_bytes(), type=dict[str, Generator])
+def generators() -> dict[str, CodeGenerator]:
+    return msgspec.toml.decode(Path(__file__).with_name("protoc.toml").read_bytes(), type=dict[str, CodeGenerator])
 
 
 @per_snapshot

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bridge.binding.hierarchy import Hierarchy
 from bridge.boundaries.origins import bracket_around
-from bridge.boundaries.schemas import Generator, generated_as, generators, hints_of, likeliest, schema_files
+from bridge.boundaries.schemas import CodeGenerator, generated_as, generators, hints_of, likeliest, schema_files
 from bridge.boundaries.spelling import any_word
 from bridge.index.document import Entity
 from bridge.index.generated import is_generated
@@ -90,7 +90,7 @@ class Services:
                 return True
         return False
 
-    def _is_registered(self, method: Entity, rpc: Entity, generator: Generator) -> bool:
+    def _is_registered(self, method: Entity, rpc: Entity, generator: CodeGenerator) -> bool:
         if not generator.registrars:
             return False
         word, start = bracket_around(method.document, method.part.start, b"(")
@@ -98,7 +98,7 @@ class Services:
         return start >= 0 and bool(any_word(generator.registrars, rpc.qualifier).match(call))
 
 
-def _has_signature(method: Entity, rpc: Entity, generator: Generator) -> bool:
+def _has_signature(method: Entity, rpc: Entity, generator: CodeGenerator) -> bool:
     """It takes the request and gives the response, or takes the stream that is named after the RPC."""
     written = method.document.text(method.part.offset + len(method.name), method.declaration.body)
     messages = re.findall(r"(\w+)\s*\)", rpc.declaration.signature)

@@ -8,7 +8,7 @@ from bridge.flow.parts import Evaluating
 from bridge.flow.records import RECORD_CLASS, Declared, Records, RecordSets
 from bridge.flow.values import UNKNOWN, Class, Foreign, Instance, Text, Value
 from bridge.index.document import Entity
-from bridge.languages.frameworks import Mapper, habits_of
+from bridge.languages.frameworks import Orm, habits_of
 from bridge.model.expressions import Applied, Constant, Expression, Member, Variable
 
 _FEW_NAMESAKES = 3
@@ -64,7 +64,7 @@ class AddedMembers:
                 return True
         return False
 
-    def _reverse(self, cell: Cell, mapper: Mapper, name: str, path: str) -> bool:
+    def _reverse(self, cell: Cell, mapper: Orm, name: str, path: str) -> bool:
         """The far end of another record's relation, which that names or which is named after its class."""
         sources, snapshot = self._flow.sources, self._flow.reader.snapshot
         ends = list(self._ends(mapper, name, [path]))
@@ -78,7 +78,7 @@ class AddedMembers:
             self._give(cell, mapper, record, path, is_many=not is_single)
         return bool(ends)
 
-    def _ends(self, mapper: Mapper, name: str, paths: Iterable[str]) -> Iterator[tuple[Value, bool]]:
+    def _ends(self, mapper: Orm, name: str, paths: Iterable[str]) -> Iterator[tuple[Value, bool]]:
         """The classes with a relation whose far end has a name, and whether that end is a single record."""
         sources = self._flow.sources
         for document in (sources.document(path) for path in paths if sources.is_followed(path)):
@@ -132,7 +132,7 @@ class AddedMembers:
                 return True
         return False
 
-    def _related(self, cell: Cell, mapper: Mapper, home: Entity, to: Expression, *, is_many: bool) -> None:
+    def _related(self, cell: Cell, mapper: Orm, home: Entity, to: Expression, *, is_many: bool) -> None:
         path = home.path
 
         def give(record: Value) -> None:
@@ -149,9 +149,7 @@ class AddedMembers:
         self._solver.watch(self._flow.value(to), resolve)
         self._solver.must_hold(cell)
 
-    def _made_manager(
-        self, cell: Cell, mapper: Mapper, record: Class, rows: Expression, base: Expression | None
-    ) -> None:
+    def _made_manager(self, cell: Cell, mapper: Orm, record: Class, rows: Expression, base: Expression | None) -> None:
         flow, path = self._flow, rows.scope.path
 
         def with_rows(value: Value) -> None:
@@ -165,7 +163,7 @@ class AddedMembers:
         self._solver.watch(flow.value(rows), with_rows)
         self._solver.must_hold(cell)
 
-    def _give(self, cell: Cell, mapper: Mapper, record: Value, path: str, *, is_many: bool) -> None:
+    def _give(self, cell: Cell, mapper: Orm, record: Value, path: str, *, is_many: bool) -> None:
         if not isinstance(record, Class):
             self._solver.add(cell, self._sets.manager(mapper, UNKNOWN, path) if is_many else UNKNOWN)
         elif is_many:

@@ -12,7 +12,7 @@ from bridge.flow.parts import Evaluating
 from bridge.flow.values import OTHER, UNKNOWN, Application, Class, Function, Instance, Value
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.languages.frameworks import ClassFamily, Mapper, habits_of
+from bridge.languages.frameworks import ClassFamily, Orm, habits_of
 from bridge.languages.imports import files_of_module
 
 Declared = Callable[[Cell, Instance | Class, Sequence[Entity], str], bool]
@@ -25,7 +25,7 @@ _FEW_FILES = 12
 class Records(Instance, frozen=True):
     """A manager or a set of rows. Where the tree has no class for it, its type is the file that models its methods."""
 
-    mapper: Mapper | None = None
+    mapper: Orm | None = None
     record: Value = UNKNOWN
     """The class of what it holds."""
     is_manager: bool = False
@@ -53,7 +53,7 @@ class RecordSets:
         self._hierarchy = flow.hierarchy
         self._declared = declared
 
-    def member(self, cell: Cell, owner: Records, mapper: Mapper, name: str, path: str) -> None:
+    def member(self, cell: Cell, owner: Records, mapper: Orm, name: str, path: str) -> None:
         types = [one for one in (owner.type, *self._own(mapper.manager, path)) if not one.is_file]
         self._flow.with_bases(types, lambda: self._member(cell, owner, mapper, name, path))
 
@@ -66,7 +66,7 @@ class RecordSets:
                 if (holder := document.enclosing(offset)).is_type:
                     self._solver.add(cell, Class(holder, is_open=True))
 
-    def _member(self, cell: Cell, owner: Records, mapper: Mapper, name: str, path: str) -> None:
+    def _member(self, cell: Cell, owner: Records, mapper: Orm, name: str, path: str) -> None:
         flow, solver = self._flow, self._solver
         if name == RECORD_CLASS:
             if owner.record is UNKNOWN and owner.is_manager and not owner.type.is_file:
@@ -93,7 +93,7 @@ class RecordSets:
         solver.watch(flow.member(Instance(owner.type, owner.is_open), name, path), cell)
         return solver.must_hold(cell)
 
-    def _rows(self, cell: Cell, owner: Records, mapper: Mapper, record: Value, path: str) -> None:
+    def _rows(self, cell: Cell, owner: Records, mapper: Orm, record: Value, path: str) -> None:
         flow = self._flow
         if not owner.is_manager:
             return self._solver.add(cell, Records(owner.type, owner.is_open, mapper, record))
@@ -110,10 +110,10 @@ class RecordSets:
         flow.each(made, cell, of)
         return self._solver.must_hold(cell)
 
-    def manager(self, mapper: Mapper, record: Value, path: str, rows: Entity | None = None) -> Records:
+    def manager(self, mapper: Orm, record: Value, path: str, rows: Entity | None = None) -> Records:
         return Records(self._type_of(mapper, mapper.manager, path), False, mapper, record, True, rows)
 
-    def _type_of(self, mapper: Mapper, family: ClassFamily, path: str) -> Entity:
+    def _type_of(self, mapper: Orm, family: ClassFamily, path: str) -> Entity:
         sources = self._flow.sources
         own = self._own(family, path)
         return own[0] if own else sources.document(sources.model_of(path, mapper.methods) or path).module
@@ -127,12 +127,12 @@ class RecordSets:
     def _own(self, family: ClassFamily, path: str) -> Sequence[Entity]:
         return _in_tree(self._flow.reader.snapshot, family, self._flow.sources.document(path).language)
 
-    def mappers(self, path: str) -> Sequence[Mapper]:
+    def mappers(self, path: str) -> Sequence[Orm]:
         return _in_use(self._flow.reader.snapshot, self._flow.sources.document(path).language)
 
 
 @per_snapshot
-def _in_use(snapshot: Snapshot, language: str) -> Sequence[Mapper]:
+def _in_use(snapshot: Snapshot, language: str) -> Sequence[Orm]:
     return [one for one in habits_of(language).mappers if snapshot.holding(one.package)]
 
 

@@ -16,7 +16,7 @@ class ClassFamily(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     """A pattern for the name of a base that is outside the tree."""
 
 
-class Mapper(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Orm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """An ORM in which a record's class has managers, and these hand their calls to sets of rows."""
 
     package: str
@@ -54,7 +54,7 @@ class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     building_words: tuple[str, ...] = ()
     emplacing: tuple[str, ...] = ()
     wrapped_in: dict[str, str] = {}
-    mappers: tuple[Mapper, ...] = ()
+    mappers: tuple[Orm, ...] = ()
 
 
 _NONE = Habits()

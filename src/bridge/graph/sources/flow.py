@@ -180,6 +180,10 @@ class FlowSource(EdgeSource):
         if proof := next((one for one in others if self._leads_to(one, doubt)), None):
             trail = self._trail(doubt.arriving, proof, edge.written)
             return edge._replace(confidence="dispatch", through="flow", reason=None, likelihood=0, trail=trail)
+        language = self._reader.languages[target.language]
+        symbols = filter(None, map(self._symbol_of, doubt.named.values))
+        if any(language.are_build_variants(target, one) for one in symbols):
+            return None
         # An import that leads nowhere may be of ours, and an object that lacks the name says nothing of who has it.
         is_unresolved = any(isinstance(one, Foreign) and not one.made_by for one in others)
         if doubt.named.values and not (is_unknown or is_unresolved):

@@ -24,6 +24,7 @@ class InjectionSource(EdgeSource):
         self._binder = binder
         self._hierarchy = hierarchy
         self._between = between
+        self._in_use: dict[str, bool] = {}
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         edges: list[Edge] = []
@@ -60,10 +61,15 @@ class InjectionSource(EdgeSource):
         return edges
 
     def _is_in_use(self, language: str) -> bool:
-        snapshot = self._reader.snapshot
-        return not habits_of(language).provider_marks and any(
-            map(snapshot.holding, habits_of(language).injection_words)
-        )
+        if language not in self._in_use:
+            snapshot, habits = self._reader.snapshot, habits_of(language)
+            words = () if habits.provider_marks else habits.injection_words
+            paths = (
+                path for word in words for path in snapshot.holding(word) if snapshot.language_of(path) == language
+            )
+            documents = filter(may_inject, map(self._reader.document, paths))
+            self._in_use[language] = any(document.spans_of("provider") for document in documents)
+        return self._in_use[language]
 
     def _may_be_alias(self, site: Occurrence) -> bool:
         return any(map(_is_alias, self._reader.named(site.name, site.document.path)))
