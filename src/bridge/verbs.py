@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
-from bridge.model import changes, checking, discovery, limits, symbols
-from bridge.model.records import Answer
+from bridge.model import changes, checking, discovery, limits, symbols, upkeep
+from bridge.model.records import Answer, Role
 from bridge.model.status import DoctorResult, StatusAnswer
 
 AnswerT = TypeVar("AnswerT", bound=Answer[Any])
@@ -115,6 +115,7 @@ class References(Ranked[Answer[symbols.ReferencesResult]], frozen=True):
 
     symbols: Selectors
     explain: Explain = False
+    role: Annotated[Texts, Meta(description=f"only these uses: {', '.join(get_args(Role))}")] = ()
 
 
 class Callees(Ranked[Answer[symbols.CalleesResult]], frozen=True):
@@ -231,6 +232,26 @@ class Check(Listing[Answer[checking.CheckResult]], frozen=True, kw_only=True):
     allow_gaps: Annotated[bool, Meta(description="exit with 0 although some files could not be checked")] = False
 
 
+class Unused(Ranked[Answer[upkeep.UnusedResult]], frozen=True):
+    """What does nothing reach, or only tests?
+
+    $ codebridge unused
+    $ codebridge unused src/billing
+    """
+
+    paths: Annotated[Texts, Meta(description="files or folders; the whole repository by default")] = ()
+
+
+class Cycles(Listing[Answer[upkeep.CyclesResult]], frozen=True):
+    """Which files or packages import each other, and which imports would break that?
+
+    $ codebridge cycles src
+    """
+
+    paths: Annotated[Texts, Meta(description="files or folders; the whole repository by default")] = ()
+    all: Annotated[bool, Meta(description="also count imports for types only, and those in functions")] = False
+
+
 class Rename(Verb[Answer[changes.RenameResult]], frozen=True):
     """The patch that would rename a symbol. Nothing is written.
 
@@ -319,7 +340,7 @@ VERBS: dict[str, type[Verb[Any]]] = {
     verb.verb_name(): verb
     for verb in (
         Find, Show, Callers, References, Callees, Implementations, Trace, Impact, Tests, Owners, Changes, Routes,
-        Diagnostics, Check, Rename, Outline, Search, Context, Graph, Status,
+        Diagnostics, Check, Unused, Cycles, Rename, Outline, Search, Context, Graph, Status,
     )
 }  # fmt: skip
 

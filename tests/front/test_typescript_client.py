@@ -26,6 +26,8 @@ CALLS = {
     "changes": ({"symbols": ["process"]}, "start"),
     "routes": ({}, "0 routes"),
     "diagnostics": ({"paths": ["api.py"]}, "complete"),
+    "unused": ({}, "unused"),
+    "cycles": ({}, "no cycles"),
     "rename": ({"symbol": "process", "new_name": "handle"}, "+def handle("),
     "outline": ({"paths": ["orders.py"]}, "total"),
     "search": ({"words": "checkout"}, "api.py"),

@@ -9,12 +9,12 @@ from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.reading.scope import Scope
-from bridge.reading.selectors import entities_of, select
+from bridge.reading.selectors import entities_of
 from bridge.verbs import Callees
 
 
 async def callees(query: Query, verb: Callees) -> Answer[CalleesResult]:
-    selected = await select(query.reader, verb.symbols)
+    selected = await query.selection.select(verb.symbols)
     direct = await query.graph.outgoing(entities_of(selected))
 
     async def expand(symbols: list[Entity], level: int) -> dict[Entity, Outgoing]:

@@ -13,13 +13,13 @@ from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.reading.scope import Scope
-from bridge.reading.selectors import entities_of, select
+from bridge.reading.selectors import entities_of
 from bridge.routes.reverse import routes_to
 from bridge.verbs import Callers
 
 
 async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
-    selected = await select(query.reader, verb.symbols)
+    selected = await query.selection.select(verb.symbols, external=True)
     entities, scope = entities_of(selected), query.scope
     # A chain may pass through code that is out of scope, so only its last level can skip that code.
     direct = await query.graph.incoming(entities, CALLS_AND_VALUES, scope if verb.depth == 1 else None, unseen=True)
@@ -34,7 +34,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
     steps = await walk(query.caveats, entities, verb.depth, expand, (ALL_CALLS if verb.all else CALLS).admits)
     batches = [await _rows(scope, steps[one.entity], verb) if one.entity else [] for one in selected]
     await query.hierarchy.load(map(query.hierarchy.owner, entities))
-    routes = await routes_to(query.routes, entities)
+    routes = await routes_to(query.routes, [one for one in entities if not one.document.is_external])
     results: list[CallersResult] = []
     async for one, page in paced(zip(selected, await arrange(query.git, verb, batches), strict=True)):
         if not (entity := one.entity):

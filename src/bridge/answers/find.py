@@ -12,6 +12,8 @@ from bridge.verbs import Find
 async def find(query: Query, verb: Find) -> Answer[FindResult]:
     texts = checked_selectors(verb.symbols)
     readings = [read(query.reader, text) async for text in paced(texts)]
+    for text, reading in zip(texts, readings, strict=True):
+        reading.matches = reading.matches or await query.selection.beyond_the_index(text, external=True)
     batches = [[e.symbol() for e in r.matches if query.scope.admits_symbol(e)] for r in readings]
     results: list[FindResult] = []
     for text, reading, page in zip(texts, readings, await arrange(query.git, verb, batches), strict=True):

@@ -1,21 +1,26 @@
 """`implementations`: up or down the hierarchy, for types and for members."""
 
+from bridge.binding.dependencies import Dependencies
 from bridge.binding.relatives import Related
 from bridge.index.document import Entity
 from bridge.model.records import CONFIDENCES, Answer
 from bridge.model.symbols import Implementation, ImplementationsResult
 from bridge.query.arrange import arrange
 from bridge.query.query import Query
-from bridge.reading.selectors import entities_of, select
+from bridge.reading.selectors import entities_of
 from bridge.verbs import Implementations
 
 
 async def implementations(query: Query, verb: Implementations) -> Answer[ImplementationsResult]:
-    selected = await select(query.reader, verb.symbols)
-    found = await query.relatives.of(entities_of(selected), up=verb.up)
+    selected = await query.selection.select(verb.symbols, external=True)
+    external = [one for one in entities_of(selected) if one.document.is_external]
+    found = await query.relatives.of([one for one in entities_of(selected) if one not in external], up=verb.up)
     for entity, related in found.items():
         across = await (query.services.served_by(entity) if verb.up else query.services.servers(entity))
         related.update((other, (1, confidence)) for other, confidence in across.items() if other not in related)
+    for entity in external:
+        below = {} if verb.up else await Dependencies(query.reader, query.binder, query.hierarchy).implementers(entity)
+        found[entity] = {other: (depth, "resolved") for other, depth in below.items()}
     pages = await arrange(query.git, verb, [_rows(query, found[one.entity]) if one.entity else [] for one in selected])
     return query.answer(
         one.result(
@@ -38,6 +43,8 @@ def _rows(query: Query, relatives: Related) -> list[Implementation]:
 
 
 def _outside(query: Query, entity: Entity | None, up: bool) -> str:
+    if entity and entity.document.is_external:
+        return "the bases of a dependency's symbol are not followed; show has its source" if up else ""
     hierarchy = query.hierarchy
     owner = entity and (entity if entity.is_type else hierarchy.owner(entity))
     names = dict.fromkeys(base.written.base for base in hierarchy.foreign_bases(owner)) if up and owner else {}

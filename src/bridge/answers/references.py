@@ -2,23 +2,26 @@
 
 from bridge.binding.occurrences import in_other_languages
 from bridge.graph.merge import Incoming
-from bridge.graph.relations import USES
+from bridge.graph.relations import ROLES, USES
+from bridge.model.errors import UsageError
 from bridge.model.records import Answer
 from bridge.model.symbols import ReferencesResult
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
-from bridge.reading.selectors import entities_of, select
-from bridge.verbs import References
+from bridge.reading.selectors import entities_of
+from bridge.verbs import References, listed
 
 
 async def references(query: Query, verb: References) -> Answer[ReferencesResult]:
-    selected = await select(query.reader, verb.symbols)
+    roles = set(listed(verb.role))
+    if unknown := sorted(roles - ROLES):
+        raise UsageError(f"{unknown[0]!r} is not a role; choose from {', '.join(sorted(ROLES))}")
+    selected = await query.selection.select(verb.symbols, external=True)
     found = await query.graph.incoming(entities_of(selected), USES, query.scope, unseen=True)
     uses = [found[one.entity] if one.entity else Incoming() for one in selected]
-    batches = [
-        [edge.row(role=edge.written.role, explain=verb.explain) async for edge in paced(own.edges)] for own in uses
-    ]
+    kept = [[edge for edge in own.edges if not roles or edge.written.role in roles] for own in uses]
+    batches = [[edge.row(role=edge.written.role, explain=verb.explain) async for edge in paced(own)] for own in kept]
     elsewhere = {
         one: await in_other_languages(query.reader, one, (edge.written for edge in own.edges), calls=False)
         for one, own in found.items()

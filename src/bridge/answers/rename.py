@@ -9,7 +9,6 @@ from bridge.model.records import Answer, Site
 from bridge.model.source import Place
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
-from bridge.reading.selectors import select
 from bridge.renaming.family import declarations_of, family_of, topmost
 from bridge.renaming.patch import patch_of
 from bridge.renaming.plan import RenamePlan, plan_rename
@@ -22,7 +21,7 @@ from bridge.verbs import Rename
 
 async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
     reader, hierarchy, new_name = query.reader, query.hierarchy, verb.new_name
-    one, *others = await select(reader, verb.symbol)
+    one, *others = await query.selection.select(verb.symbol)
     if others:
         raise UsageError(f"{verb.symbol} matches several symbols; rename one at a time")
     if not (target := one.entity):

@@ -7,12 +7,11 @@ from bridge.model.records import Answer, Gap
 from bridge.model.symbols import ShowResult
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
-from bridge.reading.selectors import select
 from bridge.verbs import Show
 
 
 async def show(query: Query, verb: Show) -> Answer[ShowResult]:
-    selected = await select(query.reader, verb.symbols)
+    selected = await query.selection.select(verb.symbols, external=True)
     results: list[ShowResult] = []
     async for one in paced(selected):
         if not (entity := one.entity):
@@ -44,7 +43,7 @@ def _lines(entity: Entity) -> tuple[int, list[str]]:
 
 async def _type_of(query: Query, entity: Entity) -> str:
     """What the server infers. The answer is whole without it, so a server that fails is only a note."""
-    if entity.is_file or entity.is_type:
+    if entity.is_file or entity.is_type or entity.document.is_external:
         return ""
     reply = await query.servers.at(entity.path).hover(entity.place)
     if isinstance(reply, Gap):

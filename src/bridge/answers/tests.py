@@ -17,7 +17,7 @@ from bridge.model.records import Answer
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
-from bridge.reading.selectors import entities_of, select
+from bridge.reading.selectors import entities_of
 from bridge.testing.commands import short_command
 from bridge.testing.observed import Observation, observe
 from bridge.testing.rows import test_rows
@@ -31,7 +31,7 @@ _COMMAND_CHARACTERS = 3000
 async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
     if not (verb.diff or listed(verb.symbols)):
         raise UsageError("tests needs symbols, or --diff for the uncommitted changes")
-    selected = await select(query.reader, verb.symbols) if listed(verb.symbols) else []
+    selected = await query.selection.select(verb.symbols) if listed(verb.symbols) else []
     entities = entities_of(selected)
     observed = await _observed(query, verb, entities)
     await query.dependents.running(entities)

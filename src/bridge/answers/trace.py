@@ -7,13 +7,13 @@ from bridge.model.symbols import TraceResult
 from bridge.query.arrange import arrange, paged
 from bridge.query.query import Query
 from bridge.query.sketch import Sketch
-from bridge.reading.selectors import checked_selectors, select
+from bridge.reading.selectors import checked_selectors
 from bridge.verbs import Trace
 
 
 async def trace(query: Query, verb: Trace) -> Answer[TraceResult]:
     texts = checked_selectors(verb.symbols)
-    ends = await select(query.reader, texts)
+    ends = await query.selection.select(texts)
     if len(texts) != 2 or len(ends) != 2:
         raise UsageError("trace takes two symbols, FROM and TO, and no glob")
     start, goal = ends[0].entity, ends[1].entity

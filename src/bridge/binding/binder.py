@@ -80,10 +80,15 @@ class Binder:
 
     def dependency_at(self, place: Place) -> Entity | None:
         """The symbol that is declared at a place outside the index. Only a server's reply leads here."""
-        if place.path not in self._dependencies:
-            self._dependencies[place.path] = self._read_dependency(place.path)
-        document = self._dependencies[place.path]
+        document = self.dependency_document(place.path)
         return _declared_at(document, place) if document else None
+
+    def dependency_document(self, path: str) -> Document | None:
+        if path not in self._dependencies:
+            document = self._dependencies[path] = self._read_dependency(path)
+            if document:
+                document.is_external = os.path.isabs(path) or bool(_INSTALLED.search(path))
+        return self._dependencies[path]
 
     def _binding(
         self, start: Place, replies: dict[Place, tuple[Place, ...] | Gap], onward: dict[Place, Place | None]

@@ -74,6 +74,12 @@ class Hierarchy:
             level = {child for one in level for child in self._children[one]}
             level = {one for one in level if one not in self._children}
 
+    async def naming_as_base(self, one: Entity) -> list[Entity]:
+        """The types that have a base of this one's name, loaded."""
+        found = self._named_as_base(one)
+        await self.load(found)
+        return found
+
     def is_loaded(self, one: Entity) -> bool:
         return one in self._bases
 
@@ -200,6 +206,8 @@ class Hierarchy:
 
     def _written_bases(self, one: Entity) -> list[tuple[Document, Inheritance]]:
         own = one.document
+        if own.is_external:  # A server is asked only about the tree's files.
+            return []
         found = [(own, each) for each in own.bases_of(one.declaration.qualified)]
         for document in map(self._reader.document, self._reader.snapshot.naming("gives bases", one.name)):
             for each in document.facts.inheritances:

@@ -90,6 +90,8 @@ class _Verbs:
     routes = _Method(verbs.Routes)
     diagnostics = _Method(verbs.Diagnostics)
     check = _Method(verbs.Check)
+    unused = _Method(verbs.Unused)
+    cycles = _Method(verbs.Cycles)
     rename = _Method(verbs.Rename)
     outline = _Method(verbs.Outline)
     search = _Method(verbs.Search)

@@ -19,6 +19,10 @@ class CodeGraph:
         self._sources = sources
         self._hierarchy = hierarchy
 
+    def cheap(self) -> "CodeGraph":
+        """More of its edges stay `possible`, and it lacks calls of a symbol that is handed on as a value."""
+        return CodeGraph([source for source in self._sources if not source.is_costly], self._hierarchy)
+
     async def incoming(
         self,
         targets: Iterable[Entity],
@@ -37,13 +41,16 @@ class CodeGraph:
         merges = {target: Merge() for target in targets}
         # A symbol that is passed as a value may be called under another name.
         sought = relation._replace(kinds=relation.kinds | {"read"}) if "call" in relation.kinds else relation
-        inquiry = Inquiry(list(merges), sought, scope, crowds_among(merges) if as_one else {})
+        own = [target for target in merges if not target.document.is_external]
+        inquiry = Inquiry(own, sought, scope, crowds_among(own) if as_one else {})
+        outside = inquiry._replace(targets=[target for target in merges if target.document.is_external])
         known = {target: merge.edges.values() for target, merge in merges.items()}
         for source in self._sources if merges else ():
-            if source.kinds & relation.kinds:
-                async for claim in paced(await source.incoming(inquiry, known)):
+            asked = outside if source.is_for_dependencies else inquiry
+            if asked.targets and source.kinds & relation.kinds:
+                async for claim in paced(await source.incoming(asked, known)):
                     merges[claim.target].add(claim)
-        for source in self._sources if merges and unseen else ():
+        for source in self._sources if own and unseen else ():
             async for opening in paced(await source.openings(inquiry.targets, known)):
                 merges[opening.target].add(opening)
         return {target: await merge.incoming(relation) async for target, merge in paced(merges.items())}

@@ -60,6 +60,10 @@ class EdgeSource:
 
     kinds: ClassVar[frozenset[EdgeKind]]
     """It is asked only for a relation that has one of these."""
+    is_costly: ClassVar[bool] = False
+    """It mostly settles what others found, and a question about a whole tree does without it."""
+    is_for_dependencies: ClassVar[bool] = False
+    """It is asked about the symbols of dependencies, and the other sources about the tree's."""
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | Opening]:
         return ()

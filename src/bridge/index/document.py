@@ -37,6 +37,9 @@ def _whole_word(name: str) -> re.Pattern[bytes]:
 
 
 class Document(Source):
+    is_external = False
+    """It is a file of an installed dependency."""
+
     def __init__(self, path: str, data: bytes, facts: bytes, language: str, *, reencoded: bool, test: bool) -> None:
         """`facts` are packed."""
         super().__init__(path, data, reencoded=reencoded)
@@ -362,5 +365,6 @@ class Entity:
             line=declaration.line,
             end_line=declaration.end_line,
             signature=declaration.signature,
+            external=self.document.is_external,
             **more,
         )

@@ -63,6 +63,8 @@ class Symbol(Row, frozen=True, kw_only=True):
     line: int
     end_line: int
     signature: str
+    external: bool = False
+    """It is declared in a dependency."""
     last_touched: Touch | None = None
     owners: tuple[str, ...] | None = None
 

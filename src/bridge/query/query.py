@@ -9,6 +9,7 @@ from bridge.binding.callbacks import Callbacks
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.overrides import Overrides
 from bridge.binding.relatives import Relatives
+from bridge.binding.selection import Selection
 from bridge.boundaries.accessors import AccessorBoundary
 from bridge.boundaries.rpc import RpcBoundary
 from bridge.boundaries.services import Services
@@ -17,6 +18,7 @@ from bridge.graph.graph import CodeGraph
 from bridge.graph.sources.boundaries import BoundarySource
 from bridge.graph.sources.containers import ContainerSource
 from bridge.graph.sources.dangling import DanglingSource
+from bridge.graph.sources.dependencies import DependencySource
 from bridge.graph.sources.flow import FlowSource
 from bridge.graph.sources.harness import HarnessSource
 from bridge.graph.sources.implicit import ImplicitSource
@@ -50,6 +52,7 @@ class Query:
         self.caveats = reader.caveats
         self.binder = Binder(reader, servers)
         self.hierarchy = Hierarchy(reader, self.binder)
+        self.selection = Selection(reader, self.binder, self.hierarchy)
         self.overrides = Overrides(reader, servers, self.binder, self.hierarchy)
         self.relatives = Relatives(reader.languages, self.hierarchy, self.overrides)
         self.services = Services(reader, self.hierarchy)
@@ -76,6 +79,7 @@ class Query:
             IndirectSource(reader, binder, hierarchy, between),
             SpelledSource(reader, binder, hierarchy),
             RequestSource(reader, self.requests),
+            DependencySource(reader, binder, hierarchy),
             ImportSource(reader, servers),
             # These two guess where nothing else uses a symbol, so they follow the sources that find uses.
             StringSource(reader),

@@ -66,6 +66,16 @@ def absence(snapshot: Snapshot, path: str) -> str:
     return f"{path} is empty or ignored by git; --include adds ignored files"
 
 
+def named_scope(snapshot: Snapshot, texts: Sequence[str]) -> "Scope":
+    """Of the files, folders and globs that a question is about."""
+    for path in (tree_path(snapshot.roots, text) for text in texts):
+        if is_glob(path) and not any(map(path_matcher([path]).match, snapshot.paths)):
+            raise UsageError(f"{path} fits no file; name a file or a folder")
+        if path and not (is_glob(path) or snapshot.is_file(path) or snapshot.under(path)):
+            raise UsageError(absence(snapshot, path))
+    return Scope(snapshot, texts)
+
+
 class Scope:
     def __init__(
         self, snapshot: Snapshot, within: Sequence[str] = (), exclude: Sequence[str] = (), tests: str = "include"

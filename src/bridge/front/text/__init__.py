@@ -23,6 +23,8 @@ VIEWS = {
     "rename": "changing.RenameView",
     "diagnostics": "diagnostics.DiagnosticsView",
     "check": "checking.CheckView",
+    "unused": "upkeep.UnusedView",
+    "cycles": "upkeep.CyclesView",
     "doctor": "doctor.DoctorView",
     "routes": "routes.RoutesView",
     "outline": "finding.OutlineView",

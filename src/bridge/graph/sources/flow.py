@@ -43,6 +43,7 @@ class _Doubt(NamedTuple):
 
 class FlowSource(EdgeSource):
     kinds = ROLES
+    is_costly = True
 
     def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy) -> None:
         self._reader = reader

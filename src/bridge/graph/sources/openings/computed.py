@@ -19,9 +19,10 @@ _LOOKUP = re.compile(
 )
 _NEARBY_BYTES = 200
 _SHORTEST_CLUE = 3
-_FIRST_WORD = re.compile(r"_*[a-z]+_(?=\w)")
+_FIRST_WORD = re.compile(r"_*[a-z]+(?:_(?=\w)|(?=[A-Z]))")
+_LAST_WORD = re.compile(r"(?<=[a-z0-9])(?:_[a-z]+|[A-Z][a-z]+)$")
 # Far from a symbol, a name that starts so says nothing about which is meant.
-_COMMON_STARTS = frozenset({"get_", "set_", "is_", "has_", "to_", "as_", "test_", "_get_", "_set_"})
+_COMMON_STARTS = frozenset({"get", "set", "is", "has", "to", "test"})
 
 
 class NameTemplate(NamedTuple):
@@ -43,10 +44,11 @@ def lookups_in(snapshot: Snapshot, paths: Iterable[str], name: str) -> Iterator[
 
 
 def lookups_anywhere(snapshot: Snapshot, symbol: Entity) -> Iterator[NameTemplate]:
-    start = _FIRST_WORD.match(symbol.name)
-    if not start or start[0] in _COMMON_STARTS:
-        return iter(())
-    return lookups_in(snapshot, snapshot.holding(start[0], snapshot.family_of(symbol.path)), symbol.name)
+    start, end = _FIRST_WORD.match(symbol.name), _LAST_WORD.search(symbol.name)
+    clues = [found[0] for found in (start, end) if found and found[0].strip("_") not in _COMMON_STARTS]
+    paths = {path: None for clue in clues for path in snapshot.holding(clue, snapshot.family_of(symbol.path))}
+    lookups = lookups_in(snapshot, paths, symbol.name)
+    return (one for one in lookups if one.tail or one.head.strip("_") not in _COMMON_STARTS)
 
 
 @per_snapshot

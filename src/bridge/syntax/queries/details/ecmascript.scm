@@ -25,3 +25,6 @@
 ]) @skipped (#any-of? @_skips "skip" "todo" "fixme"))
 ((call_expression arguments: (arguments (object (pair key: (_) @_skips value: [(true) (string)])))) @skipped
   (#eq? @_skips "skip"))
+
+; Code that importing the file does not run.
+[(arrow_function) (function_expression) (call_expression function: (import))] @deferred

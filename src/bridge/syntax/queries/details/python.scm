@@ -54,3 +54,7 @@ $provider = [(identifier) @provider (attribute attribute: (identifier) @provider
   (#any-of? @_lists "__slots__" "__match_args__"))
 
 (class_pattern . (dotted_name (identifier) @pattern_class .)) @class_pattern
+
+; Code that importing the file does not run.
+((if_statement condition: (_) @_guard consequence: (_) @deferred)
+  (#match? @_guard "^([A-Za-z_]+[.])?TYPE_CHECKING$|^__name__ *== *.__main__.$"))

@@ -1,0 +1,1 @@
+"""Which symbols the program reaches from its entry points."""
