@@ -206,6 +206,7 @@ class Routes(Ranked[Answer[symbols.RoutesResult]], frozen=True):
     """
 
     pattern: Annotated[str, Meta(description="a URL or a part of a route, optionally after a method")] = ""
+    unserved: Annotated[bool, Meta(description="list the requests that fit no route instead")] = False
 
 
 class Diagnostics(Listing[Answer[changes.DiagnosticsResult]], frozen=True):

@@ -241,3 +241,127 @@ def test_languages_that_flow_does_not_read(check_requests):
             }
         """,
     })  # fmt: skip
+
+
+def test_a_wrapper_is_no_client_of_what_its_callers_request(check_requests):
+    check_requests({
+        "web/client.js": """
+            import axios from "axios";
+            const send = (options) => fetch(options.url, { method: options.method });
+            const forMethod = (method) => (options) => send({ ...options, method });
+            const client = { get: forMethod("GET"), post: forMethod("POST") };
+            export const list = () => client.get({ url: "/api/items" }); // -> list_items
+            export const add = () => client.post({ url: "/api/items" }); // -> add_item
+            export function resource(base) {
+              return { all: () => axios.get(base) }; // -> list_tags
+            }
+            resource("/api/tags");
+        """
+    })  # fmt: skip
+
+
+def test_layers_of_classes_on_both_sides(check_requests):
+    api = """
+        from fastapi import APIRouter, FastAPI
+        class Guarded(APIRouter): ...
+        books = Guarded(prefix="/books", tags=["a"])
+        @controller(books)
+        class Books:
+            @books.get("")
+            def every(self): ...
+            @books.put("/{id}")
+            def change(self, id): ...
+            @books.get("/{id}")
+            def one(self, id): ...
+            @books.post("/{id}/pages/{page}")
+            def mark(self, id, page): ...
+        api = APIRouter(prefix="/api")
+        api.include_router(books)
+        def mount(app):
+            app.include_router(api)
+    """
+    files = {
+        "tests/routes/__init__.py": """
+            class Base:
+                prefix = "/api"
+                base = prefix
+                @classmethod
+                def item(cls, id):
+                    return f"{cls.base}/{id}"
+            class BookRoutes(Base):
+                base = f"{Base.prefix}/books"
+            class Cases:
+                url: str
+                def __init__(self, client):
+                    self.client = client
+            class BookCases(Cases):
+                url = BookRoutes.base
+        """,
+        "tests/test_books.py": """
+            import pytest
+            from tests import routes
+            from tests.routes import BookCases, BookRoutes, Cases
+            def test_item(client, book):
+                url = routes.BookRoutes.item(book["id"])
+                client.get(url)  # -> one
+                url = BookRoutes.base + f"/{book.id}/pages/{book.page}"
+                client.post(url)  # -> mark
+            @pytest.mark.parametrize("kind", [BookCases])
+            def test_kinds(client, kind: type[Cases]):
+                case = kind(client)
+                client.get(case.url)  # -> every
+            @pytest.mark.parametrize(("method", "url"), [("put", BookRoutes.item(1))])
+            def test_methods(client, method, url):
+                client.request(method, url)  # -> change
+        """,
+        "web/tsconfig.json": '{"compilerOptions": {"baseUrl": ".", "paths": {"~/*": ["./*"]}}}',
+        "web/lib/base/index.ts": 'export { link } from "./link";',
+        "web/lib/base/link.ts": """
+            const parts = { host: "http://placeholder.com", prefix: "" };
+            export function configure(host: string, prefix: string) { parts.host = host; parts.prefix = prefix; }
+            export function link(rest: string, query: Record<string, string> | null = null): string {
+              const url = new URL(parts.prefix + rest, parts.host);
+              for (const key in query) url.searchParams.append(key, query[key]);
+              return url.toString().replace("http://placeholder.com", "");
+            }
+        """,
+        "web/lib/base/crud.ts": """
+            import { link } from "~/lib/base";
+            export interface Sender { get<T>(url: string): T; put<T, U>(url: string, data: U): T; post(url: string): void }
+            export abstract class Api {
+              sender: Sender;
+              constructor(sender: Sender) { this.sender = sender; }
+            }
+            export abstract class Reading<T> extends Api {
+              abstract root: string;
+              abstract item(id: string | number): string;
+              async all(page = 1) { return await this.sender.get<Array<T>>(link(this.root, { page })); } // -> every
+            }
+            export abstract class Writing<T, U = T> extends Reading<T> {
+              async save(id: string, data: U) { return await this.sender.put<T, U>(this.item(id), data); } // -> change
+            }
+        """,
+        "web/lib/books.ts": """
+            import { Writing } from "~/lib/base/crud";
+            import { link } from "./base";
+            const prefix = "/api";
+            const paths = {
+              root: `${prefix}/books`,
+              item: (id: string) => `${prefix}/books/${id}`,
+              page(id: string, page: number) { return `${paths.item(id)}/pages/${page}`; },
+            };
+            export class BookApi extends Writing<string> {
+              root: string = paths.root;
+              item = paths.item;
+              mark(id: string) { return this.sender.post(paths.page(id, 1)); } // -> mark
+              search(query: object) { return this.sender.get<{ a: (b: string) => void }>(link(paths.root, query)); } // -> every
+            }
+            export class PublicApi extends Writing<string> {
+              constructor(sender: any, private readonly shelf: string) { super(sender); }
+              root = `${prefix}/${"books"}`;
+              item = (id: string) => this.root + "/" + id;
+              one(id: string) { return this.sender.get(this.item(id)); } // -> one
+            }
+        """,
+    }
+    check_requests(files, api)

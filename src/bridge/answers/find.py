@@ -5,13 +5,13 @@ from bridge.model.symbols import FindResult
 from bridge.query.arrange import arrange
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
-from bridge.reading.selectors import Selected, checked_selectors, not_found, read
+from bridge.reading.selectors import Selected, checked_selectors, not_found, read_any
 from bridge.verbs import Find
 
 
 async def find(query: Query, verb: Find) -> Answer[FindResult]:
     texts = checked_selectors(verb.symbols)
-    readings = [read(query.reader, text) async for text in paced(texts)]
+    readings = [await read_any(query.reader, text) async for text in paced(texts)]
     for text, reading in zip(texts, readings, strict=True):
         reading.matches = reading.matches or await query.selection.beyond_the_index(text, external=True)
     batches = [[e.symbol() for e in r.matches if query.scope.admits_symbol(e)] for r in readings]

@@ -4,12 +4,13 @@ import posixpath
 from collections import Counter
 from functools import partial
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bridge.binding.shape import arguments_fit
 from bridge.graph.chains import Chain
 from bridge.graph.edges import Edge
 from bridge.graph.spread import Spread, steps_past_class
+from bridge.history.base import read_base
 from bridge.history.diff import Diff, read_diff
 from bridge.history.git_access import ranked_owners
 from bridge.history.reach import spread_from
@@ -18,11 +19,16 @@ from bridge.index.quoting import quotable_names
 from bridge.model.changes import Affected, ImpactResult, Via
 from bridge.model.errors import UsageError
 from bridge.model.records import CONFIDENCES, Answer, Route, weakest
+from bridge.model.requests import RemovedRoute
 from bridge.query.arrange import arrange, by_confidence
 from bridge.query.query import Query
 from bridge.query.sketch import Sketch
 from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.scope import Scope
 from bridge.reading.selectors import Selected, entities_of, select
+from bridge.routes.requests.removed import removals
+from bridge.routes.requests.table import route_families
 from bridge.routes.reverse import routes_to
 from bridge.search.mentions import telling_mentions
 from bridge.testing.rows import test_rows
@@ -65,7 +71,9 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
     git = query.git
     diff = await git.run(partial(read_diff, query.reader, git.history, which)) or Diff()
     spread = Spread(query.dependents, effort=3 * _EFFORT)
-    await spread_from(diff, spread, query.graph, query.dependents, verb.depth)
+    removed = await _removed_routes(query, which) if diff.rows else {}
+    requests = [edge for own in removed.values() for edge in own]
+    await spread_from(diff, spread, query.graph, query.dependents, verb.depth, requests)
     named, added = [entity for entity in diff.present if not entity.is_test_case], diff.added_ids
     names = quotable_names(
         entity for entity in (*diff.gone, *named) if entity.id not in added and not entity.declaration.local
@@ -78,9 +86,35 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
         query=f"diff {which}",
         changed=tuple(diff.rows[: verb.limit or None]),
         files=tuple(diff.other_files[: verb.limit or None]),
-        totals={"changed": len(diff.rows), "files": len(diff.other_files)},
+        removed_routes=tuple(removed)[: verb.limit or None],
+        totals={"changed": len(diff.rows), "files": len(diff.other_files)}
+        | ({"removed_routes": len(removed)} if removed else {}),
     )
     return await _filled(query, verb, sketch, result, spread, names, diff)
+
+
+async def _removed_routes(query: Query, which: str) -> dict[RemovedRoute, list[Edge]]:
+    """Each with the requests that it served, those that have any first."""
+    git = query.git
+    base = (
+        await git.run(partial(read_base, query.snapshot, git.history, which))
+        if route_families(query.snapshot)
+        else None
+    )
+    if not base:
+        return {}
+    reader = Reader(base.snapshot, Scope(base.snapshot, ()), query.caveats, query.reader.deadline)
+    earlier = Query(reader, query.servers.seeing(base.texts(), base.identity()), query.host)
+    found: dict[RemovedRoute, list[Edge]] = {}
+    for route, handler, sites in sorted(
+        await removals(earlier.requests, query.requests), key=lambda one: not one.sites
+    ):
+        edges = [
+            Edge(site.caller, handler, "dangling", "dispatch" if is_sure else "possible", site, "http")
+            for site, is_sure in sites.items()
+        ]
+        found[RemovedRoute(**asdict(route), requests=tuple(edge.row() for edge in edges))] = edges
+    return found
 
 
 async def _filled(

@@ -1,11 +1,16 @@
 """`routes`: every route, those that serve a URL, or those with some text in them."""
 
 import re
+from collections import defaultdict
 from urllib.parse import unquote
 
+from msgspec.structs import asdict
+
+from bridge.graph.edges import site_row
 from bridge.model import limits
 from bridge.model.errors import UsageError
-from bridge.model.records import Answer
+from bridge.model.records import Answer, Route
+from bridge.model.requests import RequestedRoute, UnservedRequest
 from bridge.model.routing import ANY_METHOD
 from bridge.model.symbols import RoutesResult
 from bridge.query.arrange import arrange
@@ -13,6 +18,7 @@ from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.routes.files import candidates
 from bridge.routes.matching import full_matches
+from bridge.routes.requests.sent import Sent
 from bridge.routes.table import DeclaredRoute
 from bridge.routes.unread import unread_frameworks
 from bridge.routes.urls import Pattern
@@ -31,12 +37,21 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     if not question:
         raise UsageError(f"a pattern has at most {limits.SELECTOR_CHARACTERS} characters; leave out the query string")
     method, text = (question[1] or "").upper(), question[2]
+    if verb.unserved:
+        return await _unserved(query, verb, method, text)
     every, unfollowed = await _every_route(query)
     allowed = {method, ANY_METHOD}
     found = [each for each in every if not method or allowed.intersection(each[0].endpoint.methods)]
     found = await _matching(query, found, text) if text else found
     served = await query.routes.handlers_of([declared for declared, _ in found])
-    rows = (row for declared, pattern in found for row in query.routes.rows_of(declared, pattern, served[declared]))
+    requested: dict[tuple[DeclaredRoute, Pattern], list[Sent]] = defaultdict(list)
+    for one in await query.requests.to({declared for declared, _ in found}):
+        requested[one.destination.declared, one.destination.pattern].append(one.sent)
+    rows = (
+        _counted(query, row, requested[declared, pattern])
+        for declared, pattern in found
+        for row in query.routes.rows_of(declared, pattern, served[declared])
+    )
     (page,) = await arrange(
         query.git, verb, [[row for row in dict.fromkeys(rows) if not method or row.method in allowed]]
     )
@@ -47,6 +62,25 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     if not every:
         query.caveats.note(f"routes are recognised for {', '.join(frameworks())}")
     return query.answer([RoutesResult(query=verb.pattern, routes=page.rows, total=len(page.every))])
+
+
+def _counted(query: Query, row: Route, requests: list[Sent]) -> RequestedRoute:
+    sites = {(one.path, one.offset) for one in requests if row.method in (one.method, ANY_METHOD)}
+    tests = sum(query.reader.document(path).is_test_at(offset) for path, offset in sites)
+    return RequestedRoute(**asdict(row), clients=len(sites) - tests, tests=tests)
+
+
+async def _unserved(query: Query, verb: Routes, method: str, text: str) -> Answer[RoutesResult]:
+    rows = [
+        UnservedRequest(**asdict(site_row(site, "possible")), method=one.method, url=str(one.url))
+        for one in (await query.requests.traffic()).stray
+        if method in ("", one.method) and text.lower() in str(one.url).lower()
+        if query.scope.admits_at((site := query.requests.site(one)).document, site.offset)
+    ]
+    (page,) = await arrange(query.git, verb, [sorted(rows, key=lambda row: (row.test, row.path, row.line))])
+    if not (await query.requests.destinations()).every:
+        query.caveats.note("no routes were found, so no requests were looked for")
+    return query.answer([RoutesResult(query=verb.pattern, requests=page.rows, total=len(page.every))])
 
 
 async def _every_route(query: Query) -> tuple[Found, list[str]]:

@@ -1,5 +1,7 @@
 """What depends on the symbols of a diff."""
 
+from collections.abc import Iterable
+
 from bridge.graph.dependents import Dependents
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
@@ -8,7 +10,10 @@ from bridge.graph.spread import Spread
 from bridge.history.diff import Diff
 
 
-async def spread_from(diff: Diff, spread: Spread, graph: CodeGraph, dependents: Dependents, depth: int) -> None:
+async def spread_from(
+    diff: Diff, spread: Spread, graph: CodeGraph, dependents: Dependents, depth: int, more: Iterable[Edge] = ()
+) -> None:
+    """`more` are first steps that the graph of the present tree lacks, such as requests of a removed route."""
     named = [entity for entity in diff.present if not entity.is_test_case]
     direct = {entity: list[Edge]() for entity in diff.present} | await dependents.of_changed(named, as_one=True)
     added = diff.added_ids
@@ -18,6 +23,9 @@ async def spread_from(diff: Diff, spread: Spread, graph: CodeGraph, dependents: 
             k for k in direct[entity] if k.confidence != "possible" or (entity.is_member and k.kind != "read")
         ]
     dangling = await graph.incoming((one for one in diff.gone if not one.is_test_case), DANGLES)
-    await spread.run(direct | {one: found.edges for one, found in dangling.items()}, depth)
+    direct |= {one: found.edges for one, found in dangling.items()}
+    for edge in more:
+        direct.setdefault(edge.target, []).append(edge)
+    await spread.run(direct, depth)
     for entity in diff.gone:
         spread.chains.pop(entity, None)

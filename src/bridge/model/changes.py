@@ -3,6 +3,7 @@
 from typing import Literal
 
 from bridge.model.records import Confidence, Record, Result, Route, Site, Symbol
+from bridge.model.requests import RemovedRoute
 
 Via = Literal[
     "call", "read", "write", "import", "inherit", "type", "mismatched", "through_override", "dangling",
@@ -49,6 +50,8 @@ class ImpactResult(Result, frozen=True, kw_only=True):
     mentions: tuple[Site, ...] = ()
     """The name in strings and in files that are not code."""
     routes: tuple[Route, ...] = ()
+    removed_routes: tuple[RemovedRoute, ...] = ()
+    """Those whose method or pattern a diff has taken away."""
     owners: tuple[str, ...] = ()
     changed: tuple[Changed, ...] = ()
     """The symbols of a diff."""

@@ -73,6 +73,17 @@ class Endpoint(Fact, frozen=True):
     """Of its declaration, with any middleware and dependencies that are written there."""
 
 
+class Middleware(Fact, frozen=True):
+    """Whatever is named or declared in the span runs for each request under a router."""
+
+    span: tuple[int, int]
+    router: int | None
+    """None for every route of the framework."""
+    framework: str
+    may_be_router: bool = False
+    """It is a mount, which is middleware of the router above only if no route is under it."""
+
+
 class RouteFacts(Fact, frozen=True):
     routers: tuple[Router, ...] = (Router(None),)
     named: tuple[tuple[int, int], ...] = ()
@@ -80,3 +91,4 @@ class RouteFacts(Fact, frozen=True):
     mounts: tuple[Mount, ...] = ()
     endpoints: tuple[Endpoint, ...] = ()
     refused: str = ""
+    middleware: tuple[Middleware, ...] = ()

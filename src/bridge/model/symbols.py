@@ -1,6 +1,7 @@
 """Results of the verbs about symbols and their uses."""
 
 from bridge.model.records import Confidence, Result, Route, Site, Symbol
+from bridge.model.requests import RequestedRoute, UnservedRequest
 
 
 class FindResult(Result, frozen=True, kw_only=True):
@@ -71,4 +72,6 @@ class TraceResult(Result, frozen=True, kw_only=True):
 
 
 class RoutesResult(Result, frozen=True, kw_only=True):
-    routes: tuple[Route, ...] = ()
+    routes: tuple[RequestedRoute, ...] = ()
+    requests: tuple[UnservedRequest, ...] = ()
+    """With `unserved`, in place of the routes."""

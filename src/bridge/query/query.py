@@ -57,6 +57,7 @@ class Query:
         self.relatives = Relatives(reader.languages, self.hierarchy, self.overrides)
         self.services = Services(reader, self.hierarchy)
         self.callbacks = Callbacks(reader, self.binder, self.hierarchy)
+        reader.handlers_at = lambda method, url: self.requests.handlers_at(method, url)
 
     @cached_property
     def graph(self) -> CodeGraph:

@@ -1,6 +1,6 @@
 """The tree as one query reads it: one snapshot, until one deadline."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 
 import anyio
 
@@ -23,6 +23,8 @@ class Reader:
         self.languages = languages_of(snapshot)
         self.documents: dict[str, Document] = {}
         """Those that were read. The engine checks that they are still as they were."""
+        self.handlers_at: Callable[[str, str], Awaitable[list[Entity]]] | None = None
+        """What serves a method, which may be empty, and a URL. Routes are read in a layer above, which sets it."""
         self._named: dict[tuple[str, str], Sequence[Entity]] = {}
 
     @property

@@ -23,6 +23,7 @@ from bridge.verbs import Texts, listed
 _CANDIDATES = 20
 _SUGGESTIONS = 5
 _LINE = re.compile(r"(.+?):(\d{1,9})(?:[:-]\d+)?")
+_URL = re.compile(r"(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?((?:https?:/)?/\S*)", re.IGNORECASE)
 _SEPARATOR = re.compile(r"::|#|->|\\")
 _OUT_OF_SCOPE = "files that git ignores are out of scope; --include adds them"
 
@@ -80,7 +81,7 @@ async def select(reader: Reader, selectors: Texts, *, paths: bool = False) -> li
     """One entry per selector, and one per match of a glob. With `paths`, a folder or any file is an answer too."""
     selected: list[Selected] = []
     async for text in paced(checked_selectors(selectors)):
-        reading = read(reader, text)
+        reading = await read_any(reader, text)
         matches = reading.matches
         if paths and reading.path is not None:
             selected.append(Selected(text, "ok", matches[0] if matches else None, reading.path))
@@ -93,6 +94,20 @@ async def select(reader: Reader, selectors: Texts, *, paths: bool = False) -> li
             detail = f"the best {_CANDIDATES} of {len(matches)}; find lists all" if len(matches) > _CANDIDATES else ""
             selected.append(Selected(text, "ambiguous", others=matches[:_CANDIDATES], detail=detail))
     return selected
+
+
+async def read_any(reader: Reader, text: str) -> Reading:
+    """A URL means its handler, unless it is a path in the tree too."""
+    url = _URL.fullmatch(text)
+    if not (url and reader.handlers_at):
+        return read(reader, text)
+    if not url[1] and url[2].startswith("/") and url[2].startswith(tuple(map(str, reader.snapshot.roots.folders))):
+        return read(reader, text)
+    if handlers := await reader.handlers_at((url[1] or "").upper(), url[2]):
+        return Reading(handlers)
+    if url[1] or "://" in text:
+        return Reading(detail="no route with a handler in this tree serves that URL; `routes` lists them")
+    return read(reader, text)
 
 
 def entities_of(selected: Iterable[Selected]) -> list[Entity]:

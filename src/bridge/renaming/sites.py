@@ -26,7 +26,7 @@ async def uses_of(reader: Reader, graph: CodeGraph, family: list[Entity]) -> lis
         if _is_derived(use):
             best.setdefault(site.key, use)
             continue
-        if site.name != target.name or (use.kind == "fixture" and _has_fixture_name(target)):
+        if site.name != target.name or use.through == "http" or (use.kind == "fixture" and _has_fixture_name(target)):
             continue
         # What is called by its bare name may be held in a variable, which keeps its own.
         is_held = site.call and not site.receiver and use.through == "flow"

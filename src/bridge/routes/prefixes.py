@@ -69,6 +69,17 @@ class Prefixes:
         known[node] = list(dict.fromkeys(found if found or default else own))[: _MOST_PATTERNS + 1]
         return known[node]
 
+    def above(self, node: RouterKey) -> set[RouterKey]:
+        """It and every router that a request passes on its way there."""
+        found, waiting = set[RouterKey](), [node]
+        while waiting:
+            if (one := waiting.pop()) not in found:
+                found.add(one)
+                parent = self.files[one.path].routers[one.router].parent
+                default = self.imported.get(one) or (None if parent is None else RouterKey(one.path, parent))
+                waiting += [mount for mount, _ in self.parents.get(one, ())] or filter(None, [default])
+        return found
+
     def _filled(self, path: str, segment: Segment) -> Segment:
         return Segment(self.constants.get((path, segment.text), segment.text), segment.joins)
 

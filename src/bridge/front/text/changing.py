@@ -39,6 +39,7 @@ class ImpactView(View[Impact, ImpactResult]):
             "" if result.symbol else counted(totals.get("changed", 0), "changed symbol"),
             f"{result.total} affected{by_confidence(result.counts)}",
             counted(totals.get("tests", 0), "test"),
+            counted(totals["removed_routes"], "removed route") if result.removed_routes else "",
             *(counted(totals[name], name[:-1]) for name in ("mentions", "routes") if totals.get(name)),
         )
 
@@ -47,6 +48,7 @@ class ImpactView(View[Impact, ImpactResult]):
         if broken := [row for row in rows if row.broken]:
             yield "likely broken"
             yield from by_file(broken, lambda row: row.path, lambda row: _affected_line(row, named=True))
+        yield from self._section(result, "removed_routes", _removed_lines(result), "removed routes")
         yield from self._section(result, "changed", by_file(result.changed, lambda row: row.path, _changed_line))
         yield from self._section(result, "files", (f"  {path}" for path in result.files), "changed, not source")
         sections: dict[str, list[Affected]] = {}
@@ -177,6 +179,14 @@ def _test_rows(tests: Sequence[CoveringTest], *, named: bool) -> Iterator[str]:
         return f"{test.line} {short(test.id)}{way}{f' ({marks})' if marks else ''}{history(test)}"
 
     return by_file(tests, lambda test: test.path, line)
+
+
+def _removed_lines(result: ImpactResult) -> Iterator[str]:
+    for route in result.removed_routes:
+        places = [f"{site.path}:{site.line}" for site in route.requests]
+        more = f" and {len(places) - _MOST_NAMED} more" * (len(places) > _MOST_NAMED)
+        asking = f"still requested at {', '.join(places[:_MOST_NAMED])}{more}" if places else "no request found"
+        yield f"  {route.method} {route.pattern}  {asking}"
 
 
 def _hubs(ids: Sequence[str], total: int) -> Iterator[str]:

@@ -4,23 +4,26 @@ from collections.abc import Iterator
 
 from bridge.front.text.rows import by_file, counted, history, short
 from bridge.front.text.view import View
-from bridge.model.records import Route
+from bridge.model.requests import RequestedRoute
 from bridge.model.symbols import RoutesResult
 from bridge.verbs import Routes
 
 
 class RoutesView(View[Routes, RoutesResult]):
     def summary(self, result: RoutesResult) -> str:
-        return counted(result.total, "route")
+        return counted(result.total, "unserved request" if self.verb.unserved else "route")
 
     def body(self, result: RoutesResult) -> Iterator[str]:
-        return by_file(result.routes, lambda route: route.path, _line)
+        yield from by_file(result.routes, lambda route: route.path, _line)
+        yield from by_file(result.requests, lambda row: row.path, lambda row: f"{row.line} {row.method} {row.url}")
 
 
-def _line(route: Route) -> str:
+def _line(route: RequestedRoute) -> str:
     """A handler in the route's own file needs no path."""
     handler = route.handler
     if handler.partition("::")[0] == route.path:
         handler = short(handler) or "(in place)"
     doubt = "" if route.confidence == "resolved" else f" ({route.confidence})"
-    return f"{route.line} {route.method} {route.pattern}  {handler}{doubt}{history(route)}"
+    counts = (counted(count, word) for count, word in ((route.clients, "client"), (route.tests, "test")) if count)
+    requested = f"  {text}" if (text := ", ".join(counts)) else ""
+    return f"{route.line} {route.method} {route.pattern}  {handler}{doubt}{requested}{history(route)}"

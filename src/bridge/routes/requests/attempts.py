@@ -117,7 +117,8 @@ class Attempt(NamedTuple):
 
     def _urls(self, text: str, bases: set[str], *, in_test: bool, is_bare: bool) -> Iterable[Url]:
         if bases:
-            return filter(None, (url_of(under(base, text), in_test=in_test) for base in bases))
+            whole = ((url_of(under(base, text), in_test=in_test), without_origin(base).rstrip("/")) for base in bases)
+            return [url._replace(base=base) if url.path.startswith(f"{base}/") else url for url, base in whole if url]
         is_relative = bool(re.match(r"[\w.-]+/", text))
         url = url_of(f"/{text.removeprefix('./')}" if is_relative else text, in_test=in_test)
         is_open = not is_bare and (is_relative or text.startswith("/"))

@@ -62,7 +62,15 @@ class UrlEvaluator(Evaluator):
             return self._unknown
         if not arrival and name and self.is_run_by_harness(scope):
             return self._case(scope, name) or self._fixture(scope, name) or self._unknown
-        return super().argument(scope, frame, position, name)
+        # What all callers give would make each wrapper, and the library code under it, a client of every route.
+        return super().argument(scope, frame, position, name) if arrival or self._keeps(scope) else self._unknown
+
+    def _keeps(self, scope: CodeScope) -> bool:
+        """A constructor or a factory, whose arguments outlast its call, or a callback that is written in place."""
+        entity, users = self.sources.entity(scope), scope.definition.users if scope.definition else ()
+        unit = self.sources.unit_at(scope.path, scope.body)
+        is_factory = any(one.parent is scope and _is_kept(one) for one in (unit.scopes.values() if unit else ()))
+        return bool(entity and entity.kind == "constructor") or is_factory or any(isinstance(u, Applied) for u in users)
 
     def is_run_by_harness(self, scope: CodeScope) -> bool:
         entity = self.sources.entity(scope)
@@ -118,6 +126,10 @@ class UrlEvaluator(Evaluator):
             return None
         made = self.result(value_of(fixture), Application(None), user.path)
         return self.derived(made, "yielded", lambda one: self.element(one, user.path)) if scope.yields else made
+
+
+def _is_kept(function: CodeScope) -> bool:
+    return not any(isinstance(one, Applied) for one in (function.definition.users if function.definition else ()))
 
 
 def _resolved(base: Value, relative: Value) -> Text:

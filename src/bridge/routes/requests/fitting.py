@@ -57,6 +57,9 @@ class Destinations:
         if (method, url) not in self._found:
             self._found[method, url] = self._named(method, url) if url.name else self._matching(method, url)
         best, is_sure = self._found[method, url]
+        if url.base and not best:  # An interceptor may put more between the base and the rest.
+            later = self.fits(method, Url(url.path.removeprefix(url.base), is_open=True), path)
+            return [Fit(one, False) for one, _ in later if re.match(re.escape(url.base) + "/[{<:]", one.pattern.text)]
         if len(best) > 1:
             nearness = [len(posixpath.commonpath([one.declared.path, path])) for one in best]
             best = _first_declared([one for one, near in zip(best, nearness, strict=True) if near == max(nearness)])
@@ -109,7 +112,7 @@ class Destinations:
             return None
         for skipped, start in enumerate(_starts(one.pattern.text) if url.is_open else [""]):
             if skipped and not _LITERAL.fullmatch("".join(one.pattern.text[len(start) :].split("/")[1:2])):
-                break
+                continue
             for is_other, path in _spellings(url.path):
                 if regex.fullmatch(start + path):
                     return is_catch_all, skipped, *one.pattern.looseness, is_other

@@ -16,11 +16,12 @@ from bridge.reading.reader import Reader
 from bridge.routes.requests.attempts import Attempt, Outcome, WrapperCall, name_of, named_scope, variables_in
 from bridge.routes.requests.evaluator import UrlEvaluator
 from bridge.routes.requests.fitting import Destinations
-from bridge.routes.requests.senders import Sender, is_client, senders_of
+from bridge.routes.requests.senders import Sender, is_client, may_call_wrapper, senders_of
 from bridge.routes.requests.sent import Sent, distinct, is_served
 
 _EFFORT = 60_000
 _EFFORT_PER_SITE = 400
+_FEW_NAMESAKES = 3
 _MOST_WRAPPERS = 4
 _MOST_ATTEMPTS = 20_000
 
@@ -43,6 +44,8 @@ class FollowedRequests:
             if not self._reader.overdue and (applied := self._applied(path, call.offset))
         ]
         found: dict[Applied, list[Sent]] = {}
+        origins: dict[Applied, Attempt] = {}
+        own: dict[Applied, list[Sent]] = defaultdict(list)
         for _ in range(_MOST_WRAPPERS + 1):
             what = "{count} calls may send requests; only the first {most} were read"
             attempts = list(self._reader.caveats.capped(attempts, _MOST_ATTEMPTS, what))
@@ -52,12 +55,21 @@ class FollowedRequests:
             async for attempt, outcome in paced(outcomes.items()):
                 is_wrapper = self._is_wrapper(attempt, outcome)
                 wrapping += [attempt] * is_wrapper
+                if attempt.steps:
+                    origins[attempt.site] = attempt
+                elif is_wrapper:
+                    own[attempt.call] += outcome.sent
                 level[attempt.site] += (one for one in outcome.sent if not is_wrapper or self._is_served([one]))
             # What a wrapper makes of a URL counts for more than the name that it is called by.
             for site, sent in level.items():
                 if self._is_served(sent) or not self._is_served(found.get(site, ())):
                     found[site] = sent or found.get(site, [])
             attempts = await self._lifted(wrapping)
+        # If no caller makes a served URL of what a function sends, the function is no wrapper: its route is missing.
+        wrappers = {one.call: None for site, one in origins.items() if self._is_served(found[site])}
+        for call in (call for call, sent in own.items() if call not in wrappers and any(map(_is_whole, sent))):
+            found[call] = own[call]
+            found |= {site: [] for site, one in origins.items() if one.call is call}
         return [one async for sent in paced(found.values()) for one in distinct(set(sent), self._destinations)]
 
     def _applied(self, path: str, offset: int) -> Applied | None:
@@ -127,7 +139,8 @@ class FollowedRequests:
         if not (scope and outcome.is_client and outcome.may_send) or self._flow.is_run_by_harness(scope):
             return False
         given = scope.parameters.keys() - self._flow.sources.language(scope.path).self_names
-        is_open = outcome.lacks_method or not self._is_served(outcome.sent)
+        can_fit = (not _is_whole(one) or self._destinations.rivals(one.method, one.url) for one in outcome.sent)
+        is_open = outcome.lacks_method or not (self._is_served(outcome.sent) or (outcome.sent and not any(can_fit)))
         return is_open and not given.isdisjoint(variables_in(attempt.inputs, scope))
 
     async def _lifted(self, wrapping: Sequence[Attempt]) -> list[Attempt]:
@@ -138,7 +151,7 @@ class FollowedRequests:
             scope: [(c, flow.value(c.callee)) for c in self._calls_by_name(scope)] async for scope in paced(scopes)
         }
         # That search finds calls under other names, but stops early for a common one.
-        others = {scope: flow.callers(scope) for scope in scopes if not self._is_senders_name(scope)}
+        others = {scope: flow.callers(scope) for scope in scopes if not self._is_common(scope)}
         await flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * sum(map(len, calls.values())))
         steps: dict[CodeScope, dict[Applied, WrapperCall]] = {scope: {} for scope in scopes}
         for scope, own in steps.items():
@@ -160,18 +173,19 @@ class FollowedRequests:
     def _name(self, scope: CodeScope) -> str:
         return name_of(scope, self._reader.document(scope.path))
 
-    def _is_senders_name(self, scope: CodeScope) -> bool:
-        return self._name(scope) in senders_of(self._reader.snapshot.family_of(scope.path))
+    def _is_common(self, scope: CodeScope) -> bool:
+        snapshot, name = self._reader.snapshot, self._name(scope)
+        is_senders = name in senders_of(snapshot.family_of(scope.path))
+        return is_senders or len(snapshot.naming("declares", name)) > _FEW_NAMESAKES
 
     def _calls_by_name(self, scope: CodeScope) -> Iterator[Applied]:
         snapshot, name = self._reader.snapshot, self._name(scope)
+        is_common = self._is_common(scope)
         for path in filter(self.reads, snapshot.holding(name, snapshot.family_of(scope.path))):
             document = self._reader.document(path)
             for call in filter(None, map(document.call_at, document.offsets_of(name))):
-                is_lookup = (
-                    name in ("get", "delete") and not is_client(call) and call.receiver not in ("", "this", "self")
-                )
-                if not is_lookup and (applied := self._applied(path, call.offset)):
+                is_likely = may_call_wrapper(document, call) if is_common else call.positional or call.keywords
+                if is_likely and (applied := self._applied(path, call.offset)):
                     yield applied
 
     def _called(self, scope: CodeScope, call: Applied, callees: Iterable[Value]) -> Function | None:
@@ -184,6 +198,10 @@ class FollowedRequests:
         entity = self._flow.sources.entity(scope)
         owner = self._hierarchy.owner(entity) if entity and isinstance(call.callee, Member) else None
         return Function(scope.path, scope.body, None, Instance(owner, True) if owner else None) if is_sole else None
+
+
+def _is_whole(sent: Sent) -> bool:
+    return len(re.findall(r"/\w", sent.url.path)) > 1 and sent.is_certain
 
 
 async def _evaluated(flow: UrlEvaluator, attempts: Sequence[Attempt], *, with_harness: bool) -> dict[Attempt, Outcome]:

@@ -48,6 +48,9 @@ class SenderRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     unchanged: frozenset[str]
     formatters: frozenset[str]
     case_tables: frozenset[str]
+    validators: str
+    model_hooks: frozenset[str]
+    middleware_setting: str
     first_wins: frozenset[str]
     senders: tuple[Sender, ...]
 
@@ -98,8 +101,9 @@ def _may_send(document: Document, call: Call, sender: Sender) -> bool:
         return False
     if not (call.positional or call.open_ended or set(call.keywords) & set(sender.url)):
         return False
-    # Maps and tables have a `get` and a `delete` too.
-    if call.name.lower() not in ("get", "delete", "put") or is_client(call):
+    # Maps and tables have a `get` and a `delete` too, but are not told the type of a response.
+    says_type = document.data.startswith(b"<", call.offset + len(call.name))
+    if call.name.lower() not in ("get", "delete", "put") or says_type or is_client(call):
         return True
     return not _PLAIN_KEY.match(_arguments(document, call)) and has_url_argument(document, call)
 

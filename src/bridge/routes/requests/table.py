@@ -13,12 +13,15 @@ from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.model.facts import Call
 from bridge.model.records import Confidence
+from bridge.model.routing import ANY_METHOD
 from bridge.reading.pacing import paced
 from bridge.routes.files import candidates
+from bridge.routes.models import Carriers
 from bridge.routes.requests.fitting import Destination, Destinations
 from bridge.routes.requests.followed import FollowedRequests
 from bridge.routes.requests.senders import Sender, conventions, senders_of, sending_calls
 from bridge.routes.requests.sent import Sent, fits_of
+from bridge.routes.requests.urls import url_of, without_origin
 from bridge.routes.requests.written import WrittenRequests
 from bridge.routes.table import DeclaredRoute, RouteTable, Served
 from bridge.syntax.routes.frameworks import frameworks
@@ -65,6 +68,7 @@ def route_families(snapshot: Snapshot) -> list[str]:
 class RequestTable:
     def __init__(self, routes: RouteTable, binder: Binder, hierarchy: Hierarchy) -> None:
         self.routes = routes
+        self.carriers = Carriers(routes, binder)
         self._reader = routes.reader
         self._binder = binder
         self._hierarchy = hierarchy
@@ -142,6 +146,21 @@ class RequestTable:
             if (own := served[one.destination.declared])
             for handler in _code_of(own, one)
         ]
+
+    async def handlers_at(self, method: str, url: str) -> list[Entity]:
+        """Without a method, those of every method."""
+        destinations, wanted = await self.destinations(), url_of(without_origin(url) or "/", in_test=False)
+        methods = (
+            [method] if method else sorted({m for one in destinations.every for m in one.declared.endpoint.methods})
+        )
+        fitting = [
+            Routed(Sent("", 0, each, wanted), fit.destination, fit.is_sure)
+            for each in methods
+            if wanted and (method or each != ANY_METHOD or len(methods) == 1)
+            for fit in destinations.fits(each, wanted)
+        ]
+        found = [handler for _, handler, _ in await self.handlers(fitting)]
+        return list(dict.fromkeys(one for one in found if not any(other.parent == one for other in found)))
 
     def site(self, sent: Sent) -> Occurrence:
         document = self._reader.document(sent.path)

@@ -21,6 +21,8 @@ class Url(NamedTuple):
     """Something unknown stands before it."""
     name: str = ""
     """Of a route, if the URL was made from that."""
+    base: str = ""
+    """The start of the path, if the client puts that there."""
 
     def __str__(self) -> str:
         return f"<{self.name}>" if self.name else "*" * self.is_open + self.path.replace(ANYTHING, "*")

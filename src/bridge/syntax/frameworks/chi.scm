@@ -23,3 +23,5 @@ $verb = (selector_expression operand: (_) @router field: (_) @method)
 ((call_expression function: $named arguments: (argument_list . (_) @mounted .)) @mount (#eq? @_name "Group"))
 ((parameter_declaration name: (_) @typed type: (_) @_type) (#match? @_type "chi\\.(Router|Mux)"))
 (call_expression function: (_) @receives arguments: (argument_list (identifier) @router)) @passing
+
+((call_expression function: (selector_expression operand: (_) @router field: (_) @_use)) @middleware (#eq? @_use "Use"))

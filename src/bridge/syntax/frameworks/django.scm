@@ -2,9 +2,9 @@
 ;! languages = ["python"]
 ;! shared = "python"
 ;! signs = ["urlpatterns", "rest_framework", "django"]
-;! words = ["urlpatterns", "urls", "DefaultRouter", "SimpleRouter", "rest_framework"]
+;! words = ["urlpatterns", "urls", "DefaultRouter", "SimpleRouter", "rest_framework", "MIDDLEWARE"]
 ;! # It starts at the parenthesis and looks back, since a search for one fixed character is many times faster.
-;! hint = '\((?<=[hlnr].)(?:(?<=[@.]action.)|(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=[Rr]outer\.register.))'
+;! hint = '\((?<=[hlnr].)(?:(?<=[@.]action.)|(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=[Rr]outer\.register.))|MIDDLEWARE ='
 ;! adapters = ["as_view", "urls"]
 ;! concatenates = true
 ;! keeps_trailing_slash = true
@@ -50,3 +50,5 @@ $argument = (keyword_argument name: (_) @_key value: (_) @_value)
 ((decorator (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path))) @option) (#eq? @_key "url_path"))
 ((decorator (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @method))) @option) (#eq? @_key "methods"))
 (decorator (call arguments: (argument_list . (list) @method)) @option)
+
+((module (expression_statement (assignment left: (_) @_setting right: (_) @middleware))) (#eq? @_setting "MIDDLEWARE") (#set! everywhere))

@@ -37,3 +37,10 @@ $mounted = [(identifier) (member_expression) (call_expression)]
   @option (#eq? @_use "use") (#match? @path "(?i:path|prefix|url|base|root)$|^[A-Z][A-Z0-9_]+$"))
 ; `addRoutes(router)` and `require("./routes")(router)`
 (call_expression function: (_) @receives arguments: (arguments (identifier) @router)) @passing
+; A table of `{ path: "/users", route: users }`, and the loop that mounts its rows.
+((array (object . (pair key: (_) @_path value: $text @path) . (pair key: (_) @_route value: $mounted @mounted)) @mount)
+  (#any-of? @_path "path" "prefix") (#any-of? @_route "route" "router" "routes"))
+$uses = (call_expression function: (member_expression object: (_) @router property: (_) @_use))
+((call_expression function: (member_expression object: (identifier) @mounted property: (_) @_each)
+  arguments: (arguments (arrow_function body: [$uses (statement_block (expression_statement $uses))]))) @mount
+  (#eq? @_each "forEach") (#eq? @_use "use"))

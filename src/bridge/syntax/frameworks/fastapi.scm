@@ -2,8 +2,8 @@
 ;! languages = ["python"]
 ;! shared = "python"
 ;! signs = ["fastapi"]
-;! words = ["get", "post", "put", "patch", "delete", "api_route", "websocket", "APIRouter", "include_router", "mount", "add_api_route"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|APIRouter|include_router|\.mount\(|add_api_route'
+;! words = ["get", "post", "put", "patch", "delete", "api_route", "websocket", "APIRouter", "include_router", "mount", "add_api_route", "middleware", "add_middleware", "exception_handler", "add_exception_handler", "FastAPI"]
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|APIRouter|include_router|\.mount\(|add_api_route|[._]middleware\(|exception_handler\(|FastAPI\('
 ;! keeps_trailing_slash = true
 
 $path = [(string) (identifier) (attribute) (binary_operator)]
@@ -20,6 +20,9 @@ $path = [(string) (identifier) (attribute) (binary_operator)]
 ((call arguments: (argument_list (keyword_argument name: (_) @_methods value: (_) @method))) @option (#eq? @_methods "methods"))
 
 ((call function: [(identifier) @_class (attribute attribute: (_) @_class)]) @group (#match? @_class "APIRouter$"))
+; A project's own subclass of it.
+((call function: [(identifier) @_class (attribute attribute: (_) @_class)]
+  arguments: (argument_list (keyword_argument name: (_) @_prefix))) @group (#match? @_class "^[A-Z]") (#eq? @_prefix "prefix"))
 ((call function: (attribute object: (_) @router attribute: (_) @_include)
   arguments: (argument_list . [(identifier) @mounted (attribute) @mounted (call) @mounted (keyword_argument value: (_) @mounted)]))
   @mount (#eq? @_include "include_router"))
@@ -28,3 +31,9 @@ $path = [(string) (identifier) (attribute) (binary_operator)]
   @mount (#eq? @_mount "mount"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_prefix value: (_) @path))) @option (#any-of? @_prefix "prefix" "path"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_name value: (_) @route_name))) @option (#eq? @_name "name"))
+
+((decorated_definition (decorator (call function: (attribute attribute: (_) @_hook)) @middleware) definition: (_ name: (_) @declared))
+  (#any-of? @_hook "middleware" "exception_handler") (#set! everywhere))
+((call function: (attribute attribute: (_) @_add)) @middleware (#any-of? @_add "add_middleware" "add_exception_handler") (#set! everywhere))
+((call function: (_) @_class arguments: (argument_list (keyword_argument name: (_) @_key) @middleware))
+  (#match? @_class "FastAPI$") (#any-of? @_key "middleware" "dependencies") (#set! everywhere))

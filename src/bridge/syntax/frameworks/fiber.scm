@@ -22,3 +22,5 @@ $handler = [(identifier) (selector_expression) (call_expression) (func_literal)]
 ((call_expression function: $named arguments: (argument_list . $path @path . (_) @mounted)) @mount (#any-of? @_name "Route" "Mount"))
 ((parameter_declaration name: (_) @typed type: (_) @_type) (#match? @_type "fiber\\.(App|Router)"))
 (call_expression function: (_) @receives arguments: (argument_list [(identifier) (call_expression)] @router)) @passing
+
+((call_expression function: (selector_expression operand: (_) @router field: (_) @_use)) @middleware (#eq? @_use "Use"))

@@ -2,8 +2,8 @@
 ;! languages = ["python"]
 ;! shared = "python"
 ;! signs = ["flask", "quart"]
-;! words = ["route", "get", "post", "put", "patch", "delete", "Blueprint", "register_blueprint", "add_url_rule"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(route|get|post|put|patch|delete)\(|Blueprint|register_blueprint|add_url_rule'
+;! words = ["route", "get", "post", "put", "patch", "delete", "Blueprint", "register_blueprint", "add_url_rule", "before_request", "after_request", "errorhandler", "app_errorhandler", "before_app_request", "after_app_request"]
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(route|get|post|put|patch|delete)\(|Blueprint|register_blueprint|add_url_rule|\.(before|after)_(app_)?request|errorhandler\('
 ;! adapters = ["as_view"]
 ;! keeps_trailing_slash = true
 ;! class_views = true
@@ -29,3 +29,8 @@ $path = [(string) (identifier) (attribute) (binary_operator)]
   (#eq? @_register "register_blueprint") (#set! replaces))
 ((call arguments: (argument_list (keyword_argument name: (_) @_prefix value: (_) @path))) @option (#eq? @_prefix "url_prefix"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_name value: (_) @route_name))) @option (#eq? @_name "endpoint"))
+
+$hook = (attribute object: (_) @router attribute: (_) @_hook)
+((decorated_definition (decorator [$hook (call function: $hook)]) @middleware definition: (_ name: (_) @declared))
+  (#match? @_hook "^((before|after|teardown)_(app_)?request|(app_)?errorhandler|(app_)?context_processor)$"))
+((decorator [$hook (call function: $hook)]) @option (#match? @_hook "app_") (#set! everywhere))

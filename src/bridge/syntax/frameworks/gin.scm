@@ -20,3 +20,5 @@ $named = (selector_expression operand: (_) @router field: (_) @_name)
   @group (#eq? @_name "Group"))
 ((parameter_declaration name: (_) @typed type: (_) @_type) (#match? @_type "gin\\.(RouterGroup|Engine|IRoute)"))
 (call_expression function: (_) @receives arguments: (argument_list [(identifier) (call_expression)] @router)) @passing
+
+((call_expression function: (selector_expression operand: (_) @router field: (_) @_use)) @middleware (#eq? @_use "Use"))

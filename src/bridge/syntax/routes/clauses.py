@@ -7,8 +7,8 @@ from typing import Literal
 from bridge.syntax.patterns import Match, Matches, Properties, Span
 from bridge.syntax.routes.frameworks import Framework
 
-Role = Literal["mount", "group", "endpoint"]
-_ROLES: tuple[Role, ...] = ("mount", "group", "endpoint")
+Role = Literal["mount", "group", "endpoint", "middleware"]
+_ROLES: tuple[Role, ...] = ("mount", "group", "endpoint", "middleware")
 """A node that fits several has the first of them."""
 
 
@@ -25,6 +25,12 @@ class Clause:
 
     def first(self, capture: str) -> Span | None:
         return self.captures[capture][0] if self.captures.get(capture) else None
+
+    @property
+    def own_span(self) -> Span:
+        """Without its receiver, which in a chain of calls holds the clauses before it."""
+        receiver = self.first("router")
+        return receiver[1] if receiver and receiver[0] == self.span[0] else self.span[0], self.span[1]
 
     def add(self, properties: Properties, match: Match) -> None:
         self.properties = properties | self.properties

@@ -40,7 +40,7 @@ class Endpoints:
             name = self._text(clause, "route_name")
             if not name and "named_by_action" in clause.properties:
                 name = "-" + self._text(clause, "declared").replace("_", "-")
-            yield Endpoint(clause.framework.name, methods, router, offset, handler, name, clause.span)
+            yield Endpoint(clause.framework.name, methods, router, offset, handler, name, clause.own_span)
 
     def _paths(self, clause: Clause) -> list[tuple[str, str]]:
         """Each with its method, where the path says that too."""

@@ -59,5 +59,13 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
             routers.mount(clause)
         elif clause.role == "endpoint":
             endpoints += reader.of(clause)
+        elif clause.role == "middleware":
+            routers.use(clause)
     named = routers.named()
-    return RouteFacts(tuple(routers.routers), tuple(named), tuple(routers.mounts), tuple(endpoints))
+    return RouteFacts(
+        tuple(routers.routers),
+        tuple(named),
+        tuple(routers.mounts),
+        tuple(endpoints),
+        middleware=tuple(routers.middleware),
+    )

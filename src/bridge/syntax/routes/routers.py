@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from bridge.model import limits
-from bridge.model.routing import FILE_ROUTER, Mount, Name, Router, Segment
+from bridge.model.routing import FILE_ROUTER, Middleware, Mount, Name, Router, Segment
 from bridge.syntax.patterns import Span
 from bridge.syntax.routes import paths, values
 from bridge.syntax.routes.clauses import Clause
@@ -19,6 +19,7 @@ class Routers:
         self._typed = typed
         self.routers = [Router(None, (Segment(prefix),) if prefix else ())]
         self.mounts: list[Mount] = []
+        self.middleware: list[Middleware] = []
         self.clause_of: dict[int, Clause] = {}
         self._made: dict[Span | Assignment | Clause, int] = {}
         self._values: dict[int, Span] = {}
@@ -73,12 +74,18 @@ class Routers:
 
     def mount(self, clause: Clause) -> None:
         parent = self._of_clause(clause)
+        if clause.all("mounted"):
+            self.middleware.append(Middleware(clause.own_span, parent, clause.framework.name, may_be_router=True))
         replaces = "replaces" in clause.properties and bool(clause.all("path") or clause.all("module"))
         targets: list[int | Name | None] = [None] if "everywhere" in clause.properties else []
         targets += [Name(self._variables.text(span), span[0], is_module=True) for span in clause.all("module")]
         for span in clause.all("mounted") + clause.all("receives"):
             targets += [] if span in clause.all("path") else self._targets(span, clause)
         self.mounts += [Mount(parent, target, clause.framework.name, clause.span[0], replaces) for target in targets]
+
+    def use(self, clause: Clause) -> None:
+        router = None if "everywhere" in clause.properties else self.parent_of(clause)
+        self.middleware.append(Middleware(clause.first("declared") or clause.own_span, router, clause.framework.name))
 
     def named(self) -> list[tuple[int, int]]:
         """What another file could name."""

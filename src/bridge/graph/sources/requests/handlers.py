@@ -12,7 +12,7 @@ from bridge.routes.requests.table import RequestTable, route_families
 from bridge.routes.reverse import declared_for
 
 
-class RequestSource(EdgeSource):
+class HandlerSource(EdgeSource):
     kinds = frozenset({"call"})
 
     def __init__(self, reader: Reader, requests: RequestTable) -> None:
