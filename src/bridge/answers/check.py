@@ -29,8 +29,9 @@ from bridge.testing.commands import short_command
 from bridge.testing.rows import test_rows
 from bridge.verbs import REPORT_FORMATS, Check
 
-_EFFORT = 100
-_TEST_DEPTH = 6
+# The nearest tests only, since this runs after every edit.
+_EFFORT = 40
+_TEST_DEPTH = 4
 _COMMAND_CHARACTERS = 1500
 
 
@@ -99,14 +100,16 @@ def _account_for_other_files(query: Query, base: BaseTree) -> None:
 
 
 async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult) -> CheckResult:
-    spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, hubs_are_gaps=False)
+    spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, is_sample=True)
     await spread_from(diff, spread, query.graph, query.dependents, _TEST_DEPTH)
     rows = test_rows(query.scope, spread.chains)
     shown = rows[: verb.limit or None]
     tests = [test for row in shown if (test := query.snapshot.entity(row.id))]
     command = await short_command(query.snapshot, query.hierarchy, tests, _COMMAND_CHARACTERS if verb.limit else 0)
     totals = result.totals | {"tests": len(rows)}
-    return replace(result, tests=tuple(shown), command=command.text, hub_count=len(spread.hubs), totals=totals)
+    return replace(
+        result, tests=tuple(shown), command=command.text, unfollowed=len({*spread.hubs, *spread.beyond}), totals=totals
+    )
 
 
 def _sketch(query: Query, findings: list[Finding]) -> Sketch:

@@ -28,9 +28,12 @@ def steps_past_class(chain: Chain) -> int:
 
 class Spread:
     def __init__(
-        self, dependents: Dependents, *, effort: float, likeliest: bool = False, hubs_are_gaps: bool = True
+        self, dependents: Dependents, *, effort: float, likeliest: bool = False, is_sample: bool = False
     ) -> None:
-        """With `likeliest`, each symbol keeps the chain that is likeliest to run, rather than the shortest."""
+        """With `likeliest`, each symbol keeps the chain that is likeliest to run, rather than the shortest.
+
+        A sample keeps to its effort in a small tree too, and its caller says what was not followed.
+        """
         self.chains: dict[Entity, Chain] = {}
         self.hubs: dict[Entity, None] = {}
         self.beyond: set[Entity] = set()
@@ -40,8 +43,8 @@ class Spread:
         self._effort = effort
         self._looked_at: set[str] = set()
         self._likeliest = likeliest
-        self._hubs_are_gaps = hubs_are_gaps
-        self._is_small = len(self._reader.snapshot.entries) <= _SMALL_TREE_FILES
+        self._is_sample = is_sample
+        self._is_small = not is_sample and len(self._reader.snapshot.entries) <= _SMALL_TREE_FILES
 
     async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
         """`first` has the starting symbols with their dependents. `members` of the first start too."""
@@ -63,7 +66,7 @@ class Spread:
             if level == depth:
                 self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
             level += 1
-        if self.hubs and self._hubs_are_gaps:
+        if self.hubs and not self._is_sample:
             detail = f"the users of {len(self.hubs)} symbols on the way, such as {next(iter(self.hubs))}, were too many"
             self._reader.caveats.gap("too_wide", f"{detail} to follow in full", "ask about those, which `hubs` names")
 

@@ -45,8 +45,8 @@ class CheckResult(Result, frozen=True, kw_only=True):
     """What the working tree was compared with, in words."""
     totals: dict[str, int] = {}
     """The other lists' lengths before `limit`, and how many `files` changed and how many were `compiled`."""
-    hub_count: int = 0
-    """Symbols on the way to the tests whose users were too many to follow."""
+    unfollowed: int = 0
+    """Symbols on the way to the tests whose users were not all followed. `tests --diff` goes further."""
     graph: str | None = None
     report: str | None = None
     """The annotations or the SARIF log that `format` asked for."""

@@ -21,7 +21,7 @@ class CheckView(View[Check, CheckResult]):
             return ""
         if not totals["files"]:
             return f"no source file differs from {result.base}"
-        tests = counted(totals["tests"], "test") + " or more" * bool(result.hub_count) + " to run"
+        tests = counted(totals["tests"], "test") + " or more" * bool(result.unfollowed) + " to run"
         surface = totals["surface"] and counted(totals["surface"], "public change")
         if _is_clean(result):
             is_short = len(result.command) <= _COMMAND_IN_LINE and totals["tests"] == len(result.tests)
@@ -50,6 +50,8 @@ class CheckView(View[Check, CheckResult]):
         if result.command:
             yield f"run: {result.command}"
             yield from self._limited(result, "tests")
+        if result.unfollowed:
+            yield f"these are the nearest tests: tests {self.option('diff')} looks further"
 
     def document(self, result: CheckResult) -> str | None:
         return result.graph if result.report is None else result.report
