@@ -254,3 +254,14 @@ def test_impact_leaves_out_derived_files_everyday_words_and_a_class_s_users(repo
     assert ([(row.path, row.line) for row in result.mentions], result.totals["everyday"]) == ([("notes.yaml", 1)], 11)
     result = repo.result("impact", "Money.__add__")
     assert ([row.name for row in result.affected], result.totals["class_users"]) == (["Money"], 6)
+
+
+def test_the_type_of_an_assigned_field_breaks_its_readers_and_compiles_little_else(repo):
+    files = {
+        "box.py": "class Box:\n    def __init__(self, size: str):\n        self.width: str = str(size)\n",
+        "make.py": "from box import Box\ndef make() -> Box: ...\n",
+        "use.py": "from make import make\nmake().width.upper()  # problem\n",
+        "other.py": "def unrelated(width): ...\n",
+    }
+    changed(repo, files, ("box.py", "str = str(size)", "int = int(size)"))
+    assert assert_marked(repo).totals["compiled"] == 3

@@ -45,12 +45,25 @@ class Exposure:
             async for path in paced(reader.snapshot.holding(name, family)):
                 document = reader.document(path)
                 offsets = [at for at in document.offsets_of(name) if _is_code(document, at)]
+                offsets = self._reaching(document, name, offsets)
                 if offsets:
                     self.paths.setdefault(path, cause)
                 # Most test files serve no other, and their names are those of many.
                 for offset in offsets if not document.test or self._is_imported(document) else ():
                     for carrier in self._carriers(document, offset, name, is_deep=is_deep):
                         self._add(carrier, cause)
+
+    def _reaching(self, document: Document, name: str, offsets: list[int]) -> list[int]:
+        """Where a file must import what it names, a bare name that it neither imports nor declares is a local's."""
+        if not self._reader.languages[document.language].sealed_builtins:
+            return offsets
+        is_global = any(not one.is_member for one in document.named(name))
+        is_global = is_global or any(one.name == "*" for one in document.facts.imports)
+        is_global = is_global or any(alias.name == name for alias in document.facts.aliases)
+        if is_global or any(document.role_at(offset, name) == "import" for offset in offsets):
+            return offsets
+        in_class = (at for at in offsets if document.enclosing(at).is_type or document.declared_at(at))
+        return sorted({*in_class, *(at for at in offsets if document.data[at - 1 : at] == b".")})
 
     def _is_imported(self, document: Document) -> bool:
         holders = self._reader.snapshot.holding(module_stem(document.path))
@@ -73,6 +86,7 @@ class Exposure:
                 is_deep = not self._gives_the_same(old, new)
             for one in filter(None, (old, new)):
                 yield from ((touched, one) for touched in self._names_of(one, is_deep=is_deep))
+                yield from ((_Touched(name, is_deep=True), one) for name in _reassigned(old, new))
                 if self._may_reshape_owner(one):
                     yield _Touched(_owner_name(one), is_deep=True), one
         for old, new in comparison.base.sources:
@@ -126,8 +140,6 @@ class Exposure:
         is_unnamed = one.kind == "constructor" or self._reader.languages[one.language].is_special(one)
         if not is_unnamed:
             yield _Touched(one.name, is_deep)
-        if is_deep:
-            yield from (_Touched(field.name, is_deep) for field in _assigned_in(one))
         # A class may be built from its fields.
         if one.is_member and (is_unnamed or (one.kind == "field" and not one.is_assigned)):
             yield _Touched(_owner_name(one), is_deep=False)
@@ -147,8 +159,9 @@ class Exposure:
                 return
             if not one.declaration.local or one.is_member:
                 is_parameter = one.is_callable and one.part.offset < offset < _result_start(one)
-                # A constructor's parameters become its fields.
-                yield from self._names_of(one, is_deep=is_deep and (not is_parameter or one.kind == "constructor"))
+                for field in _fields_from(one, offset) if is_parameter else ():
+                    yield _Touched(field.name, is_deep)
+                yield from self._names_of(one, is_deep=is_deep and not is_parameter)
                 return
 
 
@@ -156,6 +169,40 @@ def _assigned_in(one: Entity) -> list[Entity]:
     """The fields that a method declares by assigning to them."""
     members = one.document.members(one.qualifier) if one.is_callable and one.qualifier else []
     return [field for field in members if field.kind == "field" and one.holds(field.part.offset)]
+
+
+def _fields_from(function: Entity, offset: int) -> list[Entity]:
+    """Those that it assigns from a parameter which is written on the line of an offset."""
+    document, parameters = function.document, function.declaration.parameters
+    line = document.line(document.line_of(offset))
+    names = (
+        [
+            name
+            for name in (*parameters.names[parameters.takes_receiver :], *parameters.keyword_only)
+            if name and name in line
+        ]
+        if parameters
+        else []
+    )
+    return [
+        one
+        for one in _assigned_in(function)
+        if any(name in document.text(one.part.start, one.part.end) for name in names)
+    ]
+
+
+def _reassigned(old: Entity | None, new: Entity | None) -> list[str]:
+    """The fields that a method assigns in another way, or from a parameter that is declared in another way."""
+
+    def sources(one: Entity | None) -> set[tuple[str, str]]:
+        if not one or not (fields := _assigned_in(one)):
+            return set()
+        document = one.document
+        head = range(document.line_of(one.part.offset), document.line_of(_result_start(one)) + 1)
+        passed = {(field.name, document.line(n)) for n in head for field in _fields_from(one, document.line_span(n)[0])}
+        return passed | {(field.name, document.text(field.part.start, field.part.end)) for field in fields}
+
+    return sorted({name for name, _ in sources(old) ^ sources(new)})
 
 
 def _result_start(function: Entity) -> int:
