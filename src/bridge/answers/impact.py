@@ -26,7 +26,7 @@ from bridge.query.sketch import Sketch
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.scope import Scope
-from bridge.reading.selectors import Selected, entities_of, select
+from bridge.reading.selectors import Selected, entities_of
 from bridge.routes.requests.removed import removals
 from bridge.routes.requests.table import route_families
 from bridge.routes.reverse import routes_to
@@ -41,7 +41,7 @@ _FEW_CONSTRUCTIONS = 5
 async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
     if not (verb.diff or listed(verb.symbols)):
         raise UsageError("impact needs symbols, or --diff for the uncommitted changes")
-    selected = await select(query.reader, verb.symbols) if listed(verb.symbols) else []
+    selected = await query.selection.select(verb.symbols) if listed(verb.symbols) else []
     direct = await query.dependents.of_changed(entities_of(selected))
     unseen = await query.graph.unseen(entities_of(selected))
     sketch = Sketch()
