@@ -265,3 +265,8 @@ def test_the_type_of_an_assigned_field_breaks_its_readers_and_compiles_little_el
     }
     changed(repo, files, ("box.py", "str = str(size)", "int = int(size)"))
     assert assert_marked(repo).totals["compiled"] == 3
+
+
+def test_a_string_that_spells_a_removed_route_is_a_doubt(repo):
+    files = {"api.py": API.replace("/health", "/admin/health"), "settings.py": "PROBE = '/admin/health'  # doubt\n"}
+    assert_marked(changed(repo, files, ("api.py", "/health", "/alive")))

@@ -1,5 +1,6 @@
 """Routes that came or went, and the requests that a change has left with none."""
 
+import re
 from collections.abc import Iterable
 
 from bridge.checking.comparison import Comparison, Finding, Side
@@ -21,7 +22,8 @@ async def route_changes(comparison: Comparison) -> tuple[list[Finding], list[Sur
     old, new = await _routes(before), await _routes(now)
     removed, added = ({key: one for key, one in a.items() if key not in b} for a, b in ((old, new), (new, old)))
     surface = [*await _surface(before, removed, is_added=False), *await _surface(now, added, is_added=True)]
-    return await _stranded(comparison, removed) if removed else [], surface
+    findings = await _stranded(comparison, removed) if removed else []
+    return [*findings, *await _spelled(comparison, removed, new, findings)], surface
 
 
 async def _may_move_routes(comparison: Comparison) -> bool:
@@ -94,6 +96,28 @@ async def _stranded(comparison: Comparison, removed: _Routes) -> list[Finding]:
         elif other := _looser(delivery, (one for one in traffic.by_file[site.document.path] if one.sent in same)):
             message = f"{pattern} is gone, and {other} now takes this request"
             findings.append(Finding(site.document, site.offset, "request", message, cause, is_sure=False))
+    return findings
+
+
+async def _spelled(comparison: Comparison, removed: _Routes, left: _Routes, known: list[Finding]) -> list[Finding]:
+    """Other strings that end as a removed route did, in its last two parts: a link, a setting, a client's types."""
+    reader, before = comparison.now.reader, comparison.before
+    listed = {one.document.enclosing(one.offset) for one in known}
+    endings = {"/".join(["", *pattern.rstrip("/").split("/")[-2:]]): one for (_, pattern), one in removed.items()}
+    endings = {ending: one for ending, one in endings.items() if "//" not in ending and ending.count("/") == 2}
+    findings: list[Finding] = []
+    async for ending, route in paced(endings.items()):
+        if any(pattern.rstrip("/").endswith(ending) for _, pattern in left):
+            continue
+        served = (await before.requests.routes.handlers_of([route.declared]))[route.declared]
+        cause = served.handler or before.reader.document(route.declared.path).module
+        spelled = re.compile(re.escape(ending.encode()) + rb"/?[\"'`?]")
+        async for document in paced(map(reader.document, reader.snapshot.holding(ending))):
+            for offset in (found.start() for found in spelled.finditer(document.data)):
+                around = document.enclosing(offset)
+                if document.prose_kind(offset) != "comment" and (around.is_file or around not in listed):
+                    message = f"the route {route.pattern.text} is gone"
+                    findings.append(Finding(document, offset, "request", message, cause, is_sure=False))
     return findings
 
 
