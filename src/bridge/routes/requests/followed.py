@@ -24,6 +24,8 @@ _EFFORT_PER_SITE = 400
 _FEW_NAMESAKES = 3
 _MOST_WRAPPERS = 4
 _MOST_ATTEMPTS = 20_000
+_MOST_IN_FULL = 2000
+_BRIEF_EFFORT_PER_SITE = 40
 
 
 class FollowedRequests:
@@ -33,6 +35,8 @@ class FollowedRequests:
         self._destinations = destinations
         self._quick = UrlEvaluator(reader, binder, hierarchy, skips_segments=True)
         self._flow = UrlEvaluator(reader, binder, hierarchy, skips_segments=False)
+        self.is_brief = False
+        """There were too many requests to follow in full."""
 
     def reads(self, path: str) -> bool:
         return self._flow.sources.is_followed(path)
@@ -43,6 +47,9 @@ class FollowedRequests:
             async for path, call, sender in paced(seeds)
             if not self._reader.overdue and (applied := self._applied(path, call.offset))
         ]
+        self.is_brief = len(attempts) > _MOST_IN_FULL
+        if self.is_brief:
+            return await self._in_brief(attempts)
         found: dict[Applied, list[Sent]] = {}
         origins: dict[Applied, Attempt] = {}
         own: dict[Applied, list[Sent]] = defaultdict(list)
@@ -71,6 +78,11 @@ class FollowedRequests:
             found[call] = own[call]
             found |= {site: [] for site, one in origins.items() if one.call is call}
         return [one async for sent in paced(found.values()) for one in distinct(set(sent), self._destinations)]
+
+    async def _in_brief(self, attempts: Sequence[Attempt]) -> list[Sent]:
+        """Each call by itself. Following wrappers too would take minutes."""
+        outcomes = await _evaluated(self._quick, attempts, with_harness=False, effort=_BRIEF_EFFORT_PER_SITE)
+        return [one async for own in paced(outcomes.values()) for one in distinct(set(own.sent), self._destinations)]
 
     def _applied(self, path: str, offset: int) -> Applied | None:
         name = self._flow.sources.named_at(path, offset)
@@ -204,7 +216,9 @@ def _is_whole(sent: Sent) -> bool:
     return len(re.findall(r"/\w", sent.url.path)) > 1 and sent.is_certain
 
 
-async def _evaluated(flow: UrlEvaluator, attempts: Sequence[Attempt], *, with_harness: bool) -> dict[Attempt, Outcome]:
+async def _evaluated(
+    flow: UrlEvaluator, attempts: Sequence[Attempt], *, with_harness: bool, effort: int = _EFFORT_PER_SITE
+) -> dict[Attempt, Outcome]:
     asked = {one: one.ask(flow, with_harness=with_harness) async for one in paced(attempts)}
-    await flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * len(asked))
+    await flow.solver.solve(_EFFORT + effort * len(asked))
     return {one: one.outcome(flow, cells) async for one, cells in paced(asked.items())}

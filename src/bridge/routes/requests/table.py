@@ -27,6 +27,7 @@ from bridge.routes.table import DeclaredRoute, RouteTable, Served
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.syntax.routes.values import components, singular
 
+_BRIEF = "thousands of calls send requests, so those made through wrappers, subclasses or fixtures are not listed"
 _BEFORE_PATH = re.compile(rb"[(\s]*")
 
 
@@ -41,8 +42,9 @@ class Routed(NamedTuple):
 class Traffic:
     """It holds nothing of a reader, so the next one can use it."""
 
-    def __init__(self, sent: list[Sent], deliveries: list[Routed]) -> None:
+    def __init__(self, sent: list[Sent], deliveries: list[Routed], *, is_brief: bool) -> None:
         self.sent = sent
+        self.is_brief = is_brief
         self.by_route: dict[DeclaredRoute, list[Routed]] = defaultdict(list)
         self.by_file: dict[str, list[Routed]] = defaultdict(list)
         for one in deliveries:
@@ -89,17 +91,24 @@ class RequestTable:
 
     async def traffic(self, folder: str = "") -> Traffic:
         """Of the requests that are sent from under a folder, at least."""
+        traffic = await self._worked_out(folder)
+        if traffic.is_brief:
+            self._reader.caveats.note(_BRIEF)
+        return traffic
+
+    async def _worked_out(self, folder: str) -> Traffic:
         kept, caveats = _kept(self._reader.snapshot), self._reader.caveats
         if found := next(filter(None, (own.get(key) for key in ("", folder) for own in (kept, self._traffic))), None):
             return found
         destinations = await self.destinations()
-        sent = await self.sent(destinations, folder) if destinations.every else []
+        followed = FollowedRequests(self._reader, self._binder, self._hierarchy, destinations)
+        sent = await self._sent(followed, destinations, folder) if destinations.every else []
         deliveries = [
             Routed(one, fit.destination, fit.is_sure and not self._may_go_elsewhere(one, fit.destination))
             async for one in paced(sent)
             for fit in fits_of(one, destinations)
         ]
-        found = self._traffic[folder] = Traffic(sent, deliveries)
+        found = self._traffic[folder] = Traffic(sent, deliveries, is_brief=followed.is_brief)
         if self._reader.overdue:
             caveats.timed_out("the time ran out while the URLs of requests were worked out")
         elif all(gap.reason == "too_wide" for gap in caveats.gaps()):
@@ -114,10 +123,9 @@ class RequestTable:
             found += (await self.traffic(folder)).by_route.get(declared, ())
         return found
 
-    async def sent(self, destinations: Destinations, folder: str = "") -> list[Sent]:
+    async def _sent(self, followed: FollowedRequests, destinations: Destinations, folder: str) -> list[Sent]:
         """`destinations` tell a URL that is whole from one that a wrapper's callers complete."""
         reader, snapshot = self._reader, self._reader.snapshot
-        followed = FollowedRequests(reader, self._binder, self._hierarchy, destinations)
         written = WrittenRequests(reader)
         declared = {(one.declared.path, one.declared.endpoint.offset) for one in destinations.every}
         seeds: list[tuple[str, Call, Sender]] = []
