@@ -101,14 +101,13 @@ class RequestTable:
         if found := next(filter(None, (own.get(key) for key in ("", folder) for own in (kept, self._traffic))), None):
             return found
         destinations = await self.destinations()
-        followed = FollowedRequests(self._reader, self._binder, self._hierarchy, destinations)
-        sent = await self._sent(followed, destinations, folder) if destinations.every else []
+        sent, is_brief = await self._sent(destinations, folder) if destinations.every else ([], False)
         deliveries = [
             Routed(one, fit.destination, fit.is_sure and not self._may_go_elsewhere(one, fit.destination))
             async for one in paced(sent)
             for fit in fits_of(one, destinations)
         ]
-        found = self._traffic[folder] = Traffic(sent, deliveries, is_brief=followed.is_brief)
+        found = self._traffic[folder] = Traffic(sent, deliveries, is_brief=is_brief)
         if self._reader.overdue:
             caveats.timed_out("the time ran out while the URLs of requests were worked out")
         elif all(gap.reason == "too_wide" for gap in caveats.gaps()):
@@ -123,9 +122,16 @@ class RequestTable:
             found += (await self.traffic(folder)).by_route.get(declared, ())
         return found
 
-    async def _sent(self, followed: FollowedRequests, destinations: Destinations, folder: str) -> list[Sent]:
+    async def sent(self, destinations: Destinations) -> list[Sent]:
         """`destinations` tell a URL that is whole from one that a wrapper's callers complete."""
+        sent, is_brief = await self._sent(destinations, "")
+        if is_brief:
+            self._reader.caveats.note(_BRIEF)
+        return sent
+
+    async def _sent(self, destinations: Destinations, folder: str) -> tuple[list[Sent], bool]:
         reader, snapshot = self._reader, self._reader.snapshot
+        followed = FollowedRequests(reader, self._binder, self._hierarchy, destinations)
         written = WrittenRequests(reader)
         declared = {(one.declared.path, one.declared.endpoint.offset) for one in destinations.every}
         seeds: list[tuple[str, Call, Sender]] = []
@@ -143,7 +149,7 @@ class RequestTable:
                     seeds += ((path, *one) for one in calls)
                 elif calls and not reader.languages[document.language].models:
                     sent += written.of(document, calls)
-        return [*sent, *await followed.of(seeds)]
+        return [*sent, *await followed.of(seeds)], followed.is_brief
 
     async def handlers(self, deliveries: Sequence[Routed]) -> list[tuple[Routed, Entity, Confidence]]:
         """A class that serves a route is listed with its method for the request, if it has one."""
