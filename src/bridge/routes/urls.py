@@ -27,7 +27,6 @@ _REGEXES = {
     "open": "(?:",
 }
 _NAMED_GROUP = re.compile(r"\(\?P<\w+>")
-_NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
 
 
 class Pattern(NamedTuple):
@@ -35,17 +34,6 @@ class Pattern(NamedTuple):
     regex: str
     looseness: tuple[int, int]
     """How many parts match any number of segments, and how many match one."""
-
-    def fit(self, url: str) -> tuple[int, ...] | None:
-        """None unless it matches. Lower is closer."""
-        if _NESTED_REPEAT.search(self.regex):  # It may take exponential time.
-            return None
-        other = url.removesuffix("/") if url.endswith("/") else f"{url}/"
-        try:
-            tried = [re.fullmatch(self.regex, each) for each in (url, other)]
-        except re.error:  # Not a regular expression of Python's, or put together wrongly.
-            return None
-        return (*self.looseness, not tried[0]) if any(tried) else None
 
 
 def pattern_of(segments: Sequence[Segment], framework: Framework) -> Pattern:

@@ -14,7 +14,7 @@ from bridge.routes.table import DeclaredRoute
 from bridge.routes.urls import Pattern
 
 _LITERAL = re.compile(r"[\w.~-]+")
-_NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
+NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
 _STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77")
 _GLUED = re.compile(r"(?<=[^/])\0$")
 _MOST_GUESSES = 6
@@ -121,7 +121,7 @@ class Destinations:
     def _regex(self, text: str) -> re.Pattern[str] | None:
         if text not in self._regexes:
             try:  # A nested repeat may take exponential time.
-                self._regexes[text] = None if _NESTED_REPEAT.search(text) else re.compile(text)
+                self._regexes[text] = None if NESTED_REPEAT.search(text) else re.compile(text)
             except re.error:
                 self._regexes[text] = None
         return self._regexes[text]

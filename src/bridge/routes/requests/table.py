@@ -17,7 +17,7 @@ from bridge.model.routing import ANY_METHOD
 from bridge.reading.pacing import paced
 from bridge.routes.files import candidates
 from bridge.routes.models import Carriers
-from bridge.routes.requests.fitting import Destination, Destinations
+from bridge.routes.requests.fitting import NESTED_REPEAT, Destination, Destinations
 from bridge.routes.requests.followed import FollowedRequests
 from bridge.routes.requests.senders import Sender, conventions, senders_of, sending_calls
 from bridge.routes.requests.sent import Sent, fits_of
@@ -120,6 +120,9 @@ class RequestTable:
         for declared in sorted(routes, key=lambda one: self._reader.snapshot.is_test(one.path)):
             folder = posixpath.dirname(declared.path) if self._reader.snapshot.is_test(declared.path) else ""
             found += (await self.traffic(folder)).by_route.get(declared, ())
+            for pattern in await self.routes.patterns_of(declared):
+                if NESTED_REPEAT.search(pattern.regex):
+                    self._reader.caveats.note(f"requests to {pattern.text} are not listed: it has a nested repeat")
         return found
 
     async def sent(self, destinations: Destinations) -> list[Sent]:
