@@ -38,6 +38,8 @@ def main():
         with cold(root) as product:
             for commit in commits:
                 git(root, "checkout", "-qf", commit)
+                if (root / "go.mod").exists():
+                    subprocess.run(["go", "mod", "download"], cwd=root, check=True)
                 answer = product.check("--diff", "HEAD^")
                 found = answer["results"][0] | {"gaps": answer["gaps"]}
                 counts = {name: count + bool(found[name]) for name, count in counts.items()}
