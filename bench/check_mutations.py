@@ -21,7 +21,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora import corpus
+from corpora import commit_all, corpus
 from measure import cold, print_table
 
 TARGET = 0.95
@@ -65,7 +65,7 @@ def edited(root, symbol, kind):
 
 def functions(product):
     found = product.ask("find", "*", "--tests", "exclude", "--limit", "0")[1]["results"][0]["symbols"]
-    code = [one for one in found if one["kind"] in ("function", "method") and not one["path"].startswith("dist/")]
+    code = [one for one in found if one["kind"] in ("function", "method")]
     return random.Random(0).sample(code, len(code))
 
 
@@ -185,6 +185,10 @@ def main():
     totals = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as scratch:
         root = shutil.copytree(origin, Path(scratch, "tree"), symlinks=True)
+        # A package from npm carries several builds of its source, which its repository does not.
+        if (root / "dist").is_dir():
+            shutil.rmtree(root / "dist")
+            commit_all(root)
         old_errors = compiler_errors(root, language) if language == "typescript" else set()
         with cold(root) as product:
             if truth:
