@@ -285,7 +285,8 @@ class Members:
         if catch_all and isinstance(owner, Instance) and not name.startswith("__"):
             return flow.invoke(owner, catch_all, (Text(name),), cell, path)
         if {base.written.base for base in hierarchy.foreign_bases(owner.type)} - language.empty_bases:
-            self._solver.watch(self.of(UNKNOWN, name, path), cell)
+            # The base may hold one of our objects, but it has no method of a class that it does not extend.
+            flow.each(self.of(UNKNOWN, name, path), cell, lambda one: None if isinstance(one, Function) else one)
         elif owner.is_open or isinstance(owner, Class):
 
             def mixed(heirs: list[Entity]) -> None:
