@@ -136,6 +136,6 @@ def test_return_types_are_inferred_in_small_trees_and_where_that_is_asked_for(re
     repo.write({"main.py": "class Cart:\n    def total(self): ...\ndef make():\n    return Cart()\nmake().total()\n"})
     assert repo.callers("Cart.total") == {("main.py", 5): "resolved"}
     monkeypatch.setattr("bridge.lsp.adapters.python._MOST_FILES_FOR_INFERENCE", 1)
-    assert repo.write({"more.py": ""}).callers("Cart.total") == {("main.py", 5): "possible"}
+    assert repo.write({"more.py": ""}).callers("Cart.total") == {("main.py", 5): "dispatch"}
     repo.configure('[servers.ty.settings.ty.configuration.analysis]\nreturn-type-inference = "always"\n')
     assert repo.callers("Cart.total") == {("main.py", 5): "resolved"}
