@@ -59,7 +59,11 @@ class FlowSource(EdgeSource):
             calls = (one.application.call for one in arrivals.values if isinstance(one, Arrival))
             sites = (self._site(call) for call in calls if call and not is_model(call.scope.path))
             wanted = (s for s in sites if not inquiry.scope or inquiry.scope.admits_at(s.document, s.offset))
-            edges += [Edge(site.caller, target, "call", "dispatch", site, "flow") for site in wanted]
+            # A call with no name, such as `require("./x")()`, may be known already at another column.
+            bound = (e.site for e in known[target] if e.kind == "call" and e.confidence == "resolved")
+            lines = {site.place[:2] for site in bound if site}
+            new = (site for site in wanted if site.name or site.place[:2] not in lines)
+            edges += [Edge(site.caller, target, "call", "dispatch", site, "flow") for site in new]
         return edges
 
     async def outgoing(
