@@ -133,4 +133,6 @@ def test_an_http_rule_is_a_route_of_the_server(notes):
     (route,) = notes.result("routes", "POST /v1/users/7/notes:add").routes
     assert route.handler == "server.py::Notes.CreateNote"
     assert not notes.result("routes", "POST /v1/users/7/notes:drop").routes
-    assert notes.result("impact", "store").routes == (route,)
+    assert [(row.pattern, row.handler) for row in notes.result("impact", "store").routes] == [
+        (route.pattern, route.handler)
+    ]

@@ -26,6 +26,7 @@ CALLS = {
     "changes": ({"symbols": ["process"]}, "start"),
     "routes": ({}, "0 routes"),
     "diagnostics": ({"paths": ["api.py"]}, "complete"),
+    "check": ({}, "HEAD"),
     "unused": ({}, "unused"),
     "cycles": ({}, "no cycles"),
     "rename": ({"symbol": "process", "new_name": "handle"}, "+def handle("),

@@ -19,6 +19,7 @@ INDEX_CODE = (
     "index.indexer",
     "index.notebooks",
     "index.parsing",
+    "model.analysis",
     "model.expressions",
     "model.facts",
     "model.limits",
