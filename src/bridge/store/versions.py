@@ -25,6 +25,7 @@ INDEX_CODE = (
     "model.limits",
     "model.packing",
     "model.parsed",
+    "model.roots",
     "model.routing",
     "model.source",
     "model.spans",
