@@ -23,8 +23,8 @@ from bridge.model.expressions import Applied, Expression, Member, Variable
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
-_EFFORT = 60_000
-_EFFORT_PER_SYMBOL = 1000
+_EFFORT = 20_000
+_EFFORT_PER_SYMBOL = 1200
 _EFFORT_PER_SITE = 30
 _MOST_UNLIKELY = 25
 _MANY_SITES = 40

@@ -10,6 +10,7 @@ from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
 from bridge.graph.uses import Intermediates
 from bridge.index.document import Entity
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.frameworks import habits_of, may_inject
 from bridge.model.records import weakest
 from bridge.reading.pacing import paced
@@ -24,7 +25,6 @@ class InjectionSource(EdgeSource):
         self._binder = binder
         self._hierarchy = hierarchy
         self._between = between
-        self._in_use: dict[str, bool] = {}
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         edges: list[Edge] = []
@@ -61,15 +61,7 @@ class InjectionSource(EdgeSource):
         return edges
 
     def _is_in_use(self, language: str) -> bool:
-        if language not in self._in_use:
-            snapshot, habits = self._reader.snapshot, habits_of(language)
-            words = () if habits.provider_marks else habits.injection_words
-            paths = (
-                path for word in words for path in snapshot.holding(word) if snapshot.language_of(path) == language
-            )
-            documents = filter(may_inject, map(self._reader.document, paths))
-            self._in_use[language] = any(document.spans_of("provider") for document in documents)
-        return self._in_use[language]
+        return _is_written(self._reader.snapshot, language)
 
     def _may_be_alias(self, site: Occurrence) -> bool:
         return any(map(_is_alias, self._reader.named(site.name, site.document.path)))
@@ -118,6 +110,14 @@ class InjectionSource(EdgeSource):
             if start <= site.offset < end:
                 return await bound_symbols(self._binder, captured(document, "included", start, end))
         return [holder] if (holder := _holder(site)) else []
+
+
+@per_snapshot
+def _is_written(snapshot: Snapshot, language: str) -> bool:
+    habits = habits_of(language)
+    words = () if habits.provider_marks else habits.injection_words
+    paths = (one for word in words for one in snapshot.holding(word) if snapshot.language_of(one) == language)
+    return any(document.spans_of("provider") for document in filter(may_inject, map(snapshot.document, paths)))
 
 
 def _names_provider(use: Edge) -> bool:
