@@ -59,6 +59,7 @@ class Solver:
         self._must_hold: list[Cell] = []
         self._needs: list[Needs[Hashable]] = []
         self._numbers = count()
+        self._least = 0
         self._depth = 0
 
     def cell(self, key: Hashable, fill: Callable[[Cell], object], place: tuple[str, int] | None = None) -> Cell:
@@ -110,10 +111,13 @@ class Solver:
             work()
 
     async def solve(self, effort: int) -> None:
-        self.effort = effort
+        self.effort, self._least = effort, -effort - 2 * _OVERDRAFT
         while True:
             async for _ in paced(self._turns()):
                 pass
+            if self._deliveries or self._starts:
+                self._give_up()
+                return
             if any(needs.waiting for needs in self._needs):
                 await self._ask()
             elif self._searches:
@@ -135,7 +139,7 @@ class Solver:
 
     def _turns(self) -> Iterator[None]:
         deliveries, starts = self._deliveries, self._starts
-        while deliveries or starts:
+        while (deliveries or starts) and self.effort > self._least:
             for _ in range(_STEPS_PER_TURN):
                 self.effort -= 1
                 if deliveries:
@@ -153,6 +157,17 @@ class Solver:
                     self.effort += 1
                     break
             yield
+
+    def _give_up(self) -> None:
+        """Values can multiply among the cells that are there already. Then any cell may lack some."""
+        for waiting in (self._deliveries, self._starts, self._searches, self._must_hold):
+            waiting.clear()
+        for needs in self._needs:
+            needs.waiting.clear()
+        for cell in self._cells.values():
+            cell.values.setdefault(UNKNOWN, None)
+            cell.watchers.clear()
+        self._depth = 0
 
     def _searching(self, depth: int) -> Iterator[None]:
         while self._searches and self._searches[0][0] <= depth:
