@@ -1,6 +1,5 @@
 """Where a module of JavaScript or TypeScript is: by a relative path, a tsconfig's `paths`, or a package of the tree."""
 
-import json
 import os
 import posixpath
 import re
@@ -9,9 +8,8 @@ from typing import Any, cast
 
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.model.lenient_json import loaded
 
-_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_LAST_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[\]}])')
 _SETTINGS = re.compile(r"(?:^|/)(?:package|[tj]sconfig[^/]*)\.json$")
 _BUILT = re.compile(r"\.[cm]?jsx?$")
 
@@ -39,7 +37,7 @@ def installed_packages(snapshot: Snapshot) -> list[str]:
     """The folders of the dependencies that the tree's manifests name, but for packages of the tree itself."""
     folders: dict[str, None] = {}
     for path in (path for path in snapshot.paths if posixpath.basename(path) == "package.json"):
-        settings = _table(_loaded(snapshot.setting_text(path)))
+        settings = _table(loaded(snapshot.setting_text(path)))
         for name in (name for key, names in settings.items() if key.endswith("ependencies") for name in _table(names)):
             places = (
                 os.path.join(snapshot.roots.absolute(up or "."), "node_modules", name)
@@ -74,7 +72,7 @@ def _mappings(snapshot: Snapshot) -> tuple[dict[str, Mappings], Mappings]:
     by_folder: dict[str, Mappings] = {}
     packages: Mappings = []
     for path in filter(_SETTINGS.search, snapshot.paths):
-        folder, settings = posixpath.dirname(path), _table(_loaded(snapshot.setting_text(path)))
+        folder, settings = posixpath.dirname(path), _table(loaded(snapshot.setting_text(path)))
         options = _table(settings.get("compilerOptions"))
         base = posixpath.join(folder, str(options.get("baseUrl", "")))
         own = by_folder.setdefault(folder, [])
@@ -89,13 +87,6 @@ def _mappings(snapshot: Snapshot) -> tuple[dict[str, Mappings], Mappings]:
             found += [(f"{name}/*", "*"), (f"{name}/*", "src/*")]
             packages += [(module, posixpath.join(folder, target)) for module, target in found]
     return by_folder, packages
-
-
-def _loaded(text: str) -> object:
-    try:
-        return json.loads(_LAST_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text)))
-    except (ValueError, RecursionError):  # It maps nothing for the server either.
-        return None
 
 
 def _table(value: object) -> dict[str, Any]:
