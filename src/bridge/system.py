@@ -1,14 +1,25 @@
 """What differs between Linux, macOS and Windows."""
 
+import io
 import os
 import stat
 import sys
+import time
 from collections.abc import Generator
 from contextlib import contextmanager, suppress
 
-HAS_LOCAL_SOCKETS = sys.platform != "win32"
-"""Python has no Unix sockets on Windows, so there each front runs an engine of its own."""
+if sys.platform == "win32":
+    from bridge import windows
 
+TYPE_CHECKING = False  # Every command imports this module, and `typing` is slow to import.
+if TYPE_CHECKING:
+    import subprocess
+    from typing import Any
+
+WINDOWS = sys.platform == "win32"
+
+_RETRY_SECONDS = 0.01
+_REPLACE_RETRIES = 200
 _SOCKET_PATH_BYTES = 107 if sys.platform == "linux" else 103
 
 
@@ -24,7 +35,9 @@ def socket_path(folder: str, name: str) -> str:
 def make_private_folder(folder: str) -> None:
     """Raises PermissionError if the folder is a link or someone else's."""
     os.makedirs(folder, mode=0o700, exist_ok=True)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        windows.make_private(folder)
+    else:
         found = os.lstat(folder)
         if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid():
             raise PermissionError(f"{folder} is not a folder of this user's own")
@@ -37,9 +50,8 @@ def locked(path: str) -> Generator[None]:
     """One holder at a time. The lock goes with its holder, however that ends."""
     with open(path, "ab") as file:
         if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+            while not windows.try_lock(file.fileno()):
+                time.sleep(_RETRY_SECONDS)
         else:
             import fcntl
 
@@ -47,33 +59,91 @@ def locked(path: str) -> Generator[None]:
         yield
 
 
-@contextmanager
-def process_family(pid: int) -> Generator[None]:
-    """Kills a child that leads its own session, and all that it started, on leaving or when we are killed.
+def is_locked(path: str) -> bool:
+    """Whether someone is inside `locked(path)`."""
+    with suppress(FileNotFoundError, PermissionError), open(path, "rb") as file:
+        if sys.platform == "win32":
+            return not windows.try_lock(file.fileno())
+        import fcntl
 
-    Windows has no process groups. There, if we are killed, a server ends only by seeing its input close.
-    """
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def replace_file(draft: "str | os.PathLike[str]", path: "str | os.PathLike[str]") -> None:
+    """Windows refuses while any program has the file open, which a reader or a virus scanner does only briefly."""
+    for _ in range(_REPLACE_RETRIES if WINDOWS else 0):
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(_RETRY_SECONDS)
+    return os.replace(draft, path)
+
+
+def start_detached(command: list[str], **options: "Any") -> "subprocess.Popen[Any]":
+    """Starts a process that outlives us and our terminal, in a folder that is no one's repository."""
     import subprocess
 
+    if sys.platform != "win32":
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, cwd="/", start_new_session=True, **options)
+    # With no console at all, rather than a hidden one, each of its children would open a window.
+    flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    options |= {"stdin": subprocess.DEVNULL, "cwd": os.environ.get("SYSTEMROOT", os.sep)}
+    try:
+        return subprocess.Popen(command, creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB, **options)
+    except PermissionError:
+        # Our caller lets nothing leave its job, so the process will end with the caller.
+        return subprocess.Popen(command, creationflags=flags, **options)
+
+
+def bind_children() -> None:
+    """On Windows, makes all that this process starts end with it, even what is too quick for `process_family`."""
+    if sys.platform == "win32":
+        windows.bind_children()
+
+
+@contextmanager
+def process_family(pid: int) -> Generator[None]:
+    """Kills a child that leads its own session, and all that it started, on leaving or when we are killed."""
     import psutil
 
-    watcher = None
-    if sys.platform != "win32":
-        # The shell reads from a pipe that only we hold, so it wakes however we end.
-        command = ["/bin/sh", "-c", f"exec >/dev/null 2>&1; read _; kill -s KILL -- -{pid}"]
-        watcher = subprocess.Popen(command, stdin=subprocess.PIPE, cwd="/", start_new_session=True)
+    with windows.job_around(pid) if sys.platform == "win32" else _watched_group(pid):
+        try:
+            yield
+        finally:
+            members: list[psutil.Process] = []
+            with suppress(psutil.Error):
+                leader = psutil.Process(pid)
+                members = [leader, *leader.children(recursive=True)] if leader.ppid() == os.getpid() else []
+            for member in members:
+                with suppress(psutil.Error):
+                    member.kill()
+
+
+@contextmanager
+def _watched_group(pid: int) -> Generator[None]:
+    import subprocess
+
+    # The shell reads from a pipe that only we hold, so it wakes however we end.
+    command = ["/bin/sh", "-c", f"exec >/dev/null 2>&1; read _; kill -s KILL -- -{pid}"]
+    watcher = subprocess.Popen(command, stdin=subprocess.PIPE, cwd="/", start_new_session=True)
     try:
         yield
     finally:
-        members: list[psutil.Process] = []
-        with suppress(psutil.Error):
-            leader = psutil.Process(pid)
-            members = [leader, *leader.children(recursive=True)] if leader.ppid() == os.getpid() else []
-        for member in members:
-            with suppress(psutil.Error):
-                member.kill()
-        if watcher:
-            watcher.communicate(b"\n")
+        watcher.communicate(b"\n")
+
+
+def prepare_output(stream: object) -> None:
+    """Any text can then be printed. Windows would give a pipe its old code page, which few readers expect."""
+    if not isinstance(stream, io.TextIOWrapper):
+        return
+    if sys.platform == "win32" and stream.isatty():
+        windows.allow_colour(stream.fileno())
+    elif sys.platform == "win32":
+        stream.reconfigure(encoding=None if os.environ.get("PYTHONIOENCODING") else "utf-8", newline="\n")
+    stream.reconfigure(errors="backslashreplace")
 
 
 def user_folder(kind: str, application: str) -> str:
@@ -97,6 +167,11 @@ def tool_settings_folder() -> str:
 def application_settings_folder() -> str:
     """Where desktop applications keep theirs."""
     return os.path.expanduser("~/Library/Application Support") if sys.platform == "darwin" else tool_settings_folder()
+
+
+def local_application_folder() -> str | None:
+    """Where programs keep what stays on this machine. Only Windows has such a folder."""
+    return (os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local")) if WINDOWS else None
 
 
 def cores() -> int:

@@ -7,6 +7,10 @@ from collections.abc import Iterator
 
 from bridge import system
 
+SOCKET_SUFFIX = ".sock"
+PORT_SUFFIX = ".port"
+"""Of a file that stands in for the socket, and says how to reach the daemon on loopback."""
+
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
@@ -15,11 +19,16 @@ class Address:
 
     def __init__(self, cache: str) -> None:
         self.cache = cache
-        self.install = _digest(os.path.realpath(cache), sys.prefix, _PACKAGE)
+        self.install = _digest(*map(os.path.normcase, (os.path.realpath(cache), sys.prefix, _PACKAGE)))
         """Tells environments apart."""
         # It changes with every upgrade, and with every edit of a checkout.
         edition = _digest(*sorted(_stamps(_PACKAGE)))
-        self.socket = system.socket_path(run_folder(cache), f"{self.install}-{edition}.sock")
+        name = f"{self.install}-{edition}"
+        # Python has no Unix sockets on Windows.
+        if system.WINDOWS or os.environ.get("CODEBRIDGE_TRANSPORT") == "loopback":
+            self.socket = os.path.join(run_folder(cache), name + PORT_SUFFIX)
+        else:
+            self.socket = system.socket_path(run_folder(cache), name + SOCKET_SUFFIX)
 
 
 def run_folder(cache: str) -> str:

@@ -7,7 +7,6 @@ from typing import Any, cast
 
 import msgspec
 
-from bridge import system
 from bridge.daemon import relay, wire
 from bridge.daemon.address import Address, log_file
 from bridge.daemon.cancellation import Cancellation
@@ -56,8 +55,6 @@ class DaemonClient:
         raise NoDaemon(f"it exits as it starts: see {log}")
 
     def _connect(self) -> socket.socket:
-        if not system.HAS_LOCAL_SOCKETS:
-            raise NoDaemon("this platform has no local sockets")
         try:
             if connection := connect(self._address.socket):
                 return connection
@@ -66,6 +63,8 @@ class DaemonClient:
             # A long-lived client may have outlived an upgrade.
             self._address = Address(self._address.cache)
             return start(self._address)
+        except TimeoutError:
+            raise relay.silence(self._address.cache) from None
         except OSError as error:
             raise NoDaemon(str(error)) from error
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bridge import system
-from bridge.daemon.address import Address, log_file, pid_file, run_folder
-from bridge.daemon.sockets import connect
+from bridge.daemon.address import PORT_SUFFIX, SOCKET_SUFFIX, Address, log_file, pid_file, run_folder
+from bridge.daemon.sockets import connect, family
 
 if TYPE_CHECKING:
     import psutil
@@ -21,27 +21,21 @@ _MODULE = "bridge.front.daemon_main"
 _FORMER_MODULE = "bridge.front.resident"
 """What version 0.1.0 runs. Its daemon may outlive an upgrade."""
 _LOG_BYTES = 2 * 1024 * 1024
+_START_SECONDS = 30
 _STOP_SECONDS = 10
+_POLL_SECONDS = 0.01
 
 
 def start(address: Address) -> socket.socket:
-    """A connection to the daemon, which is started unless another client got there first.
-
-    The client binds the socket and hands it over, so it can be connected to at once and no one has to poll.
-    """
+    """A connection to the daemon, which is started unless another client got there first."""
     system.make_private_folder(run_folder(address.cache))
     with system.locked(os.path.join(run_folder(address.cache), "start.lock")):
         if connection := connect(address.socket):
             return connection
         _retire(address)
-        with socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(address.socket)
-            os.chmod(address.socket, 0o600)
-            listener.listen(socket.SOMAXCONN)
-            _spawn(address, listener)
-            if connection := connect(address.socket):
-                return connection
-    raise ConnectionRefusedError(f"cannot connect to {address.socket}")
+        if connection := (_start_on_port if address.socket.endswith(PORT_SUFFIX) else _start_on_socket)(address):
+            return connection
+    raise ConnectionRefusedError(f"cannot connect to {address.socket}: see {log_file(address.cache)}")
 
 
 def stop(cache: str) -> list[int]:
@@ -53,33 +47,49 @@ def stop(cache: str) -> list[int]:
             stopped.append(process.pid)
         with suppress(FileNotFoundError):
             _remove_if_dead(os.fsdecode(record.read_bytes()))
-        record.unlink(missing_ok=True)
+        _discard(record)
     return stopped
+
+
+def _start_on_socket(address: Address) -> socket.socket | None:
+    """The client binds the socket and hands it over, so it can be connected to at once and no one has to poll."""
+    with socket.socket(family(address.socket)) as listener:
+        listener.bind(address.socket)
+        os.chmod(address.socket, 0o600)
+        listener.listen(socket.SOMAXCONN)
+        process = _spawn(address, str(listener.fileno()), [listener.fileno()])
+        Path(pid_file(address.cache, process.pid)).write_bytes(os.fsencode(address.socket))
+        return connect(address.socket)
+
+
+def _start_on_port(address: Address) -> socket.socket | None:
+    """The daemon announces itself. On Windows the process that we start may be only a launcher, with another pid."""
+    process = _spawn(address, address.socket, [])
+    deadline = time.monotonic() + _START_SECONDS
+    while not (connection := connect(address.socket)) and process.poll() is None and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+    return connection
 
 
 def _retire(address: Address) -> None:
     """Removes this install's other sockets. A daemon that has lost its socket finishes its work and exits."""
-    for path in Path(address.socket).parent.glob(f"{address.install}-*.sock"):
-        path.unlink(missing_ok=True)
+    ours = Path(address.socket)
+    for path in ours.parent.glob(f"{address.install}-*{ours.suffix}"):
+        _discard(path)
 
 
-def _spawn(address: Address, listener: socket.socket) -> None:
+def _spawn(address: Address, where: str, descriptors: list[int]) -> "subprocess.Popen[bytes]":
     log = Path(log_file(address.cache))
     log.parent.mkdir(exist_ok=True)
     if log.exists() and log.stat().st_size > _LOG_BYTES:
-        log.replace(log.with_suffix(".old.log"))
+        # Windows cannot move a log that an older daemon still writes.
+        with suppress(PermissionError):
+            log.replace(log.with_suffix(".old.log"))
     with log.open("ab") as output:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", _MODULE, address.cache, str(listener.fileno())],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            cwd=os.sep,
-            pass_fds=[listener.fileno()],
-            start_new_session=True,
-        )
+        command = [sys.executable, "-P", "-m", _MODULE, address.cache, where]
+        process = system.start_detached(command, stdout=output, stderr=output, pass_fds=descriptors)
     threading.Thread(target=process.wait, name="codebridge reaper", daemon=True).start()
-    Path(pid_file(address.cache, process.pid)).write_bytes(os.fsencode(address.socket))
+    return process
 
 
 def _daemon_process(pid: int, cache: str) -> "psutil.Process | None":
@@ -98,20 +108,47 @@ def _end(process: "psutil.Process") -> None:
     import psutil
 
     with suppress(psutil.NoSuchProcess):
+        # On Windows it is ended outright, and its files stay in use until its children and its launcher have gone too.
+        others = [*process.children(recursive=True), *_launcher(process)] if system.WINDOWS else []
         for send_signal in (process.terminate, process.kill):
             send_signal()
-            deadline = time.monotonic() + _STOP_SECONDS
-            while time.monotonic() < deadline:
-                # `wait` would wait for ever on an orphan in a container that reaps none.
-                if process.status() == psutil.STATUS_ZOMBIE:
-                    return
-                time.sleep(0.01)
+            if _wait_for([process, *others]):
+                return
+
+
+def _launcher(process: "psutil.Process") -> "list[psutil.Process]":
+    import psutil
+
+    with suppress(psutil.Error):
+        if (parent := process.parent()) and _MODULE in parent.cmdline():
+            return [parent]
+    return []
+
+
+def _wait_for(processes: "list[psutil.Process]") -> bool:
+    import psutil
+
+    deadline = time.monotonic() + _STOP_SECONDS
+    for process in processes:
+        with suppress(psutil.Error):
+            # `wait` would wait for ever on an orphan in a container that reaps none.
+            while process.status() != psutil.STATUS_ZOMBIE and process.is_running():
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(_POLL_SECONDS)
+    return True
 
 
 def _remove_if_dead(socket_path: str) -> None:
-    if not socket_path.endswith(".sock"):
+    if not socket_path.endswith((SOCKET_SUFFIX, PORT_SUFFIX)):
         return
     if connection := connect(socket_path):
         connection.close()
     else:
-        os.unlink(socket_path)
+        _discard(Path(socket_path))
+
+
+def _discard(path: Path) -> None:
+    """Windows cannot remove a file that someone is reading. One that is left misleads no client."""
+    with suppress(FileNotFoundError, PermissionError):
+        path.unlink()

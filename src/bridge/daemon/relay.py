@@ -9,7 +9,7 @@ import marshal
 import os
 from contextlib import closing, suppress
 
-from bridge import system
+from bridge.daemon import sockets
 from bridge.daemon.address import Address, log_file
 from bridge.model import folders
 from bridge.model.errors import BridgeError
@@ -29,14 +29,14 @@ def relay(arguments: list[str], timeout: float) -> Output | None:
     """None if no daemon took the command, which the caller must then run itself."""
     cache = folders.cache_folder()
     path = Address(cache).socket
-    if not system.HAS_LOCAL_SOCKETS or not os.path.exists(path):
+    if not os.path.exists(path):
         return None
     received = bytearray()
     try:
-        system.make_private_folder(os.path.dirname(path))
-        with closing(_socket.socket(_socket.AF_UNIX)) as connection:
+        with closing(_socket.socket(sockets.family(path))) as connection:
             connection.settimeout(timeout + GRACE_SECONDS)
-            connection.connect(path)
+            if not sockets.reach(connection, path):
+                return None
             connection.sendall(_encode(_COMMAND, (arguments, _context())))
             while part := connection.recv(1 << 16):
                 received += part

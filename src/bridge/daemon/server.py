@@ -1,5 +1,6 @@
 """Serves an engine on a socket, one request to a connection, until it is idle or no longer wanted."""
 
+import hmac
 import logging
 import os
 import signal
@@ -11,12 +12,14 @@ from typing import Any
 
 import anyio
 import msgspec
-from anyio.abc import SocketListener, SocketStream
+from anyio.abc import SocketListener, SocketStream, TaskGroup
 from anyio.streams.buffered import BufferedByteReceiveStream
 
+from bridge import system
 from bridge.daemon import relay, wire
 from bridge.daemon.address import pid_file
 from bridge.daemon.faults import reported
+from bridge.daemon.loopback import PortFile
 from bridge.daemon.memory import Collector
 from bridge.model import limits
 from bridge.model.errors import BridgeError, UsageError
@@ -36,13 +39,21 @@ log = logging.getLogger(__name__)
 
 class DaemonServer:
     def __init__(
-        self, answer: Answerer, run_command: CommandRunner, cache: str, listener: socket.socket, idle_seconds: float
+        self,
+        answer: Answerer,
+        run_command: CommandRunner,
+        cache: str,
+        listener: socket.socket,
+        idle_seconds: float,
+        port: PortFile | None = None,
     ) -> None:
+        """With `port`, the listener is on loopback, and only a client that has read that file is served."""
         self._answer = answer
         self._run_command = run_command
         self._cache = cache
         self._listener = listener
-        self._path: str = listener.getsockname()
+        self._port = port
+        self._path: str = port.path if port else listener.getsockname()
         self._identity = _identity(self._path)
         self._idle_seconds = idle_seconds
         self._clients = 0
@@ -50,15 +61,32 @@ class DaemonServer:
 
     async def run(self) -> None:
         async with await SocketListener.from_socket(self._listener) as listener, anyio.create_task_group() as tasks:
-            tasks.start_soon(listener.serve, self._serve)
-            tasks.start_soon(_cancel_on_signal, tasks.cancel_scope)
+            tasks.start_soon(self._accept, listener, tasks)
+            if not system.WINDOWS:
+                tasks.start_soon(_cancel_on_signal, tasks.cancel_scope)
             try:
                 await self._until_unwanted()
             finally:
                 # While we still listen no client replaces the socket, so this cannot remove a successor's.
                 if self._reachable():
-                    os.unlink(self._path)
+                    with suppress(PermissionError):  # Windows refuses while a client reads the file.
+                        os.unlink(self._path)
             tasks.cancel_scope.cancel()
+
+    async def _accept(self, listener: SocketListener, tasks: TaskGroup) -> None:
+        while True:
+            try:
+                tasks.start_soon(self._admit, await listener.accept())
+            except OSError as error:
+                # On Windows, a client that gave up while it was waiting is enough.
+                log.warning("a connection was lost: %s", error)
+                await anyio.sleep(_PROGRESS_SECONDS)
+
+    async def _admit(self, stream: SocketStream) -> None:
+        async with stream:
+            with suppress(*_HUNG_UP):
+                if self._port is None or await _greeted(stream, self._port):
+                    await self._serve(stream)
 
     def _reachable(self) -> bool:
         return self._identity is not None and _identity(self._path) == self._identity
@@ -80,11 +108,9 @@ class DaemonServer:
     async def _serve(self, stream: SocketStream) -> None:
         self._clients += 1
         try:
-            async with stream:
-                with suppress(*_HUNG_UP):
-                    await _send(stream, wire.Accepted())
-                    if last := await self._outcome(stream):
-                        await stream.send(last)
+            await _send(stream, wire.Accepted())
+            if last := await self._outcome(stream):
+                await stream.send(last)
         finally:
             self._clients -= 1
             self._last_active = time.monotonic()
@@ -121,6 +147,15 @@ class DaemonServer:
         except BridgeError as error:
             frame = wire.Failed(str(error).encode(errors="backslashreplace").decode(), isinstance(error, UsageError))
         return wire.encode_frame(frame)
+
+
+async def _greeted(stream: SocketStream, port: PortFile) -> bool:
+    """A stranger is told nothing, and does not keep the daemon awake."""
+    with anyio.fail_after(_REQUEST_SECONDS):
+        said = await BufferedByteReceiveStream(stream).receive_exactly(len(port.client_secret))
+    if known := hmac.compare_digest(said, port.client_secret):
+        await stream.send(port.daemon_secret)
+    return known
 
 
 async def _attend(stream: SocketStream, latest: list[Progress], query: anyio.CancelScope) -> None:

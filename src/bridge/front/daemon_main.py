@@ -1,5 +1,6 @@
-"""The daemon's process: `python -m bridge.front.daemon_main CACHE_FOLDER LISTENING_DESCRIPTOR`.
+"""The daemon's process: `python -m bridge.front.daemon_main CACHE_FOLDER WHERE`.
 
+WHERE is the descriptor of a listening socket, or the path of the port file that the daemon is to write.
 It joins the engine to the socket server, and to the command line for the commands that are relayed to it.
 """
 
@@ -8,14 +9,18 @@ import logging
 import os
 import socket
 import sys
-from pathlib import Path
+from contextlib import ExitStack, suppress
+
+from bridge import system
+from bridge.daemon import loopback
+from bridge.daemon.address import pid_file
 
 _IDLE_SECONDS = 30 * 60
 _SWITCH_SECONDS = 0.0005
 """While a worker thread computes, the event loop waits this long after each system call, and it makes thousands."""
 
 
-async def _serve(cache: str, listener: socket.socket) -> None:
+async def _serve(cache: str, listener: socket.socket, port: loopback.PortFile | None) -> None:
     from bridge.daemon.server import DaemonServer
     from bridge.engine.engine import Engine
     from bridge.front.cli import relayed
@@ -25,29 +30,41 @@ async def _serve(cache: str, listener: socket.socket) -> None:
     gc.set_threshold(50_000, 20, 20)
     idle_seconds = float(os.environ.get("CODEBRIDGE_IDLE_SECONDS") or _IDLE_SECONDS)
     async with Engine(cache, shared=True) as engine:
-        await DaemonServer(engine.answer, relayed.run, cache, listener, idle_seconds).run()
+        await DaemonServer(engine.answer, relayed.run, cache, listener, idle_seconds, port).run()
 
 
-def main(cache: str, descriptor: int) -> None:
-    # Imported here because a spawned worker process imports this module again.
-    import anyio
+def _inherited(descriptor: int) -> socket.socket:
+    listener = socket.socket(fileno=descriptor)
+    # A child that kept the socket open would make a killed daemon look alive.
+    listener.set_inheritable(False)
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=listener.close)
+    return listener
 
-    from bridge.daemon.address import pid_file
 
+def main(cache: str, where: str) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     log = logging.getLogger("bridge")
     log.setLevel(logging.INFO)
     log.info("daemon %d starts", os.getpid())
     sys.setswitchinterval(_SWITCH_SECONDS)
-    listener = socket.socket(fileno=descriptor)
-    # A child that kept the socket open would make a killed daemon look alive.
-    listener.set_inheritable(False)
-    os.register_at_fork(after_in_child=listener.close)
-    try:
-        anyio.run(_serve, cache, listener)
-    finally:
-        Path(pid_file(cache, os.getpid())).unlink(missing_ok=True)
+    system.bind_children()
+    with ExitStack() as stack:
+        stack.callback(_forget, cache)
+        if where.isdecimal():
+            listener, port = _inherited(int(where)), None
+        else:
+            listener, port = stack.enter_context(loopback.listening(cache, where))
+        # Imported only now, since the first client is waiting to see the port.
+        import anyio
+
+        anyio.run(_serve, cache, listener, port)
+
+
+def _forget(cache: str) -> None:
+    with suppress(FileNotFoundError, PermissionError):
+        os.unlink(pid_file(cache, os.getpid()))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], sys.argv[2])

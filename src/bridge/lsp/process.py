@@ -13,6 +13,7 @@ import filelock
 import psutil
 from anyio.abc import Process
 
+from bridge import executables
 from bridge.lsp.launch import Launch
 from bridge.lsp.plan import Plan
 from bridge.system import process_family
@@ -45,7 +46,7 @@ def _claim(stem: str, stack: ExitStack, slot: int = 0) -> str:
 
 @asynccontextmanager
 async def server_process(launch: Launch, program: str, plan: Plan, scratch: str) -> AsyncGenerator[Process]:
-    environment = launch.environment(program, plan.env)
+    environment = launch.environment(program, plan.env) | executables.NO_WORKING_FOLDER
     arguments = [argument.replace("{scratch}", scratch) for argument in launch.server.command[1:]]
     for folder in plan.discarded:
         shutil.rmtree(folder, ignore_errors=True)
@@ -55,7 +56,7 @@ async def server_process(launch: Launch, program: str, plan: Plan, scratch: str)
         Path(file).write_bytes(os.fsencode(text))
         if text.startswith("#!"):
             os.chmod(file, 0o700)
-    command = [program, *arguments, *plan.arguments]
+    command = executables.command([program, *arguments, *plan.arguments], environment["PATH"])
     process = await anyio.open_process(command, env=environment, cwd=scratch, start_new_session=True)
     try:
         with process_family(process.pid):

@@ -1,10 +1,10 @@
 """The command line. A command imports only what it uses."""
 
-import io
 import os
 import sys
 from contextlib import suppress
 
+from bridge import system
 from bridge.daemon.relay import Output, relay
 from bridge.front.cli.commands import TOOLS
 from bridge.front.cli.exits import Exit
@@ -23,8 +23,7 @@ def main(arguments: list[str] | None = None) -> int:
         print("codebridge: standard output is closed; to drop the answer, send it to /dev/null", file=sys.stderr)
         return Exit.BAD_INPUT
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+        system.prepare_output(stream)
     try:
         code = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()

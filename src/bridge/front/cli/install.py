@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from bridge import system
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.wiring import FileStep, add_shared_arguments, carry_out, named_clients, project_folder
 from bridge.front.install import changes
@@ -34,8 +33,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     root = project_folder(arguments)
     chosen_tools(arguments.tools)
-    if arguments.hooks and not system.HAS_LOCAL_SOCKETS:
-        raise UsageError("hooks need the daemon, which does not run on this platform: install without --hooks")
     failed = False
     for name, client in (named_clients(arguments) or _detected(root, arguments.scope)).items():
         for step in _steps(name, client, root, arguments):

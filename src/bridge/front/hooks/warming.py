@@ -1,9 +1,10 @@
 """Builds a repository's index and starts its main servers, in a process that the client does not wait for."""
 
-import os
 import subprocess
 import sys
 import time
+
+from bridge import system
 
 _SECONDS = 600
 _LEAST_SHARE = 0.1
@@ -13,14 +14,8 @@ _FILES_LOOKED_AT = 300
 
 def start_warming(root: str) -> None:
     # A client waits until the hook's pipes are closed, so the child gets none of them.
-    subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, root],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd=os.sep,
-        start_new_session=True,
-    )
+    command = [sys.executable, "-P", "-m", __name__, root]
+    system.start_detached(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def _warm(root: str) -> None:

@@ -1,0 +1,104 @@
+"""The calls into Windows that `system.py` needs. No other system imports this."""
+
+# ruff: noqa: E402
+import sys
+
+# A type checker reads no further on another system.
+assert sys.platform == "win32"
+
+import msvcrt
+import os
+import stat
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
+
+import pywintypes
+import win32api
+import win32security as security
+
+_LOCKED_BYTE = 2**30
+"""No other process can read a locked byte, so it lies far past the end."""
+_ALL_ACCESS = 0x1F01FF
+_TERMINATE_AND_SET_QUOTA = 0x0101
+_ESCAPE_SEQUENCES = 0x4
+_OWNER_RIGHTS, _SYSTEM, _ADMINISTRATORS = "S-1-3-4", "S-1-5-18", "S-1-5-32-544"
+
+
+def try_lock(descriptor: int) -> bool:
+    os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
+    try:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+    except PermissionError:
+        return False
+    finally:
+        os.lseek(descriptor, 0, os.SEEK_SET)
+    return True
+
+
+def make_private(folder: str) -> None:
+    """Leaves access to this user, and to the system and its administrators, who can take it anyway."""
+    try:
+        token = security.OpenProcessToken(win32api.GetCurrentProcess(), security.TOKEN_QUERY)
+        user = security.GetTokenInformation(token, security.TokenUser)[0]
+        trusted = [user, *map(security.ConvertStringSidToSid, (_SYSTEM, _ADMINISTRATORS))]
+        asked = security.OWNER_SECURITY_INFORMATION | security.DACL_SECURITY_INFORMATION
+        found = security.GetNamedSecurityInfo(folder, security.SE_FILE_OBJECT, asked)
+        is_link = os.lstat(folder).st_reparse_tag in (stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT)
+        if is_link or found.GetSecurityDescriptorOwner() not in trusted:
+            raise PermissionError(f"{folder} is not a folder of this user's own")
+        rules = found.GetSecurityDescriptorDacl()
+        harmless = [*trusted, security.ConvertStringSidToSid(_OWNER_RIGHTS)]
+        if rules is not None and all(rules.GetAce(place)[-1] in harmless for place in range(rules.GetAceCount())):
+            return
+        rules = security.ACL()
+        inherited = security.OBJECT_INHERIT_ACE | security.CONTAINER_INHERIT_ACE
+        for account in trusted:
+            rules.AddAccessAllowedAceEx(security.ACL_REVISION, inherited, _ALL_ACCESS, account)
+        changed = security.DACL_SECURITY_INFORMATION | security.PROTECTED_DACL_SECURITY_INFORMATION
+        security.SetNamedSecurityInfo(folder, security.SE_FILE_OBJECT, changed, None, None, rules, None)
+    except pywintypes.error as error:
+        raise PermissionError(f"{folder} cannot be made private: {error.strerror}") from error
+
+
+@contextmanager
+def job_around(pid: int) -> Generator[None]:
+    """Windows kills the process and all that it goes on to start when the block is left, or when we end."""
+    job = _job_with(pid)
+    try:
+        yield
+    finally:
+        job.Close()
+
+
+def bind_children() -> None:
+    """The handle is never closed, so the job lasts exactly as long as this process."""
+    _job_with(os.getpid()).Detach()
+
+
+def _job_with(pid: int):
+    import win32job
+
+    job = win32job.CreateJobObject(None, "")
+    limits = win32job.QueryInformationJobObject(job, win32job.JobObjectExtendedLimitInformation)
+    limits["BasicLimitInformation"]["LimitFlags"] = win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+    win32job.SetInformationJobObject(job, win32job.JobObjectExtendedLimitInformation, limits)
+    # A quick program may have ended already.
+    with suppress(pywintypes.error):
+        win32job.AssignProcessToJobObject(job, win32api.OpenProcess(_TERMINATE_AND_SET_QUOTA, False, pid))
+    return job
+
+
+def allow_colour(descriptor: int) -> None:
+    """The classic console prints escape sequences as text until it is told otherwise."""
+    import ctypes
+
+    handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_ulong()
+    if ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)):
+        ctypes.windll.kernel32.SetConsoleMode(handle, mode.value | _ESCAPE_SEQUENCES)
+
+
+def short_path(path: str) -> str:
+    """Its old name of eight and three letters. On a drive that keeps none, the path itself."""
+    with suppress(pywintypes.error):
+        return win32api.GetShortPathName(path)
+    return path
