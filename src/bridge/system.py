@@ -147,11 +147,12 @@ def prepare_output(stream: object) -> None:
 
 
 def user_folder(kind: str, application: str) -> str:
-    """The platform's `cache` or `config` folder for an application."""
+    """The platform's `cache`, `config` or `data` folder for an application."""
     if sys.platform == "linux":
         # Importing platformdirs takes longer than a whole warm command.
         base = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
-        return os.path.join(base if os.path.isabs(base) else os.path.expanduser(f"~/.{kind}"), application)
+        usual = "~/.local/share" if kind == "data" else f"~/.{kind}"
+        return os.path.join(base if os.path.isabs(base) else os.path.expanduser(usual), application)
     import platformdirs
 
     return getattr(platformdirs, f"user_{kind}_dir")(application, appauthor=False)

@@ -171,9 +171,18 @@ def test_installing_again_keeps_what_the_user_added_to_the_entry(tmp_path):
     path = saved(tmp_path / "shop/.mcp.json", '{"mcpServers": {"codebridge": {"command": "old", "env": {"A": "1"}}}}')
     main(["install", "claude", "--tools", "all"])
     entry = loaded(path)["mcpServers"]["codebridge"]
-    assert (entry["env"], entry["args"][-2:]) == ({"A": "1"}, ["--tools", "all"])
+    assert entry["env"] == {"A": "1", "XDG_DATA_HOME": str(tmp_path / "data")}
+    assert entry["args"][-2:] == ["--tools", "all"]
     main(["uninstall"])
     assert loaded(path) == {"mcpServers": {}}
+
+
+def test_the_xdg_folders_are_passed_on_unless_they_are_relative(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "caches"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", "settings")
+    main(["install", "claude"])
+    passed_on = loaded(tmp_path / "shop/.mcp.json")["mcpServers"]["codebridge"]["env"]
+    assert passed_on == {"XDG_CACHE_HOME": str(tmp_path / "caches"), "XDG_DATA_HOME": str(tmp_path / "data")}
 
 
 def test_with_no_name_only_the_clients_that_are_present(tmp_path, capsys):

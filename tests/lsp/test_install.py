@@ -56,6 +56,7 @@ def machine(tmp_path, environment, monkeypatch, capsys):
     (tmp_path / "site").mkdir()
     for name, value in {"CODEBRIDGE_DATA": tmp_path / "data", "PATH": tmp_path / "tools", "no_proxy": "*"}.items():
         monkeypatch.setenv(name, str(value))
+    monkeypatch.setenv("CODEBRIDGE_ONLY_PATH", "1")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")) as site:
         threading.Thread(target=site.serve_forever, args=(0.01,)).start()
         yield Machine(tmp_path, f"http://127.0.0.1:{site.server_port}", capsys)

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 import anyio
 
 from bridge import config
-from bridge.lsp import provision
+from bridge.lsp import provision, toolchains
 from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
+from bridge.model import environment
 from bridge.model.errors import BridgeError, UsageError
 from bridge.model.folders import cache_folder, config_path
 from bridge.model.roots import Roots
@@ -49,7 +50,9 @@ class Inventory:
         return [self._row(server, languages) for server, languages in wanted.items()]
 
     def install(self, server: str, report: Callable[[str], None]) -> None:
-        provision.install(server, self._config.servers[server], report, self._channels)
+        search_path = toolchains.with_homes(environment.search_path(), toolchains.every_toolchain(), ())
+        with environment.acting_for({**environment.variables(), "PATH": search_path}):
+            provision.install(server, self._config.servers[server], report, self._channels)
         if (row := self._row(server, [])).state == "missing":
             raise BridgeError(f"{server} was installed, but still cannot be used: {row.problem}")
 
@@ -78,7 +81,7 @@ class Inventory:
             return ServerRow(languages, "", "none")
         # With named languages this may run from the home folder, which is no repository to be wary of.
         folders = (folder for folder in map(os.path.realpath, self._folders) if not _holds_home(folder))
-        launch = Launch.of(server, Roots(tuple(folders)), self._config, os.environ.get("PATH", os.defpath))
+        launch = Launch.of(server, Roots(tuple(folders)), self._config, environment.search_path())
         untried = launch.server.untried
         try:
             return ServerRow(languages, server, "installed", anyio.run(launch.working_program), untried=untried)

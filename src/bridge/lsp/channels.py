@@ -16,6 +16,8 @@ import anyio
 
 from bridge.config import Install
 from bridge.lsp import archives, probing
+from bridge.lsp.programs import program_on
+from bridge.model import environment
 from bridge.system import process_family
 
 
@@ -39,7 +41,7 @@ class Delivery:
             subprocess.Popen(
                 command,
                 cwd=self.folder if os.path.isdir(self.folder) else os.path.dirname(self.folder),
-                env={**os.environ, "GOBIN": os.path.join(self.folder, "bin")},
+                env={**environment.variables(), "GOBIN": os.path.join(self.folder, "bin")},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -60,7 +62,7 @@ class Delivery:
 
 
 def _client(*names: str) -> str:
-    if found := next(filter(None, map(shutil.which, names)), None):
+    if found := next(filter(None, (program_on(environment.search_path(), name) for name in names)), None):
         return found
     raise ChannelError(f"{' or '.join(names)} is not on PATH")
 
@@ -92,7 +94,7 @@ def _archive(job: Delivery) -> None:
         raise ChannelError(f"there is no release archive for {archives.this_platform()}")
     if probe := job.recipe.archive_needs:
         tool = _client(probe.command[0])
-        if problem := anyio.run(probing.objection, probe, tool, os.environ, os.path.dirname(job.folder)):
+        if problem := anyio.run(probing.objection, probe, tool, environment.variables(), os.path.dirname(job.folder)):
             raise ChannelError(f"the release archive runs on {tool}, which {problem}")
     os.makedirs(job.folder)
     try:

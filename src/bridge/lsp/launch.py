@@ -7,12 +7,13 @@ from fnmatch import translate
 from functools import cached_property
 
 from bridge.config import Config, LanguageTable, Server
-from bridge.lsp import disk, probing
+from bridge.lsp import disk, probing, toolchains
 from bridge.lsp.faults import Fault
-from bridge.lsp.programs import candidates, installed_env, safe_search_path
+from bridge.lsp.programs import candidates, installed_env
+from bridge.model import environment
 from bridge.model.roots import Roots
 
-# These describe the shell that happened to start the daemon, not the project.
+# These describe whatever the client's shell was last used for, not this project.
 _NOT_INHERITED = frozenset(
     {"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "TY_CONFIG_FILE", "TY_UV", "GOFLAGS", "GOWORK"}
 )
@@ -30,8 +31,13 @@ class Launch:
     trusted: bool
     program: tuple[str, disk.Stamp] | None
     """The first of `programs`, and its state on disk."""
+    facts: dict[str, str]
+    """The tools and variables that can change its answers. Clients that differ in anything else share it."""
     programs: tuple[str, ...] = field(compare=False)
     search_path: str = field(compare=False)
+    """The client's PATH, and then the usual homes of the server's toolchain."""
+    variables: dict[str, str] = field(compare=False, repr=False)
+    """All of the client's."""
 
     @classmethod
     def of(cls, name: str, roots: Roots, config: Config, search_path: str) -> "Launch":
@@ -40,10 +46,20 @@ class Launch:
         families = {config.family_of(key) for key in languages}
         relatives = tuple(language for key, language in config.languages.items() if config.family_of(key) in families)
         untrusted = [folder for folder in roots.folders if not config.trusts(folder)]
-        search_path = safe_search_path(search_path, untrusted)
+        variables = {**environment.variables(), "PATH": search_path}
+        needed = toolchains.toolchains_of(languages)
+        search_path = toolchains.with_homes(search_path, needed, untrusted)
         programs = candidates(name, server, search_path, untrusted)
-        program = (programs[0], disk.stamp(programs[0])) if programs else None
-        return cls(name, server, roots, languages, relatives, not untrusted, program, programs, search_path)
+        program = (os.path.realpath(programs[0]), disk.stamp(programs[0])) if programs else None
+        facts, trusted = toolchains.deciding_facts(search_path, needed), not untrusted
+        return cls(name, server, roots, languages, relatives, trusted, program, facts, programs, search_path, variables)
+
+    def supersedes(self, older: "Launch") -> bool:
+        """Whether the clients that asked for the older one would now be given this, as after a change of settings."""
+        names = ["CODEBRIDGE_SERVERS"]
+        if (self.server, self.languages, self.trusted) == (older.server, older.languages, older.trusted):
+            names += ["CODEBRIDGE_DATA", "PATH", toolchains.ONLY_PATH, *self.facts]
+        return all(self.variables.get(name) == older.variables.get(name) for name in names)
 
     @property
     def language(self) -> str:
@@ -70,8 +86,9 @@ class Launch:
         return Fault("server_missing", f"{self.name} {why}", install if self.server.install else by_hand)
 
     def environment(self, program: str, planned: dict[str, str] | None = None) -> dict[str, str]:
-        inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
-        ours = {"PATH": self.search_path, **installed_env(self.name, self.server, program), **(planned or {})}
+        inherited = {name: value for name, value in self.variables.items() if name not in _NOT_INHERITED}
+        with environment.acting_for(self.variables):
+            ours = {"PATH": self.search_path, **installed_env(self.name, self.server, program), **(planned or {})}
         return inherited | ours | self.server.env
 
     async def working_program(self) -> str:

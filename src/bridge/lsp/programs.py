@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from glob import escape, glob
 
 from bridge.config import Server
+from bridge.model import environment
 from bridge.model.folders import data_folder
 
 FINISHED = ".installed"
@@ -19,7 +20,7 @@ def install_folder(name: str, server: Server) -> str | None:
 
 def candidates(name: str, server: Server, search_path: str, untrusted: Sequence[str]) -> tuple[str, ...]:
     """Best first: the one that we installed, one that came with our own package, then those on PATH."""
-    program = os.path.expanduser(server.command[0])
+    program = environment.expand_home(server.command[0])
     if os.path.dirname(program):
         return (program,) if os.path.isabs(program) and shutil.which(program) else ()
     ours = [*_installed_folders(name, server), sysconfig.get_path("scripts")]
@@ -28,6 +29,10 @@ def candidates(name: str, server: Server, search_path: str, untrusted: Sequence[
         if (path := _program_in(folder, program)) and not lies_in(path, untrusted):
             found.append(path)
     return tuple(dict.fromkeys(found))
+
+
+def program_on(search_path: str, program: str) -> str | None:
+    return next(filter(None, (_program_in(folder, program) for folder in search_path.split(os.pathsep))), None)
 
 
 def installed_env(name: str, server: Server, program: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Owns every server: one for each name and set of roots, stopped when idle or when memory runs short."""
+"""Owns every server: one for each name, set of roots and toolchain, stopped when idle or when memory runs short."""
 
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _SWEEP_SECONDS = 5.0
 _RETIRED_SECONDS = 600.0
+_MOST_ALIKE = 3
+"""How many servers of one name the same roots may have, for clients whose toolchains differ."""
 
 
 class Supervisor(anyio.AsyncContextManagerMixin):
@@ -30,7 +32,7 @@ class Supervisor(anyio.AsyncContextManagerMixin):
 
     def __init__(self, cache_folder: str) -> None:
         self._cache_folder = cache_folder
-        self._services: dict[tuple[Roots, str], Service] = {}
+        self._services: list[Service] = []
         self._retired: list[Service] = []
         """Idle, or replaced by a change of configuration. A query that is under way may still use them."""
         self._resources = Resources()
@@ -81,9 +83,9 @@ class Supervisor(anyio.AsyncContextManagerMixin):
 
     def statuses(self, roots: Roots) -> list[ServerStatus]:
         statuses: list[ServerStatus] = []
-        for (served, name), service in self._services.items():
-            runner = service.runner
-            if served == roots and runner.state != "stopped":
+        for service in self._services:
+            runner, name = service.runner, service.runner.launch.name
+            if runner.launch.roots == roots and runner.state != "stopped":
                 pid = runner.session.pid if runner.session and runner.state != "failed" else None
                 rss_mb = resident_mb(pid) if pid else 0
                 language = runner.launch.language
@@ -100,15 +102,30 @@ class Supervisor(anyio.AsyncContextManagerMixin):
         launch = Launch.of(name, roots, config, search_path)
         if not launch.programs:
             return launch.missing()
-        service = self._services.get((roots, name))
-        if service is None or service.runner.launch != launch:
-            if service:
-                self._retired.append(service)
-                self._stop_retired()
-            service = self._services[roots, name] = Service(launch, self._cache_folder, self._tasks)
+        service = next((each for each in self._services if each.runner.launch == launch), None)
+        if service is None:
+            self._make_room_for(launch)
+            self._services.append(service := Service(launch, self._cache_folder, self._tasks))
         service.runner.launch = launch
         service.check_environment()
         return service
+
+    def _make_room_for(self, launch: Launch) -> None:
+        """Another client's server stays, so that clients that differ do not restart a server in turn."""
+        others: list[Service] = []
+        for service in sorted(self._services, key=lambda service: -service.used_at):
+            older = service.runner.launch
+            if (older.roots, older.name) != (launch.roots, launch.name):
+                continue
+            if launch.supersedes(older) or len(others) == _MOST_ALIKE - 1:
+                self._retire(service)
+            else:
+                others.append(service)
+        self._stop_retired()
+
+    def _retire(self, service: "Service") -> None:
+        self._services.remove(service)
+        self._retired.append(service)
 
     def _stop_retired(self) -> None:
         for service in self._retired:
@@ -121,8 +138,8 @@ class Supervisor(anyio.AsyncContextManagerMixin):
     async def _sweep_regularly(self) -> None:
         while True:
             await anyio.sleep(_SWEEP_SECONDS)
-            for key in [key for key, service in self._services.items() if self._is_idle(service)]:
-                self._retired.append(self._services.pop(key))
+            for service in list(filter(self._is_idle, self._services)):
+                self._retire(service)
             self._stop_retired()
             recently = anyio.current_time() - _RETIRED_SECONDS
             self._retired = [service for service in self._retired if service.jobs or service.used_at > recently]
@@ -130,7 +147,7 @@ class Supervisor(anyio.AsyncContextManagerMixin):
 
     def _keep_to_budget(self) -> None:
         """Stops the least recently used servers while all together are over it, but none that is at work."""
-        services = sorted(self._services.values(), key=lambda service: service.used_at)
+        services = sorted(self._services, key=lambda service: service.used_at)
         sizes = [resident_mb(service.runner.session.pid) if service.runner.session else 0 for service in services]
         excess = sum(sizes) - self._resources.memory_mb
         for service, size in zip(services, sizes, strict=True):

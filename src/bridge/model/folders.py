@@ -3,6 +3,7 @@
 import os
 
 from bridge import system
+from bridge.model import environment
 
 APP = "codebridge"
 
@@ -16,11 +17,9 @@ def cache_folder() -> str:
 
 def data_folder() -> str:
     """The servers and models that we install."""
-    if folder := os.environ.get("CODEBRIDGE_DATA"):
-        return os.path.abspath(os.path.expanduser(folder))
-    import platformdirs
-
-    return platformdirs.user_data_dir(APP, appauthor=False)
+    if folder := environment.variables().get("CODEBRIDGE_DATA"):
+        return os.path.abspath(environment.expand_home(folder))
+    return system.user_folder("data", APP)
 
 
 def config_path() -> str:

@@ -18,7 +18,9 @@ OWN_MARK = "Written by `codebridge install`. Delete this line to keep your own e
 SKILL = (
     f"---\nname: {NAME}\ndescription: {WHEN} Use it instead of grep for symbols.\n---\n<!-- {OWN_MARK} -->\n\n{RULES}"
 )
-_PASSED_ON = ("CODEBRIDGE_CACHE", "CODEBRIDGE_DATA", "CODEBRIDGE_SERVERS")
+# Clients start a server with few variables. Without these it would use another daemon and other settings than a shell.
+_OWN_FOLDERS = ("CODEBRIDGE_CACHE", "CODEBRIDGE_DATA", "CODEBRIDGE_SERVERS")
+_XDG_FOLDERS = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
 
 
 class FileEdit(NamedTuple):
@@ -63,7 +65,9 @@ def launch(arguments: list[str]) -> McpCommand:
     """Absolute, because a client started from the desktop has read no shell profile."""
     script = which(NAME, path=sysconfig.get_path("scripts"))
     program = [script] if script else [sys.executable, "-P", "-m", "bridge"]
-    env = {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _PASSED_ON if os.environ.get(name)}
+    env = {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _OWN_FOLDERS if os.environ.get(name)}
+    # The standard has a relative one ignored.
+    env |= {name: os.environ[name] for name in _XDG_FOLDERS if os.path.isabs(os.environ.get(name, ""))}
     return McpCommand([*program, *arguments], env)
 
 

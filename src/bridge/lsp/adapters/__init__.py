@@ -16,6 +16,7 @@ from bridge.lsp.adapters import (
     typescript,
 )
 from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.model import environment
 
 _ADAPTERS: dict[str, Callable[[ServerProject], Plan]] = {
     "clangd": clangd.plan,
@@ -41,7 +42,8 @@ def plan_for(project: ServerProject) -> Plan:
     if launch.server.needs_trust and not launch.trusted:
         raise project.needs_trust("run the repository's build code")
     adapter = _ADAPTERS.get(launch.name)
-    plan = adapter(project) if adapter else Plan()
+    with environment.acting_for(launch.variables):
+        plan = adapter(project) if adapter else Plan()
     if launch.server.untried:
         note = f"codebridge has not been tested with {launch.name}: check it with codebridge doctor"
         plan.limits += [Limit(root, note, always=True) for root in project.roots]

@@ -48,8 +48,9 @@ def _own_packages(project: ServerProject, package: str) -> str:
 
 def _completed(plan: Plan, project: ServerProject, packages: str) -> Plan:
     guard = os.path.join(os.path.dirname(__file__), "node_guard.cjs")
+    options = project.launch.variables.get("NODE_OPTIONS", "")
     plan.env = {
-        "NODE_OPTIONS": f"{os.environ.get('NODE_OPTIONS', '')} --require {json.dumps(guard, ensure_ascii=False)}",
+        "NODE_OPTIONS": f"{options} --require {json.dumps(guard, ensure_ascii=False)}",
         "CODEBRIDGE_NODE_PACKAGES": packages,
         "CODEBRIDGE_NODE_TRUSTED": "1" if project.launch.trusted else "0",
     }

@@ -4,13 +4,13 @@ import base64
 import hashlib
 import os
 import re
+import sys
 from glob import escape, glob
-
-import platformdirs
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.nested_values import dig
+from bridge.model.environment import expand_home, named_folder
 
 _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda", os.path.join(".pixi", "envs", "default"))
 _CONDA_REGISTRY = os.path.join("~", ".conda", "environments.txt")
@@ -27,7 +27,7 @@ def signs_of_change(project: str) -> list[str]:
     if os.path.exists(os.path.join(project, "poetry.lock")):
         markers.append(_poetry_home())
     if _conda_name(project):
-        markers.append(os.path.expanduser(_CONDA_REGISTRY))
+        markers.append(expand_home(_CONDA_REGISTRY))
     return markers
 
 
@@ -46,8 +46,11 @@ def _inside(project: str) -> list[str]:
 
 
 def _poetry_home() -> str:
-    cache = os.environ.get("POETRY_CACHE_DIR") or platformdirs.user_cache_dir("pypoetry", appauthor=False)
-    return os.environ.get("POETRY_VIRTUALENVS_PATH") or os.path.join(cache, "virtualenvs")
+    usual = {
+        "darwin": "~/Library/Caches/pypoetry",
+        "win32": os.path.join(named_folder("LOCALAPPDATA", "~/AppData/Local"), "pypoetry", "Cache"),
+    }.get(sys.platform, os.path.join(named_folder("XDG_CACHE_HOME", "~/.cache"), "pypoetry"))
+    return named_folder("POETRY_VIRTUALENVS_PATH", os.path.join(named_folder("POETRY_CACHE_DIR", usual), "virtualenvs"))
 
 
 def _poetry(project: str) -> list[str]:
@@ -67,5 +70,5 @@ def _conda_name(project: str) -> str | None:
 
 def _conda(project: str) -> list[str]:
     name = _conda_name(project)
-    known = disk.read_text(os.path.expanduser(_CONDA_REGISTRY)).splitlines() if name else []
+    known = disk.read_text(expand_home(_CONDA_REGISTRY)).splitlines() if name else []
     return [folder for folder in known if os.path.basename(folder) == name]

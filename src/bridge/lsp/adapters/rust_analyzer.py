@@ -8,6 +8,7 @@ from typing import Any
 
 from bridge.lsp.adapters import cargo, cargo_build
 from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.model import environment
 
 _MOST_MANIFESTS = 200
 _STANDARD_CRATES = ("core", "alloc", "std", "proc_macro", "test")
@@ -67,6 +68,6 @@ def _check_downloads(plan: Plan, project: ServerProject, workspace: cargo.Worksp
     plan.watched.append(os.path.join(folder, "Cargo.lock"))
     needed = [each.name for package in workspace.packages for each in package.dependencies if each.path is None]
     if workspace.resolve is None and needed:
-        registry = os.path.join(os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo"), "registry")
+        registry = os.path.join(environment.named_folder("CARGO_HOME", "~/.cargo"), "registry")
         plan.watched += [registry, *glob(os.path.join(escape(registry), "cache", "*"))]
         plan.limits.append(Limit.not_installed(folder, needed, project.advice("cargo fetch", folder)))
