@@ -29,7 +29,8 @@ def repo(tmp_path, environment):
     root.mkdir()
     with Bridge(root, daemon=False) as bridge:
         repository = Repository(root, bridge)
-        repository.git("init", "-q", "-b", "main")
+        repository.git("init", "-q")
+        repository.git("symbolic-ref", "HEAD", "refs/heads/main")  # The oldest git that we support has no `init -b`.
         yield repository
 
 

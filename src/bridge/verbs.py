@@ -359,3 +359,5 @@ class Request(Struct, frozen=True, kw_only=True):
     """The client's `servers.toml`, whether or not it exists."""
     search_path: str
     """The client's `PATH`."""
+    variables: dict[str, str] | None = None
+    """All of the client's environment, from `environment.to_send`. Without it, the engine's own is used."""

@@ -148,17 +148,32 @@ def test_several_roots(shop, tmp_path):
         assert [author.author for author in shop.result("owners", "copy").authors] == ["ann", "bob"]
 
 
-def test_another_users_repository_is_a_gap(shop, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("script", "fix"),
+    [
+        ("export GIT_TEST_ASSUME_DIFFERENT_OWNER=1", "git config --global --add safe.directory"),
+        ('[ "$4" = version ] && echo git version 2.20.1 && exit', "install git 2.25 or later"),
+    ],
+    ids=["another user's", "too old"],
+)
+def test_a_repository_that_git_will_not_read_is_a_gap(shop, tmp_path, monkeypatch, script, fix):
     git = tmp_path / "tools" / "git"
     git.parent.mkdir()
-    git.write_text(f'#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec {shutil.which("git")} "$@"\n')
+    git.write_text(f'#!/bin/sh\n{script}\nexec {shutil.which("git")} "$@"\n')
     git.chmod(0o755)
     monkeypatch.setenv("PATH", str(git.parent), prepend=":")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     with Bridge(shop.root, daemon=False) as bridge:
-        for answer in (bridge.owners("rate"), bridge.changes("rate", depth=0)):
-            assert [(gap.reason, "safe.directory" in gap.fix) for gap in answer.gaps] == [("git_failed", True)]
+        answers = [
+            *(bridge.owners("rate"), bridge.changes("rate", depth=0), bridge.changes(".", since="HEAD")),
+            *(bridge.impact(diff=True), bridge.tests(diff=True), bridge.check(), bridge.diagnostics()),
+            *(bridge.callers("rate", rank="recent"), bridge.callers("rate", since="HEAD")),
+        ]
+        for answer in answers:
+            assert [(gap.reason, fix in gap.fix) for gap in answer.gaps] == [("git_failed", True)]
+        found = bridge.find("rate")
+        assert (found.complete, ["tracked" in note for note in found.notes]) == (True, [True] * ("safe" in fix))
 
 
 def test_a_partial_clone_is_a_gap_and_nothing_is_fetched(shop, tmp_path):

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from anyio.to_thread import run_sync
-
 from bridge.model.changes import Diagnostic, DiagnosticsResult
 from bridge.model.errors import UsageError
 from bridge.model.patterns import is_glob
@@ -14,7 +12,6 @@ from bridge.reading.objections import diagnose_patiently, report_unchecked
 from bridge.reading.scope import Scope, absence, tree_path
 from bridge.verbs import Diagnostics, listed
 from bridge.workspace.diffs import changed_files
-from bridge.workspace.history import History
 
 _SEVERITIES = ("error", "warning", "information", "hint")
 _ONLY_CHANGED = "the files that use these were not checked: impact --diff names them"
@@ -30,7 +27,7 @@ async def diagnostics(query: Query, verb: Diagnostics) -> Answer[DiagnosticsResu
     rows = sorted((row for report in reports for row in report), key=_order)
     result = DiagnosticsResult(
         query=" ".join(asked) or "changed files",
-        detail="" if asked else _ONLY_CHANGED if sources else _NONE_CHANGED,
+        detail="" if asked or query.git.history.refusals else _ONLY_CHANGED if sources else _NONE_CHANGED,
         total=len(rows),
         counts=dict(Counter(row.severity for row in rows)),
         checked=len(reports),
@@ -54,9 +51,13 @@ def _named(query: Query, texts: list[str]) -> list[str]:
 
 
 async def _changed(query: Query) -> list[str]:
-    if len(await run_sync(History(query.snapshot.roots).tops)) < len(query.snapshot.roots.folders):
+    """Empty, with a gap, if git cannot say."""
+    git, roots = query.git, query.snapshot.roots
+    if (tops := await git.run(git.history.tops)) is None:
+        return []
+    if len(tops) + len(git.history.refusals) < len(roots.folders):
         raise UsageError("without git there are no changed files; name files or folders, or . for all")
-    return list(filter(query.snapshot.is_file, await run_sync(changed_files, query.snapshot.roots)))
+    return list(filter(query.snapshot.is_file, await git.run(lambda: changed_files(roots)) or ()))
 
 
 async def _reports(query: Query, paths: list[str]) -> list[tuple[Diagnostic, ...]]:

@@ -11,11 +11,11 @@ from contextlib import closing, suppress
 
 from bridge.daemon import sockets
 from bridge.daemon.address import Address, log_file
-from bridge.model import folders
+from bridge.model import environment, folders
 from bridge.model.errors import BridgeError
 
-Command = tuple[list[str], dict[str, str]]
-"""The arguments, and the client's `folder`, `home`, `config_path` and `search_path`."""
+Command = tuple[list[str], dict[str, str], dict[str, str]]
+"""The arguments; the client's `folder`, `home`, `config_path` and `search_path`; and its environment."""
 Output = tuple[int, str, str, bytes]
 """The exit code, text for standard error, text for standard output, and bytes to follow that unchanged."""
 
@@ -37,7 +37,7 @@ def relay(arguments: list[str], timeout: float) -> Output | None:
             connection.settimeout(timeout + GRACE_SECONDS)
             if not sockets.reach(connection, path):
                 return None
-            connection.sendall(_encode(_COMMAND, (arguments, _context())))
+            connection.sendall(_encode(_COMMAND, (arguments, _context(), environment.to_send(folders.data_folder()))))
             while part := connection.recv(1 << 16):
                 received += part
     except TimeoutError:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from bridge.daemon.cancellation import Cancellation
 from bridge.daemon.client import DaemonClient, NoDaemon, OnProgress
-from bridge.model import folders
+from bridge.model import environment, folders
 from bridge.verbs import AnswerT, Request, Verb
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Session:
             roots=tuple(roots),
             config_path=folders.config_path(),
             search_path=os.environ.get("PATH", os.defpath),
+            variables=environment.to_send(folders.data_folder()),
         )
         cancellation = cancellation or Cancellation()
         if not self.in_process_because:

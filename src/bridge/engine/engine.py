@@ -16,6 +16,7 @@ from bridge.engine.watcher import keep_warm
 from bridge.index.project import Project
 from bridge.index.snapshot import DocumentCache, Snapshot
 from bridge.lsp.supervisor import Supervisor
+from bridge.model import environment
 from bridge.model.records import Answer, Gap, Progress, Result
 from bridge.model.roots import Roots
 from bridge.model.status import StatusAnswer
@@ -63,6 +64,10 @@ class Engine(anyio.AsyncContextManagerMixin):
                 self._tasks.cancel_scope.cancel()
 
     async def answer(self, request: Request, on_progress: OnProgress = None) -> Answer[Any]:
+        with environment.acting_for(request.variables):
+            return await self._answer(request, on_progress)
+
+    async def _answer(self, request: Request, on_progress: OnProgress) -> Answer[Any]:
         deadline = anyio.current_time() + request.verb.timeout
         config = configuration.load(request.config_path)
         project = self._project(checked_roots(request.roots))

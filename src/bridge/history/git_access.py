@@ -10,13 +10,14 @@ import anyio
 from anyio.to_thread import run_sync
 
 from bridge import system
+from bridge.model import environment
 from bridge.model.source import Source
 from bridge.reading.reader import Reader
 from bridge.workspace.blame import blame
 from bridge.workspace.codeowners import CodeOwners
 from bridge.workspace.decoding import normalize
 from bridge.workspace.files import read_file
-from bridge.workspace.git import GitError, GitTimeout
+from bridge.workspace.git import GitError, GitRefusal, GitTimeout
 from bridge.workspace.history import History, Tracked
 from bridge.workspace.repository import Commit, Repository
 from bridge.workspace.since import Since
@@ -45,7 +46,8 @@ class GitAccess:
         self.abandoned = threading.Event()
         """Set once the deadline has passed, for long work in a thread to look at."""
         # With a history of its own, because what limits history does not limit owners.
-        self._code_owners = CodeOwners(History(reader.snapshot.roots))
+        self._owners_history = History(reader.snapshot.roots)
+        self._code_owners = CodeOwners(self._owners_history)
         self._blames: dict[str, Blame] = {}
         self._since: dict[str, Since] = {}
 
@@ -78,14 +80,16 @@ class GitAccess:
         """Files with no history are left out. A note or a gap says why."""
         wanted = list(dict.fromkeys(paths))
         failures: list[GitError] = []
+        client = environment.variables()
 
         def one(path: str, tracked: Tracked | None) -> None:
             # In the daemon the work goes on, so that the next query finds it cached.
             if not tracked or (self.abandoned.is_set() and not self._in_daemon):
                 return
             try:
-                if source := self._source(path):
-                    self._blames[path] = Blame(tracked.repository, blame(tracked, source))
+                with environment.acting_for(client):  # A pool's threads do not inherit it.
+                    if source := self._source(path):
+                        self._blames[path] = Blame(tracked.repository, blame(tracked, source))
             except GitError as error:
                 failures.append(error)
 
@@ -101,7 +105,11 @@ class GitAccess:
 
     async def owners(self, paths: Iterable[str]) -> dict[str, tuple[str, ...]]:
         wanted = dict.fromkeys(paths)
-        return await self.run(lambda: {path: self._code_owners.of(path) for path in wanted}) or {}
+        owners = await self.run(lambda: {path: self._code_owners.of(path) for path in wanted}) or {}
+        # Without git only the root is searched, and the file may be in a folder above it.
+        for refusal in self._owners_history.refusals if not self._code_owners.found else ():
+            self.caveats.note(f"no CODEOWNERS file was looked for above the root: {refusal}")
+        return owners
 
     def note_if_no_codeowners(self) -> None:
         if not (self._code_owners.found or self._code_owners.notes):
@@ -121,8 +129,8 @@ class GitAccess:
         detail, fix = str(error), "fetch the whole history, or mend the repository (git fsck)"
         if isinstance(error, GitTimeout):
             fix = "ask again"
-        elif "safe.directory" in detail:
-            detail, fix = detail.splitlines()[0], f"if you trust its owner: {detail.splitlines()[-1].strip()}"
+        elif isinstance(error, GitRefusal):
+            detail, fix = error.detail, error.fix
         self.caveats.gap("git_failed", detail, fix)
 
 

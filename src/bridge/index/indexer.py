@@ -170,6 +170,8 @@ class Indexer:
         unreadable = self.scanner.unreadable | self._problems
         git_problems = (listing.rules.problem for listing in self.scanner.listings)
         notes = [self._cache_problem, *(f"ignore rules were not applied: {why}" for why in git_problems if why)]
+        refusals = (listing.rules.refusal for listing in self.scanner.listings)
+        notes += [f"files that are tracked although ignored were not read: {why}" for why in refusals if why]
         notes = [note for note in notes if note]
         state: dict[str, Any] = {
             "paths": self.scanner.paths,

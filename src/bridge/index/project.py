@@ -1,6 +1,6 @@
 """One set of roots for as long as the engine serves it: hands out snapshots that are as fresh as the disk."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import anyio
 from anyio import from_thread, to_thread
@@ -10,6 +10,7 @@ from anyio.lowlevel import checkpoint
 from bridge.config import Config
 from bridge.index.indexer import Indexer
 from bridge.index.snapshot import DocumentCache, Snapshot
+from bridge.model import environment
 from bridge.model.records import Progress
 from bridge.model.roots import Roots
 
@@ -30,6 +31,8 @@ class Project:
         self.indexer = Indexer(roots, cache_folder, documents)
         self.last_used = anyio.current_time()
         self.include: Sequence[str] = ()
+        self.variables: Mapping[str, str] = environment.variables()
+        """Those of the client that asked last."""
         self.closed = anyio.Event()
         self._tasks = tasks
         self._update: _Update | None = None
@@ -52,9 +55,9 @@ class Project:
         async with self._turn:
             number, found = self._checked
             is_shared = number > arrived and found is self.indexer.snapshot and self.include == include
-            if is_shared and found and found.config is config:
+            if is_shared and found and found.config is config and self.variables == environment.variables():
                 return found
-            self.include, self._checked = include, (0, None)
+            self.include, self.variables, self._checked = include, environment.variables(), (0, None)
             # An update that began before this call may have passed a file that has changed since.
             if self._update:
                 await self._wait(self._update, on_progress)

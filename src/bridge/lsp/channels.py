@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import anyio
 
+from bridge import executables
 from bridge.config import Install
 from bridge.lsp import archives, probing
-from bridge.lsp.programs import program_on
 from bridge.model import environment
 from bridge.system import process_family
 
@@ -62,7 +62,7 @@ class Delivery:
 
 
 def _client(*names: str) -> str:
-    if found := next(filter(None, (program_on(environment.search_path(), name) for name in names)), None):
+    if found := next(filter(None, (executables.find(name, environment.search_path()) for name in names)), None):
         return found
     raise ChannelError(f"{' or '.join(names)} is not on PATH")
 

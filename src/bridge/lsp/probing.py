@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 import anyio
 
+from bridge import executables
 from bridge.config import Probe
 
 _SECONDS = 15
@@ -15,7 +16,7 @@ async def objection(probe: Probe, program: str, environment: Mapping[str, str], 
     """What speaks against the program, as the rest of a sentence about it."""
     try:
         with anyio.fail_after(_SECONDS):
-            command = [program, *probe.command[1:]]
+            command = executables.command([program, *probe.command[1:]], environment.get("PATH"))
             done = await anyio.run_process(command, env=environment, cwd=folder, stdin=subprocess.DEVNULL)
     except (OSError, subprocess.CalledProcessError):
         return "does not run"

@@ -1,11 +1,11 @@
 """Where a server's program may be."""
 
 import os
-import shutil
 import sysconfig
 from collections.abc import Sequence
 from glob import escape, glob
 
+from bridge import executables
 from bridge.config import Server
 from bridge.model import environment
 from bridge.model.folders import data_folder
@@ -22,17 +22,13 @@ def candidates(name: str, server: Server, search_path: str, untrusted: Sequence[
     """Best first: the one that we installed, one that came with our own package, then those on PATH."""
     program = environment.expand_home(server.command[0])
     if os.path.dirname(program):
-        return (program,) if os.path.isabs(program) and shutil.which(program) else ()
+        return tuple(filter(None, [executables.find(program)]))
     ours = [*_installed_folders(name, server), sysconfig.get_path("scripts")]
-    found = [path for folder in ours if (path := _program_in(folder, program))]
+    found = [path for folder in ours if (path := executables.find(program, folder))]
     for folder in search_path.split(os.pathsep):
-        if (path := _program_in(folder, program)) and not lies_in(path, untrusted):
+        if (path := executables.find(program, folder)) and not lies_in(path, untrusted):
             found.append(path)
     return tuple(dict.fromkeys(found))
-
-
-def program_on(search_path: str, program: str) -> str | None:
-    return next(filter(None, (_program_in(folder, program) for folder in search_path.split(os.pathsep))), None)
 
 
 def installed_env(name: str, server: Server, program: str) -> dict[str, str]:
@@ -66,9 +62,3 @@ def _installed_folders(name: str, server: Server) -> list[str]:
 
 def _within(folder: str, pattern: str) -> list[str]:
     return sorted(map(os.path.normpath, glob(os.path.join(escape(folder), pattern))))
-
-
-def _program_in(folder: str, program: str) -> str | None:
-    # On Windows `which` also looks in the working folder, which may be a repository.
-    path = shutil.which(program, path=folder) if folder else None
-    return path if path and os.path.isabs(path) else None

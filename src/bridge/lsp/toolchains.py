@@ -10,8 +10,9 @@ from pathlib import Path
 
 import msgspec
 
+from bridge import executables
 from bridge.config import Table
-from bridge.lsp.programs import lies_in, program_on, safe_search_path
+from bridge.lsp.programs import lies_in, safe_search_path
 from bridge.model import environment
 
 ONLY_PATH = "CODEBRIDGE_ONLY_PATH"
@@ -50,8 +51,8 @@ def with_homes(search_path: str, toolchains: Sequence[Toolchain], untrusted: Seq
         found = (folder for pattern in _for_this_system(toolchain.homes) for folder in _fitting(pattern))
         homes = [folder for folder in found if not lies_in(folder, untrusted)]
         stubs = _for_this_system(toolchain.stubs)
-        hidden = [tool for tool in toolchain.tools if stubs and program_on(search_path, tool) in stubs]
-        before = [folder for folder in homes if any(program_on(folder, tool) for tool in hidden)]
+        hidden = [tool for tool in toolchain.tools if stubs and executables.find(tool, search_path) in stubs]
+        before = [folder for folder in homes if any(executables.find(tool, folder) for tool in hidden)]
         folders = [*before[:1], *folders, *homes]
     return os.pathsep.join(dict.fromkeys(folders))
 
@@ -64,7 +65,7 @@ def deciding_facts(search_path: str, toolchains: Sequence[Toolchain]) -> dict[st
             facts[name] = os.path.normpath(environment.named_folder(name, default))
         for tool in toolchain.tools:
             # A version manager may give each shell a link of its own to the same program.
-            facts[tool] = os.path.realpath(found) if (found := program_on(search_path, tool)) else ""
+            facts[tool] = os.path.realpath(found) if (found := executables.find(tool, search_path)) else ""
     return facts
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot
+from bridge.model.environment import expand_home
 from bridge.model.errors import UsageError
 from bridge.model.patterns import is_glob, path_matcher
 from bridge.model.roots import Roots
@@ -31,7 +32,7 @@ def _checked_root(folder: str) -> str:
         what = "is not a folder" if os.path.exists(folder) else "does not exist"
         raise UsageError(f"the root {folder} {what}; pass --root with the repository's folder")
     real = os.path.realpath(folder)
-    if real in (os.path.realpath(os.path.expanduser("~")), os.path.dirname(real)):
+    if real in (os.path.realpath(expand_home("~")), os.path.dirname(real)):
         raise UsageError(f"{real} is a home folder or the whole disk; pass --root with the repository's folder")
     return real
 

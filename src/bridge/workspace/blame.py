@@ -17,7 +17,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from bridge.model.source import Source
 from bridge.workspace.decoding import normalize, sniff
 from bridge.workspace.files import signatures
-from bridge.workspace.git import GitError, GitTimeout
+from bridge.workspace.git import GitError, GitTimeout, git_setup
 from bridge.workspace.history import Tracked
 from bridge.workspace.repository import Commit, Repository
 
@@ -47,7 +47,7 @@ class _Cache:
             return self._files
 
     def _untouched(self, repository: Repository) -> dict[str, _Blamed | None]:
-        options = ("--format=", "--name-only", "-z", "--no-renames", "--no-relative", "--diff-merges=separate")
+        options = ("--format=", "--name-only", "-z", "--no-renames", "-m")
         try:
             output = repository.git("log", *options, "--root", f"{self._head}...{repository.head}", "--")
         except GitError:  # The old commit is gone.
@@ -87,7 +87,7 @@ def edit_of(tracked: Tracked) -> Commit:
 
 def _files(repository: Repository) -> dict[str, _Blamed | None]:
     inputs = [os.path.join(repository.top, name) for name in (".mailmap", _IGNORED_REVISIONS)]
-    return _cache(repository.top, tuple(signatures([*inputs, repository.shallow_file]))).files_at(repository)
+    return _cache(repository.top, (git_setup(), *signatures([*inputs, repository.shallow_file]))).files_at(repository)
 
 
 def _committed(repository: Repository, path: str) -> _Blamed | None:

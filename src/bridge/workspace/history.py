@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from bridge.model.roots import Roots
-from bridge.workspace.git import GitError, GitMissing, GitTimeout
+from bridge.workspace.git import GitError, GitMissing, GitRefusal, GitTimeout
 from bridge.workspace.repository import Repository
 
 
@@ -19,8 +19,8 @@ class History:
         self.roots = roots
         self.notes: dict[str, None] = {}
         """What limits the history of the paths looked up so far, in order and without repeats."""
-        self.refusals: list[GitError] = []
-        """For repositories that belong to another user."""
+        self.refusals: list[GitRefusal] = []
+        """For repositories that belong to another user, or that only a newer git can read."""
         self._repositories: dict[str, Repository | None] = {}
 
     def locate(self, path: str) -> Tracked | None:
@@ -31,8 +31,11 @@ class History:
         return self._tracked(absolute if os.path.isdir(absolute) else os.path.dirname(absolute), absolute)
 
     def tops(self) -> list[Tracked]:
-        """The roots that are in a repository."""
-        return [tracked for folder in self.roots.folders if (tracked := self._tracked(folder, folder))]
+        """The roots that are in a repository. If git reads none of them, its refusal is raised."""
+        tops = [tracked for folder in self.roots.folders if (tracked := self._tracked(folder, folder))]
+        if self.refusals and not tops:
+            raise self.refusals[0]
+        return tops
 
     def path_of(self, repository: Repository, path: str) -> str | None:
         """None for a file of the repository that is outside the roots."""
@@ -58,10 +61,10 @@ class History:
             raise
         except GitMissing as error:
             return self._without(str(error))
+        except GitRefusal as error:
+            self.refusals.append(error)
+            return None
         except GitError as error:
-            if "safe.directory" in str(error):  # There is a history, so an answer without it is partial.
-                self.refusals.append(error)
-                return None
             outside = "not a git repository" in str(error)
             return self._without(f"{name} is not in a git repository" if outside else f"in {name}, {error}")
         if not repository.head:

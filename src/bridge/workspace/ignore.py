@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from bridge.workspace.git import GitError, GitMissing, GitTimeout, run_git
+from bridge.model import environment
+from bridge.workspace.git import GitError, GitMissing, GitRefusal, GitTimeout, run_git, user_settings_folder
 
 
 class IgnoreRules:
@@ -23,6 +24,8 @@ class IgnoreRules:
         """Of the repository that the folder is in."""
         self.damage = ""
         """Why git cannot read a repository that is there."""
+        self.refusal = ""
+        """Why git will not read a repository that is there, in which case only the `.gitignore` files count."""
         self._stand_in = ""
         if problem:
             return
@@ -69,7 +72,8 @@ class IgnoreRules:
             places = self._git("rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir").splitlines()
         except (GitMissing, GitTimeout):
             raise
-        except GitError:
+        except GitError as error:
+            self.refusal = str(error) if isinstance(error, GitRefusal) else ""
             return False
         top, own, shared = (os.path.realpath(os.path.join(self.folder, place)) for place in places)
         self.top = top
@@ -84,10 +88,10 @@ class IgnoreRules:
         return True
 
     def _user_rule_files(self) -> list[str]:
-        settings = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+        settings = user_settings_folder()
         named = self._git("config", "--path", "core.excludesFile").strip()
         rules = os.path.join(self.folder, named) if named else os.path.join(settings, "ignore")
-        return [rules, os.path.join(settings, "config"), os.path.expanduser("~/.gitconfig")]
+        return [rules, os.path.join(settings, "config"), environment.named_folder("GIT_CONFIG_GLOBAL", "~/.gitconfig")]
 
 
 def _empty_repository(scratch: str) -> str:

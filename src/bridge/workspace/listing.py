@@ -3,13 +3,13 @@
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.model.patterns import is_glob, path_matcher
 from bridge.workspace.absences import Absence, absences_in
 from bridge.workspace.files import Signature, is_settled, settled_before, signatures
-from bridge.workspace.git import GitTimeout
+from bridge.workspace.git import GitTimeout, git_setup
 from bridge.workspace.ignore import IgnoreRules
 from bridge.workspace.repository import literal
 from bridge.workspace.sweeper import Sweeper
@@ -59,6 +59,8 @@ class FileListing:
         self._hang = ""
         """What git's last hang said, for as long as git is left alone."""
         self._retry_at = 0.0
+        self._git_setup: Hashable = None
+        """That of the client for which the rules were read."""
 
     @property
     def rules(self) -> IgnoreRules:
@@ -73,7 +75,7 @@ class FileListing:
 
     def is_current(self) -> bool:
         """Cheap, and never wrongly true. It runs no git."""
-        if self._is_retry_due():
+        if self._is_retry_due() or git_setup() != self._git_setup:
             return False
         if not self._absolute or self._rule_files.may_have_changed() or self._index_files.may_have_changed():
             return False
@@ -94,8 +96,8 @@ class FileListing:
 
     def update(self) -> None:
         """It blocks. If git hangs, nothing is ignored for a while, so that not every query waits for it anew."""
-        if self._is_retry_due():
-            self._hang, self._rules = "", {}
+        if self._is_retry_due() or git_setup() != self._git_setup:
+            self._hang, self._rules, self._git_setup = "", {}, git_setup()
         try:
             self._update()
         except GitTimeout as error:

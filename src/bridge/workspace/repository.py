@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bridge.model.records import Touch
-from bridge.workspace.git import run_git
+from bridge.workspace.git import require_supported_git, run_git
 
 UNCOMMITTED = "uncommitted"
 SUBMODULE_MODE = "160000"
 
-_RAW = ("--raw", "-z", "--no-abbrev", "--no-relative")
+_RAW = ("--raw", "-z", "--no-abbrev")
 _LOG_FORMAT = "--format=%H%x00%aN%x00%aE%x00%at%x00%s"
 _PATHS_PER_CALL = 200
 
@@ -68,6 +68,7 @@ class Repository:
         """The repository around `folder`. Raises `GitError` if there is none."""
         asked = ("--show-toplevel", "--git-path", "shallow", "--verify", "--quiet", "HEAD")
         top, shallow_file, *head = os.fsdecode(run_git(folder, "rev-parse", *asked, accept=(0, 1))).splitlines()
+        require_supported_git()
         self.top = os.path.realpath(top)
         self.shallow_file = os.path.join(folder, shallow_file)
         """It exists only in a shallow clone."""

@@ -1,8 +1,9 @@
 """The value of `--since`: a span of time, a date or a revision."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
+from bridge.model import environment
 from bridge.model.errors import UsageError
 from bridge.workspace.history import History
 from bridge.workspace.repository import UNCOMMITTED, Commit, Repository
@@ -26,7 +27,7 @@ class Since:
     def __init__(self, text: str, history: History) -> None:
         self._later: dict[str, set[str]] = {}
         """For each repository that has the revision, the commits that it does not reach."""
-        moment = parse_moment(text, datetime.now().astimezone())
+        moment = parse_moment(text, datetime.now().astimezone(_clients_zone()))
         self._time = self._use_revision(text, history) if moment is None else moment.timestamp()
 
     def admits(self, repository: Repository, commit: Commit) -> bool:
@@ -51,6 +52,12 @@ class Since:
         return min(times)
 
 
+def _clients_zone() -> timezone | None:
+    """None stands for this process's own zone, whose summer time is known."""
+    offset = environment.other_utc_offset()
+    return None if offset is None else timezone(timedelta(seconds=offset))
+
+
 def parse_moment(text: str, now: datetime) -> datetime | None:
     """A date without a zone is local. None for text that is neither a span nor a date."""
     words = " ".join(text.lower().split())
@@ -61,7 +68,8 @@ def parse_moment(text: str, now: datetime) -> datetime | None:
             unit = next((unit for names, unit in _UNITS.items() if re.fullmatch(names, span[2])), None)
             return now - unit * int(span[1] or 1) if unit else None
         if _DATE.match(words):
-            return datetime.fromisoformat(words.upper().replace("/", "-")).astimezone()
+            moment = datetime.fromisoformat(words.upper().replace("/", "-"))
+            return moment.replace(tzinfo=moment.tzinfo or _clients_zone()).astimezone()
     except (ValueError, OverflowError, OSError):
         pass
     return None

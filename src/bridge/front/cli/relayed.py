@@ -15,7 +15,7 @@ from bridge.verbs import COMMANDS, VERBS, Request
 
 async def run(command: Command, answer: Callable[[Request], Awaitable[Answer[Any]]]) -> Output | None:
     """None hands the command back: it is no plain question, or `~` means another folder to its client."""
-    (name, *arguments), client = command
+    (name, *arguments), client, variables = command
     verb = VERBS.get(name) or COMMANDS.get(name)
     if verb is None or client["home"] != os.path.expanduser("~"):
         return None
@@ -26,6 +26,7 @@ async def run(command: Command, answer: Callable[[Request], Awaitable[Answer[Any
             roots=invocation.roots,
             config_path=client["config_path"],
             search_path=client["search_path"],
+            variables=variables,
         )
         wire.encode_request(request)  # Refuses what the other fronts refuse.
     except (UsageError, SystemExit):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bridge.daemon.cancellation import Cancellation
 from bridge.daemon.client import DaemonClient, NoDaemon
-from bridge.model import folders
+from bridge.model import environment, folders
 from bridge.model.errors import BridgeError
 from bridge.model.records import Answer
 from bridge.verbs import AnswerT, Request, Verb
@@ -27,6 +27,7 @@ def ask(verb: Verb[AnswerT], root: str, deadline: float) -> AnswerT | None:
         roots=(root,),
         config_path=folders.config_path(),
         search_path=os.environ.get("PATH", os.defpath),
+        variables=environment.to_send(folders.data_folder()),
     )
     answers: list[Answer[Any]] = []
 
