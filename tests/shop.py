@@ -19,12 +19,15 @@ FILES = {
 
 
 class Shop:
-    def __init__(self, folder):
+    def __init__(self, folder, git=True):
         self.root, self.cache = folder / "shop", folder / "cache"
         self.settings = {"CODEBRIDGE_CACHE": str(self.cache), "CODEBRIDGE_SERVERS": str(folder / "servers.toml")}
         self.root.mkdir()
         for name, text in FILES.items():
             (self.root / name).write_text(text, encoding="utf-8")
+        if not git:
+            (self.root / ".git").mkdir()
+            return
         git = ["git", "-c", "user.name=dev", "-c", "user.email=dev@example.com"]
         for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "start"]):
             subprocess.run([*git, *step], cwd=self.root, check=True, env=self.env)
@@ -57,8 +60,8 @@ class Shop:
 
 
 @contextmanager
-def opened(folder):
-    shop = Shop(folder)
+def opened(folder, git=True):
+    shop = Shop(folder, git)
     try:
         yield shop
     finally:

@@ -1,5 +1,6 @@
 """What differs between Linux, macOS and Windows."""
 
+import errno
 import io
 import os
 import stat
@@ -50,8 +51,7 @@ def locked(path: str) -> Generator[None]:
     """One holder at a time. The lock goes with its holder, however that ends."""
     with open(path, "ab") as file:
         if sys.platform == "win32":
-            while not windows.try_lock(file.fileno()):
-                time.sleep(_RETRY_SECONDS)
+            windows.lock(file.fileno())
         else:
             import fcntl
 
@@ -63,7 +63,7 @@ def is_locked(path: str) -> bool:
     """Whether someone is inside `locked(path)`."""
     with suppress(FileNotFoundError, PermissionError), open(path, "rb") as file:
         if sys.platform == "win32":
-            return not windows.try_lock(file.fileno())
+            return windows.is_locked(file.fileno())
         import fcntl
 
         try:
@@ -71,6 +71,13 @@ def is_locked(path: str) -> bool:
         except BlockingIOError:
             return True
     return False
+
+
+def is_real_folder(entry: "os.DirEntry[str]") -> bool:
+    """Not a link to one. Python takes a junction, the usual link of Windows, for a folder."""
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return False
+    return entry.is_dir(follow_symlinks=False)
 
 
 def replace_file(draft: "str | os.PathLike[str]", path: "str | os.PathLike[str]") -> None:
@@ -146,6 +153,13 @@ def prepare_output(stream: object) -> None:
     stream.reconfigure(errors="backslashreplace")
 
 
+def is_closed_pipe(error: Exception) -> bool:
+    """Windows reports a write to one as an invalid argument, with no file's name."""
+    if WINDOWS and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and getattr(error, "winerror", None) is None
+    return isinstance(error, BrokenPipeError)
+
+
 def user_folder(kind: str, application: str) -> str:
     """The platform's `cache`, `config` or `data` folder for an application."""
     if sys.platform == "linux":
@@ -173,6 +187,11 @@ def application_settings_folder() -> str:
 def local_application_folder() -> str | None:
     """Where programs keep what stays on this machine. Only Windows has such a folder."""
     return (os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local")) if WINDOWS else None
+
+
+def short_path(path: str) -> str:
+    """On Windows, a spelling of an existing path that has no spaces, if its drive keeps such names."""
+    return windows.short_path(path) if sys.platform == "win32" else path
 
 
 def cores() -> int:

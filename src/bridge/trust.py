@@ -8,7 +8,7 @@ import tomlkit
 from filelock import FileLock
 from tomlkit.exceptions import TOMLKitError
 
-from bridge import config
+from bridge import config, system
 from bridge.model.errors import BridgeError
 
 
@@ -47,7 +47,7 @@ def _replace(path: str, data: bytes) -> None:
             file.write(data)
         with suppress(FileNotFoundError):
             os.chmod(draft, os.stat(path).st_mode)
-        os.replace(draft, path)
+        system.replace_file(draft, path)
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)

@@ -18,21 +18,35 @@ import win32security as security
 
 _LOCKED_BYTE = 2**30
 """No other process can read a locked byte, so it lies far past the end."""
+_WITHOUT_WAITING, _EXCLUSIVE = 1, 2
 _ALL_ACCESS = 0x1F01FF
 _TERMINATE_AND_SET_QUOTA = 0x0101
 _ESCAPE_SEQUENCES = 0x4
 _OWNER_RIGHTS, _SYSTEM, _ADMINISTRATORS = "S-1-3-4", "S-1-5-18", "S-1-5-32-544"
 
 
-def try_lock(descriptor: int) -> bool:
-    os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
+def lock(descriptor: int) -> None:
+    """Waits until no one else holds the file's lock. Closing the file releases it."""
+    _lock(descriptor, _EXCLUSIVE)
+
+
+def is_locked(descriptor: int) -> bool:
     try:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-    except PermissionError:
-        return False
-    finally:
-        os.lseek(descriptor, 0, os.SEEK_SET)
-    return True
+        _lock(descriptor, _WITHOUT_WAITING)
+    except OSError:
+        return True
+    return False
+
+
+def _lock(descriptor: int, flags: int) -> None:
+    import win32file
+
+    place = pywintypes.OVERLAPPED()
+    place.Offset = _LOCKED_BYTE
+    try:
+        win32file.LockFileEx(msvcrt.get_osfhandle(descriptor), flags, 1, 0, place)
+    except pywintypes.error as error:
+        raise OSError(0, error.strerror, None, error.winerror) from error
 
 
 def make_private(folder: str) -> None:
@@ -63,11 +77,17 @@ def make_private(folder: str) -> None:
 @contextmanager
 def job_around(pid: int) -> Generator[None]:
     """Windows kills the process and all that it goes on to start when the block is left, or when we end."""
-    job = _job_with(pid)
+    import psutil
+
+    jobs = [_job_with(pid)]
     try:
+        # A launcher has often started the real program by now, and a job takes in only later children.
+        with suppress(psutil.Error):
+            jobs += [_job_with(child.pid) for child in psutil.Process(pid).children(recursive=True)]
         yield
     finally:
-        job.Close()
+        for job in jobs:
+            job.Close()
 
 
 def bind_children() -> None:

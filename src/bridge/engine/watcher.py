@@ -22,9 +22,9 @@ _log = logging.getLogger(__name__)
 async def keep_warm(project: Project) -> None:
     # Setting watches would compete with the first answer.
     await anyio.sleep(_START_AFTER_SECONDS)
-    import watchfiles
-
     try:
+        import watchfiles
+
         while not project.closed.is_set() and (watched := _watched(project)):
             changes = watchfiles.awatch(  # pyright: ignore[reportUnknownMemberType]
                 *watched,
@@ -39,7 +39,7 @@ async def keep_warm(project: Project) -> None:
                         await project.snapshot(snapshot.config, project.include)
                 if _watched(project) not in (watched, []):
                     break
-    except (OSError, RuntimeError, BridgeError) as error:
+    except (ImportError, OSError, RuntimeError, BridgeError) as error:
         _log.info("not watching %s: %s", project.roots, error)
 
 

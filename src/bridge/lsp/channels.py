@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections import deque
@@ -39,7 +38,7 @@ class Delivery:
         lines: deque[str] = deque(maxlen=500)
         with (
             subprocess.Popen(
-                command,
+                executables.command(command, environment.search_path()),
                 cwd=self.folder if os.path.isdir(self.folder) else os.path.dirname(self.folder),
                 env={**environment.variables(), "GOBIN": os.path.join(self.folder, "bin")},
                 stdin=subprocess.DEVNULL,
@@ -80,7 +79,8 @@ def _npm(job: Delivery) -> None:
 def _pypi(job: Delivery) -> None:
     job.run(sys.executable, "-m", "venv", job.folder)
     scripts = os.pathsep.join(os.path.join(job.folder, each) for each in ("bin", "Scripts"))
-    pip = shutil.which("pip", path=scripts) or "pip"
+    if not (pip := executables.find("pip", scripts)):
+        raise ChannelError(f"{sys.executable} makes virtual environments that have no pip")
     job.run(pip, "install", "--disable-pip-version-check", *job.pinned(job.recipe.pypi))
 
 

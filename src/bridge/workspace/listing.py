@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.model.patterns import is_glob, path_matcher
+from bridge.system import is_real_folder
 from bridge.workspace.absences import Absence, absences_in
 from bridge.workspace.files import Signature, is_settled, settled_before, signatures
 from bridge.workspace.git import GitTimeout, git_setup
@@ -199,7 +200,7 @@ class FileListing:
                 return frozenset(
                     entry.name + "/" if entry.is_dir(follow_symlinks=False) else entry.name
                     for entry in found
-                    if entry.is_file(follow_symlinks=False) or entry.is_dir(follow_symlinks=False)
+                    if entry.is_file(follow_symlinks=False) or is_real_folder(entry)
                 ), ""
         except (FileNotFoundError, NotADirectoryError):
             return frozenset(), ""

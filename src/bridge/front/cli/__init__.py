@@ -27,11 +27,11 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         code = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.CLOSED_PIPE
     except (BridgeError, OSError) as error:
+        if system.is_closed_pipe(error):
+            # Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return Exit.CLOSED_PIPE
         print(f"codebridge: {error}", file=sys.stderr)
         return Exit.BAD_INPUT
     except KeyboardInterrupt:
@@ -54,10 +54,11 @@ def emit(output: Output) -> int:
 
 def _run(arguments: list[str]) -> int:
     # An agent waits for its hook after most tool calls, so that goes around the parser.
-    if len(arguments) == 2 and arguments[0] == "hook" and not arguments[1].startswith("-"):
+    is_hook = arguments[:1] == ["hook"] and len(arguments) % 2 == 0 and not arguments[1].startswith("-")
+    if is_hook and set(arguments[2::2]) <= {"--env"}:
         from bridge.front.hooks.respond import respond
 
-        respond(arguments[1])
+        respond(arguments[1], arguments[3::2])
     # A person at a terminal gets colour and a progress bar, and does not notice the imports.
     plain = not (sys.stdout.isatty() or sys.stderr.isatty()) and _NEVER_RELAYED.isdisjoint(arguments)
     if plain and arguments and arguments[0] not in TOOLS and (output := relay(arguments, _timeout(arguments))):

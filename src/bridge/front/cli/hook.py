@@ -11,7 +11,9 @@ from bridge.front.hooks.respond import respond
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("client", choices=list(DIALECTS))
+    about = "set this variable first, since the shells of Windows have no common way to"
+    parser.add_argument("--env", action="append", default=[], metavar="NAME=VALUE", help=about)
 
 
 def run(arguments: Namespace) -> int:
-    respond(arguments.client)
+    respond(arguments.client, arguments.env)

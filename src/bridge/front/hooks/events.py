@@ -14,11 +14,12 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add File|Update File|Delete File|Move to
 
 
 def remark_on(dialect: Dialect, event: Mapping[str, Any], deadline: float) -> str:
-    folder = _text(event, "cwd") or next(iter(_texts(event, "workspace_roots")), "") or os.getcwd()
+    opened = [shell.native_path(root) for root in _texts(event, "workspace_roots")]
+    folder = shell.native_path(_text(event, "cwd")) or next(iter(opened), "") or os.getcwd()
     if event["hook_event_name"] in dialect.starts:
         from bridge.front.hooks.warming import start_warming
 
-        for root in {_repository(one) for one in _texts(event, "workspace_roots") or [folder]} - {""}:
+        for root in {_repository(one) for one in opened or [folder]} - {""}:
             start_warming(root)
         return ""
     tool, given = event["tool_name"], event.get("tool_input")

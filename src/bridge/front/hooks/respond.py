@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NoReturn, cast
 
@@ -15,7 +16,8 @@ _LAST_SECONDS = 4.3
 """With the interpreter's start, under the five seconds that a hook may take."""
 
 
-def respond(client: str) -> NoReturn:
+def respond(client: str, settings: Sequence[str] = ()) -> NoReturn:
+    """Each of the `settings` is an environment variable, as NAME=VALUE."""
     if client not in DIALECTS:
         # Not exit code 2, which a client takes as an order to block the tool.
         print(f"codebridge: {client!r} has no hooks: choose from {', '.join(DIALECTS)}", file=sys.stderr)
@@ -25,6 +27,7 @@ def respond(client: str) -> NoReturn:
 
     def work() -> None:
         try:
+            os.environ.update(setting.partition("=")[::2] for setting in settings)
             replies.append(_reply(DIALECTS[client], sys.stdin.buffer.read(), deadline))
         except Exception:  # noqa: BLE001  No fault of ours may reach the client.
             _log_failure()

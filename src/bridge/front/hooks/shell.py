@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bridge import system
+
 _MOST_CHARACTERS = 10_000
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)
@@ -28,8 +30,13 @@ class ShellCommand(NamedTuple):
     """It reads another command's output."""
 
 
+def native_path(path: str) -> str:
+    """On Windows, Git Bash writes a drive as `/c/`, and an editor as `/c:/`."""
+    return re.sub(r"^/([A-Za-z]):?(?:/|$)", r"\1:/", path) if system.WINDOWS else path
+
+
 def absolute(folder: str, path: str) -> str:
-    return os.path.abspath(os.path.join(folder, os.path.expanduser(path)))
+    return os.path.abspath(os.path.join(folder, os.path.expanduser(native_path(path))))
 
 
 def commands_in(line: str, folder: str) -> Iterator[ShellCommand]:

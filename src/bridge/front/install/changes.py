@@ -6,9 +6,9 @@ import sysconfig
 from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
-from shutil import which
 from typing import NamedTuple
 
+from bridge import executables
 from bridge.front.guidance import RULES, WHEN
 from bridge.front.install import files, receipts
 from bridge.front.install.clients import NAME, Client, McpCommand
@@ -63,7 +63,7 @@ class FileEdit(NamedTuple):
 
 def launch(arguments: list[str]) -> McpCommand:
     """Absolute, because a client started from the desktop has read no shell profile."""
-    script = which(NAME, path=sysconfig.get_path("scripts"))
+    script = executables.find(NAME, sysconfig.get_path("scripts"))
     program = [script] if script else [sys.executable, "-P", "-m", "bridge"]
     env = {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _OWN_FOLDERS if os.environ.get(name)}
     # The standard has a relative one ignored.

@@ -1,12 +1,11 @@
 """The MCP clients that we know: where each keeps its configuration, and what an entry looks like."""
 
 import os
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from bridge import system
+from bridge import executables, system
 
 NAME = "codebridge"
 Scope = Literal["project", "user"]
@@ -39,6 +38,9 @@ class ScopePaths(NamedTuple):
     hooks: tuple[Path, ...]
     """We write to the first, and uninstall from all."""
 
+    def skill(self, root: Path) -> Path | None:
+        return self.skills and root / self.skills / NAME / "SKILL.md"
+
 
 class Client(NamedTuple):
     places: dict[Scope, ScopePaths]
@@ -60,18 +62,23 @@ class Client(NamedTuple):
     """An event lists its commands directly, not in groups, and the file names its version."""
     hook_ticks: int = 1
     """How many units of a hook's timeout make a second."""
+    powershell_hooks: bool = False
+    """On Windows it runs hooks in PowerShell."""
+    former_places: dict[Scope, ScopePaths] = {}
+    """Where version 0.1.0 wrote, if the client does not look there. Uninstalling still does."""
 
     def file(self, scope: Scope, root: Path) -> Path:
         files = [root / file for file in self.places[scope].files]
         return next((file for file in files if file.exists()), files[0])
 
     def skill(self, scope: Scope, root: Path) -> Path | None:
-        folder = self.places[scope].skills
-        return folder and root / folder / NAME / "SKILL.md"
+        return self.places[scope].skill(root)
 
     def is_present(self, root: Path) -> bool:
         files = [root / file for place in self.places.values() for file in place.files]
-        return any(path.exists() for path in (*self.signs, *files)) or bool(self.program and shutil.which(self.program))
+        if any(path.exists() for path in (*self.signs, *files)):
+            return True
+        return bool(self.program and executables.find(self.program))
 
 
 def _place(*files: str | Path, skills: str | Path | None = None, hooks: Sequence[str | Path] = ()) -> ScopePaths:
@@ -82,6 +89,18 @@ def _folder(variable: str, default: Path) -> Path:
     return Path(os.environ.get(variable) or default).expanduser().absolute()
 
 
+def _gemini(folder: Path) -> ScopePaths:
+    return _place(folder / "settings.json", skills=folder / "skills", hooks=[folder / "settings.json"])
+
+
+def _hermes(folder: Path) -> ScopePaths:
+    return _place(folder / "config.yaml", skills=folder / "skills")
+
+
+def _if_moved(paths: Callable[[Path], ScopePaths], former: Path, present: Path) -> dict[Scope, ScopePaths]:
+    return {} if former == present else {"user": paths(former)}
+
+
 def known_clients() -> dict[str, Client]:
     """Built on each call, because the paths depend on the environment."""
     home, applications = Path.home(), Path(system.application_settings_folder())
@@ -89,7 +108,12 @@ def known_clients() -> dict[str, Client]:
     cline = _folder("CLINE_DIR", home / ".cline")
     cline_extension = applications / "Code/User/globalStorage/saoudrizwan.claude-dev"
     codex = _folder("CODEX_HOME", home / ".codex")
-    hermes = _folder("HERMES_HOME", home / ".hermes")
+    local = system.local_application_folder()
+    # Windows gives a packaged application its own copy of %APPDATA%, whose files hide those of the real one.
+    packages = sorted(Path(local, "Packages").glob("Claude_*")) if local else []
+    desktops = [*(package / "LocalCache/Roaming/Claude" for package in packages), applications / "Claude"]
+    gemini = _folder("GEMINI_CLI_HOME", home) / ".gemini"
+    hermes = _folder("HERMES_HOME", Path(local, "hermes") if local else home / ".hermes")
     opencode = _folder("XDG_CONFIG_HOME", home / ".config") / "opencode"
     windsurf = home / ".codeium/windsurf"
     zed = Path(system.tool_settings_folder()) / "zed"
@@ -112,7 +136,8 @@ def known_clients() -> dict[str, Client]:
             starts_in_project=True,
         ),
         "claude-desktop": Client(
-            {"user": _place(applications / "Claude/claude_desktop_config.json")}, signs=(applications / "Claude",)
+            {"user": _place(*(folder / "claude_desktop_config.json" for folder in desktops))},
+            signs=(*packages, applications / "Claude"),
         ),
         "cline": Client(
             {
@@ -133,6 +158,7 @@ def known_clients() -> dict[str, Client]:
             key="mcp_servers",
             program="codex",
             signs=(codex,),
+            powershell_hooks=True,
             starts_in_project=True,
         ),
         "cursor": Client(
@@ -147,23 +173,20 @@ def known_clients() -> dict[str, Client]:
             signs=(home / ".cursor",),
             root_variable="${workspaceFolder}",
             flat_hooks=True,
+            powershell_hooks=True,
         ),
         "gemini": Client(
-            {
-                "project": _place(".gemini/settings.json", skills=".gemini/skills", hooks=[".gemini/settings.json"]),
-                "user": _place(
-                    home / ".gemini/settings.json",
-                    skills=home / ".gemini/skills",
-                    hooks=[home / ".gemini/settings.json"],
-                ),
-            },
+            {"project": _gemini(Path(".gemini")), "user": _gemini(gemini)},
+            former_places=_if_moved(_gemini, home / ".gemini", gemini),
             program="gemini",
-            signs=(home / ".gemini",),
+            signs=(gemini,),
+            powershell_hooks=True,
             hook_ticks=1000,
             starts_in_project=True,
         ),
         "hermes": Client(
-            {"user": _place(hermes / "config.yaml", skills=hermes / "skills")},
+            {"user": _hermes(hermes)},
+            former_places=_if_moved(_hermes, _folder("HERMES_HOME", home / ".hermes"), hermes),
             key="mcp_servers",
             program="hermes",
             signs=(hermes,),

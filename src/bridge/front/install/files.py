@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from bridge import system
+
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -52,4 +54,4 @@ def write(path: Path, data: bytes) -> None:
             shutil.copymode(path, draft)
             if draft.stat().st_uid != path.stat().st_uid:
                 shutil.chown(draft, path.stat().st_uid, path.stat().st_gid)
-        draft.replace(path)
+        system.replace_file(draft, path)

@@ -2,19 +2,19 @@
 
 import json
 import re
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
+from bridge import system
 from bridge.front.hooks.dialects import DIALECTS
-from bridge.front.install import changes, files, jsonc, receipts
+from bridge.front.install import changes, files, jsonc, receipts, shells
 from bridge.front.install.changes import FileEdit
 from bridge.front.install.clients import Client, Entry, McpCommand
 
 _SECONDS = 10
 """For the client's own limit. A hook ends by itself well before."""
-_OUR_COMMAND = re.compile(rf"(\bcodebridge'?| -m bridge) hook ({'|'.join(DIALECTS)})$")
+_OUR_COMMAND = re.compile(rf"(\bcodebridge(?i:\.exe)?['\"]?| -m bridge) hook ({'|'.join(DIALECTS)})( --env .*)?$")
 
 
 def add_hooks(name: str, client: Client, path: Path) -> FileEdit:
@@ -48,7 +48,7 @@ def remove_hooks(path: Path) -> FileEdit:
     if path.suffix == ".js":
         return changes.remove_own_file(path)
     saved = files.read(path)
-    if saved.text is None or not re.search(r"bridge'? hook ", saved.text):
+    if saved.text is None or not re.search(r"""bridge(?i:\.exe)?('|\\")? hook """, saved.text):
         return FileEdit(path, saved, saved.text)
     receipt = receipts.find(path, saved.text)
     text = receipt.original(saved.text) if receipt else saved.text
@@ -58,8 +58,7 @@ def remove_hooks(path: Path) -> FileEdit:
 def _entries(name: str, client: Client, how: McpCommand) -> dict[str, Entry]:
     """By event."""
     dialect = DIALECTS[name]
-    settings = [f"{variable}={value}" for variable, value in how.env.items()]
-    command = shlex.join([*(["/usr/bin/env", *settings] if settings else []), *how.command])
+    command = shells.windows_line(how, client.powershell_hooks) if system.WINDOWS else shells.posix_line(how)
     handler = {"type": "command", "command": command, "timeout": _SECONDS * client.hook_ticks}
     entry: Entry = handler if client.flat_hooks else {"hooks": [handler]}
     return dict.fromkeys(dialect.starts, entry) | {dialect.after_tool: {"matcher": "|".join(dialect.tools), **entry}}

@@ -41,15 +41,24 @@ def keep(path: Path, before: str | None, after: str, folders: list[str]) -> None
 
 def find(path: Path, text: str | None) -> Receipt | None:
     """None if there is none, or the file has been edited since."""
-    try:
-        receipt = msgspec.convert(json.loads(_file(path).read_bytes()), Receipt)
-    except (OSError, ValueError):
-        return None
-    return receipt if text is not None and receipt.digest == _digest(text) else None
+    receipt = _read(path)
+    return receipt if receipt and text is not None and receipt.digest == _digest(text) else None
+
+
+def folders_made_for(path: Path) -> list[str]:
+    receipt = _read(path)
+    return receipt.folders if receipt else []
 
 
 def discard(path: Path) -> None:
     _file(path).unlink(missing_ok=True)
+
+
+def _read(path: Path) -> Receipt | None:
+    try:
+        return msgspec.convert(json.loads(_file(path).read_bytes()), Receipt)
+    except (OSError, ValueError):
+        return None
 
 
 def _splices(text: str, wanted: str) -> list[tuple[int, int, str]]:
