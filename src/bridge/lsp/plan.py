@@ -2,13 +2,13 @@
 
 import os
 import posixpath
-import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from bridge import executables
 from bridge.lsp import disk
 from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
@@ -96,7 +96,7 @@ class ServerProject:
         environment = self.launch.environment(self.program)
         try:
             process = subprocess.Popen(
-                [shutil.which(tool, path=environment["PATH"]) or tool, *arguments],
+                executables.command([tool, *arguments], environment["PATH"]),
                 env=environment,
                 cwd=self.scratch,
                 stdin=subprocess.DEVNULL,

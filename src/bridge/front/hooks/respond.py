@@ -27,7 +27,8 @@ def respond(client: str, settings: Sequence[str] = ()) -> NoReturn:
 
     def work() -> None:
         try:
-            os.environ.update(setting.partition("=")[::2] for setting in settings)
+            for name, _, value in (setting.partition("=") for setting in settings):
+                os.environ[name] = value
             replies.append(_reply(DIALECTS[client], sys.stdin.buffer.read(), deadline))
         except Exception:  # noqa: BLE001  No fault of ours may reach the client.
             _log_failure()

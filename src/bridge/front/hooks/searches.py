@@ -36,11 +36,11 @@ class TextSearch(NamedTuple):
     types: list[str]
 
     def covers(self, root: str, path: str) -> bool:
-        file = os.path.join(root, path)
+        file, *places = (each.replace(os.sep, "/") for each in (os.path.join(root, path), *self.places))
         typed = [f"*.{{{_EXTENSIONS.get(name, name)}}}" for name in self.types]
         wanted = [glob for glob in (*self.globs, *typed) if not glob.startswith("!")]
         return (
-            any(f"{file}/".startswith(f"{place}/") or _fits(file, place) for place in self.places)
+            any(f"{file}/".startswith(f"{place}/") or _fits(file, place) for place in places)
             and (not wanted or any(_fits(path, glob) for glob in wanted))
             and not any(_fits(path, glob[1:]) for glob in self.globs if glob.startswith("!"))
         )
