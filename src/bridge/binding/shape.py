@@ -11,9 +11,8 @@ def can_name(target: Entity, occurrence: Occurrence, language: Language) -> bool
     if occurrence.receiver or not target.is_member or occurrence.name != target.name or target.kind == "constructor":
         return True
     in_own_body = occurrence.document.path == target.path and occurrence.caller == target.parent
-    return (
-        language.implicit_receiver or occurrence.role == "import" or in_own_body or is_pattern_key(occurrence, language)
-    )
+    is_implied = language.implicit_receiver and not language.has_no_receiver(occurrence.document, occurrence.offset)
+    return is_implied or occurrence.role == "import" or in_own_body or is_pattern_key(occurrence, language)
 
 
 def is_pattern_key(occurrence: Occurrence, language: Language) -> bool:

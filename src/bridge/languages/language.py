@@ -17,11 +17,11 @@ _NAME = re.compile(r"(?:r?#)?(?!\d)[\w$]+")
 
 
 class Accessor(NamedTuple):
-    """A method that is generated from a field, and so is declared nowhere."""
+    """A method that is generated from a field, or a function's name in another language. It is declared nowhere."""
 
     name: str
     arity: int
-    role: Literal["read", "write"]
+    role: Literal["read", "write", "call"]
     is_chained: bool = False
     """It is a link in a chain of calls that starts at the field's type, as a builder's methods are."""
 
@@ -67,6 +67,10 @@ class Language:
 
     def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
         """Whether a bare name is a member's, in a pattern that takes an object apart."""
+        return False
+
+    def has_no_receiver(self, document: Document, offset: int) -> bool:
+        """Whether a bare name stands where no receiver can be implied, although the language implies them."""
         return False
 
     def is_public(self, entity: Entity) -> bool:
