@@ -47,6 +47,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     headers: tuple[str, ...] = ()
     wrappers: dict[str, str] = {}
     hide: tuple[str, ...] = ()
+    pull_up: str = ""
     preprocessed: bool = False
     interpolation: str = ""
     script: str = ""

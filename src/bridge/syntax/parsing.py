@@ -101,6 +101,11 @@ def _repair(grammar: Grammar, data: bytes, root: Node, found: Matches, budget: B
     return repair._replace(garbled=[*repair.garbled, *lost])
 
 
+def parse_plainly(grammar: Grammar, data: bytes) -> Node:
+    """The tree alone, with no repair and no embedded code."""
+    return parse(grammar.language, _masked(data, grammar.settings, []), Budget(len(data)))
+
+
 def parse(language: Language, data: bytes, budget: Budget, only: Range | None = None) -> Node:
     parser = Parser(language, included_ranges=[only] if only else [])
     try:
@@ -144,7 +149,7 @@ def _between(kept: list[Span], size: int) -> list[Span]:
 
 def _masked(data: bytes, settings: Settings, interpolations: list[Span]) -> bytes:
     """Hides what would mislead the grammar, and keeps every offset."""
-    if not settings.hide and not interpolations:
+    if not (settings.hide or settings.pull_up or interpolations):
         return data
     masked = bytearray(data)
     for start, end in interpolations:
@@ -152,6 +157,8 @@ def _masked(data: bytes, settings: Settings, interpolations: list[Span]) -> byte
     for pattern in settings.hide:
         for found in re.finditer(pattern.encode(), data, re.MULTILINE):
             masked[found.start(1) : found.end(1)] = _NOT_LINE_END.sub(b" ", found[1])
+    for found in re.finditer(settings.pull_up.encode(), data) if settings.pull_up else ():
+        masked[found.start(1) : found.end(1)] = found[1][1:] + found[1][:1]
     return bytes(masked)
 
 

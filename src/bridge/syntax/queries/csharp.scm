@@ -1,5 +1,8 @@
 ;! grammar = "tree_sitter_c_sharp"
 ;! tests = { names = "" }
+;!
+;! # The grammar skips every branch of an `#if` but the first. After a whole statement or member, the next can be read too.
+;! hide = ['(?:[;}][ \t]*(?://.*)?|#[ \t]*if.*)\s*^[ \t]*(#[ \t]*el(?:se|if).*)']
 ;! [wrappers]
 ;! qualified_name = "name"
 ;! alias_qualified_name = "name"

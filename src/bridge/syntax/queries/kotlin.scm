@@ -1,6 +1,9 @@
 ;! grammar = "tree_sitter_kotlin"
 ;! details = "kotlin"
 ;! tests = { marks = '\w*Test|TestFactory|TestTemplate|Property|Theory' }
+;!
+;! # The grammar loses a whole class if one inside it has its primary constructor on the next line.
+;! pull_up = '(?m)^[ \t]+[a-z ]*class \w+(?:<.*>)?(\n[ \t]+(?:\w+ )?constructor\()'
 ;! [wrappers]
 ;! navigation_expression = "-1"
 ;!
