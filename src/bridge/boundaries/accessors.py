@@ -28,7 +28,7 @@ class AccessorBoundary(Boundary):
 
     async def crossings(self, targets: Sequence[Entity], wanted: Wanted) -> Iterable[Crossing]:
         found: list[Crossing] = []
-        async for field in paced(one for one in targets if one.kind == "field"):
+        async for field in paced(targets):
             for accessor in self._reader.languages[field.language].accessors(field):
                 if {"call", accessor.role}.intersection(wanted.roles):
                     found += await self._calls(field, accessor, wanted)
@@ -42,9 +42,9 @@ class AccessorBoundary(Boundary):
         family, owner = self._reader.snapshot.family_of(field.path), field.parent
         sites = await self._sites([accessor.name], [family], wanted._replace(roles={"call", "read"}))
         sites = [site for site in sites if _fits(site, accessor)]
-        if not (owner and sites):
+        if not sites:
             return []
-        types = [owner, *(await self._hierarchy.descendants([owner]))[owner]]
+        types = [owner, *(await self._hierarchy.descendants([owner]))[owner]] if owner else []
         bindings = await self._binder.bind(site.place for site in sites)
         settled = {site: self._is_bound_to(field, owner, bindings[site.place]) for site in sites}
         starts = {site: _chain_start(site) if accessor.is_chained else site for site in sites if settled[site] is None}
@@ -66,7 +66,7 @@ class AccessorBoundary(Boundary):
                 found.append(guess(use, field, "generated", binding)._replace(is_call=True))
         return found
 
-    def _is_bound_to(self, field: Entity, owner: Entity, binding: Binding) -> bool | None:
+    def _is_bound_to(self, field: Entity, owner: Entity | None, binding: Binding) -> bool | None:
         """None where the server does not settle it."""
         if field in binding.symbols:
             return True
@@ -75,7 +75,7 @@ class AccessorBoundary(Boundary):
         if binding.gap or binding.unbound or is_near:
             return None
         bases = (self._hierarchy.owner(one) for one in binding.symbols if one.kind == "method")
-        return any(base and self._hierarchy.extends(owner, base) for base in bases)
+        return any(base and owner and self._hierarchy.extends(owner, base) for base in bases)
 
     def _origin(self, site: Occurrence, known: str) -> str:
         """With what no server can tell: the type of `this`, and that of a receiver which is generated in turn."""
@@ -88,7 +88,7 @@ class AccessorBoundary(Boundary):
 
 def _fits(site: Occurrence, accessor: Accessor) -> bool:
     if site.call:
-        return site.call.open_ended or site.call.positional == accessor.arity
+        return accessor.role == "call" or site.call.open_ended or site.call.positional == accessor.arity
     return site.document.data.endswith(b"::", 0, site.offset)
 
 

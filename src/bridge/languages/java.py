@@ -20,7 +20,7 @@ class Java(Language):
         return "record " in owner.declaration.signature and not method.arity
 
     def accessors(self, field: Entity) -> list[Accessor]:
-        return accessors_of(field)
+        return accessors_of(field) if field.kind == "field" else []
 
     def field_names(self, member: str) -> list[str]:
         return field_names_for(member)

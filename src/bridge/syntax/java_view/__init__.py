@@ -1,0 +1,1 @@
+"""Kotlin's declarations as Java sees them, for a server that reads only Java."""
