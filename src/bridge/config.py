@@ -87,6 +87,17 @@ class Archive(Table, frozen=True):
     sha256: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{64}$")]
 
 
+HexBytes = Annotated[str, Meta(pattern=r"^([0-9a-f]{2} ?)+$")]
+
+
+class Repair(Table, frozen=True):
+    """Bytes to replace in an installed file, where they must stand exactly once."""
+
+    file: str
+    old: HexBytes
+    new: HexBytes
+
+
 class Install(Table, frozen=True):
     """The packages to install, by channel. The first channel that delivers is used."""
 
@@ -102,7 +113,8 @@ class Install(Table, frozen=True):
     cargo: tuple[str, ...] = ()
     conda: tuple[str, ...] = ()
     conda_lacks: dict[str, str] = {}
-    """Files that the program needs and the conda package leaves out, with their text."""
+    """Files that the program needs and the conda package leaves out or gets wrong, with their text."""
+    conda_repairs: tuple[Repair, ...] = ()
     homebrew: tuple[str, ...] = ()
     debian: tuple[str, ...] = ()
     folders: tuple[str, ...] = ("bin", "Scripts", "Library/bin", "node_modules/.bin")
@@ -136,14 +148,17 @@ class Server(Table, frozen=True, kw_only=True):
     """Its `references` are exact and cheap, so they settle most sites in one request."""
     needs_open: bool = True
     """It answers only about files that were opened."""
+    ignores_opened_text: bool = False
+    """It takes a file's text from a change, and not from the message that opens the file."""
     open_files: Annotated[int, Meta(ge=0)] = 32
     """How many to leave open after use."""
     files_at_once: Annotated[int, Meta(ge=1)] = 8
     """How many files one chunk of requests may be about."""
     frees_after: Annotated[int, Meta(ge=0)] = 0
     """For a server that drops parsed files only when one is opened: open one after asking about this many."""
-    on_change: Literal["notify", "open", "restart"] = "restart"
-    """The least that makes its next reply reflect an edit: a watched-file event, opening the file, or a new start."""
+    on_change: Literal["notify", "open", "reload", "restart"] = "restart"
+    """The least that makes its next reply reflect an edit: a watched-file event, opening the file, handing it
+    the workspace folders again, or a new start."""
     encoding: Literal["utf-8", "utf-16", "utf-32"] | None = None
     """How it really counts columns, where that is not what it announces."""
     loads_any_file: bool = False
@@ -160,8 +175,14 @@ class Server(Table, frozen=True, kw_only=True):
     diagnostics: Literal["pull", "versioned", "silent_when_clean"] | None = None
     """It can be asked for them though it announces that late; it names the file's version in each true verdict; or it
     publishes nothing for a clean file, and all else before it answers about that file."""
+    dialect: Literal["omnisharp"] | None = None
+    """Whose own requests it is asked for definitions and diagnostics."""
     overlays: bool = True
     """It checks a file against the unsaved text of others, and forgets that text afterwards."""
+    also_reads: tuple[str, ...] = ()
+    """The extensions of other servers' files, which it reads from the disk and which cannot be opened in it."""
+    unsaved_notification: str = ""
+    """How it is told the unsaved text of such a file, once it has read that file."""
     diagnostics_note: str = ""
     """What its diagnostics leave out."""
     patience: Positive = 60

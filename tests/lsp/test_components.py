@@ -136,3 +136,22 @@ def test_the_repository_s_plugins_and_compiler_run_only_if_it_is_trusted(desk, t
         assert "plugin" in os.listdir(marks)
     else:
         assert (os.listdir(marks), replies) == ([], [(Place(place.path, 2, 10),) for place in places])
+
+
+def test_check_sees_a_script_s_change_break_a_component(repo):
+    repo.write(SVELTE).commit("start")
+    repo.edit("src/money.ts", "cents: number) { return cents / 100", "cents: string) { return cents")
+    repo.edit("src/Page.svelte", "<Button />", "<Button />\n<hr />")
+    problems = repo.result("check").problems
+    assert [(row.path, row.line, row.kind) for row in problems] == [("src/Page.svelte", 7, "error")]
+
+
+def test_check_doubts_a_script_that_a_component_s_change_may_have_broken(repo):
+    rate = '<script module lang="ts">\nexport const rate: number = 1;\n</script>\n'
+    user = 'import { rate } from "./Rate.svelte";\nexport const twice: number = rate;\n'
+    repo.write({"tsconfig.json": TSCONFIG % "", "src/Rate.svelte": rate, "src/user.ts": user}).commit("start")
+    repo.edit("src/Rate.svelte", "number = 1", 'string = ""')
+    answer = repo.bridge.check()
+    (result,) = answer.results
+    assert (result.problems, [(row.path, row.line) for row in result.doubts]) == ((), [("src/user.ts", 2)])
+    assert ["not saved in src/Rate.svelte" in gap.detail for gap in answer.gaps] == [True]

@@ -65,6 +65,10 @@ CASES = [
     Case(
         "dart", "dart", "lib/taxes.dart", ("lib/extra.dart", "import 'taxes.dart' as taxes;\nvar x = taxes.tax(1);\n")
     ),
+    Case("omnisharp", "csharp", "Taxes.cs", ("X.cs", "namespace Store;\nclass X { int x = Taxes.tax(1); }\n")),
+    pytest.param(
+        Case("phpantom", "php", "taxes.php", ("extra.php", "<?php\n\\Store\\tax(1);\n")), marks=pytest.mark.php
+    ),
 ]
 
 

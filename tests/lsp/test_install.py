@@ -154,3 +154,19 @@ def test_an_installed_server_that_does_not_work_is_a_failure(machine):
     machine.tool("cargo", 'mkdir -p "$4/bin"; printf "#!/bin/sh\\necho 1.0" > "$4/bin/mine"; chmod +x "$4/bin/mine"')
     code, said = machine.run('cargo = ["mine"]')
     assert (code, "is version 1.0, and 2.4 or later is needed" in said) == (2, True)
+
+
+def test_a_conda_package_is_repaired_and_conda_s_own_copy_is_not(machine):
+    cached = machine.folder / "tools/cached"
+    machine.tool("cached", "echo 1.0")
+    machine.tool("conda", f'/bin/mkdir -p "$4/bin" && /bin/ln {cached} "$4/bin/mine"')
+    recipe = (
+        machine.publish(tarred()) + 'conda = ["mine"]\nconda_repairs = [{ file = "bin/mine", old = "%s", new = "%s" }]'
+    )
+    code, said = machine.run(recipe % (b"9.9".hex(), b"2.5".hex()), "install", "bash", "--from", "conda")
+    assert (code, "is not the build" in said) == (2, True)
+    assert machine.run(recipe % (b"1.0".hex(), b"2.5".hex()), "install", "bash", "--from", "conda")[0] == 0
+    assert ("echo 2.5" in (machine.installed / "bin/mine").read_text(), "echo 1.0" in cached.read_text()) == (
+        True,
+        True,
+    )

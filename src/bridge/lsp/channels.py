@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import deque
@@ -107,7 +108,22 @@ def _conda(job: Delivery) -> None:
     options = ("--yes", "--prefix", job.folder, "--override-channels", "--channel", "conda-forge")
     job.run(_client("micromamba", "mamba", "conda"), "create", *options, *job.pinned(job.recipe.conda))
     for name, text in job.recipe.conda_lacks.items():
-        Path(job.folder, name).write_text(job.pinned([text])[0], encoding="utf-8")
+        _replace(Path(job.folder, name), job.pinned([text])[0].encode())
+    for repair in job.recipe.conda_repairs:
+        file, old = Path(job.folder, repair.file), bytes.fromhex(repair.old)
+        data = file.read_bytes() if file.is_file() else b""
+        if data.count(old) != 1:
+            raise ChannelError(f"{repair.file} in the conda package is not the build that install.conda_repairs is for")
+        _replace(file, data.replace(old, bytes.fromhex(repair.new)))
+
+
+def _replace(file: Path, data: bytes) -> None:
+    """Conda links each file to its own cache, which must stay as it is."""
+    draft = file.with_name(f"{file.name}.new")
+    draft.write_bytes(data)
+    if file.exists():
+        shutil.copymode(file, draft)
+    draft.replace(file)
 
 
 def _homebrew(job: Delivery) -> None:

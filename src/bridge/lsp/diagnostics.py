@@ -8,7 +8,7 @@ import anyio
 import msgspec
 from lsprotocol import types
 
-from bridge.lsp import wire
+from bridge.lsp import omnisharp_dialect, wire
 from bridge.lsp.faults import Fault
 from bridge.lsp.nested_values import dig
 from bridge.lsp.session import ServerSession
@@ -36,7 +36,9 @@ async def _diagnose(session: ServerSession, path: str) -> tuple[Diagnostic, ...]
     await session.ready()
     with session.documents.opened([path]):
         announced = session.supports(types.TEXT_DOCUMENT_DIAGNOSTIC, "diagnosticProvider")
-        if announced or session.launch.server.diagnostics == "pull":
+        if session.launch.server.dialect == "omnisharp":
+            items = await omnisharp_dialect.diagnostics(session, path)
+        elif announced or session.launch.server.diagnostics == "pull":
             items = await _pull(session, path)
         elif _TSSERVER_REQUEST in (dig(session.capabilities, "executeCommandProvider", "commands") or ()):
             items = await _pull_from_tsserver(session, path)

@@ -1,7 +1,7 @@
 """Keeps a server's view of the files equal to the tree."""
 
 from collections import Counter
-from collections.abc import Generator, Hashable, Iterable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 
@@ -29,10 +29,11 @@ def changes_between(before: Mapping[str, Hashable], after: Mapping[str, Hashable
 class Documents:
     """The open files. Beyond those that are kept or in use, the least recently used are closed."""
 
-    def __init__(self, connection: Connection, launch: Launch, tree: Tree) -> None:
+    def __init__(self, connection: Connection, launch: Launch, tree: Tree, add_folders: Callable[[], None]) -> None:
         self._connection = connection
         self._launch = launch
         self._tree = tree
+        self._add_folders = add_folders
         self._versions = count(1)
         self._open: dict[str, int] = {}
         self._kept: set[str] = set()
@@ -45,13 +46,26 @@ class Documents:
 
     def update(self, tree: Tree, changes: Changes, kept: set[str]) -> None:
         self._tree, self._kept = tree, kept
-        for path in changes.keys() & self._open.keys():
-            self._change(path)
-        if changes:
-            events = [types.FileEvent(self._uri(path), change) for path, change in sorted(changes.items())]
-            self._connection.notify(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, types.DidChangeWatchedFilesParams(events))
+        if self._launch.server.on_change == "reload":
+            self._forget(changes)
+        elif changes:
+            for path in changes.keys() & self._open.keys():
+                self._change(path)
+            self._announce(changes)
         for path in sorted(kept - self._open.keys()):
             self._use(path)
+
+    def _announce(self, changes: Changes) -> None:
+        events = [types.FileEvent(self._uri(path), change) for path, change in sorted(changes.items())]
+        self._connection.notify(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, types.DidChangeWatchedFilesParams(events))
+
+    def _forget(self, changes: Changes) -> None:
+        """Such a server keeps what it has worked out about a file until that file is gone."""
+        if any(map(self._launch.concerns, changes)):
+            for path in list(self._open):
+                self.close(path)
+            self._announce(dict.fromkeys(filter(self._launch.serves, self._tree.stamps), types.FileChangeType.Deleted))
+            self._add_folders()
 
     def readable(self, paths: Iterable[str]) -> AbstractContextManager[None]:
         """Opens those files that the server would not answer about otherwise."""
@@ -105,6 +119,8 @@ class Documents:
                 self._uri(path), self._launch.language_id(self.guests.get(path, path)), version, text
             )
             self._connection.notify(types.TEXT_DOCUMENT_DID_OPEN, types.DidOpenTextDocumentParams(item))
+            if self._launch.server.ignores_opened_text and (path in self._kept or path in self._overlay):
+                self._change(path)
 
     def _change(self, path: str) -> None:
         text = self._text(path)

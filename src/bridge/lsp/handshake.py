@@ -59,12 +59,14 @@ class Handshake:
 
     def initialize_params(self) -> dict[str, Any]:
         server = self._launch.server
+        # Such a server compiles every file of the folders that it starts with, and those of later ones when asked.
+        folders = [] if server.on_change == "reload" else self._folders()
         params = types.InitializeParams(
             capabilities=_CAPABILITIES,
             process_id=os.getpid(),
             client_info=types.ClientInfo("codebridge"),
-            root_uri=self._folders()[0].uri,
-            workspace_folders=self._folders(),
+            root_uri=folders[0].uri if folders else None,
+            workspace_folders=folders,
             initialization_options=merged(self._plan.options, server.options),
         )
         return merged(self._connection.unstructure(params), {"capabilities": server.capabilities})
@@ -74,9 +76,15 @@ class Handshake:
         if settings := self._settings(None):
             params = types.DidChangeConfigurationParams(settings)
             self._connection.notify(types.WORKSPACE_DID_CHANGE_CONFIGURATION, params)
+        if self._launch.server.on_change == "reload":
+            self.add_folders()
         for file, text in self._plan.overlays.items():
             item = types.TextDocumentItem(uri_of(file), "json", 1, text)
             self._connection.notify(types.TEXT_DOCUMENT_DID_OPEN, types.DidOpenTextDocumentParams(item))
+
+    def add_folders(self) -> None:
+        params = types.DidChangeWorkspaceFoldersParams(types.WorkspaceFoldersChangeEvent(self._folders(), []))
+        self._connection.notify(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, params)
 
     def _answer(self, method: str, handler: Callable[[Any], object]) -> None:
         self._connection.feature(method)(handler)

@@ -5,7 +5,7 @@ from itertools import accumulate
 import msgspec
 from lsprotocol import types
 
-from bridge.lsp import wire
+from bridge.lsp import omnisharp_dialect, wire
 from bridge.lsp.faults import Fault
 from bridge.lsp.nested_values import dig
 from bridge.lsp.session import ServerSession
@@ -51,6 +51,8 @@ class InactiveCode:
     async def _from_tokens(self, path: str) -> list[Span]:
         """Real comments get no semantic token, so the lines that come as comments are the inactive ones."""
         session = self._session
+        if session.launch.server.dialect == "omnisharp":
+            return await omnisharp_dialect.excluded_code(session, path) if self._mentions(path, b"endif") else []
         kinds: list[str] = dig(session.capabilities, "semanticTokensProvider", "legend", "tokenTypes") or []
         if "comment" not in kinds or not self._mentions(path, b"endif"):
             return []

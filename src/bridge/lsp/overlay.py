@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from bridge.lsp.faults import Fault
-from bridge.lsp.queries import ServerQuery
+from bridge.lsp.queries import Locate, ServerQuery
 from bridge.lsp.session import ServerSession
 from bridge.model.source import Place, Source
 
@@ -30,13 +30,25 @@ class Overlaid(Generic[T]):
         launch, mapper = session.launch, session.mapper
         guests = session.documents.guests
         own = {path: text for path, text in self.texts.items() if launch.serves(path) or path in guests}
-        if own and not launch.server.overlays:
-            detail = f"{launch.name} cannot check text that is not saved"
+        others = [path for path in self.texts if path.endswith(launch.server.also_reads)]
+        if (own and not launch.server.overlays) or (others and not launch.server.unsaved_notification):
+            detail = f"{launch.name} cannot check text that is not saved" + (f" in {others[0]}" if others else "")
             return [Fault("unsupported", detail, "run the language's own checker")] * len(places)
         await session.ready()
         session.mapper = mapper.over(self.texts)
         try:
             with session.documents.overlaid(own):
+                if others:
+                    await self._show_others(session, places, others)
                 return await self.query.ask(session, places)
         finally:
             session.mapper = mapper
+
+    async def _show_others(self, session: ServerSession, places: Sequence[Place], paths: Sequence[str]) -> None:
+        """A first question in each file makes it read what that imports. It is restarted afterwards."""
+        starts = list({place.path: place for place in places}.values())
+        with session.documents.opened(place.path for place in starts):
+            await Locate("definition").ask(session, starts)
+        for path in paths:
+            params = {"uri": session.mapper.uri(path), "changes": [{"text": self.texts[path].text()}]}
+            session.connection.notify(session.launch.server.unsaved_notification, params)

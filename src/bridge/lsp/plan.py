@@ -12,6 +12,7 @@ from bridge import executables
 from bridge.lsp import disk
 from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
+from bridge.model.source import Place
 from bridge.system import process_family
 
 
@@ -46,6 +47,8 @@ class Plan:
     """Files to write into the scratch folder first, by absolute path."""
     overlays: dict[str, str] = field(default_factory=dict[str, str])
     """JSON files of the repository, by absolute path, and the text that the server is to see in their place."""
+    stand_ins: dict[str, dict[int, Place]] = field(default_factory=dict[str, dict[int, Place]], compare=False)
+    """Those of `files` that declare what another language's code does. By line from 0, the name that is meant."""
     muted: frozenset[str] = frozenset()
     """The codes of diagnostics that our own arrangements would cause."""
     discarded: list[str] = field(default_factory=list[str])

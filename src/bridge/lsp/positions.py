@@ -29,7 +29,15 @@ def file_of(uri: str) -> str:
 class Mapper:
     """It remembers what it has read, so it serves one tree."""
 
-    def __init__(self, tree: Tree, encoding: str, on_foreign: Callable[[str], None], guests: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        encoding: str,
+        on_foreign: Callable[[str], None],
+        guests: Mapping[str, str],
+        stand_ins: Mapping[str, Mapping[int, Place]],
+    ) -> None:
+        self._stand_ins = stand_ins
         self._on_foreign = on_foreign
         """Told of each file outside the tree that a reply names."""
         self._tree = tree
@@ -57,7 +65,7 @@ class Mapper:
             path = self._tree.roots.relative(file) or file
             # A server that reads a notebook from the disk counts other lines than ours.
             self._paths[uri] = file if path in self._guests else self._hosts.get(path, path)
-            if self._paths[uri] not in self._tree.stamps:
+            if self._paths[uri] not in self._tree.stamps and file not in self._stand_ins:
                 self._on_foreign(file)
         return self._paths[uri]
 
@@ -69,7 +77,12 @@ class Mapper:
         position = {"line": place.line - 1, "character": character}
         return {"textDocument": {"uri": self.uri(place.path)}, "position": position}
 
+    def is_stand_in(self, uri: str) -> bool:
+        return bool(self._stand_ins) and file_of(uri) in self._stand_ins
+
     def place(self, uri: str, position: wire.Position) -> Place:
+        if self.is_stand_in(uri) and (origin := self._stand_ins[file_of(uri)].get(position.line)):
+            return origin
         path, line, column = self.path(uri), max(position.line, 0) + 1, max(position.character, 0)
         if self._codec and (source := self._wide_source(path)):
             codec, width = self._codec

@@ -8,7 +8,7 @@ import msgspec
 from lsprotocol import types
 from msgspec.json import Decoder
 
-from bridge.lsp import wire
+from bridge.lsp import omnisharp_dialect, wire
 from bridge.lsp.faults import Fault
 from bridge.lsp.positions import Mapper
 from bridge.lsp.session import ServerSession
@@ -61,6 +61,14 @@ class Locate:
         return 96 if self.question in ("definition", "type_definition") else 2
 
     async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[Places | Fault]:
+        if self.question != "definition" or session.launch.server.dialect != "omnisharp":
+            return await self._ask_by_protocol(session, places)
+        found = await omnisharp_dialect.definitions(session, places)
+        left = [place for place in places if place not in found]
+        found.update(zip(left, await self._ask_by_protocol(session, left), strict=True))
+        return [found[place] for place in places]
+
+    async def _ask_by_protocol(self, session: ServerSession, places: Sequence[Place]) -> list[Places | Fault]:
         request = _METHODS[self.question]
         if self.question == "incoming_calls":
             prepared = await _ask_at(session, request, places, _ITEMS)
@@ -69,7 +77,14 @@ class Locate:
             ]
         extra = {"context": {"includeDeclaration": False}} if self.question == "references" else {}
         replies = await _ask_at(session, request, places, _LOCATIONS, **extra)
+        if self.question == "references":
+            replies = [_without_stand_ins(session, reply) if isinstance(reply, list) else reply for reply in replies]
         return [reply if isinstance(reply, Fault) else _places(session, reply) for reply in replies]
+
+
+def _without_stand_ins(session: ServerSession, locations: list[wire.Location]) -> list[wire.Location]:
+    """The uses in the code that they stand for are bound by its own server."""
+    return [each for each in locations if not session.mapper.is_stand_in(each.uri or "")]
 
 
 def _places(session: ServerSession, reply: list[wire.Location] | wire.Location | None) -> Places | Fault:
@@ -124,6 +139,7 @@ def _edits(mapper: Mapper, reply: wire.WorkspaceEdit | None) -> tuple[Edit, ...]
     edits = {
         Edit(mapper.place(uri, edit.range.start), mapper.place(uri, edit.range.end), edit.new_text)
         for uri, edits in by_document or (reply.changes or {}).items()
+        if not mapper.is_stand_in(uri)
         for edit in edits
     }
     return tuple(sorted(edits))

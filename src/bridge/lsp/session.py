@@ -109,14 +109,14 @@ class ServerSession:
         changes = self._arrivals_and_departures(tree) | changes
         self._project = replace(self._project, paths=tree.paths)
         if first:
-            self.documents = Documents(self.connection, self.launch, tree)
+            self.documents = Documents(self.connection, self.launch, tree, self._handshake.add_folders)
         self.tree, self._heard = tree, stamps
         encoding = self.launch.server.encoding or self.capabilities.get("positionEncoding", "utf-16")
         guests = guests_among(stamps, tree, self.launch)
         for path in self.documents.guests.keys() - guests.keys():
             self.documents.close(path)
         self.documents.guests = guests
-        self.mapper = Mapper(tree, str(encoding), self._watch, guests)
+        self.mapper = Mapper(tree, str(encoding), self._watch, guests, self.plan.stand_ins)
         self.documents.strays.update(self._misread_files.paths, guests)
         self.documents.update(tree, changes, self._edited.union(self.plan.anchors, self._misread_files.kept()))
         return True
@@ -137,12 +137,13 @@ class ServerSession:
             return False
         if on_change == "open":
             self._edited.update(filter(self.launch.serves, changes))
-            if types.FileChangeType.Deleted in changes.values():
-                return False
+        if on_change in ("open", "reload") and types.FileChangeType.Deleted in changes.values():
+            return False
         self._edited.update(await run_sync(self._disguised, changes))
         if len(self._edited) > _MOST_EDITED_FILES:
             return False
-        if all(change == types.FileChangeType.Changed for change in changes.values()):
+        alters_stand_ins = self.plan.stand_ins and not all(map(self.launch.serves, changes))
+        if not alters_stand_ins and all(change == types.FileChangeType.Changed for change in changes.values()):
             return True
         plan = await run_sync(plan_for, replace(self._project, paths=tree.paths), abandon_on_cancel=True)
         same, self.plan = plan == self.plan, plan

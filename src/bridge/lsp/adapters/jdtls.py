@@ -8,8 +8,11 @@ import posixpath
 import re
 from xml.sax.saxutils import escape, quoteattr
 
+from bridge.config import with_plain_line_ends
 from bridge.lsp.adapters.java_libraries import find_libraries
 from bridge.lsp.plan import Limit, Plan, ServerProject, contains
+from bridge.model.source import Source
+from bridge.syntax.java_view.classes import java_files
 
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
 _NOT_CLASSES = ("module-info.java", "package-info.java")
@@ -54,6 +57,9 @@ def plan(project: ServerProject) -> Plan:
         plan.limits += [Limit.not_installed(root, names, fix) for root in project.roots]
         plan.watched += [folder for each in libraries.missing for folder in each.folders()]
     classes = _classes_by_source_root(project)
+    if classes and project.named("*.kt"):
+        folder = os.path.join(os.path.realpath(state), "kotlin")
+        classes[folder] = _add_kotlin(plan, project, folder, set[str]().union(*classes.values()))
     groups = {f"sources{number}": roots for number, roots in enumerate(_without_clashes(classes))}
     for name, roots in groups.items():
         others = [other for other in groups if other != name]
@@ -66,6 +72,16 @@ def plan(project: ServerProject) -> Plan:
         plan.files.update((os.path.join(workspace, name, file), text) for file, text in files.items())
     plan.environment.append(f"source folders: {len(classes)}, jars: {len(libraries.jars)}")
     return plan
+
+
+def _add_kotlin(plan: Plan, project: ServerProject, folder: str, taken: set[str]) -> set[str]:
+    """It cannot read Kotlin, so it is given Java files that declare the same. Returns their classes."""
+    sources = (Source(path, with_plain_line_ends(project.read(path)).encode()) for path in project.named("*.kt"))
+    made = {name: each for name, each in java_files(sources).items() if f"{name}.java" not in taken}
+    for name, each in made.items():
+        file = os.path.join(folder, *name.split(".")) + ".java"
+        plan.files[file], plan.stand_ins[file] = each
+    return {f"{name}.java" for name in made}
 
 
 def _classes_by_source_root(project: ServerProject) -> dict[str, set[str]]:

@@ -35,6 +35,19 @@ class _Assembly:
         values = [(each.text or "").strip() for root in self.descriptions for each in root.iterfind(f".//{{*}}{name}")]
         return next((value for value in reversed(values) if _PLAIN.fullmatch(value)), "")
 
+    @property
+    def identity(self) -> str:
+        return self.setting("AssemblyName") or re.sub(r"[^\w.]", "_", self.name)
+
+    def constants(self) -> list[str]:
+        """The symbols for `#if` that are defined under no condition."""
+        groups = (each for root in self.descriptions for each in root.iterfind("{*}PropertyGroup"))
+        found = (
+            each for group in groups if not group.get("Condition") for each in group.iterfind("{*}DefineConstants")
+        )
+        words = (word.strip() for each in found if not each.get("Condition") for word in (each.text or "").split(";"))
+        return [word for word in words if _PLAIN.fullmatch(word)]
+
     def included(self, kind: str) -> list[str]:
         items = (each.get("Include") for root in self.descriptions for each in root.iterfind(f".//{{*}}{kind}"))
         return [item for item in items if item]
@@ -60,6 +73,11 @@ def plan(project: ServerProject) -> Plan:
         folder = os.path.dirname(file)
         named = (os.path.join(folder, each.replace("\\", "/")) for each in assembly.included("ProjectReference"))
         items = [_item("ProjectReference", made[each]) for each in map(os.path.normpath, named) if each in made]
+        # A signed assembly names its friends with keys, which ours lack.
+        if assembly.setting("SignAssembly").lower() == "true":
+            items += [
+                _item("InternalsVisibleTo", each.identity) for each in assemblies.values() if each is not assembly
+            ]
         items += [_item("Reference", library) for library in _libraries(plan, project, assembly, folder)]
         plan.files[made[file]] = _description(assembly, f"net{version.partition('.')[0]}.0", items)
     plan.environment.append(f".NET SDK {version.strip()}, projects: {len(assemblies)}")
@@ -118,7 +136,8 @@ def _item(kind: str, value: str) -> str:
 def _description(assembly: _Assembly, framework: str, items: list[str]) -> str:
     properties = {
         **{name: assembly.setting(name) for name in _SWITCHES},
-        "AssemblyName": assembly.setting("AssemblyName") or re.sub(r"[^\w.]", "_", assembly.name),
+        "AssemblyName": assembly.identity,
+        "DefineConstants": ";".join(("$(DefineConstants)", *assembly.constants())),
         "TargetFramework": framework,
         "LangVersion": "preview",
         "EnableDefaultItems": "false",
