@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from bridge.config import with_plain_line_ends
 from bridge.lsp.adapters.java_libraries import find_libraries
-from bridge.lsp.plan import Limit, Plan, ServerProject, contains
+from bridge.lsp.plan import Plan, ServerProject, contains
 from bridge.model.source import Source
 from bridge.syntax.java_view.classes import java_files
 
@@ -51,11 +51,8 @@ def plan(project: ServerProject) -> Plan:
         folders={workspace: {}},
         discarded=[state],
     )
-    libraries = find_libraries([project.file(path) for path in project.named("pom.xml", "*.gradle", "*.gradle.kts")])
-    if libraries.missing:
-        names, fix = [each.artifact for each in libraries.missing], "build the project once with Maven or Gradle"
-        plan.limits += [Limit.not_installed(root, names, fix) for root in project.roots]
-        plan.watched += [folder for each in libraries.missing for folder in each.folders()]
+    libraries = find_libraries(project)
+    libraries.report(plan, project)
     classes = _classes_by_source_root(project)
     if classes and project.named("*.kt"):
         folder = os.path.join(os.path.realpath(state), "kotlin")

@@ -18,7 +18,7 @@ _RUN_BY_IT = ("pom.xml", "build.gradle", "kls-classpath", "kotlinlspclasspath")
 
 def plan(project: ServerProject) -> Plan:
     state = os.path.join(project.scratch, "state")
-    libraries = find_libraries([project.file(path) for path in project.named("pom.xml", "*.gradle", "*.gradle.kts")])
+    libraries = find_libraries(project)
     home = os.path.dirname(os.path.dirname(os.path.realpath(project.program)))
     homes = (home, os.path.join(home, "libexec"))  # Homebrew starts it from a script of its own.
     standard = [jar for each in homes for jar in glob(os.path.join(escape(each), "lib", "kotlin-stdlib*.jar"))]
@@ -43,10 +43,7 @@ def plan(project: ServerProject) -> Plan:
     if left_out := [path for path in project.named("*.kt") if not lies_in(project.file(path), folders)]:
         note = f"{left_out[0]} and its like are read alone, as a build file is beside them: move them to a src folder"
         plan.limits += [Limit(root, note) for root in project.roots]
-    if libraries.missing:
-        names, fix = [each.artifact for each in libraries.missing], "build the project once with Maven or Gradle"
-        plan.limits += [Limit.not_installed(root, names, fix) for root in project.roots]
-        plan.watched += [folder for each in libraries.missing for folder in each.folders()]
+    libraries.report(plan, project)
     return plan
 
 
