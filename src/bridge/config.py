@@ -12,7 +12,9 @@ from typing import Annotated, Any, Literal, TypeVar, cast
 import msgspec
 from msgspec import Meta, Struct
 
+from bridge.model.environment import expand_home
 from bridge.model.errors import UsageError
+from bridge.model.spelling import real_path
 
 T = TypeVar("T")
 
@@ -232,7 +234,7 @@ class Config(Table, frozen=True, kw_only=True, dict=True):
 
     def trusts(self, folder: str) -> bool:
         """Whether the user lets servers run the code in this folder, whose links are resolved."""
-        return any(Path(folder).is_relative_to(os.path.realpath(os.path.expanduser(each))) for each in self.trusted)
+        return any(Path(folder).is_relative_to(real_path(expand_home(each))) for each in self.trusted)
 
 
 def load(path: str) -> Config:

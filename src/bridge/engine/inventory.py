@@ -1,20 +1,25 @@
 """Which servers a repository needs, and which of them are there. It builds no index and starts no server."""
 
 import os
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import anyio
 
 from bridge import config
 from bridge.lsp import provision, toolchains
+from bridge.lsp.adapters import BUILDS
 from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
+from bridge.lsp.plan import ServerBuild, ServerProject
 from bridge.model import environment
 from bridge.model.errors import BridgeError, UsageError
 from bridge.model.folders import cache_folder, config_path
 from bridge.model.roots import Roots
+from bridge.model.spelling import real_path
 from bridge.reading.scope import checked_roots
 from bridge.workspace.listing import FileListing
 from bridge.workspace.sweeper import Sweeper
@@ -23,7 +28,7 @@ from bridge.workspace.sweeper import Sweeper
 class ServerRow(NamedTuple):
     languages: list[str]
     server: str
-    state: Literal["installed", "missing", "none"]
+    state: Literal["installed", "missing", "outdated", "none"]
     program: str = ""
     fix: str = ""
     problem: str = ""
@@ -36,6 +41,7 @@ class Inventory:
         provision.check_channels(channels)
         self._channels = channels
         self._folders = folders
+        self._paths: dict[str, list[str]] = {}
         self._config = config.load(config_path())
 
     def rows(self, names: Sequence[str]) -> list[ServerRow]:
@@ -50,10 +56,12 @@ class Inventory:
         return [self._row(server, languages) for server, languages in wanted.items()]
 
     def install(self, server: str, report: Callable[[str], None]) -> None:
-        search_path = toolchains.with_homes(environment.search_path(), toolchains.every_toolchain(), ())
-        with environment.acting_for({**environment.variables(), "PATH": search_path}):
+        launch = self._launch(server)
+        untrusted = () if launch.trusted else launch.roots.folders
+        search_path = toolchains.with_homes(environment.search_path(), toolchains.every_toolchain(), untrusted)
+        with environment.acting_for({**environment.variables(), "PATH": search_path, **self._build(launch).variables}):
             provision.install(server, self._config.servers[server], report, self._channels)
-        if (row := self._row(server, [])).state == "missing":
+        if (row := self._row(server, [])).state != "installed":
             raise BridgeError(f"{server} was installed, but still cannot be used: {row.problem}")
 
     def can_install(self, server: str) -> bool:
@@ -62,10 +70,15 @@ class Inventory:
     def _languages(self) -> list[str]:
         counts: Counter[str] = Counter()
         for folder in checked_roots(self._folders).folders:
+            counts.update(filter(None, map(self._config.language_of, self._paths_in(folder))))
+        return [language for language, _ in counts.most_common()]
+
+    def _paths_in(self, folder: str) -> list[str]:
+        if folder not in self._paths:
             listing = FileListing(folder, os.path.join(cache_folder(), "empty.git"), Sweeper())
             listing.update()
-            counts.update(filter(None, map(self._config.language_of, listing.paths)))
-        return [language for language, _ in counts.most_common()]
+            self._paths[folder] = listing.paths
+        return self._paths[folder]
 
     def _meaning_of(self, name: str) -> tuple[str, list[str]]:
         languages, servers = self._config.languages, self._config.servers
@@ -79,14 +92,29 @@ class Inventory:
     def _row(self, server: str, languages: list[str]) -> ServerRow:
         if not server:
             return ServerRow(languages, "", "none")
-        # With named languages this may run from the home folder, which is no repository to be wary of.
-        folders = (folder for folder in map(os.path.realpath, self._folders) if not _holds_home(folder))
-        launch = Launch.of(server, Roots(tuple(folders)), self._config, environment.search_path())
-        untried = launch.server.untried
+        launch = self._launch(server)
+        row = ServerRow(languages, server, "installed", untried=launch.server.untried)
         try:
-            return ServerRow(languages, server, "installed", anyio.run(launch.working_program), untried=untried)
+            row = row._replace(program=anyio.run(launch.working_program))
         except Fault as fault:
-            return ServerRow(languages, server, "missing", fix=fault.fix, problem=fault.detail, untried=untried)
+            return row._replace(state="missing", fix=fault.fix, problem=fault.detail)
+        if problem := self._build(launch, row.program).problem:
+            return row._replace(state="outdated", fix=launch.missing().fix, problem=problem)
+        return row
+
+    def _launch(self, server: str) -> Launch:
+        # With named languages this may run from the home folder, which is no repository to be wary of.
+        folders = (folder for folder in map(real_path, self._folders) if not _holds_home(folder))
+        return Launch.of(server, Roots(tuple(folders)), self._config, environment.search_path())
+
+    def _build(self, launch: Launch, program: str = "") -> ServerBuild:
+        if build := BUILDS.get(launch.name):
+            roots = launch.roots
+            paths = [roots.prefix(folder) + path for folder in roots.folders for path in self._paths_in(folder)]
+            # Without its toolchain there is nothing to compare. Installing or asking then says what is missing.
+            with tempfile.TemporaryDirectory(prefix="codebridge-") as scratch, suppress(Fault):
+                return build(ServerProject(launch, paths, program, scratch))
+        return ServerBuild({})
 
 
 def _holds_home(folder: str) -> bool:

@@ -108,7 +108,7 @@ class GitAccess:
         owners = await self.run(lambda: {path: self._code_owners.of(path) for path in wanted}) or {}
         # Without git only the root is searched, and the file may be in a folder above it.
         for refusal in self._owners_history.refusals if not self._code_owners.found else ():
-            self.caveats.note(f"no CODEOWNERS file was looked for above the root: {refusal}")
+            self.caveats.note(f"CODEOWNERS was looked for only in the root: {refusal.detail}")
         return owners
 
     def note_if_no_codeowners(self) -> None:

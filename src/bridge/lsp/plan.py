@@ -60,6 +60,21 @@ class Plan:
     limits: list[Limit] = field(default_factory=list[Limit], compare=False)
     environment: list[str] = field(default_factory=list[str], compare=False)
     """For `doctor`: what was found, such as a virtual environment or a compilation database."""
+    unserved: dict[str, Fault | None] = field(default_factory=dict[str, Fault | None], compare=False)
+    """Why the server is not to be believed about the files in a folder. The innermost folder decides."""
+
+    def fault_in(self, file: str) -> Fault | None:
+        around = (folder for folder in self.unserved if contains(folder, file))
+        return self.unserved.get(max(around, key=len, default=""))
+
+
+class ServerBuild(NamedTuple):
+    """How a server that is compiled on this machine has to be compiled, if it is to read a project."""
+
+    variables: dict[str, str]
+    """For the installer's environment."""
+    problem: str = ""
+    """Why the program that is there has to be compiled again."""
 
 
 @dataclass(frozen=True)

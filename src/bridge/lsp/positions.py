@@ -11,6 +11,7 @@ from pygls.uris import to_fs_path
 from bridge.lsp import wire
 from bridge.model.analysis import Tree
 from bridge.model.source import Place, Source
+from bridge.model.spelling import real_path
 
 ENCODINGS = {"utf-32": None, "utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
 """The codec and the bytes in a unit for each way to count columns, in the order that we prefer them."""
@@ -63,6 +64,8 @@ class Mapper:
         if uri not in self._paths:
             file = file_of(uri)
             path = self._tree.roots.relative(file) or file
+            if path not in self._tree.stamps:  # A server may spell it as an import does, where the disk ignores case.
+                path = self._tree.roots.relative(real_path(file)) or file
             # A server that reads a notebook from the disk counts other lines than ours.
             self._paths[uri] = file if path in self._guests else self._hosts.get(path, path)
             if self._paths[uri] not in self._tree.stamps and file not in self._stand_ins:

@@ -9,6 +9,7 @@ from bridge import executables
 from bridge.config import Server
 from bridge.model import environment
 from bridge.model.folders import data_folder
+from bridge.model.spelling import folded, real_path
 
 FINISHED = ".installed"
 """Written last into a server's folder. A folder without it is what an interrupted installation left."""
@@ -50,6 +51,8 @@ def safe_search_path(search_path: str, untrusted: Sequence[str]) -> str:
 def lies_in(path: str, folders: Sequence[str]) -> bool:
     prefixes = tuple(os.path.normcase(os.path.join(folder, "")) for folder in folders)
     forms = (os.path.abspath(path), os.path.realpath(path)) if prefixes else ()
+    if any(folded(os.path.join(form, "")).startswith(tuple(map(folded, prefixes))) for form in forms):
+        forms = (*forms, real_path(path))
     return any(os.path.normcase(os.path.join(form, "")).startswith(prefixes) for form in forms)
 
 

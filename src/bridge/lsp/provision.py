@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Generator
+from contextlib import contextmanager
 from pathlib import Path
 
 import filelock
@@ -35,9 +36,26 @@ def install(name: str, server: Server, report: Callable[[str], None], only: Coll
         with filelock.FileLock(folder + ".lock"):
             # Another process may have installed it while we waited. One that was there before is being repaired.
             if was_installed or not is_installed(name, server):
-                _install(name, Delivery(server.install, folder, report), only)
+                with _restored_on_failure(folder):
+                    _install(name, Delivery(server.install, folder, report), only)
     except OSError as error:
         raise BridgeError(f"cannot install {name} into {folder}: {error}") from error
+
+
+@contextmanager
+def _restored_on_failure(folder: str) -> Generator[None]:
+    """A server that is outdated for one repository still serves others, so a failed repair must not lose it."""
+    former = folder + ".former"
+    if os.path.exists(os.path.join(folder, FINISHED)):
+        shutil.rmtree(former, ignore_errors=True)
+        os.rename(folder, former)
+    try:
+        yield
+    finally:
+        if os.path.exists(former) and not os.path.exists(os.path.join(folder, FINISHED)):
+            shutil.rmtree(folder, ignore_errors=True)
+            os.rename(former, folder)
+        shutil.rmtree(former, ignore_errors=True)
 
 
 def _install(name: str, job: Delivery, only: Collection[str]) -> None:

@@ -22,6 +22,15 @@ class ReplyChecker:
         self._inactive = InactiveCode(session)
 
     async def ask(self, query: ServerQuery[T], places: Sequence[Place]) -> list[T | Fault]:
+        plan, roots = self.session.plan, self.session.launch.roots
+        if not plan.unserved:
+            return await self._ask(query, places)
+        faults = {place: fault for place in places if (fault := plan.fault_in(roots.absolute(place.path)))}
+        served = [place for place in places if place not in faults]
+        replies = dict(zip(served, await self._ask(query, served) if served else (), strict=True))
+        return [faults.get(place) or replies[place] for place in places]
+
+    async def _ask(self, query: ServerQuery[T], places: Sequence[Place]) -> list[T | Fault]:
         documents = self.session.documents
         with documents.readable(place.path for place in places):
             replies = dict(zip(places, await query.ask(self.session, places), strict=True))
@@ -31,7 +40,7 @@ class ReplyChecker:
             unloaded = await self._loading.check(doubtful) if doubtful else {}
         if not self.session.launch.server.needs_open and not documents.strays.issuperset(unloaded):
             documents.strays.update(unloaded)
-            return await self.ask(query, places)
+            return await self._ask(query, places)
         return [unloaded.get(place.path, reply) for place, reply in replies.items()]
 
     async def _check_bindings(self, replies: dict[Place, T | Fault]) -> None:

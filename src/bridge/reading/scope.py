@@ -11,6 +11,7 @@ from bridge.model.environment import expand_home
 from bridge.model.errors import UsageError
 from bridge.model.patterns import is_glob, path_matcher
 from bridge.model.roots import Roots
+from bridge.model.spelling import as_listed, real_path
 from bridge.verbs import Listing, Verb, listed
 
 
@@ -31,19 +32,28 @@ def _checked_root(folder: str) -> str:
     if not os.path.isdir(folder):
         what = "is not a folder" if os.path.exists(folder) else "does not exist"
         raise UsageError(f"the root {folder} {what}; pass --root with the repository's folder")
-    real = os.path.realpath(folder)
-    if real in (os.path.realpath(expand_home("~")), os.path.dirname(real)):
+    real = real_path(folder)
+    if real in (real_path(expand_home("~")), os.path.dirname(real)):
         raise UsageError(f"{real} is a home folder or the whole disk; pass --root with the repository's folder")
     return real
 
 
 def tree_path(roots: Roots, text: str) -> str:
     """A path or glob in the form that ids use; "" is the root. It need not exist, but must lie inside a root."""
+    path = typed_path(roots, text)
+    for folder in roots.folders:
+        if path.startswith(prefix := roots.prefix(folder)):
+            return prefix + as_listed(folder, path[len(prefix) :])
+    return path
+
+
+def typed_path(roots: Roots, text: str) -> str:
+    """The same, but with the case and the accents that were typed, whatever the disk has."""
     if "\0" in text:
         raise UsageError(f"{text!r} is not a path")
     if os.path.isabs(text):
         inside = roots.relative(os.path.normpath(text))
-        path = roots.relative(os.path.realpath(text)) if inside is None else inside
+        path = roots.relative(real_path(text)) if inside is None else inside
     else:
         path = posixpath.normpath(text.replace("\\", "/"))
         path = None if path.split("/")[0] == ".." else "" if path == "." else path

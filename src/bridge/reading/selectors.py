@@ -17,7 +17,7 @@ from bridge.model.patterns import glob_expression, is_glob, path_matcher
 from bridge.model.records import ResultT
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
-from bridge.reading.scope import absence, tree_path
+from bridge.reading.scope import absence, tree_path, typed_path
 from bridge.verbs import Texts, listed
 
 _CANDIDATES = 20
@@ -128,7 +128,8 @@ def read(reader: Reader, text: str) -> Reading:
     if has_id and (snapshot.language_of(head) or "/" in head):
         return _in_place(reader, tail, head, exact_first=True)
     name, has_place, place = text.partition(" in ")
-    path = tree_path(reader.snapshot.roots, name)
+    # Where case is ignored, the class `Order` must not be taken for the folder `order`.
+    path = (tree_path if "/" in name or snapshot.language_of(name) else typed_path)(snapshot.roots, name)
     if not has_place and (snapshot.is_file(path) or snapshot.under(path)):
         return _path(reader, path)
     if snapshot.is_file(text) or snapshot.under(text):

@@ -109,7 +109,9 @@ def _files(history: History, repository: Repository, under: str, old: str, new: 
     if new == _WORKING_TREE:
         changes = _on_disk(repository, under, changes)
     for change in changes:
-        old_path, new_path = (version and history.path_of(repository, version.path) for version in change)
+        stays = change.old and change.new and change.old.path == change.new.path
+        old_path = change.old and history.path_of(repository, change.old.path, former=not stays)
+        new_path = change.new and history.path_of(repository, change.new.path)
         if change.new and new_path and change.new.mode == SUBMODULE_MODE:
             yield from _submodule_files(history, repository, new_path, change, new)
         else:

@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from bridge.model.roots import Roots
+from bridge.model.spelling import as_listed
 from bridge.workspace.git import GitError, GitMissing, GitRefusal, GitTimeout
 from bridge.workspace.repository import Repository
 
@@ -37,8 +38,13 @@ class History:
             raise self.refusals[0]
         return tops
 
-    def path_of(self, repository: Repository, path: str) -> str | None:
-        """None for a file of the repository that is outside the roots."""
+    def path_of(self, repository: Repository, path: str, *, former: bool = False) -> str | None:
+        """None for a file of the repository that is outside the roots.
+
+        On macOS git composes accents, and keeps the case in which a file was added. So the path is spelled as on
+        disk, unless it is the former name of a file that was renamed.
+        """
+        path = path if former else as_listed(repository.top, path)
         return self.roots.relative(os.path.normpath(os.path.join(repository.top, path)))
 
     def _tracked(self, folder: str, absolute: str) -> Tracked | None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from bridge.model import environment
+from bridge.model.spelling import as_listed, real_path
 from bridge.workspace.git import GitError, GitMissing, GitRefusal, GitTimeout, run_git, user_settings_folder
 
 
@@ -47,7 +48,7 @@ class IgnoreRules:
         return {path[2:] for path in reply.split("\0") if path}
 
     def tracked_though_ignored(self) -> list[str]:
-        return self.tracked("--ignored", "--exclude-standard")
+        return [as_listed(self.folder, path) for path in self.tracked("--ignored", "--exclude-standard")]
 
     def tracked(self, *options: str) -> list[str]:
         if self.index_file is None:
@@ -75,7 +76,7 @@ class IgnoreRules:
         except GitError as error:
             self.refusal = str(error) if isinstance(error, GitRefusal) else ""
             return False
-        top, own, shared = (os.path.realpath(os.path.join(self.folder, place)) for place in places)
+        top, own, shared = (real_path(os.path.join(self.folder, place)) for place in places)
         self.top = top
         # Someone who names a folder that the repository around it ignores still wants its files.
         if top != self.folder and self.ignored([""]):

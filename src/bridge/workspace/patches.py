@@ -60,7 +60,8 @@ def placement(folder: str) -> tuple[str, str]:
         raise
     except GitError:
         return "", "sha1"
-    return prefix, algorithm
+    # Before 2.25 git prints back the option that it does not know.
+    return prefix, "sha1" if algorithm.startswith("-") else algorithm
 
 
 def file_patch(old_path: str, new_path: str, old: bytes, new: bytes, algorithm: str) -> str:

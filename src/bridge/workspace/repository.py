@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bridge.model.records import Touch
+from bridge.model.spelling import real_path
 from bridge.workspace.git import require_supported_git, run_git
 
 UNCOMMITTED = "uncommitted"
@@ -69,7 +70,7 @@ class Repository:
         asked = ("--show-toplevel", "--git-path", "shallow", "--verify", "--quiet", "HEAD")
         top, shallow_file, *head = os.fsdecode(run_git(folder, "rev-parse", *asked, accept=(0, 1))).splitlines()
         require_supported_git()
-        self.top = os.path.realpath(top)
+        self.top = real_path(top)
         self.shallow_file = os.path.join(folder, shallow_file)
         """It exists only in a shallow clone."""
         self.head = head[0] if head else ""

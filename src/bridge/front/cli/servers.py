@@ -1,6 +1,7 @@
 """Shows which language servers this repository needs and has, or installs them into the data folder.
 
 With no name, `install` takes those that this repository lacks. A server on PATH that works is used as it is.
+A gopls that was built with an older Go than this repository needs is built again.
 
 $ codebridge servers
 $ codebridge servers install go typescript
@@ -37,7 +38,7 @@ def run(arguments: Namespace) -> int:
         if row.state == "none" and arguments.names:
             raise UsageError(f"{row.languages[0]} has no server: add one to servers.toml, or use it from syntax alone")
         try:
-            if row.state == "missing" and (arguments.names or inventory.can_install(row.server)):
+            if row.state in ("missing", "outdated") and (arguments.names or inventory.can_install(row.server)):
                 with _progress(row.server) as report:
                     inventory.install(row.server, report)
         except BridgeError as error:
@@ -50,6 +51,7 @@ def run(arguments: Namespace) -> int:
         said = {
             "installed": "{0.server}: {0.program}",
             "missing": "{0.server} is missing: {0.fix}",
+            "outdated": "{0.problem}: {0.fix}",
             "none": "syntax only",
         }
         lines = [

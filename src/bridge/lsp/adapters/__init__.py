@@ -15,7 +15,7 @@ from bridge.lsp.adapters import (
     rust_analyzer,
     typescript,
 )
-from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.lsp.plan import Limit, Plan, ServerBuild, ServerProject
 from bridge.model import environment
 
 _ADAPTERS: dict[str, Callable[[ServerProject], Plan]] = {
@@ -35,6 +35,9 @@ _ADAPTERS: dict[str, Callable[[ServerProject], Plan]] = {
     "ty": python.plan_ty,
     "typescript-language-server": typescript.plan_tsserver,
 }
+
+BUILDS: dict[str, Callable[[ServerProject], ServerBuild]] = {"gopls": gopls.build}
+"""For the servers whose reach depends on how they were compiled."""
 
 
 def plan_for(project: ServerProject) -> Plan:

@@ -3,23 +3,38 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 
-from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.lsp.adapters.go_toolchains import GoToolchain, GoVersion, best_toolchain, built_with, go_settings
+from bridge.lsp.faults import Fault
+from bridge.lsp.plan import Limit, Plan, ServerBuild, ServerProject
 
 _UNBUILT = re.compile(r"(^|/)(testdata|vendor|[._][^/]*)/")
 _REQUIREMENT = re.compile(r"^\s*(?:require\s+)?([\w.~/-]+\.[\w.~/-]+)\s+(v\S+)\s*$", re.MULTILINE)
 _REPLACEMENT = re.compile(r"^\s*(?:replace\s+)?(\S+(?:\s+v\S+)?)\s*=>\s*(.+?)\s*(?://.*)?$", re.MULTILINE)
 _FIRST_WITH_WORKSPACES = "1.18"
+_REBUILD = "codebridge servers install go"
 
 
 def plan(project: ServerProject) -> Plan:
-    settings = json.loads(project.run("go", "env", "-json", "GOMODCACHE", "GOVERSION") or "{}")
-    if not settings:
-        raise project.needs("go", "install Go from https://go.dev/dl")
-    modules = _modules(project)
-    plan = Plan(
-        env={"GOWORK": "off"}, environment=[f"{settings['GOVERSION']}, modules: {', '.join(modules) or 'none'}"]
-    )
+    settings, modules = go_settings(project), _modules(project)
+    wanted = _versions(project, modules.values())
+    toolchain, built = best_toolchain(project, settings, wanted.values()), built_with(project)
+    unfit = {
+        path: fault for path, version in wanted.items() if (fault := _unfit(project, path, version, toolchain, built))
+    }
+    modules = {name: path for name, path in modules.items() if path not in unfit}
+    if unfit and not modules:
+        raise next(iter(unfit.values()))
+    found = f"go{toolchain.version.text} in {toolchain.root}, modules: {', '.join(modules) or 'none'}"
+    plan = Plan(env={"GOWORK": "off", **toolchain.variables}, environment=[found])
+    plan.watched += [os.path.join(toolchain.root, "VERSION"), settings["GOENV"]]
+    if unfit:
+        plan.unserved = {project.folder_of(path): unfit.get(path) for path in (*modules.values(), *unfit)}
+        plan.watched.append(os.path.join(settings["GOMODCACHE"], "golang.org"))
+    if lag := _lag(toolchain, built):
+        note = f"{lag}, so it may misread the standard library: {_REBUILD}"
+        plan.limits += [Limit(root, note, always=True) for root in project.roots]
     # Not even the repository's own go.work is used, because go writes go.work.sum beside it.
     if len(modules) > 1 or project.named("go.work"):
         plan.env["GOWORK"] = os.path.join(project.scratch, "go.work")
@@ -27,6 +42,39 @@ def plan(project: ServerProject) -> Plan:
     for manifest in modules.values():
         _check_downloads(plan, project, manifest, set(modules), settings["GOMODCACHE"])
     return plan
+
+
+def build(project: ServerProject) -> ServerBuild:
+    """gopls is to be compiled by the Go that this tree is read with."""
+    wanted = _versions(project, _modules(project).values())
+    toolchain = best_toolchain(project, go_settings(project), wanted.values())
+    return ServerBuild(toolchain.variables, _lag(toolchain, built_with(project)))
+
+
+def _lag(toolchain: GoToolchain, built: GoVersion | None) -> str:
+    if built and built.language < toolchain.version.language:
+        return f"gopls was built with Go {built.text}, and this tree is read with Go {toolchain.version.text}"
+    return ""
+
+
+def _unfit(
+    project: ServerProject, manifest: str, wanted: GoVersion, toolchain: GoToolchain, built: GoVersion | None
+) -> Fault | None:
+    needs = f"{manifest} needs Go {wanted.text}"
+    if wanted > toolchain.version:
+        download = project.advice("GOTOOLCHAIN=auto go version", project.folder_of(manifest))
+        fix = f"install it from https://go.dev/dl, or have Go download it: {download}"
+        return Fault("not_loaded", f"{needs}, and only Go {toolchain.version.text} was found", fix)
+    if built and wanted.language > built.language:
+        detail = f"{needs}, and gopls was built with Go {built.text}, so it would report false errors and lose uses"
+        return Fault("server_missing", detail, _REBUILD)
+    return None
+
+
+def _versions(project: ServerProject, manifests: Iterable[str]) -> dict[str, GoVersion]:
+    """The oldest Go that each go.mod allows, where it says."""
+    lines = {path: re.search(r"^\s*go\s+(\S+)", project.read(path), re.MULTILINE) for path in manifests}
+    return {path: version for path, line in lines.items() if line and (version := GoVersion.within(line[1]))}
 
 
 def _modules(project: ServerProject) -> dict[str, str]:
@@ -40,8 +88,8 @@ def _modules(project: ServerProject) -> dict[str, str]:
 
 
 def _workspace(project: ServerProject, manifests: list[str]) -> str:
-    versions = [each for path in manifests for each in re.findall(r"^go\s+(\d+(?:\.\d+)*)", project.read(path), re.M)]
-    newest = max([_FIRST_WITH_WORKSPACES, *versions], key=lambda version: tuple(map(int, version.split("."))))
+    versions = (GoVersion.within(_FIRST_WITH_WORKSPACES), *_versions(project, manifests).values())
+    newest = max(filter(None, versions)).text
     lines = [f"go {newest}", *(f"use {_quoted(project.folder_of(path))}" for path in manifests)]
     for path in project.named("go.work")[:1]:
         for old, new in _REPLACEMENT.findall(project.read(path)):
