@@ -109,3 +109,8 @@ def test_a_gopls_built_with_an_older_go_is_a_gap_until_it_is_built_again(repo, t
     assert (code, row["state"]) == (0, "installed")
     repo.check_callers("Work", {})
     assert repo.notes == ()
+
+
+def test_a_method_with_type_parameters_is_declared(repo):
+    repo.write({"a.go": "package app\ntype Box struct{}\nfunc (b Box) Map[S ~[]E, E any](s S) Box { return b }\n"})
+    assert [(each.id, each.line) for each in repo.result("find", "Map").symbols] == [("a.go::Box.Map", 3)]

@@ -1,5 +1,7 @@
 ;! grammar = "tree_sitter_go"
 ;! details = "go"
+; The grammar does not know the type parameters that a method may have since Go 1.27.
+;! hide = ['^func *\([^()\n]*\) *\w+(\[(?:[^\[\]]|\[[^\[\]]*\])*\])\(']
 
 ; Declarations
 
