@@ -1,9 +1,10 @@
-"""A pytest plug-in that records which handler served each request of a FastAPI or Flask application's tests.
+"""A pytest plug-in that records which handler served each request of a web application's tests.
 
     PYTHONPATH=bench RECORD=out.json pytest -p record_requests
 
-It also records the functions that each test ran, and refuses every connection that Python code opens, such as one to a
-mail server. It needs Python 3.12. bench/applications.py scores answers against the record.
+It knows FastAPI, Flask and Django. It also records the functions that each test ran, and refuses every connection that
+Python code opens, such as one to a mail server. It needs Python 3.12. bench/applications.py and bench/context_tasks.py
+score answers against the record.
 """
 
 import inspect
@@ -21,6 +22,7 @@ _TOOL = 4
 _ROOT = Path(os.environ.get("RECORD_ROOT", ".")).resolve()
 _handlers = defaultdict(set)
 _tests = defaultdict(set)
+_served = defaultdict(set)
 _now = {"test": None, "site": None}
 
 
@@ -55,8 +57,23 @@ def _sending(*_, **__):
 
 def _serving(function):
     site, _now["site"] = _now["site"], None
-    if site and function and (handler := _id_of(inspect.unwrap(function).__code__)):
-        _handlers[site].add(handler)
+    code = getattr(inspect.unwrap(function), "__code__", None) if function else None
+    if handler := code and _id_of(code):
+        if site:
+            _handlers[site].add(handler)
+        if _now["test"]:
+            _served[_now["test"]].add(handler)
+
+
+def _django_view(request):
+    from django.urls import Resolver404, resolve
+
+    try:
+        view, method = resolve(request.path_info).func, request.method.lower()
+    except Resolver404:
+        return None
+    owner = getattr(view, "cls", None) or getattr(view, "view_class", None)
+    return getattr(owner, getattr(view, "actions", {}).get(method, method), None) if owner else view
 
 
 def _refuse(*_, **__):
@@ -69,6 +86,7 @@ def _started(code, _):
     return sys.monitoring.DISABLE
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_configure():
     socket.getaddrinfo = socket.socket.connect = _refuse
     if find_spec("fastapi"):
@@ -83,6 +101,12 @@ def pytest_configure():
 
         _before(FlaskClient, "open", _sending)
         _before(Flask, "preprocess_request", lambda app: _serving(app.view_functions.get(request.endpoint)))
+    if find_spec("django"):
+        from django.core.handlers.base import BaseHandler
+        from django.test import Client
+
+        _before(Client, "request", _sending)
+        _before(BaseHandler, "resolve_request", lambda _, request: _serving(_django_view(request)))
     sys.monitoring.use_tool_id(_TOOL, "record_requests")
     sys.monitoring.register_callback(_TOOL, sys.monitoring.events.PY_START, _started)
     sys.monitoring.set_events(_TOOL, sys.monitoring.events.PY_START)
@@ -100,5 +124,5 @@ def pytest_runtest_call(item):
 
 def pytest_unconfigure():
     sys.monitoring.set_events(_TOOL, 0)
-    record = {"handlers": _handlers, "tests": _tests}
+    record = {"handlers": _handlers, "tests": _tests, "served": _served}
     Path(os.environ["RECORD"]).write_text(json.dumps(record, default=sorted, indent=1), encoding="utf-8")

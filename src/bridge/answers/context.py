@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
+from itertools import islice
 
+from bridge.graph.edges import Edge
 from bridge.graph.neighbours import callees_around, callers_around, nearest_first, surest
 from bridge.graph.walk import Step
 from bridge.index.document import Entity
 from bridge.model import limits
-from bridge.model.discovery import Arrow, ContextResult, ContextRole, ContextSymbol
+from bridge.model.discovery import Arrow, ContextResult, ContextRole
 from bridge.model.errors import UsageError
 from bridge.model.records import Answer
 from bridge.query.arrange import paged
@@ -18,32 +19,27 @@ from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.reading.selectors import Selected, entities_of, select
 from bridge.search.anchors import anchors_in
-from bridge.search.catalogue import Catalogue
+from bridge.search.catalogue import Catalogue, is_produced
 from bridge.search.hits import found_for
 from bridge.search.question import Question, question_of
+from bridge.search.ranking import Hit, Scorer
 from bridge.search.upkeep import with_catalogue
+from bridge.tour.candidates import Candidate, distinct
+from bridge.tour.lines import key_lines
+from bridge.tour.paths import Paths, paths_for
 from bridge.verbs import Context
 
-_SMALL_TYPE_LINES = 30
-_HEAD_LINES = 15
-_LINES_AROUND = 5
 _MATCHES = 16
 _MATCHES_BEFORE_NEIGHBOURS = 10
 _TESTS = 3
 _NEIGHBOURS = 4
 _LEADS = 2
+_MATCHES_BESIDE_PATHS = 6
+_WORTH_BESIDE_PATHS = 0.6
 _FILES_WORTH_BINDING = 60
 _SELECTOR = re.compile(r"\S+(?: in \S+)?")
+_MIGRATION = re.compile(r"(?:^|/)(?:migrations?|migrate|alembic)/(?:versions/|.*\d{3})", re.IGNORECASE)
 _ID = re.compile(r"\S+\.\w+::\S+")
-
-
-class Candidate(NamedTuple):
-    entity: Entity
-    role: ContextRole
-    worth: float
-    """How likely it is that the task is about it, from 0 to 1."""
-    line: int = 0
-    """The line that matters most, if that is known."""
 
 
 async def context(query: Query, verb: Context) -> Answer[ContextResult]:
@@ -88,7 +84,8 @@ async def _around(query: Query, verb: Context, selected: Selected, subjects: lis
         if query.scope.admits_symbol(one)
     ]
     candidates = [*(Candidate(one, "named", 1) for one in subjects), *members, *_in_turn(_neighbours(near))]
-    return await _result(query, verb, selected if len(subjects) == 1 else Selected(verb.task, "ok"), candidates, near)
+    whole = selected if len(subjects) == 1 else Selected(verb.task, "ok")
+    return await _result(query, verb, whole, candidates, [step.edge for step in near])
 
 
 def _members(subject: Entity) -> list[Entity]:
@@ -100,25 +97,64 @@ def _members(subject: Entity) -> list[Entity]:
 
 async def _for_task(query: Query, verb: Context, question: Question, catalogue: Catalogue) -> ContextResult:
     anchors = [anchor for anchor in anchors_in(query.reader, question) if query.scope.admits_symbol(anchor.entity)]
-    hits, weak, _ = await found_for(query.reader, query.host, catalogue, question)
-    matches = [
-        Candidate(entity, "test" if catalogue.is_test(hit.entry) else "match", 1 / rank)
-        for rank, hit in enumerate(hits[:_MATCHES], 1)
+    named = [Candidate(entity, "named", 1, line) for entity, line in anchors]
+    found = await found_for(query.reader, query.host, catalogue, question)
+    matches = _matches(query, question, catalogue, found.hits)
+    # A traceback or a line says better than any entry point where to look.
+    is_placed = any(one.line for one in named)
+    paths = Paths([], []) if is_placed else await paths_for(query.routes, query.graph, question, found)
+    tests = _alike_test(query, catalogue, found.hits)
+    if paths.candidates:
+        candidates, edges = _along(paths, named, matches, tests), paths.edges
+    else:
+        candidates, edges = await _beside(query, verb, named, matches, tests)
+    selected, weak = Selected(verb.task, "ok"), found.weak and not anchors
+    return await _result(query, verb, selected, candidates, edges, found.scorer, weak=weak)
+
+
+def _matches(query: Query, question: Question, catalogue: Catalogue, hits: Sequence[Hit]) -> list[Candidate]:
+    """Without generated code, and without migrations unless the task speaks of them."""
+    is_about_migrations = "migrat" in question.words
+    kept = (
+        (entity, catalogue.is_test(hit.entry))
+        for rank, hit in enumerate(hits, 1)
+        if is_about_migrations or not _MIGRATION.search(hit.entry.path)
         if (entity := query.snapshot.entity(hit.entry.id)) and (not entity.is_file or rank == 1)
-    ]
-    best = [*(Candidate(entity, "named", 1, line) for entity, line in anchors), *matches[:_MATCHES_BEFORE_NEIGHBOURS]]
+        if not is_produced(entity.document)
+    )
+    ranked = enumerate(islice(kept, _MATCHES), 1)
+    return [Candidate(entity, "test" if is_test else "match", 1 / rank) for rank, (entity, is_test) in ranked]
+
+
+def _alike_test(query: Query, catalogue: Catalogue, hits: Sequence[Hit]) -> list[Candidate]:
+    alike = (query.snapshot.entity(hit.entry.id) for hit in hits if catalogue.is_test(hit.entry))
+    return [Candidate(one, "test", 0.3 / _MATCHES) for one in islice((o for o in alike if o and o.is_callable), 1)]
+
+
+def _along(paths: Paths, named: list[Candidate], matches: list[Candidate], tests: list[Candidate]) -> list[Candidate]:
+    """What the task names comes first, and stays on its path. The best matches off the paths compete with the steps."""
+    steps = {one.entity: one for one in paths.candidates}
+    first = [steps.get(one.entity, one)._replace(role="named", worth=1) for one in named]
+    entries = [one for one in paths.candidates if one.role == "entry"]
+    off = (one for one in matches[:_MATCHES_BESIDE_PATHS] if one.entity not in steps)
+    others = [one._replace(worth=one.worth * _WORTH_BESIDE_PATHS) for one in off]
+    others += [one._replace(worth=_WORTH_BESIDE_PATHS / _MATCHES_BESIDE_PATHS) for one in tests]
+    return [*first, *entries, *sorted([*paths.candidates, *others], key=lambda one: -one.worth)]
+
+
+async def _beside(
+    query: Query, verb: Context, named: list[Candidate], matches: list[Candidate], alike: list[Candidate]
+) -> tuple[list[Candidate], list[Edge]]:
+    """The best matches, with the tests and the neighbours of the first few."""
+    best = [*named, *matches[:_MATCHES_BEFORE_NEIGHBOURS]]
     leads = list(dict.fromkeys(one.entity for one in best if one.entity.is_callable))[:_LEADS]
     near = await callees_around(query.reader, query.graph, leads, verb.depth)
     near += await callers_around(query.reader, query.graph, [one for one in leads if _is_rare(query, one)], verb.depth)
     known = {one.entity for one in best}
     others = [one._replace(worth=one.worth / _MATCHES) for one in _neighbours(near) if one.entity not in known]
-    alike = (query.snapshot.entity(hit.entry.id) for hit in hits if catalogue.is_test(hit.entry))
-    tests = [one for one in others if one.role == "test"][:_TESTS]
-    if not tests and (test := next((one for one in alike if one and one.is_callable), None)):
-        tests = [Candidate(test, "test", 0.3 / _MATCHES)]
+    tests = [one for one in others if one.role == "test"][:_TESTS] or alike
     code = _in_turn(one for one in others if one.role != "test")[:_NEIGHBOURS]
-    candidates = [*best, *tests, *matches, *code]
-    return await _result(query, verb, Selected(verb.task, "ok"), candidates, near, weak=weak and not anchors)
+    return [*best, *tests, *matches, *code], [step.edge for step in near]
 
 
 def _is_rare(query: Query, entity: Entity) -> bool:
@@ -133,7 +169,7 @@ def _neighbours(near: Iterable[Step]) -> list[Candidate]:
         doubt = (role == "test") + (one.edge.confidence == "possible")
         return Candidate(one.reached, role, 0.5 ** (one.depth + doubt), one.edge.written.place.line if is_caller else 0)
 
-    return _distinct(map(candidate, nearest_first(near)))
+    return distinct(candidate(one) for one in nearest_first(near) if not is_produced(one.reached.document))
 
 
 def _in_turn(candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -145,66 +181,29 @@ def _in_turn(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(places, key=places.__getitem__)
 
 
-def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
-    first: dict[Entity, Candidate] = {}
-    for one in candidates:
-        first.setdefault(one.entity, one)
-    return list(first.values())
-
-
 async def _result(
     query: Query,
     verb: Context,
     selected: Selected,
     candidates: Sequence[Candidate],
-    near: Sequence[Step],
+    known: Sequence[Edge],
+    scorer: Scorer | None = None,
     *,
     weak: bool = False,
 ) -> ContextResult:
-    every = _distinct(candidates)
+    every = distinct(candidates)
     shown = paged(verb, every)
     places = {one.entity: place for place, one in enumerate(shown)}
-    calling = (one for one in places if one.is_callable or one.kind == "property")
+    unplaced = (one.entity for one in shown if not one.place)
+    calling = (one for one in unplaced if one.is_callable or one.kind == "property")
     among = (edge for own in (await query.graph.outgoing(calling, among=places)).values() for edge in own.edges)
-    edges = [step.edge for step in near] + [edge for edge in among if edge.dependent != edge.target]
+    edges = [*known, *(edge for edge in among if edge.dependent != edge.target)]
     drawn = surest(edge for edge in edges if edge.dependent in places and edge.target in places)
     drawn.sort(key=lambda edge: (places[edge.dependent], places[edge.target]))
     return selected.result(
         ContextResult,
-        symbols=tuple([_row(one) async for one in paced(shown)]),
+        symbols=tuple([one.row(key_lines(one, scorer)) async for one in paced(shown)]),
         edges=tuple(Arrow(caller=e.dependent.id, callee=e.target.id, confidence=e.confidence) for e in drawn),
         total=len(every),
         weak=weak,
     )
-
-
-def _row(candidate: Candidate) -> ContextSymbol:
-    """The front packs these into the budget."""
-    entity, (first, last) = candidate.entity, _wanted_lines(candidate)
-    start, end = _lines(entity)
-    return entity.row(
-        ContextSymbol,
-        role=candidate.role,
-        source=entity.document.lines(first, last),
-        first_line=first,
-        cut_lines=end - start - (last - first),
-        worth=candidate.worth,
-        focus=candidate.line,
-    )
-
-
-def _lines(entity: Entity) -> tuple[int, int]:
-    return entity.document.line_of(entity.part.start), entity.declaration.end_line
-
-
-def _wanted_lines(candidate: Candidate) -> tuple[int, int]:
-    """All of a function. Of a large class or a file, its head or the lines that are pointed at."""
-    entity = candidate.entity
-    first, last = _lines(entity)
-    if entity.is_callable or entity.kind == "property" or last - first < _SMALL_TYPE_LINES:
-        return first, last
-    if candidate.line:
-        return max(candidate.line - _LINES_AROUND, first), min(candidate.line + _LINES_AROUND, last)
-    members = (one for one in entity.document.entities() if one.is_callable and entity.holds(one.part.start))
-    head_end = min((_lines(member)[0] - 1 for member in members), default=last)
-    return first, max(min(head_end, first + _HEAD_LINES), first)

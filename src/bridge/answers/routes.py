@@ -16,7 +16,7 @@ from bridge.model.symbols import RoutesResult
 from bridge.query.arrange import arrange
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
-from bridge.routes.files import candidates
+from bridge.routes.every import declared_routes
 from bridge.routes.matching import full_matches
 from bridge.routes.requests.sent import Sent
 from bridge.routes.table import DeclaredRoute
@@ -85,22 +85,11 @@ async def _unserved(query: Query, verb: Routes, method: str, text: str) -> Answe
 
 async def _every_route(query: Query) -> tuple[Found, list[str]]:
     """Those in the scope, production code first, and the includes that could not be followed."""
-    snapshot = query.snapshot
-    declared: list[DeclaredRoute] = []
-    unfollowed: list[str] = []
     for framework in frameworks().values():
         query.reader.account_for_unread(
             framework.words, query.snapshot.config.family_of(framework.languages[0]), query.scope
         )
-    for family in sorted(
-        {query.snapshot.config.family_of(framework.languages[0]) for framework in frameworks().values()}
-    ):
-        if candidates(snapshot, family):
-            prefixes = await query.routes.prefixes(family)
-            declared += [
-                DeclaredRoute(path, each) for path, facts in prefixes.files.items() for each in facts.endpoints
-            ]
-            unfollowed += prefixes.unfollowed
+    declared, unfollowed = await declared_routes(query.routes, tests=True)
     declared = [
         each for each in declared if query.scope.admits_at(query.reader.document(each.path), each.endpoint.offset)
     ]

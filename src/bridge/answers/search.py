@@ -16,7 +16,7 @@ async def search(query: Query, verb: Search) -> Answer[SearchResult]:
     question = question_of(verb.words)
 
     async def look_up(catalogue: Catalogue) -> SearchResult:
-        hits, weak, method = await found_for(query.reader, query.host, catalogue, question)
+        hits, weak, method, _ = await found_for(query.reader, query.host, catalogue, question)
         symbols = tuple(catalogue.symbol(hit.entry) for hit in paged(verb, hits))
         capped = len(hits) >= SHORTLIST
         return SearchResult(query=verb.words, symbols=symbols, total=len(hits), weak=weak, capped=capped, method=method)

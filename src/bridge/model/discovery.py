@@ -42,22 +42,49 @@ class SearchResult(Result, frozen=True, kw_only=True):
     """`hybrid` if embeddings took part."""
 
 
-ContextRole = Literal["named", "match", "member", "caller", "callee", "test"]
+ContextRole = Literal["named", "match", "member", "caller", "callee", "test", "entry", "client"]
+
+
+class PathPlace(Record, frozen=True, kw_only=True):
+    """Where a symbol stands on a path from a client, through an entry point and down its calls."""
+
+    path: int
+    """The paths are numbered from 1, the likeliest first."""
+    order: int
+    """Rows sorted by this are in call order."""
+    depth: int
+    """How many calls below the entry point it is, and -1 for a client. Its caller is the last row of a lesser depth."""
+    confidence: Confidence
+    """Of that call. For a client, of its call of the entry point."""
+    ways: tuple[str, ...] = ()
+    """How an entry point is reached, such as `POST /orders`."""
+    targets: int = 1
+    """How many symbols that call may reach, as when it goes through an interface."""
+
+
+class Excerpt(Record, frozen=True, kw_only=True):
+    first_line: int
+    source: str
 
 
 class ContextSymbol(Symbol, frozen=True, kw_only=True):
     role: ContextRole
-    """Why it is here: the task names it, its words match, or it is next to a symbol that does."""
+    """Why it is here: the task names it, its words match, it is an entry point that fits, or it is next to those."""
     source: str
     """Empty where only the signature fits."""
     first_line: int
     """The number of the first line of `source`."""
     cut_lines: int
     """How many of its lines are not in `source`."""
+    excerpts: tuple[Excerpt, ...] = ()
+    """Of those, the further lines that matter."""
+    place: PathPlace | None = None
     worth: float = 1
     """For packing, which resets it: how likely it is that the task is about the symbol, from 0 to 1."""
     focus: int = 0
     """For packing too: the line that matters most, if that is known."""
+    key_lines: tuple[int, ...] = ()
+    """For packing too: the lines to keep where not all fit, the most important first."""
 
 
 class Arrow(Record, frozen=True, kw_only=True):

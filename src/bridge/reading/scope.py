@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 from bridge.index.document import Document, Entity
@@ -107,6 +108,11 @@ class Scope:
         if not isinstance(verb, Listing):
             return cls(snapshot)
         return cls(snapshot, listed(verb.within), listed(verb.exclude), verb.tests)
+
+    def without_tests(self) -> "Scope":
+        narrower = copy(self)
+        narrower._tests = "exclude"
+        return narrower
 
     @property
     def is_whole(self) -> bool:

@@ -17,7 +17,7 @@ from bridge.routes.table import DeclaredRoute, RouteTable, Served
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.syntax.routes.values import components
 
-_VIEW_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
+VIEW_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
 
 
 async def routes_to(
@@ -30,7 +30,7 @@ async def routes_to(
         for declared in sorted(found, key=lambda each: (each.path, each.endpoint.offset)):
             if declared.endpoint.handler.inline or served[declared].handler == symbol:
                 routes[symbol] += await _rows(table, declared, served[declared])
-            elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
+            elif served[declared].handler == symbol.parent and is_class_view(declared.endpoint):
                 routes[symbol] += _for_method(await _rows(table, declared, served[declared]), symbol)
     for symbol in suspects:
         routes[symbol] += await _of_rpcs(table, symbol)
@@ -129,13 +129,13 @@ async def _rows(table: RouteTable, declared: DeclaredRoute, served: Served) -> l
     return [row for pattern in await table.patterns_of(declared) for row in table.rows_of(declared, pattern, served)]
 
 
-def _is_class_view(endpoint: Endpoint) -> bool:
+def is_class_view(endpoint: Endpoint) -> bool:
     return frameworks()[endpoint.framework].class_views and not endpoint.handler.action
 
 
 def _for_method(rows: list[Route], method: Entity) -> list[Route]:
     """A view's `post` serves only POST. Its other methods may serve any request."""
-    if method.name not in _VIEW_METHODS:
+    if method.name not in VIEW_METHODS:
         return rows
     verb = method.name.upper()
     return [replace(row, method=verb, handler=method.id) for row in rows if row.method in (verb, ANY_METHOD)]

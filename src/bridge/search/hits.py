@@ -7,7 +7,7 @@ from bridge.reading.reader import Reader
 from bridge.search.catalogue import Catalogue
 from bridge.search.embeddings import meaning
 from bridge.search.question import Question
-from bridge.search.ranking import Hit, ranked
+from bridge.search.ranking import Hit, Scorer
 
 _TELLING_HITS = 10
 _STRONG_COVERAGE = 0.35
@@ -18,14 +18,16 @@ class Found(NamedTuple):
     hits: list[Hit]
     weak: bool
     method: Literal["lexical", "hybrid"]
+    scorer: Scorer
 
 
 async def found_for(reader: Reader, host: Host, catalogue: Catalogue, question: Question) -> Found:
     reader.account_for_unread([""], scope=reader.scope)
     similar = await meaning.similar_passages(reader, host, catalogue, question.text)
-    hits = ranked(catalogue, question, reader.scope, similar or {})
+    scorer = Scorer(catalogue, question, reader.scope, similar or {})
+    hits = scorer.ranked()
     strong = any(
         hit.coverage >= _STRONG_COVERAGE or (similar or {}).get(hit.entry.passage, 0) >= _STRONG_SIMILARITY
         for hit in hits[:_TELLING_HITS]
     )
-    return Found(hits, not strong, "lexical" if similar is None else "hybrid")
+    return Found(hits, not strong, "lexical" if similar is None else "hybrid", scorer)

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
-from bridge.index.document import without_suffix
+from bridge.index.document import Entity, without_suffix
 from bridge.index.modules import module_stem
 from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS
 from bridge.model.passages import PASSAGE_BITS
@@ -15,6 +15,7 @@ from bridge.reading.scope import Scope
 from bridge.search.catalogue import Catalogue, Entry
 from bridge.search.matching import Matching, path_words
 from bridge.search.nearby import best_names, lift_for_calling, tested_modules
+from bridge.search.passages import findable
 from bridge.search.question import Question
 from bridge.search.words import words_of
 
@@ -107,17 +108,9 @@ class Hit(NamedTuple):
     """The share of the question that it has, counting rare words for more."""
 
 
-def ranked(catalogue: Catalogue, question: Question, scope: Scope, similar: Mapping[int, float]) -> list[Hit]:
-    """`similar` has the passages that are nearest in meaning, in order."""
-    scorer = _Scorer(catalogue, question, scope, similar)
-    scored = [(entry, scorer.score(entry)) for entry in scorer.entries]
-    called = best_names([one for one in scored if not (one[0].card.test or one[0].path in catalogue.secondary)])
-    hits = [Hit(entry, score + lift_for_calling(entry, called), scorer.coverage(entry)) for entry, score in scored]
-    return sorted(hits, key=lambda hit: (-hit.score, hit.entry.path, hit.entry.card.line))
-
-
-class _Scorer:
+class Scorer:
     def __init__(self, catalogue: Catalogue, question: Question, scope: Scope, similar: Mapping[int, float]) -> None:
+        """`similar` has the passages that are nearest in meaning, in order."""
         self._catalogue = catalogue
         self._question = question
         self._matching = matching = Matching(catalogue, question, scope)
@@ -139,6 +132,28 @@ class _Scorer:
         self._by_tests = self._lent(tests)
         self._tested = tested_modules((test.path, matching.scores.get(test.passage, 0)) for test in tests)
         self._spelled_parts = {part for name in question.names for part in name}
+
+    def ranked(self) -> list[Hit]:
+        scored = [(entry, self.score(entry)) for entry in self.entries]
+        called = best_names([one for one in scored if not self._is_secondary(one[0])])
+        hits = [Hit(entry, score + lift_for_calling(entry, called), self.coverage(entry)) for entry, score in scored]
+        return sorted(hits, key=lambda hit: (-hit.score, hit.entry.path, hit.entry.card.line))
+
+    def hits_for(self, symbols: Iterable[Entity]) -> dict[Entity, Hit]:
+        """Whether they are on the shortlist or not. One that has no passage of its own is left out."""
+        wanted = set(symbols)
+        places = {
+            one: (one.path, self._catalogue.passage(one.path, number))
+            for document in {one.document for one in wanted if one.path in self._catalogue.content_of}
+            for number, one in enumerate(findable(document))
+            if one in wanted
+        }
+        entries = zip(places, self._catalogue.entries(places.values()), strict=True)
+        return {one: Hit(entry, self.score(entry), self.coverage(entry)) for one, entry in entries}
+
+    def rarity(self, word: str) -> float:
+        """Of a word of the question, times its weight there. It is 0 if no code has the word."""
+        return self._terms[word].weight if word in self._terms else 0
 
     def score(self, entry: Entry) -> float:
         score = sum(map(mul, self.signals(entry), _WEIGHTS))

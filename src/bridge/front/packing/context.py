@@ -1,33 +1,36 @@
-"""Fits symbols into a budget: the best in full, the next as signatures, and the calls between them."""
+"""Fits symbols into a budget: the best in full or in their key lines, the next by name, and the calls between them."""
 
 import math
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
+from bridge.front.packing.excerpts import KeptLines, SymbolLines, signature_of
+from bridge.front.text.context import calls_laid_out, edge_line, in_call_order, path_titles, step_headings
+from bridge.front.text.rows import short
 from bridge.model.discovery import Arrow, ContextResult, ContextSymbol
 from bridge.model.errors import UsageError
 from bridge.model.records import Answer
 from bridge.model.tokens import estimate
 from bridge.verbs import Context
 
-_SIGNATURES_SHARE = 0.17
+_NAMES_SHARE = 0.17
+_NAMES_SHARE_WITH_PATHS = 0.34
 _EDGES_SHARE = 0.06
-_LARGEST_SHARE = 0.45
-_EXCERPT_SHARE = 0.15
-_LEAST_EXCERPT_LINES = 3
+_EDGES_SHARE_WITH_PATHS = 0.02
+_LARGEST_SHARE = 0.24
+_BRIEF_SHARE = 0.03
+_LEAST_BRIEF_TOKENS = 80
+_LEADING_SHARE = 0.12
+_STEEPNESS = 3
+_LEAST_FOR_EXCERPT = 0.25
+_WORTH_OF_EXCERPT = 0.6
+_READING_TOKENS = 100
+"""What it costs a reader to turn to another symbol, however short."""
 _PAGE_TOKENS = 60
 _HEADING_CHARACTERS = 140
 _ROW_TOKENS = 14
-_CUT_TOKENS = 20
-_SIGNATURE_CHARACTERS = 140
-
-
-class _Source(NamedTuple):
-    first: int
-    last: int
-    tokens: float
 
 
 def packed(result: ContextResult, answer: Answer[Any], verb: Context) -> ContextResult:
@@ -35,18 +38,16 @@ def packed(result: ContextResult, answer: Answer[Any], verb: Context) -> Context
     if result.status != "ok":
         return result
     room = _room(result, answer, verb)
-    candidates = _fitting(result.symbols, room)
-    names = {one.id: _qualified(one) for one in candidates}
-    edges: list[Arrow] = []
-    left = room - _signature_tokens(candidates)
-    for_edges = min(left, room * _EDGES_SHARE)
-    for edge in (edge for edge in result.edges if edge.caller in names and edge.callee in names):
-        line = f"  {names[edge.caller] or edge.caller} -> {names[edge.callee]} ({edge.confidence})\n"
-        if (tokens := estimate(line)) <= for_edges:
-            left, for_edges = left - tokens, for_edges - tokens
-            edges.append(edge)
-    sources = _sources(candidates, left)
-    return replace(result, symbols=tuple(_row(one, sources.get(one)) for one in candidates), edges=tuple(edges))
+    has_paths = any(one.place for one in result.symbols)
+    symbols = _fitting(result.symbols, room * (_NAMES_SHARE_WITH_PATHS if has_paths else _NAMES_SHARE))
+    left = room - _name_tokens(symbols)
+    for_edges = min(left, room * (_EDGES_SHARE_WITH_PATHS if has_paths else _EDGES_SHARE))
+    edges, spent = _edges(result.edges, symbols, for_edges)
+    # Who asks about one symbol wants all of it.
+    largest = math.inf if result.symbol or not verb.budget else verb.budget * _LARGEST_SHARE
+    rows = _Sharing(symbols, left - spent, largest).rows()
+    steps = [symbol for symbol, _ in in_call_order(rows)]
+    return replace(result, symbols=(*steps, *(one for one in rows if not one.place)), edges=edges)
 
 
 def _room(result: ContextResult, answer: Answer[Any], verb: Context) -> float:
@@ -61,103 +62,80 @@ def _room(result: ContextResult, answer: Answer[Any], verb: Context) -> float:
     return verb.budget - taken
 
 
-def _fitting(candidates: Sequence[ContextSymbol], room: float) -> Sequence[ContextSymbol]:
-    """As many of the first as leave most of the room for source."""
-    for count in range(2, len(candidates) + 1) if room < math.inf else ():
-        if _signature_tokens(candidates[:count]) > room * _SIGNATURES_SHARE:
-            return candidates[: count - 1]
-    return candidates
+def _fitting(symbols: Sequence[ContextSymbol], room: float) -> Sequence[ContextSymbol]:
+    for count in range(2, len(symbols) + 1) if room < math.inf else ():
+        if _name_tokens(symbols[:count]) > room:
+            return symbols[: count - 1]
+    return symbols
 
 
-def _qualified(candidate: ContextSymbol) -> str:
-    return candidate.id[len(candidate.path) + 2 :]
+def _name_tokens(symbols: Sequence[ContextSymbol]) -> float:
+    steps, others = in_call_order(symbols), [one for one in symbols if not one.place]
+    lines = [*step_headings(steps), *path_titles(steps).values(), *{one.path for one in others}]
+    rows = (f"{short(one.id).rpartition('.')[0]} {signature_of(one)}" for one in others)
+    return sum(estimate(f"{line}\n") for line in lines) + sum(_ROW_TOKENS + estimate(row) for row in rows)
 
 
-def _signature_tokens(candidates: Sequence[ContextSymbol]) -> float:
-    paths = {one.path for one in candidates}
-    rows = (f"{_qualified(one).rpartition('.')[0]} {_signature(one)}" for one in candidates)
-    return sum(estimate(f"{path}\n") for path in paths) + sum(_ROW_TOKENS + estimate(row) for row in rows)
+def _edges(edges: Sequence[Arrow], symbols: Sequence[ContextSymbol], room: float) -> tuple[tuple[Arrow, ...], float]:
+    """With the tokens that they take."""
+    shown, laid_out = {one.id for one in symbols}, calls_laid_out(symbols)
+    kept: list[Arrow] = []
+    spent = 0.0
+    for edge in (edge for edge in edges if edge.caller in shown and edge.callee in shown):
+        tokens = 0 if (edge.caller, edge.callee) in laid_out else estimate(f"{edge_line(edge)}\n")
+        if spent + tokens <= room:
+            spent += tokens
+            kept.append(edge)
+    return tuple(kept), spent
 
 
-def _signature(candidate: ContextSymbol) -> str:
-    signature = candidate.signature[:_SIGNATURE_CHARACTERS]
-    return signature if candidate.name in signature else f"{candidate.name} {signature}"
+class _Sharing:
+    """Shares the room for source. Each symbol's selection only ever grows."""
 
+    def __init__(self, symbols: Sequence[ContextSymbol], room: float, largest: float) -> None:
+        self._all = [SymbolLines(one) for one in symbols]
+        self._room = self._left = room
+        self._largest = largest
+        self._chosen: dict[SymbolLines, KeptLines] = {}
 
-def _sources(candidates: Sequence[ContextSymbol], room: float) -> dict[ContextSymbol, _Source]:
-    """What the task names and the best match come first, in part if need be. Then, the most worth for each token."""
-    whole = {one: _source(one, _lines(one)) for one in candidates}
-    leading = [one for one in candidates if one.role == "named" or one is candidates[0]]
-    rest = sorted(
-        (one for one in candidates if one not in leading), key=lambda one: (whole[one].tokens + 100) / one.worth
-    )
-    largest = room * (1 if len(candidates) == 1 or _is_subject(candidates) else _LARGEST_SHARE)
-    chosen: dict[ContextSymbol, _Source] = {}
-    left = room
+    def rows(self) -> list[ContextSymbol]:
+        leading = [one for one in self._all if one.symbol.role == "named" or one is self._all[0]]
+        brief = max(self._room * _BRIEF_SHARE, _LEAST_BRIEF_TOKENS)
+        for one in leading:
+            share = self._left if len(leading) == 1 else self._room * _LEADING_SHARE
+            self._grow(one, one.within(min(self._left, self._largest, max(share, self._if_short(one)))))
+        for one in (one for one in self._all if one.symbol.role in ("entry", "client")):
+            self._grow(one, one.within(min(brief, self._largest), only_key=True))
+        for _, one, selection in sorted(self._offers(brief), key=lambda offer: offer[0]):
+            self._grow(one, selection)
+        # What is left goes to the first symbols that are not whole.
+        for one in sorted(self._all, key=lambda one: (one not in leading, -one.symbol.worth)):
+            self._grow(one, one.within(min(self._left + self._of(one).tokens, self._largest)))
+        return [one.row(self._of(one)) for one in self._all]
 
-    def is_free(one: ContextSymbol) -> bool:
-        return not any(other != one and _overlap(one, whole[one], other, taken) for other, taken in chosen.items())
+    def _if_short(self, one: SymbolLines) -> float:
+        return one.whole.tokens if one.whole.tokens <= min(self._largest, self._left / 2) else 0
 
-    for one in leading + rest:
-        source: _Source | None = whole[one]
-        if not is_free(one):
-            continue
-        if whole[one].tokens > min(left, largest):
-            share = left if largest == room else min(left, room * _EXCERPT_SHARE)
-            source = _excerpt(one, share) if one in leading else None
-        if source:
-            chosen[one] = source
-            left -= source.tokens
-    # What is left goes to the first symbol that is not whole.
-    wanting = (one for one in leading + rest if chosen.get(one) != whole[one] and is_free(one))
-    if one := next(wanting, None):
-        left += chosen[one].tokens if one in chosen else 0
-        if source := whole[one] if whole[one].tokens <= left else _excerpt(one, left):
-            chosen[one] = source
-    return chosen
+    def _offers(self, brief: float) -> Iterator[tuple[float, SymbolLines, KeptLines]]:
+        """Each with its price for what it is worth. A few steps that can be read beat scraps of many."""
+        for one in self._all:
+            worth, whole = one.symbol.worth ** (_STEEPNESS if one.symbol.place else 1), one.whole
+            if one.symbol.place and worth >= _LEAST_FOR_EXCERPT and whole.tokens > 2 * brief:
+                part = one.within(min(2 * brief, self._largest), only_key=True)
+                yield (part.tokens + _READING_TOKENS) / (worth * _WORTH_OF_EXCERPT), one, part
+                worth *= 1 - _WORTH_OF_EXCERPT
+            if whole.tokens <= self._largest:
+                yield (whole.tokens + _READING_TOKENS) / worth, one, whole
 
+    def _of(self, one: SymbolLines) -> KeptLines:
+        return self._chosen.get(one, KeptLines())
 
-def _is_subject(candidates: Sequence[ContextSymbol]) -> bool:
-    """The question is about the first symbol, and the others are only its neighbours."""
-    return all(one.role not in ("named", "match") for one in candidates[1:])
-
-
-def _overlap(one: ContextSymbol, own: _Source, other: ContextSymbol, theirs: _Source) -> bool:
-    return one.path == other.path and own.first <= theirs.last and theirs.first <= own.last
-
-
-def _lines(candidate: ContextSymbol) -> dict[int, str]:
-    return dict(enumerate(candidate.source.split("\n"), candidate.first_line))
-
-
-def _line_tokens(number: int, text: str) -> float:
-    return estimate(f"{number} {text}".rstrip() + "\n")
-
-
-def _source(candidate: ContextSymbol, numbers: Collection[int]) -> _Source:
-    """Its cost is what it adds to the symbol's row, where the name then stands for the signature."""
-    lines = _lines(candidate)
-    tokens = sum(_line_tokens(number, lines[number]) for number in numbers)
-    tokens += estimate(f" {candidate.name}") - estimate(_signature(candidate))
-    is_cut = candidate.cut_lines or len(numbers) < len(lines)
-    return _Source(min(numbers), max(numbers), max(tokens, 0) + (_CUT_TOKENS if is_cut else 0))
-
-
-def _excerpt(candidate: ContextSymbol, room: float) -> _Source | None:
-    """The lines nearest to the one that matters most, else the first."""
-    centre, lines = candidate.focus or candidate.first_line, _lines(candidate)
-    taken: list[int] = []
-    room -= _CUT_TOKENS
-    for number in sorted(lines, key=lambda number: abs(number - centre)):
-        if (room := room - _line_tokens(number, lines[number])) < 0:
-            break
-        taken.append(number)
-    return _source(candidate, taken) if len(taken) >= _LEAST_EXCERPT_LINES else None
-
-
-def _row(candidate: ContextSymbol, source: _Source | None) -> ContextSymbol:
-    lines = _lines(candidate)
-    length = len(lines) + candidate.cut_lines
-    kept = [lines[number] for number in range(source.first, source.last + 1)] if source else []
-    first = source.first if source else candidate.end_line - length + 1
-    return replace(candidate, source="\n".join(kept), first_line=first, cut_lines=length - len(kept), worth=1, focus=0)
+    def _grow(self, one: SymbolLines, selection: KeptLines) -> None:
+        more = selection.tokens - self._of(one).tokens
+        is_taken = any(
+            other is not one and other.symbol.path == one.symbol.path and taken.numbers & selection.numbers
+            for other, taken in self._chosen.items()
+        )
+        if len(selection.numbers) > len(self._of(one).numbers) and more <= self._left and not is_taken:
+            self._chosen[one] = selection
+            self._left -= more if self._left < math.inf else 0

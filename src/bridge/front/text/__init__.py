@@ -29,7 +29,7 @@ VIEWS = {
     "routes": "routes.RoutesView",
     "outline": "finding.OutlineView",
     "search": "finding.SearchView",
-    "context": "finding.ContextView",
+    "context": "context.ContextView",
     "graph": "finding.GraphView",
     "status": "status.StatusView",
     "index": "status.IndexView",

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bridge.front.text.rows import counted, joined, one_line, short, symbol_line, symbol_rows
+from bridge.front.text.rows import counted, joined, one_line, symbol_line, symbol_rows
 from bridge.front.text.view import View
-from bridge.model.discovery import ContextResult, ContextSymbol, GraphResult, OutlineResult, SearchResult
+from bridge.model.discovery import GraphResult, OutlineResult, SearchResult
 from bridge.model.records import Symbol
-from bridge.verbs import Context, Graph, Outline, Search
+from bridge.verbs import Graph, Outline, Search
 
 _FILES_WITH_SIGNATURES = 10
-_WEAK = "all weak: there may be no such code"
+WEAK = "all weak: there may be no such code"
 
 
 class OutlineView(View[Outline, OutlineResult]):
@@ -71,44 +71,10 @@ class SearchView(View[Search, SearchResult]):
     def summary(self, result: SearchResult) -> str:
         method = "by words and meaning" if result.method == "hybrid" else "by words only"
         hits = "the best " * result.capped + counted(result.total, "hit")
-        return joined(f"{hits} {method}", _WEAK if result.weak and result.total else "")
+        return joined(f"{hits} {method}", WEAK if result.weak and result.total else "")
 
     def body(self, result: SearchResult) -> Iterator[str]:
         return symbol_rows(result.symbols)
-
-
-class ContextView(View[Context, ContextResult]):
-    def subject(self, result: ContextResult) -> str:
-        return result.symbol.id if result.symbol else one_line(result.query)
-
-    def summary(self, result: ContextResult) -> str:
-        with_source = sum(bool(symbol.source) for symbol in result.symbols)
-        weak = _WEAK if result.weak and result.total else ""
-        return joined(counted(result.total, "symbol"), with_source and f"{with_source} with source", weak)
-
-    def body(self, result: ContextResult) -> Iterator[str]:
-        for path in dict.fromkeys(symbol.path for symbol in result.symbols):
-            yield path
-            for symbol in result.symbols:
-                if symbol.path == path:
-                    yield from _source_lines(symbol)
-        if result.edges:
-            yield "calls"
-        for edge in result.edges:
-            doubt = "" if edge.confidence == "resolved" else f" ({edge.confidence})"
-            yield f"  {short(edge.caller) or edge.caller} -> {short(edge.callee)}{doubt}"
-
-
-def _source_lines(symbol: ContextSymbol) -> Iterator[str]:
-    role = "" if symbol.role in ("match", "member") else f" ({symbol.role})"
-    if not symbol.source:
-        yield f"  {symbol_line(symbol)}{role}"
-        return
-    yield f"  {symbol.line}-{symbol.end_line} {short(symbol.id) or 'top level'}{role}"
-    for number, line in enumerate(symbol.source.split("\n"), symbol.first_line):
-        yield f"{number} {line}".rstrip()
-    if symbol.cut_lines:
-        yield f"  ({counted(symbol.cut_lines, 'more line')}: see show)"
 
 
 class GraphView(View[Graph, GraphResult]):

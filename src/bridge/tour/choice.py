@@ -1,0 +1,136 @@
+"""Which entry points a task is about."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from operator import mul
+from typing import NamedTuple
+
+from bridge.index.document import Entity
+from bridge.search.hits import Found
+from bridge.search.matching import path_words
+from bridge.search.question import Question
+from bridge.search.ranking import Hit
+from bridge.search.words import words_of
+from bridge.tour.entries import Entries, Way, entry_habits
+
+_MOST_CHOSEN = 8
+_LEAST_LIKELIHOOD = 0.012
+_LEAST_COVERAGE = 0.3
+_TELLING_HITS = 10
+_HITS_BELOW = 40
+
+
+class EntrySigns(NamedTuple):
+    """What speaks for an entry point. Each runs from 0 to about 1."""
+
+    score: float
+    """Its score in the search, as a share of the best hit's."""
+    said: float
+    """The share of the task that its name, class, address and file hold. Rare words weigh most."""
+    said_by_name: float
+    name: float
+    """The share of its name that the task holds."""
+    address: float
+    method: float
+    """The task has a word for its HTTP method."""
+    first_method: float
+    """And no word for another comes earlier."""
+    below: float
+    """The score of the best hit that it calls, directly or through another hit."""
+    coverage: float
+    is_background: float
+
+
+# Fitted to the names of tests and the handlers that served them, then rounded. bench/context_tasks.py scores a change.
+_WEIGHTS = EntrySigns(
+    score=4, said=5, said_by_name=1, name=1.5, address=1.5, method=1, first_method=1, below=1, coverage=1,
+    is_background=-1,
+)  # fmt: skip
+
+
+def chosen_entries(entries: Entries, question: Question, found: Found) -> dict[Entity, float]:
+    """The likeliest first, each with the chance that it is the one. Empty where the task is about other code."""
+    fits = fits_of(entries, question, found)
+    telling = {hit.entry.id for hit in found.hits[:_TELLING_HITS]}
+    scores = {one: sum(map(mul, fit, _WEIGHTS)) for one, fit in fits.items()}
+    best = sorted(scores, key=lambda one: (-scores[one], one.id))[:_MOST_CHOSEN]
+    if not any(one.id in telling or fits[one].coverage >= _LEAST_COVERAGE for one in best):
+        return {}
+    odds = {one: math.exp(scores[one] - scores[best[0]]) for one in best}
+    whole = sum(odds.values())
+    return {one: own / whole for one, own in odds.items() if own / whole >= _LEAST_LIKELIHOOD}
+
+
+def fits_of(entries: Entries, question: Question, found: Found) -> dict[Entity, EntrySigns]:
+    if not (entries and found.hits):
+        return {}
+    hits, top = found.scorer.hits_for(entries), max(found.hits[0].score, 1)
+    heads = {one: _head_words(one, ways) for one, ways in entries.items()}
+    bearers = Counter(word for words in heads.values() for word in words)
+    rarity = {word: math.log(1 + len(entries) / count) for word, count in bearers.items()}
+    stakes = {word: weight * rarity[word] for word, weight in question.words.items() if word in rarity}
+    asked = question.words.keys() | question.joined.keys()
+    methods = [_methods_by_word()[word] for word in question.words if word in _methods_by_word()]
+    below = _scores_below(found.hits)
+
+    def said(words: Iterable[str]) -> float:
+        return sum(stakes.get(word, 0) for word in words) / (sum(stakes.values()) or 1)
+
+    def share(words: set[str]) -> float:
+        return sum(rarity[word] for word in words & asked) / (sum(rarity[word] for word in words) or 1)
+
+    def fit(one: Entity, hit: Hit) -> EntrySigns:
+        ways = entries[one]
+        return EntrySigns(
+            score=hit.score / top,
+            said=said(heads[one]),
+            said_by_name=said(_pieces(one.name)),
+            name=share(_pieces(one.name)),
+            address=max(share(_address_words(way)) for way in ways),
+            method=any(way.method in own for way in ways for own in methods),
+            first_method=any(way.method in own for way in ways for own in methods[:1]),
+            below=max((below.get(name, 0) for name in hit.entry.card.calls if name != one.name), default=0) / top,
+            coverage=hit.coverage,
+            is_background=all(way.method == "task" for way in ways),
+        )
+
+    return {one: fit(one, hit) for one, hit in hits.items()}
+
+
+def _head_words(one: Entity, ways: list[Way]) -> set[str]:
+    addressed = (word for way in ways for word in _address_words(way))
+    return {*_pieces(one.declaration.qualified), *addressed, *path_words(one.path)}
+
+
+def _pieces(name: str) -> set[str]:
+    """Without the word that stands for a whole identifier."""
+    return {word for part in name.split(".") if (own := words_of(part)) for word in own[:-1] or own}
+
+
+def _address_words(way: Way) -> set[str]:
+    fixed = (part for part in way.address.split("/") if not any(mark in part for mark in "{<:*"))
+    return {word for part in fixed for word in _pieces(part.replace("-", "_"))}
+
+
+def _scores_below(hits: list[Hit]) -> dict[str, float]:
+    """By name. Calls are told by name alone here, so namesakes share."""
+    code = [hit for hit in hits[:_HITS_BELOW] if not hit.entry.card.test]
+    bearers = Counter(hit.entry.card.name for hit in code)
+    own = {hit.entry.card.name: hit.score / bearers[hit.entry.card.name] for hit in reversed(code)}
+    scores = dict(own)
+    for hit in hits:
+        card = hit.entry.card
+        passed = max((own.get(name, 0) for name in card.calls), default=0) * 0.8
+        scores[card.name] = max(scores.get(card.name, 0), passed)
+    return scores
+
+
+@cache
+def _methods_by_word() -> Mapping[str, set[str]]:
+    methods: dict[str, set[str]] = {}
+    for method, words in entry_habits().methods.items():
+        for word in words_of(words):
+            methods.setdefault(word, set()).add(method)
+    return methods

@@ -1,0 +1,119 @@
+"""The calls that matter below some entry points. It goes down a level at a time, and only where the task leads."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bridge.graph.edges import Edge
+from bridge.graph.graph import CodeGraph
+from bridge.index.document import Entity
+from bridge.reading.reader import Reader
+from bridge.search.catalogue import is_produced
+from bridge.search.hits import Found
+from bridge.search.words import words_of
+
+_DEEPEST = 7
+_WIDEST = 24
+_LEAST_FOLLOWED = 0.02
+_LIKELIEST_CALL = 0.95
+_PLAIN_CALL = 0.45
+_SPINE_LIFT = 0.45
+_TASK_LIFT = 0.35
+_FEW_FILES = 3
+_BY_CONFIDENCE = {"resolved": 1, "dispatch": 0.9, "possible": 0.5}
+_RIVAL = 0.6
+_INJECTED = 0.6
+_DATA = 0.35
+
+
+@dataclass(eq=False)
+class Stop:
+    """A symbol on the way, below the likeliest of its callers."""
+
+    entity: Entity
+    worth: float
+    deeds: frozenset[str]
+    """The words for what its entry point does."""
+    above: "Stop | None" = None
+    edge: Edge | None = None
+    """The call from the stop above."""
+    targets: int = 1
+    """How many symbols that call may reach."""
+    calls: list[Edge] = field(default_factory=list[Edge])
+
+    @property
+    def depth(self) -> int:
+        return self.above.depth + 1 if self.above else 0
+
+
+class Descent:
+    def __init__(self, reader: Reader, graph: CodeGraph, found: Found) -> None:
+        self._reader = reader
+        self._graph = graph
+        self._scorer = found.scorer
+        self._top = max(found.hits[0].score, 1)
+
+    async def below(self, entries: Iterable[Stop]) -> list[Stop]:
+        """The entry points too. Each stop comes after the one above it."""
+        stops = {one.entity: one for one in entries}
+        followed: set[Entity] = set()
+        for _ in range(_DEEPEST):
+            waiting = (one for one in stops.values() if one.entity not in followed and one.worth >= _LEAST_FOLLOWED)
+            level = sorted(waiting, key=lambda one: -one.worth)[:_WIDEST]
+            if not level or self._reader.overdue:
+                break
+            followed.update(one.entity for one in level)
+            code = [one for one in level if not one.entity.is_type]
+            found = await self._graph.outgoing(one.entity for one in code)
+            for stop in code:
+                stop.calls = await self._steps(stop.entity, found[stop.entity].edges)
+            hits = self._scorer.hits_for(edge.target for stop in code for edge in stop.calls)
+            scores = {one: max(hit.score, 0) / self._top for one, hit in hits.items()}
+            for new in (new for stop in code for new in self._onward(stop, scores)):
+                known = stops.setdefault(new.entity, new)
+                if known.above and new.worth > known.worth:
+                    known.worth, known.above, known.edge, known.targets = new.worth, new.above, new.edge, new.targets
+        return sorted(stops.values(), key=lambda one: (-one.worth, one.depth))
+
+    async def _steps(self, caller: Entity, edges: Iterable[Edge]) -> list[Edge]:
+        """A class stands for its constructor, and an interface's method for the implementations of the same call."""
+        scope = self._reader.scope
+        kept = [
+            edge
+            for edge in edges
+            if edge.target != caller and scope.admits_symbol(edge.target)
+            if not (edge.target.is_test or edge.target.is_file or is_produced(edge.target.document))
+        ]
+        made = await self._graph.constructors(edge.target for edge in kept)
+        kept = [edge._replace(target=own) for edge in kept for own in made.get(edge.target) or [edge.target]]
+        sites = Counter(edge.written.key for edge in kept)
+        return [edge for edge in kept if not (sites[edge.written.key] > 1 and _is_abstract(edge.target))]
+
+    def _onward(self, stop: Stop, scores: Mapping[Entity, float]) -> Iterator[Stop]:
+        chances = [(self._chance(stop, edge, scores.get(edge.target, 0)), edge) for edge in stop.calls]
+        targets = Counter(edge.written.key for edge in stop.calls)
+        taken: set[tuple[str, int]] = set()
+        for chance, edge in sorted(chances, key=lambda pair: -pair[0]):
+            site = edge.written.key
+            worth = stop.worth * chance * (_RIVAL if site in taken else 1)
+            taken.add(site)
+            yield Stop(edge.target, worth, stop.deeds, stop, edge, targets[site])
+
+    def _chance(self, caller: Stop, edge: Edge, score: float) -> float:
+        """That a reader of the caller needs the callee too. What all the code calls says little about one task."""
+        target, snapshot = edge.target, self._reader.snapshot
+        name = target.parent.name if target.kind == "constructor" and target.parent else target.name
+        users = sum(not snapshot.is_test(path) for path in snapshot.holding(name))
+        spread = max(users / max(len(snapshot.naming("declares", name)), 1) / _FEW_FILES, 1)
+        is_spine = not caller.deeds.isdisjoint(words_of(name)[:1])
+        chance = _PLAIN_CALL / math.sqrt(spread) + _SPINE_LIFT * is_spine + _TASK_LIFT * score
+        if not (target.is_callable or target.kind == "property"):
+            chance *= _DATA
+        elif edge.through == "injection":
+            chance *= _INJECTED
+        return min(chance, _LIKELIEST_CALL) * _BY_CONFIDENCE[edge.confidence]
+
+
+def _is_abstract(one: Entity) -> bool:
+    return bool((owner := one.parent) and owner.kind == "interface") or "abstractmethod" in one.marks

@@ -1,0 +1,109 @@
+"""The entry points that may fit a task: handlers of routes and RPCs, commands and queued tasks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from bridge.index.document import Entity
+from bridge.model.routing import ANY_METHOD
+from bridge.reading.pacing import paced
+from bridge.routes.every import declared_routes
+from bridge.routes.reverse import VIEW_METHODS, is_class_view
+from bridge.routes.table import DeclaredRoute, RouteTable
+from bridge.search.words import words_of
+
+
+class CommandPlace(Struct, frozen=True, forbid_unknown_fields=True):
+    path: str
+    name: str
+    label: str
+
+
+class EntryHabits(Struct, frozen=True, forbid_unknown_fields=True):
+    marks: dict[str, str]
+    places: tuple[CommandPlace, ...]
+    methods: dict[str, str]
+    deeds: dict[str, str]
+
+
+class Way(NamedTuple):
+    """How an entry point is reached."""
+
+    method: str
+    """An HTTP method, or `rpc`, `command` or `task`."""
+    address: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.address}".strip()
+
+
+Entries = dict[Entity, list[Way]]
+
+
+@cache
+def entry_habits() -> EntryHabits:
+    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=EntryHabits)
+
+
+def deeds_of(entry: Entity, ways: Iterable[Way]) -> frozenset[str]:
+    """The words for what an entry point does, with which the names on its way to storage tend to begin."""
+    usual = " ".join(entry_habits().deeds.get(way.method, "") for way in ways)
+    return frozenset([*words_of(entry.name)[:1], *words_of(usual)])
+
+
+async def entry_points(table: RouteTable, words: Iterable[str], hits: Iterable[Entity]) -> Entries:
+    """Routes that share a word with the task or name one of its hits, and the hits that are entry points."""
+    found = list(hits)
+    entries = await _routed(table, set(words), {name for one in found for name in (one.name, one.qualifier)})
+    served = await table.services.served_by_each(one for one in found if one.kind == "method")
+    for one in found:
+        ways = [Way("rpc", rpc.declaration.qualified) for rpc in served.get(one, ())] or list(_started(one))
+        if ways:
+            entries[one] = [*entries.get(one, ()), *ways]
+    scope = table.reader.scope
+    return {one: ways for one, ways in entries.items() if scope.admits_symbol(one) and not one.is_test}
+
+
+async def _routed(table: RouteTable, words: set[str], names: set[str]) -> Entries:
+    declared, _ = await declared_routes(table, tests=False)
+    patterns = {one: await table.patterns_of(one) async for one in paced(declared)}
+    # A handler that is only named takes a request to a server to find.
+    wanted = [
+        one
+        for one, own in patterns.items()
+        if own and (one.endpoint.handler.offset >= 0 or _may_fit(one, own[0].text, words, names))
+    ]
+    entries: Entries = defaultdict(list)
+    for one, served in (await table.handlers_of(wanted)).items():
+        if served.handler and not table.services.is_in_schema(served.handler):
+            for handler, method in _by_method(one, served.handler):
+                entries[handler].append(Way(method, patterns[one][0].text))
+    return dict(entries)
+
+
+def _may_fit(route: DeclaredRoute, pattern: str, words: set[str], names: set[str]) -> bool:
+    handler = route.endpoint.handler
+    written = " ".join([handler.controller, handler.action, *(name.text for name in handler.names)])
+    return not (words.isdisjoint(words_of(f"{pattern} {written}")) and names.isdisjoint(re.findall(r"\w+", written)))
+
+
+def _by_method(route: DeclaredRoute, handler: Entity) -> Iterator[tuple[Entity, str]]:
+    members = handler.document.members(handler.declaration.qualified) if handler.is_type else ()
+    own = [one for one in members if one.name in VIEW_METHODS] if is_class_view(route.endpoint) else []
+    yield from ((one, one.name.upper()) for one in own)
+    if not own and not handler.is_file:
+        yield from ((handler, method) for method in route.endpoint.methods or (ANY_METHOD,))
+
+
+def _started(one: Entity) -> Iterator[Way]:
+    habits = entry_habits()
+    labels = [habits.marks[mark] for mark in one.marks if mark in habits.marks and one.is_callable]
+    if not (one.is_type or one.is_file):
+        labels += [p.label for p in habits.places if re.fullmatch(p.name, one.name) and re.search(p.path, one.path)]
+    yield from map(Way, labels[:1])

@@ -1,0 +1,98 @@
+"""The paths of a task: from a client through an entry point and down its calls, numbered in call order."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from bridge.graph.edges import Edge
+from bridge.graph.graph import CodeGraph
+from bridge.index.document import Entity
+from bridge.model.discovery import PathPlace
+from bridge.routes.table import RouteTable
+from bridge.search.catalogue import is_produced
+from bridge.search.hits import Found
+from bridge.search.question import Question
+from bridge.tour.candidates import Candidate
+from bridge.tour.choice import chosen_entries
+from bridge.tour.clients import clients_of
+from bridge.tour.descent import Descent, Stop
+from bridge.tour.entries import Entries, deeds_of, entry_points
+
+_HITS_READ = 60
+_MOST_STOPS = 120
+_LEAST_WORTH = 0.01
+_CLIENTS = 2
+_CLIENT_WORTH = 0.6
+_LEAST_WITH_CLIENT = 0.3
+_FLATTENING = 0.6
+_WAYS_NAMED = 2
+
+
+class Paths(NamedTuple):
+    candidates: list[Candidate]
+    """The worthiest first, so each comes after the one that calls it."""
+    edges: list[Edge]
+
+
+async def paths_for(table: RouteTable, graph: CodeGraph, question: Question, found: Found) -> Paths:
+    """Empty where no entry point fits."""
+    reader = table.reader
+    hits = filter(None, (reader.snapshot.entity(hit.entry.id) for hit in found.hits[:_HITS_READ]))
+    every = await entry_points(table, question.words, hits)
+    entries = {one: ways for one, ways in every.items() if not is_produced(one.document)}
+    if not (chances := chosen_entries(entries, question, found)):
+        return Paths([], [])
+    worths = {one: (chance / max(chances.values())) ** _FLATTENING for one, chance in chances.items()}
+    starts = [Stop(one, worth, deeds_of(one, entries[one])) for one, worth in worths.items()]
+    stops = [one for one in await Descent(reader, graph, found).below(starts) if one.worth >= _LEAST_WORTH]
+    leading = [one for one, worth in worths.items() if worth >= _LEAST_WITH_CLIENT][:_CLIENTS]
+    clients = await clients_of(reader, graph, found, leading)
+    candidates = sorted(_Layout(stops[:_MOST_STOPS], entries, clients).candidates(), key=_priority)
+    return Paths(candidates, [*clients.values(), *(edge for stop in stops for edge in stop.calls)])
+
+
+def _priority(one: Candidate) -> tuple[bool, float]:
+    return one.role != "entry", -one.worth
+
+
+class _Layout:
+    def __init__(self, stops: list[Stop], entries: Entries, clients: Mapping[Entity, Edge]) -> None:
+        self._entries = entries
+        self._clients = clients
+        self._worths = {one.entity: one.worth for one in stops}
+        self._below: defaultdict[Stop | None, list[Stop]] = defaultdict(list)
+        for stop in stops:
+            self._below[stop.above].append(stop)
+        self._order = 0
+
+    def candidates(self) -> Iterator[Candidate]:
+        for number, entry in enumerate(self._below[None], 1):
+            if edge := self._clients.get(entry.entity):
+                place = self._place(number, -1, edge)
+                line = edge.written.place.line
+                yield Candidate(edge.dependent, "client", entry.worth * _CLIENT_WORTH, line, (edge,), place)
+            yield from self._from(entry, number)
+
+    def _from(self, stop: Stop, path: int) -> Iterator[Candidate]:
+        kept = (edge for edge in stop.calls if edge.target in self._worths)
+        calls = tuple(sorted(kept, key=lambda edge: -self._worths[edge.target]))
+        ways = () if stop.above else tuple(dict.fromkeys(map(str, self._entries[stop.entity])))[:_WAYS_NAMED]
+        place = self._place(path, stop.depth, stop.edge, ways, stop.targets)
+        yield Candidate(stop.entity, "callee" if stop.above else "entry", stop.worth, 0, calls, place)
+        for one in sorted(self._below[stop], key=_in_call_order):
+            yield from self._from(one, path)
+
+    def _place(
+        self, path: int, depth: int, edge: Edge | None, ways: tuple[str, ...] = (), targets: int = 1
+    ) -> PathPlace:
+        self._order += 1
+        confidence = edge.confidence if edge else "resolved"
+        return PathPlace(path=path, order=self._order, depth=depth, confidence=confidence, ways=ways, targets=targets)
+
+
+def _in_call_order(stop: Stop) -> tuple[int, int, float]:
+    """On one line, a call's arguments run before it."""
+    if not stop.edge:
+        return 0, 0, 0
+    site = stop.edge.written
+    return site.place.line, -site.offset, -stop.worth
