@@ -12,7 +12,9 @@ import json
 import os
 import socket
 import sys
+import traceback
 from collections import defaultdict
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -27,7 +29,12 @@ _now = {"test": None, "site": None}
 
 
 def _path_of(code):
-    file = Path(code.co_filename)
+    return _own_path(code.co_filename)
+
+
+@cache
+def _own_path(name):
+    file = Path(name)
     is_ours = file.is_relative_to(_ROOT) and "site-packages" not in file.parts and file.suffix == ".py"
     return file.relative_to(_ROOT).as_posix() if is_ours else None
 
@@ -48,7 +55,7 @@ def _before(owner, name, note):
 
 
 def _sending(*_, **__):
-    frames = [each.frame for each in inspect.stack(0)]
+    frames = [frame for frame, _ in traceback.walk_stack(inspect.currentframe())]
     own = next(frame for frame in frames if _path_of(frame.f_code))
     # A client that follows a redirect sends again from inside its first call.
     is_redirect = sum(frame.f_code.co_name == "noted" for frame in frames) > 1

@@ -9,7 +9,7 @@ from bridge.graph.walk import Step, walk
 from bridge.index.document import Entity
 from bridge.model.records import CONFIDENCES, Answer, Site, Unseen
 from bridge.model.symbols import CallersResult
-from bridge.query.arrange import arrange, by_confidence
+from bridge.query.arrange import arrange, by_confidence, doubtful_files
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.reading.scope import Scope
@@ -58,7 +58,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
             detail=_detail(query, entity, direct[entity].unseen),
         )
         results.append(result)
-    return query.answer(results)
+    return query.answer(results, doubtful_files(batches))
 
 
 def _is_in(scope: Scope, edge: Edge) -> bool:

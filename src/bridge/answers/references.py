@@ -6,7 +6,7 @@ from bridge.graph.relations import ROLES, USES
 from bridge.model.errors import UsageError
 from bridge.model.records import Answer
 from bridge.model.symbols import ReferencesResult
-from bridge.query.arrange import arrange, by_confidence
+from bridge.query.arrange import arrange, by_confidence, doubtful_files
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.reading.selectors import entities_of
@@ -26,7 +26,7 @@ async def references(query: Query, verb: References) -> Answer[ReferencesResult]
         one: await in_other_languages(query.reader, one, (edge.written for edge in own.edges), calls=False)
         for one, own in found.items()
     }
-    return query.answer(
+    results = [
         one.result(
             ReferencesResult,
             references=page.rows,
@@ -37,4 +37,5 @@ async def references(query: Query, verb: References) -> Answer[ReferencesResult]
             unseen=own.unseen,
         )
         for one, own, page in zip(selected, uses, await arrange(query.git, verb, batches), strict=True)
-    )
+    ]
+    return query.answer(results, doubtful_files(batches))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, Self, get_args
 
 import anyio
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from bridge import config as configuration
 from bridge import system
 from bridge.config import Config
+from bridge.engine import batches
 from bridge.engine.handlers import handler_of
 from bridge.engine.watcher import keep_warm
 from bridge.index.project import Project
@@ -88,8 +90,8 @@ class Engine(anyio.AsyncContextManagerMixin):
             if snapshot is None or (answer and anyio.current_time() >= deadline):
                 break
             try:
-                answer, is_current = await self._attempt(
-                    project, request, self._query(request, snapshot, deadline, on_progress)
+                answer, is_current = await self._in_parts(
+                    project, request, partial(self._query, request, snapshot, deadline, on_progress)
                 )
             except DamagedError:
                 if attempt == _ATTEMPTS:
@@ -103,6 +105,26 @@ class Engine(anyio.AsyncContextManagerMixin):
                 return answer
             snapshot = now
         return _outdated(answer) if answer else self._pending(request, project, _indexing(project))
+
+    async def _in_parts(
+        self, project: Project, request: Request, new_query: Callable[[], Query]
+    ) -> tuple[Answer[Any], bool]:
+        """The parts of a batch take turns, so each gets its share of the time."""
+        verb = request.verb
+        if not (isinstance(verb, batches.Batch) and (parts := await batches.parts_of(new_query().reader, verb))):
+            return await self._attempt(project, request, new_query())
+        answers: dict[int, Answer[Any]] = {}
+
+        async def attempt(number: int) -> None:
+            answers[number], _ = await self._attempt(project, replace(request, verb=parts[number]), new_query())
+
+        try:
+            async with anyio.create_task_group() as tasks:
+                for number in range(len(parts)):
+                    tasks.start_soon(attempt, number)
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        return batches.joined(verb, parts, [answers[number] for number in range(len(parts))]), False
 
     async def _attempt(self, project: Project, request: Request, query: Query) -> tuple[Answer[Any], bool]:
         """An answer, and whether it needs no second look at the whole tree."""

@@ -56,6 +56,8 @@ class Edge(NamedTuple):
     def row(self, confidence: Confidence | None = None, *, explain: bool = False, **more: Any) -> Site:
         if explain and self.trail:
             more["steps"] = tuple(_step(place) for place in self.trail)
+        if self.confidence == "possible" and (receiver := self.written.receiver) and receiver.word:
+            more["receiver"] = receiver.word + "()" * receiver.is_call
         return site_row(self.written, confidence or self.confidence, reason=self.reason, through=self.through, **more)
 
 

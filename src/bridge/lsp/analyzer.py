@@ -1,6 +1,6 @@
 """What the engine asks of a language's server, for one tree and by one deadline."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import TypeVar
 
 import anyio
@@ -79,17 +79,18 @@ class Analyzer:
         self._diagnosed = True
         return {place.path: reply for place, reply in replies.items()}
 
-    def notes(self) -> list[str]:
-        """What limits the answers given so far, where it bears on the files that were asked about."""
+    def notes(self, doubtful: Collection[str] | None = None) -> list[str]:
+        """What limits the answers given so far. With `doubtful`, a name left unbound matters only in those files."""
         if isinstance(self._service, Fault):
             return []
-        notes = [limit.note for limit in self._service.limits if self._bears_on_answers(limit)]
+        notes = [limit.note for limit in self._service.limits if self._bears_on_answers(limit, doubtful)]
         if self._diagnosed and (note := self._service.runner.launch.server.diagnostics_note):
             notes.append(note)
         return list(dict.fromkeys(notes))
 
-    def _bears_on_answers(self, limit: Limit) -> bool:
-        paths = self._asked if limit.always else self._unsettled
+    def _bears_on_answers(self, limit: Limit, doubtful: Collection[str] | None) -> bool:
+        unsettled = self._unsettled if doubtful is None else self._unsettled.intersection(doubtful)
+        paths = self._asked if limit.always else unsettled
         return any(contains(limit.folder, self._tree.roots.absolute(path)) for path in paths)
 
     def setup(self) -> ServerSetup:

@@ -90,6 +90,8 @@ class Site(Row, frozen=True, kw_only=True):
     test: bool
     through: Through | None = None
     """What bound the site, where the language server did not by itself."""
+    receiver: str | None = None
+    """For a `possible` row: the last name before the dot, with `()` if it is called."""
     steps: tuple[ValueStep, ...] | None = None
     """With `explain`: how the value that decides the row got there, from where it was made."""
     role: Role | None = None

@@ -40,6 +40,10 @@ def paged(verb: Listing[Any], rows: Sequence[T]) -> tuple[T, ...]:
     return tuple(rows[verb.offset : verb.offset + verb.limit if verb.limit else None])
 
 
+def doubtful_files(batches: Iterable[Iterable[Site]]) -> set[str]:
+    return {site.path for sites in batches for site in sites if site.confidence == "possible"}
+
+
 def by_confidence(sites: Iterable[Site | Affected | CoveringTest]) -> dict[Confidence, int]:
     counts = Counter(site.confidence for site in sites)
     return {confidence: counts[confidence] for confidence in CONFIDENCES if counts[confidence]}

@@ -1,6 +1,6 @@
 """Puts together what the verbs work with. Only a verb sees all of it: each part is given the others that it needs."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -115,11 +115,14 @@ class Query:
     def git(self) -> GitAccess:
         return GitAccess(self.reader, in_daemon=self.host.in_daemon)
 
-    def envelope(self) -> dict[str, Any]:
+    def envelope(self, doubtful: Collection[str] | None = None) -> dict[str, Any]:
         """The fields that every answer has, but for `results`."""
-        notes, gaps = tuple(dict.fromkeys([*self.caveats.notes, *self.servers.notes()])), tuple(self.caveats.gaps())
+        notes = tuple(dict.fromkeys([*self.caveats.notes, *self.servers.notes(doubtful)]))
+        gaps = tuple(self.caveats.gaps())
         return {"root": str(self.snapshot.roots), "complete": not gaps, "notes": notes, "gaps": gaps}
 
-    def answer(self, results: Iterable[ResultT]) -> Answer[ResultT]:
+    def answer(self, results: Iterable[ResultT], doubtful: Collection[str] | None = None) -> Answer[ResultT]:
+        """`doubtful` are the files with rows that nothing settled. Unbound names elsewhere then call for no note."""
         found = tuple(results)
-        return Answer(results=found, **self.envelope())
+        is_ours = all(one.symbol and not one.symbol.external for one in found)
+        return Answer(results=found, **self.envelope(doubtful if is_ours else None))

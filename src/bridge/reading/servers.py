@@ -1,7 +1,7 @@
 """The language servers as one query asks them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -73,8 +73,8 @@ class Servers:
     def statuses(self) -> list[ServerStatus]:
         return self._supervisor.statuses(self._snapshot.roots)
 
-    def notes(self) -> list[str]:
-        return [note for analyzer in self._analyzers.values() for note in analyzer.notes()]
+    def notes(self, doubtful: Collection[str] | None = None) -> list[str]:
+        return [note for analyzer in self._analyzers.values() for note in analyzer.notes(doubtful)]
 
 
 @per_snapshot

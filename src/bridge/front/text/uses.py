@@ -1,8 +1,9 @@
 """The verbs whose rows are sites."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from bridge.front.text.brief import brief_rows
 from bridge.front.text.rows import by_confidence, counted, joined, one_line, route_line, short, site_line, site_rows
 from bridge.front.text.view import View
 from bridge.model.records import Site
@@ -15,7 +16,7 @@ _FEW_UNCHECKED = 5
 def _excluded(result: CallersResult | ReferencesResult) -> str:
     return joined(
         result.excluded and f"{counted(result.excluded, 'namesake')} excluded",
-        result.other_languages and f"the name is also in {counted(result.other_languages, 'file')} of other languages",
+        result.other_languages and f"also in {counted(result.other_languages, 'file')} of other languages",
     )
 
 
@@ -28,22 +29,29 @@ class CallersView(View[Callers, CallersResult]):
         )
         return joined(
             counted(result.total, "caller") + by_confidence(result.counts),
-            others and (others if self.verb.all else f"{others} ({self.option('all')} lists them)"),
-            result.value_uses and f"{counted(result.value_uses, 'use')} as a value (see references)",
+            others and (others if self.verb.all else f"{others} (see {self.option('all')})"),
+            result.value_uses and f"{result.value_uses} as a value (see references)",
             _excluded(result),
         )
 
     def body(self, result: CallersResult) -> Iterator[str]:
         late = Counter(site.path for site in result.callers if site.reason == "timeout")
         if self.verb.all or late.total() <= _FEW_UNCHECKED:
-            yield from site_rows(result.callers)
+            yield from self._rows(result, result.callers)
         else:
-            yield from site_rows(site for site in result.callers if site.reason != "timeout")
+            yield from self._rows(result, [site for site in result.callers if site.reason != "timeout"])
             files = joined(*(f"{path} ({count})" for path, count in late.most_common(_FEW_UNCHECKED)))
             way = f"{self.option('all')} lists them"
             yield f"{late.total()} rows were not checked in time, and may be namesakes ({way})"
             yield f"  in {files}" + ", …" * (len(late) > _FEW_UNCHECKED)
         yield from (f"route {route_line(route)}" for route in result.routes)
+
+    def _rows(self, result: CallersResult, sites: Sequence[Site]) -> Iterator[str]:
+        verb = self.verb
+        has_history = any(site.last_touched or site.owners for site in sites)
+        if verb.all or verb.explain or not verb.limit or has_history:
+            return site_rows(sites)
+        return brief_rows(sites, result.symbol.name if result.symbol else "", self.option("limit", 0))
 
 
 class ReferencesView(View[References, ReferencesResult]):

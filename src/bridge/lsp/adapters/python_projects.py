@@ -98,9 +98,9 @@ def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
             plan.environment.append(f"{shown}: packages from {project.shown(each.environment)}")
         elif _has_dependencies(each.folder) and not any(contains(folder, each.folder) for folder in bare):
             bare.append(each.folder)
-            place = "the root" if shown == "." else shown
-            note = f"no Python environment was found for {place}, so names that come from its dependencies are unbound"
-            plan.limits.append(Limit(each.folder, f"{note}: install them into .venv there"))
+            place = "" if shown == "." else f" for {shown}"
+            note = f"no Python environment was found{place}, so dependencies are unbound"
+            plan.limits.append(Limit(each.folder, f"{note}: install them into .venv"))
     return plan
 
 

@@ -1,0 +1,75 @@
+"""The short form of a long list of calls: doubtful ones by receiver, and sure ones in tests by their arguments."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from bridge.front.text.rows import counted, one_line, site_line, site_rows
+from bridge.model.records import Site
+
+_FEW_ROWS = 3
+_FEW_TEST_ROWS = 5
+_LINES_NAMED = 4
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
+
+_Key = tuple[str, int, int, str | None]
+
+
+def brief_rows(sites: Sequence[Site], name: str, way_to_all: str) -> Iterator[str]:
+    others, calls = _by_receiver(sites), dict(_in_crowded_tests(sites, name))
+    folded = {_place(site) for rest in others.values() for site in rest}
+
+    def line(site: Site) -> str:
+        if (call := calls.get(_place(site))) is not None:
+            return f"{site.line}: {one_line(call)}" if call else str(site.line)
+        rest = others.get(_place(site))
+        return site_line(site) + (f"\n    +{len(rest)} on {site.receiver}{_where(site, rest)}" if rest else "")
+
+    yield from site_rows((site for site in sites if _place(site) not in folded), line)
+    if calls or folded:
+        yield f"(shortened: {way_to_all} gives each row in full)"
+
+
+def _by_receiver(sites: Sequence[Site]) -> dict[_Key, list[Site]]:
+    """The rows that each sample stands for. Who has judged one call on a receiver has mostly judged the others."""
+    groups: dict[tuple[str, int | None], list[Site]] = {}
+    for site in sites:
+        if site.receiver and site.confidence == "possible" and not site.reason:
+            groups.setdefault((site.receiver, site.depth), []).append(site)
+    is_long = sum(map(len, groups.values())) > _FEW_ROWS
+    return {_place(first): rest for first, *rest in groups.values() if rest and is_long}
+
+
+def _in_crowded_tests(sites: Sequence[Site], name: str) -> Iterator[tuple[_Key, str]]:
+    """A file's first call stands whole. A later one keeps the call alone, unless that says nothing new."""
+    files: dict[tuple[str, str], list[Site]] = {}
+    for site in sites:
+        if site.test and site.confidence != "possible" and (site.depth or 1) == 1 and _call_in(site.text, name):
+            files.setdefault((site.path, site.confidence), []).append(site)
+    for own in files.values() if sum(map(len, files.values())) > _FEW_TEST_ROWS else ():
+        for above, site in pairwise(own):
+            call = _call_in(site.text, name)
+            yield _place(site), "" if call in (_call_in(above.text, name), f"{name}(") else call
+
+
+def _call_in(text: str, name: str) -> str:
+    """Empty unless the line calls the name just once."""
+    starts = [found.start() for found in re.finditer(rf"(?<![\w$]){re.escape(name)}\(", text)]
+    opened = 0
+    blanked = _QUOTED.sub(lambda found: " " * len(found[0]), text)
+    for end in range(starts[0] + len(name), len(text)) if len(starts) == 1 else ():
+        opened += (blanked[end] == "(") - (blanked[end] == ")")
+        if not opened or end == len(text) - 1:
+            return text[starts[0] : end + 1]
+    return ""
+
+
+def _place(site: Site) -> _Key:
+    return site.path, site.line, site.column, site.callee
+
+
+def _where(sample: Site, rest: Sequence[Site]) -> str:
+    paths = {site.path for site in rest}
+    if paths == {sample.path} and len(rest) <= _LINES_NAMED:
+        return ": " + ", ".join(str(site.line) for site in rest)
+    return " here" if paths == {sample.path} else f" in {counted(len(paths), 'file')}"
