@@ -16,7 +16,7 @@ from bridge.search.words import words_of
 from bridge.tour.entries import Entries, Way, entry_habits
 
 _MOST_CHOSEN = 8
-_LEAST_LIKELIHOOD = 0.012
+_LEAST_LIKELIHOOD = 0.01
 _LEAST_COVERAGE = 0.3
 _TELLING_HITS = 10
 _HITS_BELOW = 40
@@ -29,14 +29,11 @@ class EntrySigns(NamedTuple):
     """Its score in the search, as a share of the best hit's."""
     said: float
     """The share of the task that its name, class, address and file hold. Rare words weigh most."""
-    said_by_name: float
     name: float
     """The share of its name that the task holds."""
     address: float
     method: float
-    """The task has a word for its HTTP method."""
-    first_method: float
-    """And no word for another comes earlier."""
+    """The task's first word for an HTTP method means this one's."""
     below: float
     """The score of the best hit that it calls, directly or through another hit."""
     coverage: float
@@ -44,10 +41,7 @@ class EntrySigns(NamedTuple):
 
 
 # Fitted to the names of tests and the handlers that served them, then rounded. bench/context_tasks.py scores a change.
-_WEIGHTS = EntrySigns(
-    score=4, said=5, said_by_name=1, name=1.5, address=1.5, method=1, first_method=1, below=1, coverage=1,
-    is_background=-1,
-)  # fmt: skip
+_WEIGHTS = EntrySigns(score=4.5, said=3, name=2.3, address=1.2, method=0.7, below=1, coverage=1, is_background=-1)
 
 
 def chosen_entries(entries: Entries, question: Question, found: Found) -> dict[Entity, float]:
@@ -86,11 +80,9 @@ def fits_of(entries: Entries, question: Question, found: Found) -> dict[Entity, 
         return EntrySigns(
             score=hit.score / top,
             said=said(heads[one]),
-            said_by_name=said(_pieces(one.name)),
             name=share(_pieces(one.name)),
             address=max(share(_address_words(way)) for way in ways),
-            method=any(way.method in own for way in ways for own in methods),
-            first_method=any(way.method in own for way in ways for own in methods[:1]),
+            method=any(way.method in own for way in ways for own in methods[:1]),
             below=max((below.get(name, 0) for name in hit.entry.card.calls if name != one.name), default=0) / top,
             coverage=hit.coverage,
             is_background=all(way.method == "task" for way in ways),
