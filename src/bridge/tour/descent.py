@@ -8,14 +8,17 @@ from dataclasses import dataclass, field
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.index.document import Entity
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.reading.reader import Reader
 from bridge.search.catalogue import is_produced
 from bridge.search.hits import Found
 from bridge.search.words import words_of
 
-_DEEPEST = 7
+_DEEPEST = 6
 _WIDEST = 24
 _LEAST_FOLLOWED = 0.02
+_LEVELS_WITH_VALUES = 2
+_LEAST_WITH_VALUES = 0.5
 _LIKELIEST_CALL = 0.95
 _PLAIN_CALL = 0.45
 _SPINE_LIFT = 0.45
@@ -58,14 +61,17 @@ class Descent:
         """The entry points too. Each stop comes after the one above it."""
         stops = {one.entity: one for one in entries}
         followed: set[Entity] = set()
-        for _ in range(_DEEPEST):
+        for depth in range(_DEEPEST):
             waiting = (one for one in stops.values() if one.entity not in followed and one.worth >= _LEAST_FOLLOWED)
             level = sorted(waiting, key=lambda one: -one.worth)[:_WIDEST]
             if not level or self._reader.overdue:
                 break
             followed.update(one.entity for one in level)
             code = [one for one in level if not one.entity.is_type]
-            found = await self._graph.outgoing(one.entity for one in code)
+            # Following values takes most of the time, so it is kept for the top of the likeliest paths.
+            main = [one.entity for one in code if depth < _LEVELS_WITH_VALUES and one.worth >= _LEAST_WITH_VALUES]
+            found = await self._graph.cheap().outgoing(one.entity for one in code if one.entity not in main)
+            found |= await self._graph.outgoing(main)
             for stop in code:
                 stop.calls = await self._steps(stop.entity, found[stop.entity].edges)
             hits = self._scorer.hits_for(edge.target for stop in code for edge in stop.calls)
@@ -102,17 +108,22 @@ class Descent:
 
     def _chance(self, caller: Stop, edge: Edge, score: float) -> float:
         """That a reader of the caller needs the callee too. What all the code calls says little about one task."""
-        target, snapshot = edge.target, self._reader.snapshot
+        target = edge.target
         name = target.parent.name if target.kind == "constructor" and target.parent else target.name
-        users = sum(not snapshot.is_test(path) for path in snapshot.holding(name))
-        spread = max(users / max(len(snapshot.naming("declares", name)), 1) / _FEW_FILES, 1)
         is_spine = not caller.deeds.isdisjoint(words_of(name)[:1])
-        chance = _PLAIN_CALL / math.sqrt(spread) + _SPINE_LIFT * is_spine + _TASK_LIFT * score
+        chance = _PLAIN_CALL / math.sqrt(_spread(self._reader.snapshot, name)) + _SPINE_LIFT * is_spine + _TASK_LIFT * score
         if not (target.is_callable or target.kind == "property"):
             chance *= _DATA
         elif edge.through == "injection":
             chance *= _INJECTED
         return min(chance, _LIKELIEST_CALL) * _BY_CONFIDENCE[edge.confidence]
+
+
+@per_snapshot
+def _spread(snapshot: Snapshot, name: str) -> float:
+    """1 for a name that few files use, for each that declares it."""
+    users = sum(not snapshot.is_test(path) for path in snapshot.holding(name))
+    return max(users / max(len(snapshot.naming("declares", name)), 1) / _FEW_FILES, 1)
 
 
 def _is_abstract(one: Entity) -> bool:
