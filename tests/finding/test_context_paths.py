@@ -112,7 +112,34 @@ def test_the_text_says_each_call_once(kitchen, run):
 
 
 def test_the_method_tells_handlers_apart_whose_names_say_nothing(kitchen):
+    kitchen.edit("app/routes.py", "import_recipe", "create_one")
     assert path_of(kitchen.result("context", "remove a recipe"))[:2] == [("drop_one", 0), ("erase", 1)]
+
+
+def test_a_request_s_validators_and_a_record_that_is_handed_on_are_on_the_path(repo):
+    repo.write({"app.py": """
+        from fastapi import FastAPI
+        from pydantic import BaseModel, field_validator
+        app = FastAPI()
+        class Titled(BaseModel):
+            @field_validator("title")
+            def not_empty(cls, title): ...
+            def shout(self): ...
+        class NoteIn(Titled): ...
+        class NoteRow:
+            def __init__(self): ...
+        class Refused(Exception):
+            def __init__(self): ...
+        def insert(table, values): ...
+        @app.post("/notes")
+        def create_note(note: NoteIn):
+            try:
+                return insert(NoteRow, note)
+            except Refused:
+                return None
+    """})  # fmt: skip
+    steps = [("create_note", 0), ("Titled.not_empty", 1), ("NoteRow.__init__", 1), ("insert", 1)]
+    assert path_of(repo.result("context", "create a note")) == steps
 
 
 def test_a_task_about_other_code_gets_no_path(kitchen):
@@ -127,7 +154,7 @@ def test_a_task_about_other_code_gets_no_path(kitchen):
         ("cli.py", "import click\n@click.command()\ndef purge_carts():\n    sweep()\n", "purge_carts"),
         (
             "shop/management/commands/purge_carts.py",
-            "class Command:\n    def handle(self):\n        sweep()\n",
+            "class Command:\n    help = 'Deletes old carts'\n    def handle(self):\n        sweep()\n",
             "Command.handle",
         ),
     ],
@@ -142,7 +169,9 @@ def test_a_command_is_an_entry_point(repo, path, text, entry):
 def test_a_long_handler_keeps_its_calls_in_under_a_quarter_of_the_budget(kitchen):
     filler = "".join(f"    value_{number} = len(slug) + {number}\n" for number in range(300))
     kitchen.edit("app/routes.py", "    return service.erase(slug)", f"{filler}    return service.erase(slug)")
-    (entry,) = (one for one in kitchen.result("context", "remove a recipe", budget=2000).symbols if one.name == "drop_one")
+    (entry,) = (
+        one for one in kitchen.result("context", "remove a recipe", budget=2000).symbols if one.name == "drop_one"
+    )
     parts = [entry, *entry.excerpts]
     text = "\n".join(part.source for part in parts)
     assert "def drop_one" in text

@@ -78,8 +78,8 @@ def test_a_caller_or_its_class_is_named_once():
 def test_no_callers_is_not_mistaken_for_dead_code():
     result = callers("total", 0, mismatched=1, through_overrides=2, value_uses=3, excluded=4)
     assert text.page(answer(result), verbs.Callers("total"), flags=False).text() == (
-        "orders.py::total  0 callers, 1 mismatched, 2 through overrides (all=true lists them), "
-        "3 uses as a value (see references), 4 namesakes excluded, complete, in /shop\n"
+        "orders.py::total  0 callers, 1 mismatched, 2 through overrides (see all=true), "
+        "3 as a value (see references), 4 namesakes excluded, complete, in /shop\n"
     )
 
 

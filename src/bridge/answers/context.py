@@ -26,6 +26,7 @@ from bridge.search.ranking import Hit, Scorer
 from bridge.search.upkeep import with_catalogue
 from bridge.tour.candidates import Candidate, distinct
 from bridge.tour.lines import key_lines
+from bridge.tour.models import NamedClasses
 from bridge.tour.paths import Paths, paths_for
 from bridge.verbs import Context
 
@@ -102,7 +103,8 @@ async def _for_task(query: Query, verb: Context, question: Question, catalogue: 
     matches = _matches(query, question, catalogue, found.hits)
     # A traceback or a line says better than any entry point where to look.
     is_placed = any(one.line for one in named)
-    paths = Paths([], []) if is_placed else await paths_for(query.routes, query.graph, question, found)
+    classes = NamedClasses(query.reader, query.binder, query.hierarchy)
+    paths = Paths([], []) if is_placed else await paths_for(query.routes, query.graph, classes, question, found)
     tests = _alike_test(query, catalogue, found.hits)
     if paths.candidates:
         candidates, edges = _along(paths, named, matches, tests), paths.edges

@@ -6,7 +6,7 @@ INSTRUCTIONS = """\
 codebridge finds what grep finds, then the compiler says which of it is real. Use it instead of grep for any \
 function, method, class or variable. Four tools matter most:
 
-1. `context`, with the task in words: what to read first.
+1. `context`, with the task in words: what to read first, from the route down in call order.
 2. `callers`: who calls a symbol, aliases and requests included.
 3. `impact`, before you edit: what may break.
 4. `check`, after you edit: what you broke anywhere in the tree, and the command that runs the tests.
@@ -20,7 +20,7 @@ Put every symbol that you need in one call. A symbol is `name`, `Class.method`, 
 
 `resolved` rows are bound by the compiler, and need no checking. `dispatch` rows reach the symbol through a base \
 member or something else in between. `possible` rows only fit: read them before you rely on them. In a row, `.name` \
-is a member of the class above, and no name means the same caller again.
+is a member of the class above, and no name means the same caller again, or a shortened row.
 
 Answers reflect the files on disk now. The first line says `complete`, `open` (it is also reached in a way that no \
 row shows) or `INCOMPLETE` (`gap:` lines say why). What was cut is counted, with the `offset` of the next page. \

@@ -23,7 +23,9 @@ from bridge.model.source import Place
 T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
-_LANES = 3
+_LANES_OF_A_JOB = 3
+# One more, so that a job whose requests hang holds no other back.
+_LANES = _LANES_OF_A_JOB + 1
 _MOST_CACHED_PLACES = 200_000
 
 
@@ -35,6 +37,7 @@ class QueryJob(Generic[T]):
     on_advance: Callable[[], None]
     results: dict[Place, T | Fault] = field(default_factory=dict[Place, Any])
     done: anyio.Event = field(default_factory=anyio.Event)
+    lanes: anyio.Semaphore = field(default_factory=lambda: anyio.Semaphore(_LANES_OF_A_JOB, fast_acquire=True))
     hopeless: Fault | None = None
     """Why no server can be had for the rest of it."""
     abandoned: bool = False
@@ -145,6 +148,7 @@ class Service:
             async with anyio.create_task_group() as chunks:
                 for chunk in _chunks(places, job.query.chunk_size, self.runner.launch.server.files_at_once):
                     # The semaphore is first come, first served, and a job queues one chunk at a time.
+                    await job.lanes.acquire()
                     await self._lanes.acquire()
                     chunks.start_soon(self._run_chunk, epoch, job, chunk)
         finally:
@@ -194,6 +198,7 @@ class Service:
             job.on_advance()
         finally:
             self._lanes.release()
+            job.lanes.release()
 
     async def _settle(self, epoch: _Epoch, job: QueryJob[T], places: list[Place], *, remember: bool = True) -> None:
         try:

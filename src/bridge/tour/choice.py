@@ -20,6 +20,7 @@ _LEAST_LIKELIHOOD = 0.01
 _LEAST_COVERAGE = 0.3
 _TELLING_HITS = 10
 _HITS_BELOW = 40
+_BY_SYNONYM = 0.8
 
 
 class EntrySigns(NamedTuple):
@@ -41,7 +42,7 @@ class EntrySigns(NamedTuple):
 
 
 # Fitted to the names of tests and the handlers that served them, then rounded. bench/context_tasks.py scores a change.
-_WEIGHTS = EntrySigns(score=4.5, said=3, name=2.3, address=1.2, method=0.7, below=1, coverage=1, is_background=-1)
+_WEIGHTS = EntrySigns(score=4.5, said=3, name=2.3, address=1.2, method=1, below=1, coverage=1, is_background=-1)
 
 
 def chosen_entries(entries: Entries, question: Question, found: Found) -> dict[Entity, float]:
@@ -65,22 +66,24 @@ def fits_of(entries: Entries, question: Question, found: Found) -> dict[Entity, 
     bearers = Counter(word for words in heads.values() for word in words)
     rarity = {word: math.log(1 + len(entries) / count) for word, count in bearers.items()}
     stakes = {word: weight * rarity[word] for word, weight in question.words.items() if word in rarity}
-    asked = question.words.keys() | question.joined.keys()
     methods = [_methods_by_word()[word] for word in question.words if word in _methods_by_word()]
+    # Who says "remove" means `delete_one` too.
+    alike = {word for word, own in _methods_by_word().items() if methods and own & methods[0]}
+    asked = question.words.keys() | question.joined.keys()
     below = _scores_below(found.hits)
 
     def said(words: Iterable[str]) -> float:
         return sum(stakes.get(word, 0) for word in words) / (sum(stakes.values()) or 1)
 
-    def share(words: set[str]) -> float:
-        return sum(rarity[word] for word in words & asked) / (sum(rarity[word] for word in words) or 1)
+    def share(words: set[str], also: Iterable[str] = ()) -> float:
+        return sum(rarity[word] for word in words & asked.union(also)) / (sum(rarity[word] for word in words) or 1)
 
     def fit(one: Entity, hit: Hit) -> EntrySigns:
         ways = entries[one]
         return EntrySigns(
             score=hit.score / top,
             said=said(heads[one]),
-            name=share(_pieces(one.name)),
+            name=max(share(_pieces(one.name)), _BY_SYNONYM * share(_pieces(one.name), alike)),
             address=max(share(_address_words(way)) for way in ways),
             method=any(way.method in own for way in ways for own in methods[:1]),
             below=max((below.get(name, 0) for name in hit.entry.card.calls if name != one.name), default=0) / top,

@@ -13,6 +13,7 @@ from bridge.reading.reader import Reader
 from bridge.search.catalogue import is_produced
 from bridge.search.hits import Found
 from bridge.search.words import words_of
+from bridge.tour.models import NamedClasses
 
 _DEEPEST = 6
 _WIDEST = 24
@@ -27,6 +28,7 @@ _FEW_FILES = 3
 _BY_CONFIDENCE = {"resolved": 1, "dispatch": 0.9, "possible": 0.5}
 _RIVAL = 0.6
 _INJECTED = 0.6
+_UNWRITTEN = 0.9
 _DATA = 0.35
 
 
@@ -51,9 +53,10 @@ class Stop:
 
 
 class Descent:
-    def __init__(self, reader: Reader, graph: CodeGraph, found: Found) -> None:
+    def __init__(self, reader: Reader, graph: CodeGraph, classes: NamedClasses, found: Found) -> None:
         self._reader = reader
         self._graph = graph
+        self._classes = classes
         self._scorer = found.scorer
         self._top = max(found.hits[0].score, 1)
 
@@ -72,6 +75,8 @@ class Descent:
             main = [one.entity for one in code if depth < _LEVELS_WITH_VALUES and one.worth >= _LEAST_WITH_VALUES]
             found = await self._graph.cheap().outgoing(one.entity for one in code if one.entity not in main)
             found |= await self._graph.outgoing(main)
+            for edge in await self._classes.edges([one.entity for one in code if not one.above], list(found)):
+                found[edge.dependent].edges.append(edge)
             for stop in code:
                 stop.calls = await self._steps(stop.entity, found[stop.entity].edges)
             hits = self._scorer.hits_for(edge.target for stop in code for edge in stop.calls)
@@ -101,21 +106,24 @@ class Descent:
         targets = Counter(edge.written.key for edge in stop.calls)
         taken: set[tuple[str, int]] = set()
         for chance, edge in sorted(chances, key=lambda pair: -pair[0]):
-            site = edge.written.key
-            worth = stop.worth * chance * (_RIVAL if site in taken else 1)
+            site, is_written = edge.written.key, edge.kind != "implicit"
+            worth = stop.worth * chance * (_RIVAL if site in taken and is_written else 1)
             taken.add(site)
-            yield Stop(edge.target, worth, stop.deeds, stop, edge, targets[site])
+            yield Stop(edge.target, worth, stop.deeds, stop, edge, targets[site] if is_written else 1)
 
     def _chance(self, caller: Stop, edge: Edge, score: float) -> float:
         """That a reader of the caller needs the callee too. What all the code calls says little about one task."""
         target = edge.target
         name = target.parent.name if target.kind == "constructor" and target.parent else target.name
         is_spine = not caller.deeds.isdisjoint(words_of(name)[:1])
-        chance = _PLAIN_CALL / math.sqrt(_spread(self._reader.snapshot, name)) + _SPINE_LIFT * is_spine + _TASK_LIFT * score
+        spread = _spread(self._reader.snapshot, name)
+        chance = _PLAIN_CALL / math.sqrt(spread) + _SPINE_LIFT * is_spine + _TASK_LIFT * score
         if not (target.is_callable or target.kind == "property"):
             chance *= _DATA
         elif edge.through == "injection":
             chance *= _INJECTED
+        elif edge.kind == "implicit":
+            return min(chance, _LIKELIEST_CALL) * _UNWRITTEN
         return min(chance, _LIKELIEST_CALL) * _BY_CONFIDENCE[edge.confidence]
 
 

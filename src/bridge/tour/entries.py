@@ -23,6 +23,7 @@ class CommandPlace(Struct, frozen=True, forbid_unknown_fields=True):
     path: str
     name: str
     label: str
+    sign: str = ""
 
 
 class EntryHabits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -62,10 +63,10 @@ async def entry_points(table: RouteTable, words: Iterable[str], hits: Iterable[E
     found = list(hits)
     entries = await _routed(table, set(words), {name for one in found for name in (one.name, one.qualifier)})
     served = await table.services.served_by_each(one for one in found if one.kind == "method")
-    for one in found:
-        ways = [Way("rpc", rpc.declaration.qualified) for rpc in served.get(one, ())] or list(_started(one))
-        if ways:
-            entries[one] = [*entries.get(one, ()), *ways]
+    for one, rpcs in served.items():
+        entries.setdefault(one, []).extend(Way("rpc", rpc.declaration.qualified) for rpc in rpcs)
+    for one, label in _started(found):
+        entries.setdefault(one, [Way(label)])
     scope = table.reader.scope
     return {one: ways for one, ways in entries.items() if scope.admits_symbol(one) and not one.is_test}
 
@@ -101,9 +102,17 @@ def _by_method(route: DeclaredRoute, handler: Entity) -> Iterator[tuple[Entity, 
         yield from ((handler, method) for method in route.endpoint.methods or (ANY_METHOD,))
 
 
-def _started(one: Entity) -> Iterator[Way]:
+def _started(hits: list[Entity]) -> Iterator[tuple[Entity, str]]:
+    """A command's words are often in its file's name or its help, and not in its function."""
     habits = entry_habits()
-    labels = [habits.marks[mark] for mark in one.marks if mark in habits.marks and one.is_callable]
-    if not (one.is_type or one.is_file):
-        labels += [p.label for p in habits.places if re.fullmatch(p.name, one.name) and re.search(p.path, one.path)]
-    yield from map(Way, labels[:1])
+    for one in hits:
+        yield from ((one, habits.marks[mark]) for mark in one.marks if mark in habits.marks and one.is_callable)
+    for document in dict.fromkeys(one.document for one in hits):
+        for place in (place for place in habits.places if re.search(place.path, document.path)):
+            code = (one for one in document.entities() if one.is_callable or one.kind == "variable")
+            fitting = (one for one in code if re.fullmatch(place.name, one.name))
+            yield from ((one, place.label) for one in fitting if re.search(place.sign, _head(one)))
+
+
+def _head(one: Entity) -> str:
+    return one.document.line(one.declaration.line)

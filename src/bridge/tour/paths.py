@@ -1,5 +1,6 @@
 """The paths of a task: from a client through an entry point and down its calls, numbered in call order."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from bridge.tour.choice import chosen_entries
 from bridge.tour.clients import clients_of
 from bridge.tour.descent import Descent, Stop
 from bridge.tour.entries import Entries, deeds_of, entry_points
+from bridge.tour.models import NamedClasses
 
 _HITS_READ = 60
 _MOST_STOPS = 120
@@ -26,6 +28,8 @@ _CLIENT_WORTH = 0.6
 _LEAST_WITH_CLIENT = 0.3
 _FLATTENING = 0.6
 _WAYS_NAMED = 2
+_LONGEST_CALL = 2000
+_BRACKET = re.compile(rb"[()]")
 
 
 class Paths(NamedTuple):
@@ -34,7 +38,9 @@ class Paths(NamedTuple):
     edges: list[Edge]
 
 
-async def paths_for(table: RouteTable, graph: CodeGraph, question: Question, found: Found) -> Paths:
+async def paths_for(
+    table: RouteTable, graph: CodeGraph, classes: NamedClasses, question: Question, found: Found
+) -> Paths:
     """Empty where no entry point fits."""
     reader = table.reader
     hits = filter(None, (reader.snapshot.entity(hit.entry.id) for hit in found.hits[:_HITS_READ]))
@@ -44,7 +50,7 @@ async def paths_for(table: RouteTable, graph: CodeGraph, question: Question, fou
         return Paths([], [])
     worths = {one: (chance / max(chances.values())) ** _FLATTENING for one, chance in chances.items()}
     starts = [Stop(one, worth, deeds_of(one, entries[one])) for one, worth in worths.items()]
-    stops = [one for one in await Descent(reader, graph, found).below(starts) if one.worth >= _LEAST_WORTH]
+    stops = [one for one in await Descent(reader, graph, classes, found).below(starts) if one.worth >= _LEAST_WORTH]
     leading = [one for one, worth in worths.items() if worth >= _LEAST_WITH_CLIENT][:_CLIENTS]
     clients = await clients_of(reader, graph, found, leading)
     candidates = sorted(_Layout(stops[:_MOST_STOPS], entries, clients).candidates(), key=_priority)
@@ -90,9 +96,14 @@ class _Layout:
         return PathPlace(path=path, order=self._order, depth=depth, confidence=confidence, ways=ways, targets=targets)
 
 
-def _in_call_order(stop: Stop) -> tuple[int, int, float]:
-    """On one line, a call's arguments run before it."""
+def _in_call_order(stop: Stop) -> tuple[int, float]:
+    """A call runs where its brackets close: after its receiver, and after its arguments."""
     if not stop.edge:
-        return 0, 0, 0
-    site = stop.edge.written
-    return site.place.line, -site.offset, -stop.worth
+        return 0, 0
+    site, opened = stop.edge.written, 0
+    start = site.offset + len(site.name.encode())
+    is_called = site.document.data.startswith(b"(", start)
+    for bracket in _BRACKET.finditer(site.document.data, start, start + _LONGEST_CALL * is_called):
+        if not site.document.is_prose(bracket.start()) and not (opened := opened + (1 if bracket[0] == b"(" else -1)):
+            return bracket.start(), -stop.worth
+    return start, -stop.worth

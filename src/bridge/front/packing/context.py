@@ -20,6 +20,7 @@ _NAMES_SHARE_WITH_PATHS = 0.34
 _EDGES_SHARE = 0.06
 _EDGES_SHARE_WITH_PATHS = 0.02
 _LARGEST_SHARE = 0.24
+_LEAST_LARGEST = 110
 _BRIEF_SHARE = 0.03
 _LEAST_BRIEF_TOKENS = 80
 _LEADING_SHARE = 0.12
@@ -44,7 +45,7 @@ def packed(result: ContextResult, answer: Answer[Any], verb: Context) -> Context
     for_edges = min(left, room * (_EDGES_SHARE_WITH_PATHS if has_paths else _EDGES_SHARE))
     edges, spent = _edges(result.edges, symbols, for_edges)
     # Who asks about one symbol wants all of it.
-    largest = math.inf if result.symbol or not verb.budget else verb.budget * _LARGEST_SHARE
+    largest = math.inf if result.symbol or not verb.budget else max(verb.budget * _LARGEST_SHARE, _LEAST_LARGEST)
     rows = _Sharing(symbols, left - spent, largest).rows()
     steps = [symbol for symbol, _ in in_call_order(rows)]
     return replace(result, symbols=(*steps, *(one for one in rows if not one.place)), edges=edges)

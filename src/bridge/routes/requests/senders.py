@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from bridge.index.document import Document
+from bridge.index.document import Document, Entity
 from bridge.model.facts import Call
 
 METHOD = re.compile(r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS")
@@ -111,3 +111,9 @@ def _may_send(document: Document, call: Call, sender: Sender) -> bool:
 def _arguments(document: Document, call: Call) -> bytes:
     found = _ARGUMENTS.match(document.data, call.offset + len(call.name.encode()))
     return found[1] if found else b""
+
+
+def is_validator(method: Entity) -> bool:
+    """A model's library calls it as it reads a request into the model."""
+    is_marked = method.is_member and any(re.search(conventions().validators, mark) for mark in method.marks)
+    return is_marked or method.name in conventions().model_hooks

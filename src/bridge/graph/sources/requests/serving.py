@@ -1,6 +1,5 @@
 """What a request runs besides its handler: middleware, and the validators of its models."""
 
-import re
 from collections.abc import Collection, Iterable
 
 from bridge.graph.edges import Edge
@@ -11,7 +10,7 @@ from bridge.model.records import Confidence, weakest
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.routes.middleware import Spot, routes_running
-from bridge.routes.requests.senders import conventions
+from bridge.routes.requests.senders import conventions, is_validator
 from bridge.routes.requests.table import RequestTable
 
 
@@ -54,8 +53,7 @@ class ServingSource(EdgeSource):
 
     async def _served(self, target: Entity) -> Iterable[Entity]:
         """The handlers whose models a method validates."""
-        is_validator = target.is_member and any(re.search(conventions().validators, w) for w in target.marks)
-        if not (is_validator or target.name in conventions().model_hooks) or not (owner := target.parent):
+        if not is_validator(target) or not (owner := target.parent):
             return ()
         return (await self._requests.carriers.of(owner)).handlers
 
