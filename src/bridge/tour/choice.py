@@ -51,11 +51,18 @@ def chosen_entries(entries: Entries, question: Question, found: Found) -> dict[E
     telling = {hit.entry.id for hit in found.hits[:_TELLING_HITS]}
     scores = {one: sum(map(mul, fit, _WEIGHTS)) for one, fit in fits.items()}
     best = sorted(scores, key=lambda one: (-scores[one], one.id))[:_MOST_CHOSEN]
-    if not any(one.id in telling or fits[one].coverage >= _LEAST_COVERAGE for one in best):
+    if not any(one.id in telling or _holds_much(one, entries[one], fits[one], question) for one in best):
         return {}
     odds = {one: math.exp(scores[one] - scores[best[0]]) for one in best}
     whole = sum(odds.values())
     return {one: own / whole for one, own in odds.items() if own / whole >= _LEAST_LIKELIHOOD}
+
+
+def _holds_much(one: Entity, ways: list[Way], signs: EntrySigns, question: Question) -> bool:
+    """In its text, or else in its address, which is mostly written elsewhere."""
+    head = _head_words(one, ways)
+    held = sum(weight for word, weight in question.words.items() if word in head)
+    return signs.coverage >= _LEAST_COVERAGE or held >= sum(question.words.values()) / 2
 
 
 def fits_of(entries: Entries, question: Question, found: Found) -> dict[Entity, EntrySigns]:
