@@ -53,7 +53,7 @@ async def paths_for(
     stops = [one for one in await Descent(reader, graph, classes, found).below(starts) if one.worth >= _LEAST_WORTH]
     leading = [one for one, worth in worths.items() if worth >= _LEAST_WITH_CLIENT][:_CLIENTS]
     clients = await clients_of(reader, graph, found, leading)
-    candidates = sorted(_Layout(stops[:_MOST_STOPS], entries, clients).candidates(), key=_priority)
+    candidates = sorted(_PathLayout(stops[:_MOST_STOPS], entries, clients).candidates(), key=_priority)
     return Paths(candidates, [*clients.values(), *(edge for stop in stops for edge in stop.calls)])
 
 
@@ -61,7 +61,7 @@ def _priority(one: Candidate) -> tuple[bool, float]:
     return one.role != "entry", -one.worth
 
 
-class _Layout:
+class _PathLayout:
     def __init__(self, stops: list[Stop], entries: Entries, clients: Mapping[Entity, Edge]) -> None:
         self._entries = entries
         self._clients = clients
