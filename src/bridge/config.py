@@ -171,14 +171,17 @@ class Server(Table, frozen=True, kw_only=True):
     """How it shows the code that the build leaves out: as rust-analyzer does, or as clangd does."""
     unbound_errors: str = ""
     """A regular expression for the errors that only mean that there is nothing at a place."""
+    built_in_hover: str = ""
+    """A regular expression for the hover text of a built-in name, for which it gives no definition."""
     load_error: str = ""
     """A regular expression for the part of a logged message that says why the project could not be loaded."""
     not_loaded_fix: str = "add the file to the project's build"
-    diagnostics: Literal["pull", "versioned", "silent_when_clean"] | None = None
-    """It can be asked for them though it announces that late; it names the file's version in each true verdict; or it
-    publishes nothing for a clean file, and all else before it answers about that file."""
-    dialect: Literal["omnisharp"] | None = None
-    """Whose own requests it is asked for definitions and diagnostics."""
+    diagnostics: Literal["pull", "versioned", "silent_when_clean", "two_steps"] | None = None
+    """It can be asked for them though it announces that late; it names the file's version in each true verdict; it
+    publishes nothing for a clean file, and all else before it answers about that file; or, unless it can be asked for
+    them, it publishes twice, and only the second list is whole."""
+    dialect: Literal["omnisharp", "kotlin"] | None = None
+    """The server whose own requests or messages are used beside the protocol's."""
     overlays: bool = True
     """It checks a file against the unsaved text of others, and forgets that text afterwards."""
     also_reads: tuple[str, ...] = ()
@@ -192,6 +195,7 @@ class Server(Table, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         _check_pattern("unbound_errors", self.unbound_errors)
+        _check_pattern("built_in_hover", self.built_in_hover)
         _check_pattern("load_error", self.load_error)
 
 

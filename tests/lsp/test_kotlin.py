@@ -28,7 +28,8 @@ PROJECT = {
 
         fun due(priced: Priced) = priced.total() // dispatch
     """,
-    "src/main/kotlin/shop/Use.kt": "package shop\n\nfun use() = Cart.builder().build().total() // resolved\n",
+    "src/main/kotlin/shop/Use.kt": "package shop\n\nfun use() = Cart.builder().build().total() // resolved\n"
+    'fun fill(items: MutableList<String>) = items.add("tea")\n',
     "src/main/java/shop/Till.java": """
         package shop;
 
@@ -49,6 +50,7 @@ def test_java_calls_kotlin(repo):
     repo.write(PROJECT)
     assert repo.callers("Cart.total") == repo.marked()
     till = "src/main/java/shop/Till.java"
+    assert repo.callers("Cart.add") == {(till, 6): "resolved"}
     assert repo.callers("due") == {(till, 9): "resolved"}
     assert repo.callers("Cart.put") == {(till, 9): "dispatch"}
     uses = repo.result("references", "Cart.owner").references

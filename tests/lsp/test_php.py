@@ -24,3 +24,25 @@ def test_the_checkers_in_vendor_are_not_run(repo, tmp_path):
     assert repo.result("diagnostics", "till.php").diagnostics == ()
     time.sleep(3)  # The server starts its checkers only after a pause.
     assert not (tmp_path / "was-run").exists()
+
+    # Without our settings it does run them.
+    repo.configure(f"[servers.phpantom.env]\nXDG_CONFIG_HOME = '{tmp_path}'")
+    repo.result("diagnostics", "till.php")
+    assert any((tmp_path / "was-run").exists() or time.sleep(0.1) for _ in range(200))
+
+
+def test_a_method_of_a_built_in_class_is_something_else(repo):
+    repo.write({
+        "main.php": """
+            <?php
+            class Line {
+              function format($pattern) { return $pattern; }
+            }
+            function show(Line $line, DateTimeImmutable $date, $unknown) {
+              $line->format("a"); // resolved
+              $date->format("Y");
+              $unknown->format("b"); // possible
+            }
+        """
+    })  # fmt: skip
+    assert repo.callers("Line.format", all=True) == repo.marked()

@@ -80,10 +80,10 @@ async def _pull_from_tsserver(session: ServerSession, path: str) -> list[wire.Di
 async def _await_push(session: ServerSession, path: str) -> list[wire.DiagnosticItem] | Fault:
     silence = f"{session.launch.name} said nothing about {path}, which may or may not mean that it is clean"
     latest: list[wire.DiagnosticItem] | Fault = Fault("unsupported", silence, "run the language's own checker")
-    arrived = anyio.Event()
+    arrived, is_early = anyio.Event(), session.launch.server.diagnostics == "two_steps"
 
     def hear(method: str, params: Any) -> None:
-        nonlocal latest
+        nonlocal latest, is_early
         if method != types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS:
             return
         try:
@@ -95,12 +95,19 @@ async def _await_push(session: ServerSession, path: str) -> list[wire.Diagnostic
         else:
             if session.mapper.path(published.uri) != path or published.version not in accepted:
                 return
+            if is_early:
+                is_early = False
+                return
             latest = published.diagnostics
         arrived.set()
 
     # Closing a file clears its diagnostics, which must not be taken for the verdict. A round trip lets that pass.
     session.documents.close(path)
-    await session.connection.request(_NO_SUCH_REQUEST, [{}])
+    if is_early:  # Such a server ignores a request that it does not know, and answers others side by side.
+        await session.connection.request(types.TEXT_DOCUMENT_HOVER, [session.mapper.params(Place(path, 1, 1))])
+        await anyio.sleep(_QUIET_SECONDS)
+    else:
+        await session.connection.request(_NO_SUCH_REQUEST, [{}])
     version = session.documents.reopen(path)
     accepted = (version,) if session.launch.server.diagnostics == "versioned" else (version, None)
     session.listeners.append(hear)

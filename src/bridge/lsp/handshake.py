@@ -69,7 +69,10 @@ class Handshake:
             workspace_folders=folders,
             initialization_options=merged(self._plan.options, server.options),
         )
-        return merged(self._connection.unstructure(params), {"capabilities": server.capabilities})
+        plain = self._connection.unstructure(params)
+        if server.diagnostics == "two_steps":
+            del plain["capabilities"]["textDocument"]["diagnostic"]
+        return merged(plain, {"capabilities": server.capabilities})
 
     def finish(self) -> None:
         self._connection.notify(types.INITIALIZED, types.InitializedParams())

@@ -11,7 +11,7 @@ from msgspec.json import Decoder
 from bridge.lsp import wire
 from bridge.lsp.faults import Fault
 from bridge.lsp.nested_values import dig
-from bridge.lsp.positions import uri_of
+from bridge.lsp.positions import IN_A_LIBRARY, uri_of
 from bridge.lsp.session import ServerSession
 from bridge.model.source import Place, Source
 
@@ -53,7 +53,6 @@ _DECLARED: Decoder[_Declared | None] = Decoder(_Declared | None)
 _LOOKED_UP: Decoder[_LookedUp | None] = Decoder(_LookedUp | None)
 _CODE_CHECK, _ANYTHING = Decoder(_CodeCheck), Decoder(msgspec.Raw)
 _SEVERITIES = {"Error": 1, "Warning": 2, "Info": 3}
-_IN_AN_ASSEMBLY = Place(os.path.abspath(os.sep + "$metadata$"), 1, 1)
 _PARTIAL = re.compile(rb"\bpartial\s[^{};]*\Z")
 _TIMEOUT_MS = 600_000
 
@@ -79,7 +78,7 @@ async def definitions(session: ServerSession, places: Sequence[Place]) -> dict[P
             elsewhere.append(place)
     known = await session.request("o#/typelookup", [params[place] for place in elsewhere], _LOOKED_UP)
     for place, reply in zip(elsewhere, known, strict=True):
-        found[place] = reply if isinstance(reply, Fault) else (_IN_AN_ASSEMBLY,) if reply and reply.type else ()
+        found[place] = reply if isinstance(reply, Fault) else (IN_A_LIBRARY,) if reply and reply.type else ()
     return found
 
 

@@ -15,6 +15,8 @@ from bridge.model.spelling import real_path
 
 ENCODINGS = {"utf-32": None, "utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
 """The codec and the bytes in a unit for each way to count columns, in the order that we prefer them."""
+IN_A_LIBRARY = Place(os.path.abspath(os.sep + "$library$"), 1, 1)
+"""For a declaration that a server knows to be outside the tree, and for which it has no file."""
 
 
 def uri_of(absolute: str) -> str:

@@ -1,5 +1,6 @@
 """The questions that a server can be asked about places, and how its replies become our records."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
@@ -10,7 +11,8 @@ from msgspec.json import Decoder
 
 from bridge.lsp import omnisharp_dialect, wire
 from bridge.lsp.faults import Fault
-from bridge.lsp.positions import Mapper
+from bridge.lsp.kotlin_dialect import LibraryLog
+from bridge.lsp.positions import IN_A_LIBRARY, Mapper
 from bridge.lsp.session import ServerSession
 from bridge.model.analysis import Edit, Question
 from bridge.model.source import Place
@@ -61,8 +63,25 @@ class Locate:
         return 96 if self.question in ("definition", "type_definition") else 2
 
     async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[Places | Fault]:
-        if self.question != "definition" or session.launch.server.dialect != "omnisharp":
+        if self.question != "definition":
             return await self._ask_by_protocol(session, places)
+        replies = await self._definitions(session, places)
+        if not (pattern := session.launch.server.built_in_hover):
+            return replies
+        unbound = [place for place, reply in zip(places, replies, strict=True) if not reply]
+        hovers = zip(unbound, await Describe().ask(session, unbound), strict=True)
+        built_in = {place for place, text in hovers if isinstance(text, str) and re.search(pattern, text)}
+        return [(IN_A_LIBRARY,) if place in built_in else reply for place, reply in zip(places, replies, strict=True)]
+
+    async def _definitions(self, session: ServerSession, places: Sequence[Place]) -> list[Places | Fault]:
+        dialect = session.launch.server.dialect
+        if dialect is None:
+            return await self._ask_by_protocol(session, places)
+        if dialect == "kotlin":
+            log = LibraryLog(session)
+            with log.listening():
+                replies = await self._ask_by_protocol(session, places)
+            return [reply or log.found_at(place) for place, reply in zip(places, replies, strict=True)]
         found = await omnisharp_dialect.definitions(session, places)
         left = [place for place in places if place not in found]
         found.update(zip(left, await self._ask_by_protocol(session, left), strict=True))

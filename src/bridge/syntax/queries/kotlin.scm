@@ -4,6 +4,9 @@
 ;!
 ;! # The grammar loses a whole class if one inside it has its primary constructor on the next line.
 ;! pull_up = '(?m)^[ \t]+[a-z ]*class \w+(?:<.*>)?(\n[ \t]+(?:\w+ )?constructor\()'
+;!
+;! # Nor does it know the dollar signs before a string that say how many of them start an interpolation.
+;! hide = ['(\$\$+)"']
 ;! [wrappers]
 ;! navigation_expression = "-1"
 ;!
