@@ -1,6 +1,7 @@
 """Vue and Svelte: templates, tags, and the scripts beside them."""
 
 import os
+import shutil
 
 import pytest
 
@@ -61,12 +62,15 @@ SVELTE = {
 }
 
 
+def our_copy(package):
+    name = "tsserver-components"
+    return os.path.join(install_folder(name, config.load(os.devnull).servers[name]), "node_modules", package)
+
+
 def link_vue(folder):
     """As if the project had installed it."""
-    name = "tsserver-components"
-    packages = os.path.join(install_folder(name, config.load(os.devnull).servers[name]), "node_modules")
     (folder / "node_modules").mkdir()
-    (folder / "node_modules/vue").symlink_to(os.path.join(packages, "vue"))
+    (folder / "node_modules/vue").symlink_to(our_copy("vue"))
 
 
 def uses(repo, file):
@@ -95,8 +99,12 @@ def test_vue_templates_and_tags(repo):
 
 
 def test_svelte_templates_and_tags(repo):
-    repo.write(SVELTE)
+    shutil.copytree(our_copy("svelte"), repo.root / "node_modules/svelte")
+    repo.write(SVELTE | {".gitignore": "node_modules\n"})
     assert repo.callers("src/money.ts::price") == repo.marked()
+    # Only that Button has no types. Without Svelte's declarations, the whole template would be in error.
+    assert [row.code for row in repo.result("diagnostics", "src/Page.svelte").diagnostics] == ["7016"]
+    assert os.listdir(repo.root / "node_modules") == ["svelte"]
     assert uses(repo, "src/Button.svelte") == {
         ("src/Page.svelte", 2, "import", "resolved"),
         ("src/Page.svelte", 10, "call", "resolved"),

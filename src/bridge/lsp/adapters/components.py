@@ -52,6 +52,7 @@ def _completed(plan: Plan, project: ServerProject, packages: str) -> Plan:
     plan.env = {
         "NODE_OPTIONS": f"{options} --require {json.dumps(guard, ensure_ascii=False)}",
         "CODEBRIDGE_NODE_PACKAGES": packages,
+        "CODEBRIDGE_NODE_SHIMS": os.path.join(project.scratch, "shims"),
         "CODEBRIDGE_NODE_TRUSTED": "1" if project.launch.trusted else "0",
     }
     for settings, (generated, command) in _GENERATED.items():

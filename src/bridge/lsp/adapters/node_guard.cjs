@@ -24,3 +24,14 @@ Module._resolveFilename = function (request, parent, isMain, options) {
   if (trusted || isOwn(file) || !isCode(file)) return file;
   throw Object.assign(new Error(`${file} was not loaded, as the repository is not trusted`), { code: "MODULE_NOT_FOUND" });
 };
+
+// Svelte's tools write their declarations into the repository's node_modules, so that those can import its Svelte.
+// They are kept in our folder instead, and only seem to be there.
+const fs = require("node:fs");
+
+const shims = /^.*[\\/]\.svelte2tsx-language-server-files(?=[\\/]|$)/;
+const ourShims = process.env.CODEBRIDGE_NODE_SHIMS;
+for (const name of ["mkdirSync", "openSync", "readFileSync", "statSync", "writeFileSync"]) {
+  const original = fs[name];
+  fs[name] = (file, ...rest) => original(typeof file === "string" ? file.replace(shims, () => ourShims) : file, ...rest);
+}
