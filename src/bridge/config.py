@@ -92,7 +92,7 @@ class Archive(Table, frozen=True):
 HexBytes = Annotated[str, Meta(pattern=r"^([0-9a-f]{2} ?)+$")]
 
 
-class Repair(Table, frozen=True):
+class ByteRepair(Table, frozen=True):
     """Bytes to replace in an installed file, where they must stand exactly once."""
 
     file: str
@@ -116,7 +116,7 @@ class Install(Table, frozen=True):
     conda: tuple[str, ...] = ()
     conda_lacks: dict[str, str] = {}
     """Files that the program needs and the conda package leaves out or gets wrong, with their text."""
-    conda_repairs: tuple[Repair, ...] = ()
+    conda_repairs: tuple[ByteRepair, ...] = ()
     homebrew: tuple[str, ...] = ()
     debian: tuple[str, ...] = ()
     folders: tuple[str, ...] = ("bin", "Scripts", "Library/bin", "node_modules/.bin")
