@@ -10,6 +10,7 @@ from bridge.graph.edges import Edge
 from bridge.graph.neighbours import callees_around, callers_around, nearest_first, surest
 from bridge.graph.walk import Step
 from bridge.index.document import Entity
+from bridge.index.generated import is_produced
 from bridge.model import limits
 from bridge.model.discovery import Arrow, ContextResult, ContextRole
 from bridge.model.errors import UsageError
@@ -19,7 +20,7 @@ from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.reading.selectors import Selected, entities_of, select
 from bridge.search.anchors import anchors_in
-from bridge.search.catalogue import Catalogue, is_produced
+from bridge.search.catalogue import Catalogue
 from bridge.search.hits import found_for
 from bridge.search.question import Question, question_of
 from bridge.search.ranking import Hit, Scorer

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable
 from functools import partial
 
 from bridge.index.document import Entity
+from bridge.index.generated import is_built_path
 from bridge.model.discovery import OutlineFile, OutlineFolder, OutlineResult
 from bridge.model.records import Answer, Symbol
 from bridge.query.arrange import paged
 from bridge.query.query import Query
 from bridge.reading.selectors import Selected, select
-from bridge.search.catalogue import Catalogue, is_generated
+from bridge.search.catalogue import Catalogue
 from bridge.search.folders import parts_of
 from bridge.search.upkeep import with_catalogue
 from bridge.search.usage import SharedName, Usage, usage_of
@@ -59,7 +60,7 @@ def _of_file(query: Query, verb: Outline, selected: Selected, whole: Entity) -> 
 
 
 def _file(path: str, lines: int, used_by: int | None = None) -> OutlineFile:
-    return OutlineFile(path=path, lines=lines, used_by=used_by, generated=is_generated(path))
+    return OutlineFile(path=path, lines=lines, used_by=used_by, generated=is_built_path(path))
 
 
 def _is_local_data(entity: Entity) -> bool:

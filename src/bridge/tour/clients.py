@@ -6,9 +6,9 @@ from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.graph.relations import CALLS
 from bridge.index.document import Entity
+from bridge.index.generated import is_produced
 from bridge.model.records import CONFIDENCES
 from bridge.reading.reader import Reader
-from bridge.search.catalogue import is_produced
 from bridge.search.hits import Found
 
 _FROM_OUTSIDE = ("http", "rpc", "task")

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.index.document import Entity
+from bridge.index.generated import is_produced
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.reading.reader import Reader
-from bridge.search.catalogue import is_produced
 from bridge.search.hits import Found
 from bridge.search.words import words_of
 from bridge.tour.models import NamedClasses

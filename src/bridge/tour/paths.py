@@ -8,9 +8,9 @@ from typing import NamedTuple
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.index.document import Entity
+from bridge.index.generated import is_produced
 from bridge.model.discovery import PathPlace
 from bridge.routes.table import RouteTable
-from bridge.search.catalogue import is_produced
 from bridge.search.hits import Found
 from bridge.search.question import Question
 from bridge.tour.candidates import Candidate

@@ -17,6 +17,7 @@ from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
 from bridge.index.document import Entity
+from bridge.index.generated import is_built_path
 from bridge.languages.imports import DEFAULT
 from bridge.languages.standard_names import standard_names
 from bridge.model.expressions import Applied, Expression, Member, Variable
@@ -248,4 +249,7 @@ def _has_member_taken(site: Occurrence) -> bool:
 
 def _is_open(edge: Edge) -> bool:
     is_settled = edge.confidence != "possible" or edge.through or edge.reason == MISMATCHED
-    return bool(edge.site) and not (is_settled or edge.is_unchecked)
+    if not edge.site or is_settled or edge.is_unchecked:
+        return False
+    # Built code calls its own copy of a symbol, and a bundle is dear to follow.
+    return not is_built_path(edge.site.document.path) or is_built_path(edge.target.path)
