@@ -144,6 +144,8 @@ class Server(Table, frozen=True, kw_only=True):
     """It cannot be kept from running the repository's code."""
     untried: bool = False
     """Its entry follows its documentation, and has never been run."""
+    binds_routes: bool = True
+    """It is asked which symbols the declarations of routes name. Otherwise their imports and names decide."""
     reads_any_bytes: bool = False
     """It reads a file that is not valid UTF-8 from the disk."""
     compiler: bool = False

@@ -35,10 +35,9 @@ class RouteNames:
         reader = self.reader
         places = {(path, name): reader.document(path).place(name.offset) for path, name in names}
         config = self._snapshot.config
-        # Routes are read well enough without a server that may not work, so its absence is no gap.
-        asked = {
-            name for name, one in config.languages.items() if one.server and not config.servers[one.server].untried
-        }
+        # Routes are read well enough without a server that may not work or is seldom there, so its absence is no gap.
+        servers = {name: config.servers[one.server] for name, one in config.languages.items() if one.server}
+        asked = {name for name, server in servers.items() if server.binds_routes and not server.untried}
         served = (place for place in places.values() if reader.document(place.path).language in asked)
         bindings = await self._binder.bind(served)
         meanings: dict[tuple[str, Name], Meaning] = {}
