@@ -52,7 +52,10 @@ async def context(query: Query, verb: Context) -> Answer[ContextResult]:
     if selected:
         return query.answer([selected[0].result(ContextResult)])
     found = await with_catalogue(query.reader, query.host, partial(_for_task, query, verb, question))
-    return query.answer([found or ContextResult(query=verb.task, status="pending")])
+    guessing = (
+        {edge.caller.partition("::")[0] for edge in found.edges if edge.confidence == "possible"} if found else ()
+    )
+    return query.answer([found or ContextResult(query=verb.task, status="pending")], guessing)
 
 
 async def _as_selector(query: Query, task: str) -> list[Selected]:
@@ -197,7 +200,8 @@ async def _result(
     every = distinct(candidates)
     shown = paged(verb, every)
     places = {one.entity: place for place, one in enumerate(shown)}
-    unplaced = (one.entity for one in shown if not one.place)
+    # Beside paths, the calls of a stray match are not worth starting its language's server for.
+    unplaced = () if any(one.place for one in shown) else places
     calling = (one for one in unplaced if one.is_callable or one.kind == "property")
     among = (edge for own in (await query.graph.outgoing(calling, among=places)).values() for edge in own.edges)
     edges = [*known, *(edge for edge in among if edge.dependent != edge.target)]

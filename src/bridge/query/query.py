@@ -124,5 +124,5 @@ class Query:
     def answer(self, results: Iterable[ResultT], doubtful: Collection[str] | None = None) -> Answer[ResultT]:
         """`doubtful` are the files with rows that nothing settled. Unbound names elsewhere then call for no note."""
         found = tuple(results)
-        is_ours = all(one.symbol and not one.symbol.external for one in found)
+        is_ours = all(one.status == "ok" and not (one.symbol and one.symbol.external) for one in found)
         return Answer(results=found, **self.envelope(doubtful if is_ours else None))

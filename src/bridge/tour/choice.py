@@ -15,7 +15,7 @@ from bridge.search.ranking import Hit
 from bridge.search.words import words_of
 from bridge.tour.entries import Entries, Way, entry_habits
 
-_MOST_CHOSEN = 10
+_MOST_CHOSEN = 8
 _LEAST_LIKELIHOOD = 0.01
 _LEAST_COVERAGE = 0.3
 _TELLING_HITS = 10

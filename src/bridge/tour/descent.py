@@ -27,6 +27,7 @@ _TASK_LIFT = 0.35
 _FEW_FILES = 3
 _BY_CONFIDENCE = {"resolved": 1, "dispatch": 0.9, "possible": 0.5}
 _RIVAL = 0.6
+_UNBOUND_RIVAL = 0.3
 _INJECTED = 0.6
 _UNWRITTEN = 0.9
 _DATA = 0.35
@@ -104,17 +105,20 @@ class Descent:
     def _onward(self, stop: Stop, scores: Mapping[Entity, float]) -> Iterator[Stop]:
         chances = [(self._chance(stop, edge, scores.get(edge.target, 0)), edge) for edge in stop.calls]
         targets = Counter(edge.written.key for edge in stop.calls)
+        bound = {edge.written.key for edge in stop.calls if edge.confidence == "resolved"}
         taken: set[tuple[str, int]] = set()
         for chance, edge in sorted(chances, key=lambda pair: -pair[0]):
             site, is_written = edge.written.key, edge.kind != "implicit"
-            worth = stop.worth * chance * (_RIVAL if site in taken and is_written else 1)
+            rivalry = _UNBOUND_RIVAL if site in bound and edge.confidence != "resolved" else _RIVAL
+            worth = stop.worth * chance * (rivalry if site in taken and is_written else 1)
             taken.add(site)
             yield Stop(edge.target, worth, stop.deeds, stop, edge, targets[site] if is_written else 1)
 
     def _chance(self, caller: Stop, edge: Edge, score: float) -> float:
         """That a reader of the caller needs the callee too. What all the code calls says little about one task."""
         target = edge.target
-        name = target.parent.name if target.kind == "constructor" and target.parent else target.name
+        is_by_class = target.kind == "constructor" or edge.kind == "implicit"
+        name = target.parent.name if is_by_class and target.parent else target.name
         is_spine = not caller.deeds.isdisjoint(words_of(name)[:1])
         spread = _spread(self._reader.snapshot, name)
         chance = _PLAIN_CALL / math.sqrt(spread) + _SPINE_LIFT * is_spine + _TASK_LIFT * score

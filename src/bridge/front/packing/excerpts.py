@@ -10,7 +10,7 @@ from bridge.model.discovery import ContextSymbol, Excerpt
 from bridge.model.tokens import estimate
 
 _LEAST_LINES = 3
-_CUT_TOKENS = 12
+_CUT_TOKENS = 9
 _SIGNATURE_CHARACTERS = 140
 
 

@@ -16,8 +16,9 @@ class ContextView(View[Context, ContextResult]):
 
     def summary(self, result: ContextResult) -> str:
         with_source = sum(bool(symbol.source) for symbol in result.symbols)
+        rest = " (see show for the rest)" * any(symbol.cut_lines for symbol in result.symbols)
         weak = WEAK if result.weak and result.total else ""
-        return joined(counted(result.total, "symbol"), with_source and f"{with_source} with source", weak)
+        return joined(counted(result.total, "symbol"), with_source and f"{with_source} with source{rest}", weak)
 
     def body(self, result: ContextResult) -> Iterator[str]:
         steps = in_call_order(result.symbols)
@@ -103,4 +104,4 @@ def _source_lines(symbol: ContextSymbol) -> Iterator[str]:
         for number, line in enumerate(part.source.split("\n"), part.first_line):
             yield f"{number} {line}".rstrip()
     if cut := symbol.cut_lines - sum(one.source.count("\n") + 1 for one in symbol.excerpts):
-        yield f"  ({counted(cut, 'more line')}: see show)"
+        yield f"  (+{counted(cut, 'line')})"
