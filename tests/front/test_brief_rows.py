@@ -16,7 +16,7 @@ def test_possible_calls_are_grouped_by_receiver(repo):
         "    +1 on cart: 3",
         "  4: thing.empty(3)",
         "    +1 on thing in 1 file",
-        "(shortened: --limit 0 gives each row in full)",
+        "(shortened: --limit 0 for all)",
     ]
     assert sum(".empty(" in line for line in repo.lines("callers", symbols="Cart.empty", limit=0)[1:]) == 4
 

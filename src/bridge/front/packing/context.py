@@ -23,7 +23,7 @@ _LARGEST_SHARE = 0.24
 _LEAST_LARGEST = 110
 _BRIEF_SHARE = 0.03
 _LEAST_BRIEF_TOKENS = 80
-_LEADING_SHARE = 0.12
+_LEADING_SHARE = 0.1
 _STEEPNESS = 3
 _LEAST_FOR_EXCERPT = 0.25
 _WORTH_OF_EXCERPT = 0.6
@@ -103,7 +103,8 @@ class _Sharing:
         leading = [one for one in self._all if one.symbol.role == "named" or one is self._all[0]]
         brief = max(self._room * _BRIEF_SHARE, _LEAST_BRIEF_TOKENS)
         for one in leading:
-            share = self._left if len(leading) == 1 else self._room * _LEADING_SHARE
+            is_main = len(leading) == 1 and one.symbol.role != "match"
+            share = self._left if is_main else self._room * _LEADING_SHARE
             self._grow(one, one.within(min(self._left, self._largest, max(share, self._if_short(one)))))
         for one in (one for one in self._all if one.symbol.role in ("entry", "client")):
             self._grow(one, one.within(min(brief, self._largest), only_key=True))

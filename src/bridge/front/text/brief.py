@@ -8,7 +8,7 @@ from bridge.front.text.rows import counted, one_line, site_line, site_rows
 from bridge.model.records import Site
 
 _FEW_ROWS = 3
-_FEW_TEST_ROWS = 5
+_FEW_TEST_ROWS = 3
 _LINES_NAMED = 4
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
 
@@ -27,7 +27,7 @@ def brief_rows(sites: Sequence[Site], name: str, way_to_all: str) -> Iterator[st
 
     yield from site_rows((site for site in sites if _place(site) not in folded), line)
     if calls or folded:
-        yield f"(shortened: {way_to_all} gives each row in full)"
+        yield f"(shortened: {way_to_all} for all)"
 
 
 def _by_receiver(sites: Sequence[Site]) -> dict[_Key, list[Site]]:
