@@ -27,7 +27,7 @@ def test_sure_calls_in_a_crowded_test_file_keep_their_lines_and_arguments(repo):
     repo.write({"shop.py": SHARED, "test_shop.py": f"from shop import Cart\n{tests}"})
     assert repo.lines("callers", symbols="Cart.empty")[1:-1] == [
         "test_shop.py",
-        "  3 test_0: assert not Cart().empty(1)",
+        "  3 test_0: empty(1)",
         "  5",
         '  7: empty(")")',
         "  9: empty(len([]))",

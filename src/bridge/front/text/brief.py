@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from bridge.front.text.rows import counted, one_line, site_line, site_rows
 from bridge.model.records import Site
 
@@ -16,17 +18,22 @@ _Key = tuple[str, int, int, str | None]
 
 
 def brief_rows(sites: Sequence[Site], name: str, way_to_all: str) -> Iterator[str]:
-    others, calls = _by_receiver(sites), dict(_in_crowded_tests(sites, name))
+    others, tests = _by_receiver(sites), _in_crowded_tests(sites, name)
+    firsts, later = {_place(own[0]) for own in tests}, {_place(b): a for own in tests for a, b in pairwise(own)}
     folded = {_place(site) for rest in others.values() for site in rest}
 
     def line(site: Site) -> str:
-        if (call := calls.get(_place(site))) is not None:
-            return f"{site.line}: {one_line(call)}" if call else str(site.line)
+        if above := later.get(_place(site)):
+            call = _call_in(site.text, name)
+            is_new = call not in (_call_in(above.text, name), f"{name}(")
+            return f"{site.line}: {one_line(call)}" if is_new else str(site.line)
+        if _place(site) in firsts:
+            return site_line(replace(site, text=_call_in(site.text, name)))
         rest = others.get(_place(site))
         return site_line(site) + (f"\n    +{len(rest)} on {site.receiver}{_where(site, rest)}" if rest else "")
 
     yield from site_rows((site for site in sites if _place(site) not in folded), line)
-    if calls or folded:
+    if tests or folded:
         yield f"(shortened: {way_to_all} for all)"
 
 
@@ -40,16 +47,13 @@ def _by_receiver(sites: Sequence[Site]) -> dict[_Key, list[Site]]:
     return {_place(first): rest for first, *rest in groups.values() if rest and is_long}
 
 
-def _in_crowded_tests(sites: Sequence[Site], name: str) -> Iterator[tuple[_Key, str]]:
-    """A file's first call stands whole. A later one keeps the call alone, unless that says nothing new."""
+def _in_crowded_tests(sites: Sequence[Site], name: str) -> list[list[Site]]:
+    """By file. Each keeps only the call, and after the first not its caller, nor a call that says nothing new."""
     files: dict[tuple[str, str], list[Site]] = {}
     for site in sites:
         if site.test and site.confidence != "possible" and (site.depth or 1) == 1 and _call_in(site.text, name):
             files.setdefault((site.path, site.confidence), []).append(site)
-    for own in files.values() if sum(map(len, files.values())) > _FEW_TEST_ROWS else ():
-        for above, site in pairwise(own):
-            call = _call_in(site.text, name)
-            yield _place(site), "" if call in (_call_in(above.text, name), f"{name}(") else call
+    return list(files.values()) if sum(map(len, files.values())) > _FEW_TEST_ROWS else []
 
 
 def _call_in(text: str, name: str) -> str:
