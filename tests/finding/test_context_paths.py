@@ -142,6 +142,14 @@ def test_a_request_s_validators_and_a_record_that_is_handed_on_are_on_the_path(r
     assert path_of(repo.result("context", "create a note")) == steps
 
 
+def test_the_best_hit_comes_first_where_a_handler_only_mentions_the_task(kitchen):
+    kitchen.write({"app/guard.py": 'def verify_token(token):\n    """Checks that a token is signed."""\n'})
+    kitchen.edit("app/routes.py", "    return slug\n", "    return slug  # needs no token\n")
+    first, *rest = kitchen.result("context", "how is a token checked", budget=4000).symbols
+    assert (first.name, first.place, first.cut_lines) == ("verify_token", None, 0)
+    assert "one" in [one.name for one in rest if one.role == "entry"]
+
+
 def test_a_task_about_other_code_gets_no_path(kitchen):
     kitchen.write({"app/units.py": "def grams_to_ounces(grams):\n    return grams / 28.35\n"})
     result = kitchen.result("context", "convert grams to ounces")
@@ -163,7 +171,7 @@ def test_a_command_is_an_entry_point(repo, path, text, entry):
     repo.write({path: f"from broom import sweep\n{text}", "broom.py": "def sweep(): ...\n"})
     result = repo.result("context", "purge the old carts")
     assert path_of(result) == [(entry, 0), ("sweep", 1)]
-    assert result.symbols[0].place.ways == ("command",)
+    assert [one.place.ways for one in result.symbols if one.role == "entry"] == [("command",)]
 
 
 def test_a_long_handler_keeps_its_calls_in_under_a_quarter_of_the_budget(kitchen):

@@ -142,8 +142,11 @@ def _along(paths: Paths, named: list[Candidate], matches: list[Candidate], tests
     steps = {one.entity: one for one in paths.candidates}
     first = [steps.get(one.entity, one)._replace(role="named", worth=1) for one in named]
     entries = [one for one in paths.candidates if one.role == "entry"]
+    if not paths.is_sure:
+        best = [one for one in matches if one.role == "match"][:_LEADS]
+        first += (steps.get(one.entity, one)._replace(worth=one.worth) for one in best)
     off = (one for one in matches[:_MATCHES_BESIDE_PATHS] if one.entity not in steps)
-    others = [one._replace(worth=one.worth * _WORTH_BESIDE_PATHS) for one in off]
+    others = [one._replace(worth=one.worth * (_WORTH_BESIDE_PATHS if paths.is_sure else 1)) for one in off]
     others += [one._replace(worth=_WORTH_BESIDE_PATHS / _MATCHES_BESIDE_PATHS) for one in tests]
     return [*first, *entries, *sorted([*paths.candidates, *others], key=lambda one: -one.worth)]
 

@@ -19,6 +19,7 @@ _MOST_CHOSEN = 8
 _LEAST_LIKELIHOOD = 0.01
 _LEAST_COVERAGE = 0.3
 _TELLING_HITS = 10
+_SURE_SIGNS = 2
 _HITS_BELOW = 40
 _BY_SYNONYM = 0.8
 
@@ -35,6 +36,8 @@ class EntrySigns(NamedTuple):
     address: float
     method: float
     """The task's first word for an HTTP method means this one's."""
+    opening: float
+    """Its name has the task's first word."""
     below: float
     """The score of the best hit that it calls, directly or through another hit."""
     coverage: float
@@ -42,20 +45,29 @@ class EntrySigns(NamedTuple):
 
 
 # Fitted to the names of tests and the handlers that served them, then rounded. bench/context_tasks.py scores a change.
-_WEIGHTS = EntrySigns(score=4.5, said=3, name=2.3, address=1.2, method=1, below=1, coverage=1, is_background=-1)
+_WEIGHTS = EntrySigns(
+    score=4.5, said=3, name=2.3, address=1.2, method=1, opening=1, below=1, coverage=1, is_background=-1
+)
 
 
-def chosen_entries(entries: Entries, question: Question, found: Found) -> dict[Entity, float]:
+class EntryChoice(NamedTuple):
+    chances: dict[Entity, float]
     """The likeliest first, each with the chance that it is the one. Empty where the task is about other code."""
+    is_sure: bool = False
+    """Otherwise the best hits of the search are more likely what the task is about."""
+
+
+def chosen_entries(entries: Entries, question: Question, found: Found) -> EntryChoice:
     fits = fits_of(entries, question, found)
     telling = {hit.entry.id for hit in found.hits[:_TELLING_HITS]}
     scores = {one: sum(map(mul, fit, _WEIGHTS)) for one, fit in fits.items()}
     best = sorted(scores, key=lambda one: (-scores[one], one.id))[:_MOST_CHOSEN]
     if not any(one.id in telling or _holds_much(one, entries[one], fits[one], question) for one in best):
-        return {}
+        return EntryChoice({})
     odds = {one: math.exp(scores[one] - scores[best[0]]) for one in best}
     whole = sum(odds.values())
-    return {one: own / whole for one, own in odds.items() if own / whole >= _LEAST_LIKELIHOOD}
+    is_sure = any(2 * fits[one].score + fits[one].name + fits[one].address >= _SURE_SIGNS for one in best[:2])
+    return EntryChoice({one: own / whole for one, own in odds.items() if own / whole >= _LEAST_LIKELIHOOD}, is_sure)
 
 
 def _holds_much(one: Entity, ways: list[Way], signs: EntrySigns, question: Question) -> bool:
@@ -93,6 +105,7 @@ def fits_of(entries: Entries, question: Question, found: Found) -> dict[Entity, 
             name=max(share(_pieces(one.name)), _BY_SYNONYM * share(_pieces(one.name), alike)),
             address=max(share(_address_words(way)) for way in ways),
             method=any(way.method in own for way in ways for own in methods[:1]),
+            opening=next(iter(question.words), "") in _pieces(one.name),
             below=max((below.get(name, 0) for name in hit.entry.card.calls if name != one.name), default=0) / top,
             coverage=hit.coverage,
             is_background=all(way.method == "task" for way in ways),

@@ -26,6 +26,7 @@ _LEAST_WORTH = 0.01
 _CLIENTS = 2
 _CLIENT_WORTH = 0.6
 _LEAST_WITH_CLIENT = 0.3
+_DOUBTFUL_WORTH = 0.25
 _FLATTENING = 0.6
 _WAYS_NAMED = 2
 _LONGEST_CALL = 2000
@@ -36,6 +37,7 @@ class Paths(NamedTuple):
     candidates: list[Candidate]
     """The worthiest first, so each comes after the one that calls it."""
     edges: list[Edge]
+    is_sure: bool = False
 
 
 async def paths_for(
@@ -46,15 +48,17 @@ async def paths_for(
     hits = filter(None, (reader.snapshot.entity(hit.entry.id) for hit in found.hits[:_HITS_READ]))
     every = await entry_points(table, question.words, hits)
     entries = {one: ways for one, ways in every.items() if not is_produced(one.document)}
-    if not (chances := chosen_entries(entries, question, found)):
+    chances, is_sure = chosen_entries(entries, question, found)
+    if not chances:
         return Paths([], [])
-    worths = {one: (chance / max(chances.values())) ** _FLATTENING for one, chance in chances.items()}
+    top = 1 if is_sure else _DOUBTFUL_WORTH
+    worths = {one: top * (chance / max(chances.values())) ** _FLATTENING for one, chance in chances.items()}
     starts = [Stop(one, worth, deeds_of(one, entries[one])) for one, worth in worths.items()]
     stops = [one for one in await Descent(reader, graph, classes, found).below(starts) if one.worth >= _LEAST_WORTH]
     leading = [one for one, worth in worths.items() if worth >= _LEAST_WITH_CLIENT][:_CLIENTS]
     clients = await clients_of(reader, graph, found, leading)
     candidates = sorted(_PathLayout(stops[:_MOST_STOPS], entries, clients).candidates(), key=_priority)
-    return Paths(candidates, [*clients.values(), *(edge for stop in stops for edge in stop.calls)])
+    return Paths(candidates, [*clients.values(), *(edge for stop in stops for edge in stop.calls)], is_sure)
 
 
 def _priority(one: Candidate) -> tuple[bool, float]:

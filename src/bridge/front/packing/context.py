@@ -48,7 +48,8 @@ def packed(result: ContextResult, answer: Answer[Any], verb: Context) -> Context
     largest = math.inf if result.symbol or not verb.budget else max(verb.budget * _LARGEST_SHARE, _LEAST_LARGEST)
     rows = _Sharing(symbols, left - spent, largest).rows()
     steps = [symbol for symbol, _ in in_call_order(rows)]
-    return replace(result, symbols=(*steps, *(one for one in rows if not one.place)), edges=edges)
+    others = [one for one in rows if not one.place]
+    return replace(result, symbols=(*steps, *others) if rows and rows[0].place else (*others, *steps), edges=edges)
 
 
 def _room(result: ContextResult, answer: Answer[Any], verb: Context) -> float:

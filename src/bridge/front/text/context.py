@@ -23,14 +23,10 @@ class ContextView(View[Context, ContextResult]):
     def body(self, result: ContextResult) -> Iterator[str]:
         steps = in_call_order(result.symbols)
         others = [symbol for symbol in result.symbols if not symbol.place]
-        yield from _path_lines(steps)
-        if steps and others:
-            yield "also"
-        for path in dict.fromkeys(symbol.path for symbol in others):
-            yield path
-            for symbol in others:
-                if symbol.path == path:
-                    yield from _symbol_lines(symbol)
+        if result.symbols and result.symbols[0].place:
+            yield from (*_path_lines(steps), *["also"] * bool(others), *_file_lines(others))
+        else:
+            yield from (*_file_lines(others), *_path_lines(steps))
         laid_out = calls_laid_out(result.symbols)
         if edges := [edge for edge in result.edges if (edge.caller, edge.callee) not in laid_out]:
             yield "calls"
@@ -86,6 +82,14 @@ def _path_lines(steps: Sequence[tuple[ContextSymbol, PathPlace]]) -> Iterator[st
             yield title
         yield heading
         yield from _source_lines(symbol)
+
+
+def _file_lines(symbols: Sequence[ContextSymbol]) -> Iterator[str]:
+    for path in dict.fromkeys(symbol.path for symbol in symbols):
+        yield path
+        for symbol in symbols:
+            if symbol.path == path:
+                yield from _symbol_lines(symbol)
 
 
 def _symbol_lines(symbol: ContextSymbol) -> Iterator[str]:
