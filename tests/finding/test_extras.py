@@ -56,7 +56,9 @@ def test_every_imported_package_is_declared():
                 imported.update(alias.name.partition(".")[0] for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
-    providers = packages_distributions()
+    # It is installed only on Windows.
+    providers = {name: ["pywin32"] for name in imported if name.startswith(("win32", "pywin"))}
+    providers |= packages_distributions()
     foreign = imported - sys.stdlib_module_names - {"bridge"}
     assert [name for name in foreign if declared.isdisjoint(map(plain, providers.get(name, [name])))] == []
 
