@@ -39,6 +39,8 @@ PACKAGES = {
 }
 """Each one's name, where it is published, and its folder there."""
 SAMPLED = {"c": ("c", "cpp"), "cpp": ("c", "cpp"), "vue": ("vue", "typescript"), "svelte": ("svelte", "typescript")}
+SOURCES = {"typescript": "src"}
+"""Where a package holds built copies of its code too, the folder whose symbols are sampled and whose sites count."""
 PNPM = {"vue": "pnpm@8", "svelte": "pnpm@9"}
 
 
@@ -59,7 +61,7 @@ def checkout(language: str, source: str) -> Path:
 
 def sample(root: Path, language: str) -> list[str]:
     with Bridge(root, daemon=False) as bridge:
-        (found,) = bridge.find("*", limit=0, tests="exclude").results
+        (found,) = bridge.find("*", limit=0, tests="exclude", within=SOURCES.get(language, ())).results
     family = SAMPLED.get(language, (language,))
     ids = sorted(each.id for each in found.symbols if each.language in family and each.kind in ("function", "method"))
     return random.Random(0).sample(ids, BATCH + SINGLES)
@@ -85,6 +87,8 @@ def measure(language: str, folder: Path, root: Path | None, *, show: bool) -> fl
         answer, cold = timed(bridge, symbols[:BATCH])
         _, warm = timed(bridge, symbols[:BATCH])
         single = statistics.median(timed(bridge, [symbol])[1] for symbol in symbols[BATCH:])
+        if language in SOURCES:
+            answer = bridge.callers(symbols[:BATCH], all=True, limit=0, within=SOURCES[language])
         memory = sum(server.rss_mb for server in bridge.status().servers)
     rows = [(result, row) for result in answer.results for row in result.callers]
     unsettled = [(result, row) for result, row in rows if row.confidence == "possible"]

@@ -34,3 +34,13 @@ def test_values_are_not_followed_in_built_code(repo):
         "dist/use.js": f'import {{ Card }} from "../pay.js";\n{caller}',
     })  # fmt: skip
     assert repo.callers("Card.pay", all=True) == {("use.js", 3): "dispatch", ("dist/use.js", 3): "possible"}
+
+
+def test_a_large_tracked_dist_is_bound_and_gets_no_file(repo):
+    repo.write({f"dist/m{number}.js": f"export const value = {number};\n" for number in range(40)})
+    repo.write({"tsconfig.json": "{}", "pay.ts": PAY, "dist/pay.js": PAY})
+    repo.write({"dist/use.js": 'import { Card, Cash } from "./pay.js";\nnew Card().pay();\nnew Cash().pay();\n'})
+    before = repo.git("status", "--porcelain", "-uall")
+    assert repo.callers("dist/pay.js::Card.pay") == {("dist/use.js", 2): "resolved"}
+    assert repo.callers("pay.ts::Card.pay") == {}
+    assert repo.git("status", "--porcelain", "-uall") == before

@@ -2,6 +2,8 @@
 
 import os
 import posixpath
+import re
+from collections import Counter
 from typing import Any
 
 from bridge.lsp.adapters import npm_workspaces
@@ -13,6 +15,9 @@ from bridge.lsp.programs import lies_in
 _MOST_PROJECTS = 24
 _MOST_LOOSE_FILES = 200
 _ABOUT_FILES_OF_OTHER_PROJECTS = frozenset({"6059", "6305", "6307"})
+_FEW_BUILT_FILES = 30
+_OUTPUT_FOLDER = re.compile(r"(?:[^/]+/)*?dist(?=/)")
+_OUTPUT_PROJECT = '{"compilerOptions": {"module": "preserve", "target": "esnext", "maxNodeModuleJsDepth": 0}}'
 _INSTALL_RECORDS = ("", ".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity", "@types")
 
 
@@ -20,7 +25,17 @@ def plan_native(project: ServerProject) -> Plan:
     plan = plan_projects(project, project.sources)
     plan.overlays = npm_workspaces.configurations(project, _packages(project))
     plan.muted = _ABOUT_FILES_OF_OTHER_PROJECTS if plan.overlays else frozenset()
+    plan.overlays |= _projects_for_output(project)
     return plan
+
+
+def _projects_for_output(project: ServerProject) -> dict[str, str]:
+    """For each file outside any project the server builds a program anew, so a tracked `dist` is shown as a project."""
+    configured = set(map(posixpath.dirname, project.named("tsconfig.json", "jsconfig.json")))
+    scripts = (path for path in project.sources if path.endswith((".js", ".mjs", ".cjs")))
+    folders = Counter(found[0] for path in scripts if (found := _OUTPUT_FOLDER.match(path)))
+    large = (folder for folder, count in folders.items() if count > _FEW_BUILT_FILES and folder not in configured)
+    return {project.file(f"{folder}/jsconfig.json"): _OUTPUT_PROJECT for folder in large}
 
 
 def plan_tsserver(project: ServerProject, sources: list[str] | None = None) -> Plan:
