@@ -195,7 +195,7 @@ def rows_of(f):
             "≤ 0.5 G, ≤ 5 G",
             f"{f['mcp']:.2f} G, {f['mcp 95']:.1f} G",
         ),
-        "command": ("Warm `callers` as a whole command", "≤ 1.5 G", f"{f['command']:.2f} G"),
+        "command": ("Warm `callers` as a whole command", "≤ 1 G", f"{f['command']:.2f} G"),
         "search": ("Warm `search` over MCP", "≤ 1 G", f"{f['search']:.2f} G"),
         "edit": ("The first answer after an edit", "≤ 3 G", f"{f['edit']:.1f} G"),
         "hook": ("A hook, for an event that is none of ours", "≤ 1 G", f"{f['hook']:.2f} G"),

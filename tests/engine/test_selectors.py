@@ -143,3 +143,8 @@ def test_show_shares_its_budget_and_counts_what_it_cuts(repo):
     long, short = repo.bridge.show(["long", "short"], budget=500).results
     assert (short.source, short.cut_lines) == ("def short(): ...", 0)
     assert 0 < len(long.source.splitlines()) == 501 - long.cut_lines < 100
+
+
+def test_a_built_copy_is_the_last_candidate(repo):
+    repo.write(dict.fromkeys(["dist/pay.py", "src/pay.py"], "def pay(): ...\n"))
+    assert [one.path for one in repo.bridge.callers("pay").results[0].candidates] == ["src/pay.py", "dist/pay.py"]

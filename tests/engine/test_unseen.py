@@ -78,3 +78,12 @@ def test_a_small_tree_is_followed_to_the_last_test(repo):
         )
         repo.write({f"m{n}.py": use, f"test_{n}.py": test})
     assert repo.result("tests", "target").total == 170
+
+
+def test_a_callback_of_a_missing_dependency_stays_open_when_a_test_calls_it(repo):
+    repo.write({
+        "rules.py": "from not_installed import Validator\nclass Pets(Validator):\n    def validate(self): ...\n",
+        "test_rules.py": "from rules import Pets\ndef test_it():\n    Pets().validate()\n",
+    })  # fmt: skip
+    result = repo.result("callers", "Pets.validate")
+    assert (result.total, [one.reason for one in result.unseen]) == (1, ["framework"])

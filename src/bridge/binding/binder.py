@@ -136,6 +136,9 @@ class Binder:
         # A module lands at the start of its file, where an import often stands.
         if offset and in_spans(document.facts.import_spans, offset):
             return place
+        # In `module.exports = { name }` the server stops at the key, unless the variable holds a plain function.
+        if b"module.exports" in document.data and document.is_captured("exported", offset):
+            return place
         value = assigned_at(document, offset)
         return document.place(value.offset) if value and value.is_attribute and not value.is_annotated else None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bridge.index.document import Entity, without_suffix
-from bridge.index.generated import is_from_schema
+from bridge.index.generated import is_built_path, is_from_schema
 from bridge.index.modules import module_path
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.generated import fields_behind
@@ -284,10 +284,11 @@ def _ranked(reader: Reader, entities: Iterable[Entity], asked: str) -> list[Enti
     inner = {e for e in meant if e.declaration.local and e.parent in found}
     meant = [e for e in meant if not (e in inner and reader.languages[e.language].is_inner_name(e))] or meant
 
-    def rank(entity: Entity) -> tuple[bool, bool, bool, bool, str, int]:
+    def rank(entity: Entity) -> tuple[bool, bool, bool, bool, bool, str, int]:
         declaration = entity.declaration
         is_data = not (entity.is_type or entity.is_callable)
-        return entity.is_test, declaration.local, is_data, declaration.qualified != asked, entity.path, declaration.line
+        is_built, is_other = is_built_path(entity.path), declaration.qualified != asked
+        return is_built, entity.is_test, declaration.local, is_data, is_other, entity.path, declaration.line
 
     return sorted(meant, key=rank)
 

@@ -69,7 +69,8 @@ def _concatenated(segments: Sequence[Segment]) -> Pattern:
             is_open = segment is segments[-1] and not segment.text.endswith(("$", r"\Z"))
             translated, many = translated + ".*" * is_open, many + is_open
         else:
-            piece = segment.text
+            # A view set that is registered under no prefix adds no slash of its own.
+            piece = segment.text.removeprefix("/") if text.endswith("/") else segment.text
             translated, counts = _translated(piece)
         text, regex, many, one = text + piece, regex + translated, many + counts[0], one + counts[1]
     return Pattern(text, regex, (many, one))

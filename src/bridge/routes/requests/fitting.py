@@ -17,6 +17,8 @@ _LITERAL = re.compile(r"[\w.~-]+")
 NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
 _STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77")
 _GLUED = re.compile(r"(?<=[^/])\0$")
+_UNKNOWN_START = re.compile(r"^/\$\{[^}]*\}")
+"""A prefix that a setting gives, for a site that may be served below the root."""
 _MOST_GUESSES = 6
 
 
@@ -33,7 +35,8 @@ class Destination(NamedTuple):
 
     @property
     def literals(self) -> list[str]:
-        return [each.lower() for each in self.pattern.text.split("/") if _LITERAL.fullmatch(each)]
+        parts = _UNKNOWN_START.sub("/", self.pattern.text).split("/")
+        return [each.lower() for each in parts if _LITERAL.fullmatch(each)]
 
 
 class Fit(NamedTuple):
@@ -79,7 +82,10 @@ class Destinations:
         return [Fit(one, False) for one in alike] if len(alike) <= _MOST_GUESSES else []
 
     def _named(self, method: str, url: Url) -> tuple[list[Destination], bool]:
-        *spaces, last = re.split(r"[:.]", url.name)
+        *spaces, last = url.name.split(":")
+        # A dot is part of the name, or else it follows the name of a blueprint.
+        if last not in self._by_name:
+            *spaces, last = re.split(r"[:.]", url.name)
         named = self._by_name.get(url.name) or self._by_name.get(last)
         # A view set's routes, whose base name may come from its model.
         stem, _, action = last.rpartition("-")
@@ -107,7 +113,8 @@ class Destinations:
     def _rank(self, one: Destination, url: Url) -> tuple[int, ...] | None:
         """Lower is closer."""
         regex = self._regex(one.pattern.regex)
-        is_catch_all = bool(one.pattern.looseness[0]) and len(one.literals) < 2
+        # Of two that take anything, the one with a fixed word is closer.
+        is_catch_all = max(2 - len(one.literals), 0) if one.pattern.looseness[0] else 0
         if not regex or (not one.literals and url.is_open):
             return None
         for skipped, start in enumerate(_starts(one.pattern.text) if url.is_open else [""]):

@@ -13,6 +13,7 @@ from bridge.graph.sources.openings.scripts import manifests_naming
 from bridge.index.document import Entity
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
+from bridge.routes.requests.settings import named_in_settings
 from bridge.routes.reverse import routes_to
 from bridge.routes.table import RouteTable
 
@@ -46,9 +47,11 @@ class OpeningSource(EdgeSource):
         found: list[Opening] = []
         async for target in paced(code):
             own = [Opening(target, "entry_point", f"it serves {r.method} {r.pattern}") for r in routes.get(target, ())]
-            is_called = any(edge.kind == "call" and edge.confidence != "possible" for edge in known[target])
-            own += [*self._entries(target), *self._by_language(target, is_called=is_called)]
-            own += self._lookups(target, is_called=is_called)
+            callers = [one.dependent for one in known[target] if one.kind == "call" and one.confidence != "possible"]
+            # A test that calls a framework's callback does not explain why it is there.
+            is_in_use = any(target.is_test or not one.is_test for one in callers)
+            own += [*self._entries(target), *self._by_language(target, is_called=is_in_use)]
+            own += self._lookups(target, is_called=bool(callers))
             # A route's decorator, or its place in a list of routes, is explained already.
             found += own or [*self._decorators(target), *_escapes(target, known[target])]
         return found
@@ -56,10 +59,18 @@ class OpeningSource(EdgeSource):
     def _entries(self, target: Entity) -> Iterator[Opening]:
         for manifest in manifests_naming(self._reader.snapshot, target):
             yield Opening(target, "entry_point", f"{manifest} names it as an entry point")
+        if setting := self._middleware_setting(target):
+            yield Opening(target, "framework", f"{setting} names it as middleware")
         if target.is_callable and target.name in self._reader.languages[target.language].entry_names:
             yield Opening(target, "entry_point", "the program runs it as it starts", is_guess=True)
         if target.is_test_case or target.is_setup:
             yield Opening(target, "framework", "the test runner calls it")
+
+    def _middleware_setting(self, target: Entity) -> str | None:
+        """The file that lists it, or the class that it makes callable."""
+        is_hook = target.kind == "constructor" or target.name in self._reader.languages[target.language].call_methods
+        listed = (self._hierarchy.owner(target) if is_hook else None) or target
+        return next((path for path, _ in named_in_settings(self._reader, listed)), None)
 
     def _by_language(self, target: Entity, *, is_called: bool) -> Iterator[Opening]:
         language = self._reader.languages[target.language]

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.document import Entity
-from bridge.index.modules import module_stem
 from bridge.model.records import Confidence, weakest
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.routes.middleware import Spot, routes_running
-from bridge.routes.requests.senders import conventions, is_validator
+from bridge.routes.requests.senders import is_validator
+from bridge.routes.requests.settings import named_in_settings
 from bridge.routes.requests.table import RequestTable
 
 
@@ -23,11 +23,8 @@ class ServingSource(EdgeSource):
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         requests, scope = self._requests, inquiry.scope
-        spots = {
-            one: _spots(one, known[one]) | self._in_settings(one)
-            async for one in paced(inquiry.targets)
-            if not one.is_file
-        }
+        code = (one for one in inquiry.targets if not one.is_file)
+        spots = {one: _spots(one, known[one]) | self._in_settings(one) async for one in paced(code)}
         running = await routes_running(requests.routes, {spot for own in spots.values() for spot in own})
         edges: list[Edge] = []
         async for target, own in paced(spots.items()):
@@ -42,14 +39,7 @@ class ServingSource(EdgeSource):
         return edges
 
     def _in_settings(self, target: Entity) -> dict[Spot, Confidence]:
-        """Where a list of middleware may name it by its module's path."""
-        snapshot, found = self._reader.snapshot, dict[Spot, Confidence]()
-        is_named = not target.qualifier and (target.is_type or target.is_callable)
-        for path in snapshot.holding(conventions().middleware_setting) if is_named else ():
-            if path in snapshot.holding(target.name):
-                document, dotted = self._reader.document(path), f"{module_stem(target.path)}.{target.name}"
-                found.update(((path, offset), "dispatch") for offset in document.offsets_of(dotted))
-        return found
+        return dict.fromkeys(named_in_settings(self._reader, target), "dispatch")
 
     async def _served(self, target: Entity) -> Iterable[Entity]:
         """The handlers whose models a method validates."""

@@ -28,3 +28,6 @@
 
 ; Code that importing the file does not run.
 [(arrow_function) (function_expression) (call_expression function: (import))] @deferred
+
+((assignment_expression left: (member_expression) @_exports right: (object (shorthand_property_identifier) @exported))
+  (#eq? @_exports "module.exports"))
