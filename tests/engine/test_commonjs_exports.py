@@ -33,3 +33,15 @@ def test_a_wrapped_controller_serves_its_route(repo):
         """,
     })  # fmt: skip
     assert [row.handler for row in repo.result("routes").routes] == ["lib.js::login"]
+
+
+def test_check_finds_the_users_of_a_name_that_left_the_exports(repo):
+    use = "const lib = require('./lib');\nlib.login(1);\nconsole.log(lib.LIMIT);\n"
+    repo.write({"lib.js": LIBRARY, "use.js": use}).commit()
+    repo.edit("lib.js", "{ login, LIMIT }", "{ LIMIT }")
+    problems = repo.result("check").problems
+    assert [(one.path, one.line, one.message) for one in problems] == [("use.js", 2, "login is no longer exported")]
+    repo.edit("lib.js", "{ LIMIT }", "{ LIMIT, login: login }")
+    assert not repo.result("check").problems
+    repo.edit("lib.js", "{ LIMIT, login: login };", "{ LIMIT };\nmodule.exports.login = login;")
+    assert repo.callers("login") == {("use.js", 2): "resolved"}

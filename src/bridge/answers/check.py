@@ -13,6 +13,7 @@ from bridge.checking.responses import field_findings
 from bridge.checking.signatures import call_findings, override_findings
 from bridge.checking.surface import declaration_changes, export_changes
 from bridge.checking.templates import template_findings
+from bridge.checking.unexported import export_findings
 from bridge.graph.spread import Spread
 from bridge.history.base import BaseTree, read_base
 from bridge.history.diff import Diff, diff_of
@@ -49,7 +50,8 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     diff = await query.git.run(partial(diff_of, query.reader, pairs)) or Diff()
     comparison = Comparison(_side(earlier), _side(query), base, diff)
     findings, compiled = await compiler_findings(comparison)
-    for find in (call_findings, override_findings, import_findings, name_findings, template_findings, field_findings):
+    of_names = (import_findings, export_findings, name_findings, template_findings, field_findings)
+    for find in (call_findings, override_findings, *of_names):
         findings += await find(comparison)
     stranded, routes = await route_changes(comparison)
     findings += stranded

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bridge.index.assignments import assigned_at
 from bridge.index.document import Document, Entity
 from bridge.index.parsing import unindexed_document
+from bridge.languages.imports import common_exports
 from bridge.languages.stubs import implementation_of, is_stub
 from bridge.model.records import Gap
 from bridge.model.source import Place
@@ -18,6 +19,7 @@ from bridge.reading.servers import Servers
 from bridge.workspace.files import read_file
 
 _MOST_HOPS = 6
+_GIVEN = re.compile(rb"[\w$]+\s*[:=]\s*")
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|vendor)/")
 
 
@@ -137,8 +139,9 @@ class Binder:
         if offset and in_spans(document.facts.import_spans, offset):
             return place
         # In `module.exports = { name }` the server stops at the key, unless the variable holds a plain function.
-        if b"module.exports" in document.data and document.is_captured("exported", offset):
-            return place
+        if offset in dict(common_exports(document)):
+            given = _GIVEN.match(document.data, offset)
+            return document.place(given.end()) if given else place
         value = assigned_at(document, offset)
         return document.place(value.offset) if value and value.is_attribute and not value.is_annotated else None
 

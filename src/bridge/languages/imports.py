@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 
-from bridge.index.document import Entity
+from bridge.index.document import Document, Entity
 from bridge.index.modules import PACKAGE_FILES, components, module_files
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.registry import language_at
@@ -77,3 +77,9 @@ def is_default_export(entity: Entity) -> bool:
 def _is_package(snapshot: Snapshot, path: str) -> bool:
     stem = posixpath.basename(path).partition(".")[0]
     return stem in (*PACKAGE_FILES, "lib") or language_at(snapshot, path).imports_folders
+
+
+def common_exports(document: Document) -> list[tuple[int, int]]:
+    """Where CommonJS exports a variable under its own name. Other files are not parsed for this."""
+    is_common = b"module.exports" in document.data or b"\nexports." in document.data
+    return document.spans_of("exported") if is_common else []

@@ -29,5 +29,10 @@
 ; Code that importing the file does not run.
 [(arrow_function) (function_expression) (call_expression function: (import))] @deferred
 
+; What CommonJS exports under its own name.
 ((assignment_expression left: (member_expression) @_exports right: (object (shorthand_property_identifier) @exported))
   (#eq? @_exports "module.exports"))
+((assignment_expression left: (member_expression) @_exports right: (object (pair key: (_) @exported value: (identifier) @_value)))
+  (#eq? @_exports "module.exports") (#eq? @exported @_value))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @exported) right: (identifier) @_value)
+  (#any-of? @_exports "exports" "module.exports") (#eq? @exported @_value))
