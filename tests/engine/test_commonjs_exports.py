@@ -43,5 +43,4 @@ def test_check_finds_the_users_of_a_name_that_left_the_exports(repo):
     assert [(one.path, one.line, one.message) for one in problems] == [("use.js", 2, "login is no longer exported")]
     repo.edit("lib.js", "{ LIMIT }", "{ LIMIT, login: login }")
     assert not repo.result("check").problems
-    repo.edit("lib.js", "{ LIMIT, login: login };", "{ LIMIT };\nmodule.exports.login = login;")
     assert repo.callers("login") == {("use.js", 2): "resolved"}

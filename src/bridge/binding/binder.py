@@ -19,7 +19,7 @@ from bridge.reading.servers import Servers
 from bridge.workspace.files import read_file
 
 _MOST_HOPS = 6
-_GIVEN = re.compile(rb"[\w$]+\s*[:=]\s*")
+_GIVEN = re.compile(rb"[\w$]+\s*:\s*")
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|vendor)/")
 
 

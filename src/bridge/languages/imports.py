@@ -81,5 +81,4 @@ def _is_package(snapshot: Snapshot, path: str) -> bool:
 
 def common_exports(document: Document) -> list[tuple[int, int]]:
     """Where CommonJS exports a variable under its own name. Other files are not parsed for this."""
-    is_common = b"module.exports" in document.data or b"\nexports." in document.data
-    return document.spans_of("exported") if is_common else []
+    return document.spans_of("exported") if b"module.exports" in document.data else []

@@ -34,5 +34,3 @@
   (#eq? @_exports "module.exports"))
 ((assignment_expression left: (member_expression) @_exports right: (object (pair key: (_) @exported value: (identifier) @_value)))
   (#eq? @_exports "module.exports") (#eq? @exported @_value))
-((assignment_expression left: (member_expression object: (_) @_exports property: (_) @exported) right: (identifier) @_value)
-  (#any-of? @_exports "exports" "module.exports") (#eq? @exported @_value))
