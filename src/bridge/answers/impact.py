@@ -27,8 +27,8 @@ from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.scope import Scope
 from bridge.reading.selectors import Selected, entities_of
+from bridge.routes.every import route_families
 from bridge.routes.requests.removed import removals
-from bridge.routes.requests.table import route_families
 from bridge.routes.reverse import routes_to
 from bridge.search.mentions import telling_mentions
 from bridge.testing.rows import test_rows

@@ -178,11 +178,8 @@ class Hierarchy:
         wanted = set(types)
         await self.load(wanted)
 
-        def declared(one: Entity) -> list[Entity]:
-            return [each for each in one.document.members(one.declaration.qualified) if each.kind == "constructor"]
-
         def nearest(one: Entity) -> list[Entity]:
-            return next((own for own in map(declared, self.order(one)) if own), list[Entity]())
+            return next((own for own in map(own_constructors, self.order(one)) if own), list[Entity]())
 
         return {one: nearest(one) async for one in paced(wanted)}
 
@@ -285,3 +282,7 @@ def _merged(orders: list[list[Entity]]) -> list[Entity]:
         merged.append(head)
         rest = [kept for order in rest if (kept := [one for one in order if one != head])]
     return merged
+
+
+def own_constructors(one: Entity) -> list[Entity]:
+    return [each for each in one.document.members(one.declaration.qualified) if each.kind == "constructor"]

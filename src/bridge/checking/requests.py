@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from bridge.checking.comparison import Comparison, Finding, Side
 from bridge.model.checking import SurfaceChange
 from bridge.reading.pacing import paced
+from bridge.routes.every import route_families
 from bridge.routes.files import candidates, facts_of
 from bridge.routes.requests.fitting import Destination
 from bridge.routes.requests.sent import Sent, is_served
-from bridge.routes.requests.table import Routed, route_families
+from bridge.routes.requests.table import Routed
 
 _Routes = dict[tuple[str, str], Destination]
 """By method and pattern."""

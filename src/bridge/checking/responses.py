@@ -16,7 +16,7 @@ from bridge.history.versions import text_of
 from bridge.index.document import Entity
 from bridge.index.quoting import QUOTES
 from bridge.reading.reader import Reader
-from bridge.routes.requests.table import route_families
+from bridge.routes.every import route_families
 from bridge.routes.reverse import declared_for
 
 _KEY = re.compile(rb"""[{,]\s*["']?(\w+)["']?\s*:""")

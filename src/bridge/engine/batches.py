@@ -24,8 +24,6 @@ Batch = Callers | References | Callees | Implementations
 
 async def parts_of(reader: Reader, verb: Batch) -> list[Batch]:
     """One for each family of languages, and one for each selector that is much of the work. Empty if one would do."""
-    if getattr(verb, "format", "text") != "text":
-        return []
     texts = list(dict.fromkeys(checked_selectors(verb.symbols)))
     meant = {text: _meant(reader, text) async for text in paced(texts if len(texts) > 1 else ())}
     is_by_name = isinstance(verb, Callers | References)

@@ -4,11 +4,11 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
 
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
 from bridge.model.lenient_json import loaded
+from bridge.model.nested_values import strings, table
 
 _SETTINGS = re.compile(r"(?:^|/)(?:package|[tj]sconfig[^/]*)\.json$")
 _BUILT = re.compile(r"\.[cm]?jsx?$")
@@ -37,8 +37,8 @@ def installed_packages(snapshot: Snapshot) -> list[str]:
     """The folders of the dependencies that the tree's manifests name, but for packages of the tree itself."""
     folders: dict[str, None] = {}
     for path in (path for path in snapshot.paths if posixpath.basename(path) == "package.json"):
-        settings = _table(loaded(snapshot.setting_text(path)))
-        for name in (name for key, names in settings.items() if key.endswith("ependencies") for name in _table(names)):
+        settings = table(loaded(snapshot.setting_text(path)))
+        for name in (name for key, names in settings.items() if key.endswith("ependencies") for name in table(names)):
             places = (
                 os.path.join(snapshot.roots.absolute(up or "."), "node_modules", name)
                 for up in folders_around(path)
@@ -72,30 +72,18 @@ def _mappings(snapshot: Snapshot) -> tuple[dict[str, Mappings], Mappings]:
     by_folder: dict[str, Mappings] = {}
     packages: Mappings = []
     for path in filter(_SETTINGS.search, snapshot.paths):
-        folder, settings = posixpath.dirname(path), _table(loaded(snapshot.setting_text(path)))
-        options = _table(settings.get("compilerOptions"))
+        folder, settings = posixpath.dirname(path), table(loaded(snapshot.setting_text(path)))
+        options = table(settings.get("compilerOptions"))
         base = posixpath.join(folder, str(options.get("baseUrl", "")))
         own = by_folder.setdefault(folder, [])
-        for name, targets in (*_table(options.get("paths")).items(), *_table(settings.get("imports")).items()):
-            own += [(name, posixpath.join(base, target)) for target in _texts(targets)]
+        for name, targets in (*table(options.get("paths")).items(), *table(settings.get("imports")).items()):
+            own += [(name, posixpath.join(base, target)) for target in strings(targets)]
         own += [("*", posixpath.join(base, "*"))] if "baseUrl" in options else []
         if path.endswith("package.json") and isinstance(name := settings.get("name"), str):
             exports = settings.get("exports")
-            parts = {key: value for key, value in _table(exports).items() if key.startswith(".")} or {".": exports}
-            found = [(name + key[1:], target) for key, value in parts.items() for target in _texts(value)]
-            found += [(name, target) for target in (*_texts(settings.get("main")), "src", ".")]
+            parts = {key: value for key, value in table(exports).items() if key.startswith(".")} or {".": exports}
+            found = [(name + key[1:], target) for key, value in parts.items() for target in strings(value)]
+            found += [(name, target) for target in (*strings(settings.get("main")), "src", ".")]
             found += [(f"{name}/*", "*"), (f"{name}/*", "src/*")]
             packages += [(module, posixpath.join(folder, target)) for module, target in found]
     return by_folder, packages
-
-
-def _table(value: object) -> dict[str, Any]:
-    return cast("dict[str, Any]", value) if isinstance(value, dict) else {}
-
-
-def _texts(value: object) -> list[str]:
-    """Every string in a value, whatever conditions it stands under."""
-    if isinstance(value, str):
-        return [value]
-    inner = cast("list[object]", value) if isinstance(value, list) else _table(value).values()
-    return [text for each in inner for text in _texts(each)]

@@ -10,9 +10,9 @@ from lsprotocol import types
 
 from bridge.lsp import omnisharp_dialect, wire
 from bridge.lsp.faults import Fault
-from bridge.lsp.nested_values import dig
 from bridge.lsp.session import ServerSession
 from bridge.model.changes import Diagnostic
+from bridge.model.nested_values import dig
 from bridge.model.source import Place
 
 _REPORT = msgspec.json.Decoder(wire.DiagnosticReport)

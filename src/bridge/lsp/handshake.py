@@ -9,9 +9,9 @@ from lsprotocol import types
 from bridge.config import merged
 from bridge.lsp.connection import Connection
 from bridge.lsp.launch import Launch
-from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Plan
 from bridge.lsp.positions import ENCODINGS, file_of, uri_of
+from bridge.model.nested_values import dig
 
 _ACKNOWLEDGED = (
     types.CLIENT_UNREGISTER_CAPABILITY,

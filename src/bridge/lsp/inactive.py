@@ -7,8 +7,8 @@ from lsprotocol import types
 
 from bridge.lsp import omnisharp_dialect, wire
 from bridge.lsp.faults import Fault
-from bridge.lsp.nested_values import dig
 from bridge.lsp.session import ServerSession
+from bridge.model.nested_values import dig
 from bridge.model.source import Place
 
 Span = tuple[Place, Place]

@@ -8,9 +8,9 @@ from typing import Any
 
 from lsprotocol import types
 
-from bridge.lsp.nested_values import dig
 from bridge.lsp.positions import IN_A_LIBRARY
 from bridge.lsp.session import ServerSession
+from bridge.model.nested_values import dig
 from bridge.model.source import Place
 
 _ASKED = re.compile(r"\S+\s+Go-to-definition at \.\.\./(.*)")

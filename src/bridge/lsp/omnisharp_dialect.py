@@ -10,9 +10,9 @@ from msgspec.json import Decoder
 
 from bridge.lsp import wire
 from bridge.lsp.faults import Fault
-from bridge.lsp.nested_values import dig
 from bridge.lsp.positions import IN_A_LIBRARY, uri_of
 from bridge.lsp.session import ServerSession
+from bridge.model.nested_values import dig
 from bridge.model.source import Place, Source
 
 

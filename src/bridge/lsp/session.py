@@ -19,11 +19,11 @@ from bridge.lsp.guests import guests_among
 from bridge.lsp.handshake import Handshake
 from bridge.lsp.log import ServerLog
 from bridge.lsp.misread_files import MisreadFiles
-from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Limit, Plan, ServerProject
 from bridge.lsp.positions import Mapper
 from bridge.lsp.readiness import Readiness
 from bridge.model.analysis import Tree
+from bridge.model.nested_values import dig
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bridge.binding.binder import Binder
-from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.hierarchy import Hierarchy, own_constructors
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
 from bridge.index.document import Entity
@@ -37,7 +37,7 @@ class NamedClasses:
                 if number < heads:
                     edges += (Edge(step, own, "implicit", "dispatch", site) for own in self._validators(one))
                 else:
-                    edges += (Edge(step, own, "implicit", "possible", site) for own in _constructors(one))
+                    edges += (Edge(step, own, "implicit", "possible", site) for own in own_constructors(one))
         return edges
 
     def _sites(self, one: Entity, start: int, end: int) -> Iterator[Occurrence]:
@@ -50,13 +50,9 @@ class NamedClasses:
     def _is_handed_on(self, site: Occurrence) -> bool:
         document = site.document
         is_tested = _TYPE_TEST.search(document.line(site.place.line))
-        is_built = any(_constructors(one) for one in self._reader.named(site.name, document.path) if one.is_type)
+        is_built = any(own_constructors(one) for one in self._reader.named(site.name, document.path) if one.is_type)
         return is_built and not is_tested and document.role_at(site.offset, site.name) == "read"
 
     def _validators(self, model: Entity) -> Iterator[Entity]:
         for owner in self._hierarchy.order(model):
             yield from filter(is_validator, owner.document.members(owner.declaration.qualified))
-
-
-def _constructors(one: Entity) -> list[Entity]:
-    return [each for each in one.document.members(one.declaration.qualified) if each.kind == "constructor"]

@@ -8,8 +8,8 @@ from typing import Any, cast
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_json
-from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Limit, Plan, ServerProject, contains
+from bridge.model.nested_values import dig
 
 _DATABASE = "compile_commands.json"
 _BUILD_FOLDERS = ("", "build", "out", "builddir", "build*", "cmake-build-*", "build/*", "out/*")

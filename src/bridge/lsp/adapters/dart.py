@@ -9,9 +9,9 @@ from urllib.parse import urljoin
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_json
-from bridge.lsp.nested_values import dig, table
 from bridge.lsp.plan import Limit, Plan, ServerProject
 from bridge.lsp.positions import file_of
+from bridge.model.nested_values import dig, table
 
 _NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
 _OLDEST_SDK = re.compile(r"""^\s+sdk:\s*["']?[\^>= ]*(\d+\.\d+)""", re.MULTILINE)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_toml
-from bridge.lsp.nested_values import dig, table
+from bridge.model.nested_values import dig, table
 
 _COORDINATES = re.compile(r"""["']([\w.-]+):([\w.-]+)(?::([^"':@\s]*))?(?:[:@][\w.@-]+)?["']""")
 _NAMED_COORDINATES = re.compile(

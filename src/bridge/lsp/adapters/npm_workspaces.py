@@ -7,12 +7,11 @@ is shown each tsconfig.json with `paths` added. The file on disk stays as it is.
 import json
 import os
 import re
-from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any
 
 from bridge.lsp.adapters.manifests import read_json
-from bridge.lsp.nested_values import dig, table
 from bridge.lsp.plan import ServerProject
+from bridge.model.nested_values import dig, strings, table
 
 _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
 _OUTPUT_FOLDER = re.compile(r"^(?:(?:dist|lib|build|out|esm|cjs|es|types|src)/)+")
@@ -51,7 +50,7 @@ def _paths_of(folder: str, package: dict[str, Any], sources: set[str]) -> Paths:
     }
     paths: Paths = {}
     for subpath, targets in entries.items():
-        candidates = (file for target in _strings(targets) for file in _sources_for(folder, target))
+        candidates = (file for target in strings(targets) for file in _sources_for(folder, target))
         if found := next((file for file in candidates if file in sources), None):
             paths[name + subpath[1:]] = [found]
     if paths:
@@ -69,16 +68,9 @@ def _sources_for(folder: str, target: str) -> list[str]:
     ]
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    for each in cast("list[Any]", value) if isinstance(value, list) else table(value).values():
-        yield from _strings(each)
-
-
 def lineage(file: str, depth: int = 0) -> list[str]:
     """A configuration and the files of the repository that it extends, in order of precedence."""
-    names = list(_strings(dig(read_json(file), "extends"))) if depth < _LONGEST_CHAIN else []
+    names = list(strings(dig(read_json(file), "extends"))) if depth < _LONGEST_CHAIN else []
     parents = [
         os.path.normpath(os.path.join(file, "..", name.removesuffix(".json") + ".json"))
         for name in names[:_MOST_PARENTS]
@@ -91,6 +83,6 @@ def _configured_paths(file: str) -> Paths:
     for ancestor in lineage(file):
         options = table(read_json(ancestor), "compilerOptions")
         if paths := table(options, "paths"):
-            base = os.path.join(os.path.dirname(ancestor), next(_strings(options.get("baseUrl")), ""))
-            return {key: [os.path.normpath(os.path.join(base, each)) for each in _strings(paths[key])] for key in paths}
+            base = os.path.join(os.path.dirname(ancestor), next(strings(options.get("baseUrl")), ""))
+            return {key: [os.path.normpath(os.path.join(base, each)) for each in strings(paths[key])] for key in paths}
     return {}

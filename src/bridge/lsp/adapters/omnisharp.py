@@ -11,8 +11,8 @@ from xml.sax.saxutils import escape
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_json
-from bridge.lsp.nested_values import table
 from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.model.nested_values import table
 
 _SWITCHES = ("ImplicitUsings", "Nullable", "AllowUnsafeBlocks")
 _PLAIN = re.compile(r"[\w.]+")

@@ -5,8 +5,8 @@ from typing import Any
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_json, read_toml
-from bridge.lsp.nested_values import table
 from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.model.nested_values import table
 
 _CHECKERS = ("phpstan", "phpcs", "phpmd", "mago")
 _SETTINGS = ".phpantom.toml"

@@ -6,8 +6,8 @@ from typing import Any
 from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import site_packages
 from bridge.lsp.adapters.python_projects import PythonProject, base_plan, python_projects
-from bridge.lsp.nested_values import table
 from bridge.lsp.plan import Plan, ServerProject
+from bridge.model.nested_values import table
 
 _NEWEST_PYTHON = "3.14"
 _MOST_FILES_FOR_INFERENCE = 600

@@ -9,8 +9,8 @@ from glob import escape, glob
 
 from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_toml
-from bridge.lsp.nested_values import dig
 from bridge.model.environment import expand_home, named_folder
+from bridge.model.nested_values import dig
 
 _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda", os.path.join(".pixi", "envs", "default"))
 _CONDA_REGISTRY = os.path.join("~", ".conda", "environments.txt")

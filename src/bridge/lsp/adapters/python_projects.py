@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import find_environment, signs_of_change, site_packages
-from bridge.lsp.nested_values import dig
 from bridge.lsp.plan import Limit, Plan, ServerProject, contains
+from bridge.model.nested_values import dig
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "ty.toml")
 _DEPENDENCY_LISTS = ("requirements.txt", "environment.yml", "Pipfile")

@@ -8,9 +8,9 @@ from typing import Any
 
 from bridge.lsp.adapters import npm_workspaces
 from bridge.lsp.adapters.manifests import parses, read_json
-from bridge.lsp.nested_values import table
 from bridge.lsp.plan import Limit, Plan, ServerProject
 from bridge.lsp.programs import lies_in
+from bridge.model.nested_values import table
 
 _MOST_PROJECTS = 24
 _MOST_LOOSE_FILES = 200

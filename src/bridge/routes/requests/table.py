@@ -15,7 +15,7 @@ from bridge.model.facts import Call
 from bridge.model.records import Confidence
 from bridge.model.routing import ANY_METHOD
 from bridge.reading.pacing import paced
-from bridge.routes.files import candidates
+from bridge.routes.every import declared_routes
 from bridge.routes.models import Carriers
 from bridge.routes.requests.fitting import NESTED_REPEAT, Destination, Destinations
 from bridge.routes.requests.followed import FollowedRequests
@@ -61,12 +61,6 @@ def _kept(snapshot: Snapshot) -> dict[str, Traffic]:
     return {}
 
 
-@per_snapshot
-def route_families(snapshot: Snapshot) -> list[str]:
-    families = {snapshot.config.family_of(each.languages[0]) for each in frameworks().values()}
-    return [family for family in sorted(families) if candidates(snapshot, family)]
-
-
 class RequestTable:
     def __init__(self, routes: RouteTable, binder: Binder, hierarchy: Hierarchy) -> None:
         self.routes = routes
@@ -80,12 +74,11 @@ class RequestTable:
     async def destinations(self) -> Destinations:
         if self._destinations is None:
             every: list[Destination] = []
-            for family in route_families(self._reader.snapshot):
-                async for path, facts in paced((await self.routes.prefixes(family)).files.items()):
-                    for declared in (DeclaredRoute(path, each) for each in facts.endpoints):
-                        for pattern in await self.routes.patterns_of(declared):
-                            name = name_of_route(self._reader.document(path), declared, pattern.text)
-                            every.append(Destination(declared, pattern, name))
+            routes, _ = await declared_routes(self.routes, tests=True)
+            async for declared in paced(routes):
+                for pattern in await self.routes.patterns_of(declared):
+                    name = name_of_route(self._reader.document(declared.path), declared, pattern.text)
+                    every.append(Destination(declared, pattern, name))
             self._destinations = Destinations(every)
         return self._destinations
 

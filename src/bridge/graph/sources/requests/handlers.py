@@ -7,8 +7,9 @@ from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.document import Entity
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
+from bridge.routes.every import route_families
 from bridge.routes.requests.senders import may_call_wrapper, sending_calls
-from bridge.routes.requests.table import RequestTable, route_families
+from bridge.routes.requests.table import RequestTable
 from bridge.routes.reverse import declared_for
 
 
