@@ -35,6 +35,11 @@ async def cycles(query: Query, verb: Cycles) -> Answer[CyclesResult]:
         for one in imports_in(snapshot, path)
     ]
     of_files = [link for link in links if not languages[snapshot.language_of(link.path) or ""].imports_folders]
+    of_files += [
+        link._replace(file=package)
+        async for link in paced(of_files)
+        for package in languages[snapshot.language_of(link.path) or ""].packages_run(snapshot, link.path, link.file)
+    ]
     # A package's tests may import what depends on it.
     of_packages = [link for link in links if verb.tests == "only" or not snapshot.is_test(link.path)]
     found: list[Cycle] = []

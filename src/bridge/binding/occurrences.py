@@ -77,6 +77,17 @@ def occurrence_at(document: Document, offset: int) -> Occurrence | None:
     return Occurrence(document, offset, name, "read" if role == "prose" else role)
 
 
+def dotted_name(site: Occurrence) -> list[str]:
+    """The words of `a.b.name`, up to the site. Empty if it starts with anything but a name."""
+    words = [site.name]
+    while receiver := site.receiver:
+        if receiver.is_call or not receiver.word or receiver.offset < 0:
+            return []
+        words.append(receiver.word)
+        site = Occurrence(site.document, receiver.offset, receiver.word, "read")
+    return words[::-1]
+
+
 async def find_occurrences(
     reader: Reader, wanted: Iterable[tuple[str, str]], roles: Collection[Role], scope: Scope | None
 ) -> dict[tuple[str, str], list[Occurrence]]:

@@ -19,6 +19,10 @@ _MINIFIED_LINE_BYTES = 500
 _MANY_NAMES = 100
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _BLANK = re.compile(rb"\s*")
+_LONE_STRING = re.compile(rb"""[A-Za-z]{0,2}(?:"{3}|'{3}|["'][^\n]*["'];?[ \t]*(?:#|$))""", re.MULTILINE)
+"""How one may start. Only then is the file parsed for it."""
+_LOOK_BACK = 200
+_ASSIGNED = re.compile(rb"\s*=")
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/|\*(?= |$)|//[/!]?|#+|--+) ?|[ \t]*\*+/$", re.MULTILINE)
 _QUOTED = re.compile(r"""[A-Za-z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 
@@ -123,8 +127,8 @@ class Document(Source):
 
     def offsets_of(self, name: str) -> Iterator[int]:
         """Every whole-word occurrence, as `grep -w` finds them."""
-        # Most searches find nothing, and plain bytes are the quickest way to learn that.
-        first = self.data.find(name.encode())
+        # Most searches find nothing, and plain bytes are the quickest way to learn that. An empty key is no word.
+        first = self.data.find(name.encode()) if name else -1
         return (found.start() for found in (_whole_word(name).finditer(self.data, first) if first >= 0 else ()))
 
     def offsets_of_each(self, names: Collection[str]) -> Iterator[tuple[int, str]]:
@@ -196,7 +200,14 @@ class Document(Source):
             doc, is_in_head = entity.declaration.doc, entity.part.offset <= offset < entity.declaration.body
             if (doc and doc[0] <= offset < doc[1]) or (entity.is_title and is_in_head):
                 return "comment"
-        return "comment" if self.is_comment(start) or _BLANK.fullmatch(self.data, 0, start) else "string"
+        if self.is_comment(start) or _BLANK.fullmatch(self.data, 0, start):
+            return "comment"
+        return "comment" if _LONE_STRING.match(self.data, start) and self._is_lone_string(start, offset) else "string"
+
+    def _is_lone_string(self, start: int, offset: int) -> bool:
+        """One that is a whole statement: the docstring of a module or of a variable, or a directive."""
+        before = self.data[max(start - _LOOK_BACK, 0) : start].rstrip(b" \t")
+        return before[-1:] in (b"", b"\n") and self.is_captured("lone_string", offset)
 
     @cached_property
     def _details(self) -> Details:
@@ -286,6 +297,13 @@ class Entity:
     def is_assigned(self) -> bool:
         """A field that only an assignment in a method declares."""
         return self.kind == "field" and any(up.is_callable for up in self.document.around(self.part.offset))
+
+    @property
+    def is_attached(self) -> bool:
+        """A function that an assignment to a member declares: `schema.methods.isLocked = function () {}`."""
+        part = self.part
+        is_assignment = _ASSIGNED.match(self.document.data, part.offset + len(self.name.encode()))
+        return self.kind == "method" and bool(is_assignment) and self.document.data.endswith(b".", 0, part.offset)
 
     @property
     def is_test(self) -> bool:

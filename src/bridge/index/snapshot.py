@@ -24,7 +24,13 @@ T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
 _TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "testdata", "Tests"})
 # These also name packages of test tools, which are production code.
-_LIKELY_TEST_FOLDERS = frozenset({"test", "testing", "spec", "specs", "e2e"})
+_LIKELY_TEST_FOLDERS = frozenset({"test", "testing", "spec", "specs", "e2e", "cypress"})
+_KINDS_OF_TEST = r"(?:e2e|end[-_]?to[-_]?end|unit|integration|functional|acceptance|system|smoke|regression|browser|ui)"
+_NAMED_FOR_TESTS = re.compile(
+    rf"tests?[-_.]{_KINDS_OF_TEST}|{_KINDS_OF_TEST}[-_.]?tests?|\w+\.(?:Unit|Integration)?Tests", re.IGNORECASE
+)
+_MAY_BE_NAMED_FOR_TESTS = re.compile(r"tests[-_]\w+|\w+[-_]tests|[a-z]+Test")
+"""As `tests_api` or `androidTest`. Such a folder holds tests only if a file in it is named as one."""
 _CACHED_BYTES = 12_000_000
 _CACHED_LOOKUPS = 10_000
 
@@ -158,8 +164,10 @@ class Snapshot:
     def _is_test_folder(self, folder: str) -> bool:
         if folder not in self._test_folders:
             above, _, name = folder.rpartition("/")
-            is_test = name in _TEST_FOLDERS or self._is_test_folder(above)
-            if not is_test and name in _LIKELY_TEST_FOLDERS:
+            is_test = name in _TEST_FOLDERS or bool(_NAMED_FOR_TESTS.fullmatch(name)) or self._is_test_folder(above)
+            if not is_test and _MAY_BE_NAMED_FOR_TESTS.fullmatch(name):
+                is_test = any(map(self._is_named_as_test, self.under(folder)))
+            elif not is_test and name in _LIKELY_TEST_FOLDERS:
                 at_top = above.rpartition("/")[2] == "src" or not self.roots.split(folder)[1].count("/")
                 is_test = at_top or any(map(self._is_named_as_test, self.under(folder)))
             self._test_folders[folder] = is_test

@@ -2,16 +2,19 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from bridge.index.document import Entity
+from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.languages.language import Language
+from bridge.languages.language import ImportedName, Language
 from bridge.languages.runners.go import RUNNER
 from bridge.model.source import Place
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_IMPORT_NAME = re.compile(rb"""(?!import\b)\b(\w+)[ \t]*["`][^"`]*$""")
+_PACKAGE_NAME = re.compile(r"(?:go-)?(\w+)(?:-go|\.go)?(?:[./]v\d+)?$")
+_REPLACED = re.compile(r"(\S+)(?: +v\S+)? +=> +[./]")
 
 
 @per_snapshot
@@ -20,6 +23,13 @@ def _modules(snapshot: Snapshot) -> list[tuple[str, str]]:
     manifests = (path for path in snapshot.paths if posixpath.basename(path) == "go.mod")
     found = ((name, posixpath.dirname(p)) for p in manifests for name in _MODULE.findall(snapshot.setting_text(p)))
     return sorted(found, reverse=True)
+
+
+@per_snapshot
+def _replaced(snapshot: Snapshot) -> list[str]:
+    """The modules for which a folder stands in."""
+    manifests = (path for path in snapshot.paths if posixpath.basename(path) in ("go.mod", "go.work"))
+    return [name for path in manifests for name in _REPLACED.findall(snapshot.setting_text(path))]
 
 
 class Go(Language):
@@ -56,6 +66,23 @@ class Go(Language):
             () if folder is None else (path for path in snapshot.under(folder) if posixpath.dirname(path) == folder)
         )
         return [path for path in inside if path in snapshot.entries and re.search(r"(?<!_test)\.go$", path)]
+
+    def is_outside(self, files: ModuleFiles, module: str) -> bool:
+        snapshot = files.snapshot
+        own = (*(name for name, _ in _modules(snapshot)), *_replaced(snapshot))
+        is_vendored = any(snapshot.under(posixpath.join(top, "vendor", module)) for _, top in _modules(snapshot))
+        is_standard = "." not in module.partition("/")[0]
+        is_ours = any(f"{module}/".startswith(f"{name}/") for name in own)
+        return module != "C" and not (is_ours or is_vendored) and (is_standard or bool(own))
+
+    def imported_names(self, document: Document) -> Iterable[ImportedName]:
+        """A package that is not called as its path suggests is missed, which claims less."""
+        for one in (one for one in document.facts.imports if not one.name):
+            start = document.line_span(document.line_of(one.module_offset))[0]
+            if given := _IMPORT_NAME.search(document.data, start, one.module_offset):
+                yield ImportedName(given[1].decode(), given.start(1), one.module)
+            elif usual := _PACKAGE_NAME.search(one.module):
+                yield ImportedName(usual[1], one.module_offset, one.module)
 
     def are_build_variants(self, one: Entity, other: Entity) -> bool:
         """One package can declare a name twice only in files that no build has together."""

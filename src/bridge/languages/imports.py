@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bridge.index.document import Document, Entity
 from bridge.index.modules import PACKAGE_FILES, components, module_files
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.language import ImportedName
 from bridge.languages.registry import language_at
 from bridge.model.facts import Import
 
@@ -29,6 +30,22 @@ def submodule_of(snapshot: Snapshot, importer: str, one: Import) -> Sequence[str
     is_named = one.name not in ("", "*", DEFAULT)
     module = language_at(snapshot, importer).submodule(one.module, one.name) if is_named else ""
     return files_of_module(snapshot, importer, module) if module else ()
+
+
+@per_snapshot
+def is_outside(snapshot: Snapshot, importer: str, module: str) -> bool:
+    """Whether a module surely is none of the tree's."""
+    files = module_files(snapshot, snapshot.family_of(importer))
+    return not files_of_module(snapshot, importer, module) and language_at(snapshot, importer).is_outside(files, module)
+
+
+@per_snapshot
+def imported_names(snapshot: Snapshot, path: str) -> dict[str, list[ImportedName]]:
+    """By the name that the file's code uses."""
+    found: dict[str, list[ImportedName]] = {}
+    for one in language_at(snapshot, path).imported_names(snapshot.document(path)):
+        found.setdefault(one.name, []).append(one)
+    return found
 
 
 def import_names(snapshot: Snapshot, path: str) -> set[str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot
-from bridge.languages import javascript_modules
+from bridge.languages import javascript_modules, javascript_names
 from bridge.languages.hooks import Hooks
-from bridge.languages.language import ABSTRACT_KINDS, Language
+from bridge.languages.language import ABSTRACT_KINDS, ImportedName, Language
 from bridge.languages.runners.javascript import RUNNER
 from bridge.workspace.folders import files_under
 
@@ -108,6 +108,18 @@ class JavaScript(Language):
 
     def submodule(self, module: str, name: str) -> str:
         return ""
+
+    def is_outside(self, files: ModuleFiles, module: str) -> bool:
+        return javascript_modules.is_outside(files.snapshot, module)
+
+    def imported_names(self, document: Document) -> Iterable[ImportedName]:
+        return javascript_names.imported_names(document)
+
+    def added_exports(self, document: Document, name: str) -> list[Entity]:
+        return javascript_names.added_exports(document, name)
+
+    def added_export_at(self, document: Document, offset: int) -> list[Entity]:
+        return javascript_names.added_export_at(document, offset)
 
     def may_be_any_file(self, files: ModuleFiles, module: str) -> bool:
         return javascript_modules.is_mapped(files.snapshot, module)

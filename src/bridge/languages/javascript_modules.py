@@ -12,6 +12,12 @@ from bridge.model.nested_values import strings, table
 
 _SETTINGS = re.compile(r"(?:^|/)(?:package|[tj]sconfig[^/]*)\.json$")
 _BUILT = re.compile(r"\.[cm]?jsx?$")
+_IN_THE_TREE = ("workspace:", "file:", "link:", "portal:", ".", "/")
+_NODE_MODULES = frozenset({
+    "assert", "buffer", "child_process", "cluster", "crypto", "dns", "events", "fs", "http", "http2", "https", "net",
+    "os", "path", "perf_hooks", "process", "querystring", "readline", "stream", "timers", "tls", "tty", "url", "util",
+    "v8", "vm", "worker_threads", "zlib",
+})  # fmt: skip
 
 Mappings = list[tuple[str, str]]
 """A module's name and its path from the root. A star in the first stands for the same text in the second."""
@@ -31,6 +37,25 @@ def is_mapped(snapshot: Snapshot, module: str) -> bool:
     by_folder, packages = _mappings(snapshot)
     names = (name for mappings in (*by_folder.values(), packages) for name, _ in mappings)
     return any(name != "*" and _starred(name, module) is not None for name in names)
+
+
+def is_outside(snapshot: Snapshot, module: str) -> bool:
+    """Whether it is Node's own, or of a package that a manifest takes from a registry."""
+    package = "/".join(module.split("/")[: 1 + module.startswith("@")])
+    is_known = is_built_in(module) or package in _dependencies(snapshot)
+    return is_known and not is_mapped(snapshot, module)
+
+
+def is_built_in(module: str) -> bool:
+    return module.startswith("node:") or module.partition("/")[0] in _NODE_MODULES
+
+
+@per_snapshot
+def _dependencies(snapshot: Snapshot) -> set[str]:
+    manifests = (path for path in snapshot.paths if posixpath.basename(path) == "package.json")
+    settings = [table(loaded(snapshot.setting_text(path))) for path in manifests]
+    lists = (table(names) for each in settings for key, names in each.items() if key.endswith("ependencies"))
+    return {name for each in lists for name, version in each.items() if not str(version).startswith(_IN_THE_TREE)}
 
 
 def installed_packages(snapshot: Snapshot) -> list[str]:

@@ -26,6 +26,21 @@ class Accessor(NamedTuple):
     """It is a link in a chain of calls that starts at the field's type, as a builder's methods are."""
 
 
+class ImportedName(NamedTuple):
+    """A name that an import gives its file."""
+
+    name: str
+    offset: int
+    module: str
+    member: str = ""
+    """Empty if it stands for the module itself."""
+    member_offset: int = -1
+    submodules: tuple[str, ...] = ()
+    """The dotted names that start with it and are modules too."""
+    is_value: bool = False
+    """The module may be any object, to which code can add members."""
+
+
 class Language:
     # Names and calls
 
@@ -140,6 +155,8 @@ class Language:
     stub_suffixes: tuple[str, ...] = ()
     """Of files that only describe the module of the same name."""
     imports_folders = False
+    has_dead_branches = False
+    """The server binds no member in code that it takes for unreachable, as in a branch for another version."""
     shared_fixtures_file = ""
     """Its fixtures serve the tests in its folder and below."""
 
@@ -156,6 +173,30 @@ class Language:
     def may_be_any_file(self, files: ModuleFiles, module: str) -> bool:
         """Whether settings that we do not follow map a module into the tree."""
         return False
+
+    def is_outside(self, files: ModuleFiles, module: str) -> bool:
+        """Whether a module for which the tree has no file surely is a dependency's or the language's own."""
+        return False
+
+    def imported_names(self, document: Document) -> Iterable[ImportedName]:
+        """With none, only a server binds the file's names."""
+        return ()
+
+    def names_module(self, document: Document, offset: int) -> bool:
+        """Whether a word of an import is part of the module's path, and so no symbol."""
+        return False
+
+    def added_exports(self, document: Document, name: str) -> list[Entity]:
+        """What a file exports by assigning it to a member of its module, which a server may not see."""
+        return []
+
+    def added_export_at(self, document: Document, offset: int) -> list[Entity]:
+        """The same, if the name at an offset is that member in such an assignment."""
+        return []
+
+    def packages_run(self, snapshot: Snapshot, importer: str, path: str) -> Iterable[str]:
+        """The other files that importing one runs first."""
+        return ()
 
     def hands_on(self, document: Document, offset: int) -> bool:
         """Whether the import at an offset is there for other files to import from this one."""

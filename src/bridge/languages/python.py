@@ -8,14 +8,22 @@ from collections.abc import Iterable, Sequence
 
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
-from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
 from bridge.languages.hooks import Hooks
-from bridge.languages.language import Language
+from bridge.languages.language import ImportedName, Language
 from bridge.languages.runners.python import RUNNER
+from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import find_environment, site_packages
+from bridge.model.nested_values import dig, strings, table
+from bridge.model.spans import in_spans
 from bridge.workspace.folders import files_under
 
 _DEFINED = re.compile(rb"def (\w+)")
+_AS = re.compile(rb"\w+(?:\s|\\\n)+as(?:\s|\\\n)+([\w\x80-\xff]+)")
+_REQUIREMENTS = re.compile(r"requirements[^/]*(?:/[^/]+)?\.(?:txt|in)$")
+_REQUIREMENT = re.compile(r"\s*(\w[\w-]*+)(?![./]|.*file:)")
+_DEPENDENCY_KEYS = (("project", "dependencies"), ("project", "optional-dependencies"), ("dependency-groups",))
+_MODULE_FILES = (".py", ".pyi", ".pyw", ".ipynb")
 _NOT_LIBRARIES = frozenset({"tests", "test", "__pycache__", "pip", "_vendor"})
 
 
@@ -23,6 +31,38 @@ _NOT_LIBRARIES = frozenset({"tests", "test", "__pycache__", "pip", "_vendor"})
 def _projects(snapshot: Snapshot) -> set[str]:
     homes = (path.rpartition("/")[0] for path in snapshot.paths if path.endswith(RUNNER.manifests))
     return {*snapshot.roots.folders, *(snapshot.roots.absolute(home) for home in homes if home)}
+
+
+@per_snapshot
+def _required(snapshot: Snapshot) -> set[str]:
+    """The names of the declared dependencies, as modules, but for those that a file or folder of the tree has too."""
+    lines: list[str] = []
+    for path in snapshot.paths:
+        if _REQUIREMENTS.search(path):
+            lines += snapshot.setting_text(path).splitlines()
+        elif posixpath.basename(path) == "pyproject.toml":
+            settings = read_toml(snapshot.roots.absolute(path))
+            lines += (line for keys in _DEPENDENCY_KEYS for line in strings(dig(settings, *keys)))
+            lines += table(settings, "tool", "poetry", "dependencies")
+    names = {found[1].lower().replace("-", "_") for line in lines if (found := _REQUIREMENT.match(line))}
+    own = (word for text in (*snapshot.paths, *snapshot.roots.folders) for word in re.findall(r"[\w-]+", text))
+    return names - {word.lower().replace("-", "_") for word in own}
+
+
+def _importable(files: ModuleFiles, importer: str, path: str, starts: Sequence[str]) -> list[str]:
+    """A package goes before the module beside it, and before a script of its name in a folder that is off the path."""
+    near = {"src/", *(f"{folder}/".lstrip("/") for folder in folders_around(importer))}
+    found = [(start, file) for start in starts for file in files.at(start + path) if file.endswith(_MODULE_FILES)]
+    packages = {start for start, file in found if posixpath.basename(file).startswith("__init__.")}
+    has_folder = bool(packages) or any(
+        file.endswith(".py") for start in near for file in files.snapshot.under(start + path)
+    )
+    return [
+        file
+        for start, file in found
+        if posixpath.basename(file).startswith("__init__.")
+        or not (start in packages or (has_folder and (start not in near or file == importer)))
+    ]
 
 
 class Python(Language):
@@ -36,6 +76,7 @@ class Python(Language):
     })  # fmt: skip
     entry_names = ()
     sealed_builtins = True
+    has_dead_branches = True
     super_constructs = False
     checks_arity = True
     empty_bases = frozenset({"object", "ABC", "Generic", "Protocol"})
@@ -111,13 +152,15 @@ class Python(Language):
         words = components(module)
         path = "/".join(words)
         if dots := len(module) - len(module.lstrip(".")):
-            return files.at(posixpath.join(posixpath.dirname(importer), "../" * (dots - 1), path))
+            beside = files.at(posixpath.join(posixpath.dirname(importer), "../" * (dots - 1), path))
+            modules = [file for file in beside if file.endswith(_MODULE_FILES)]
+            return [file for file in modules if posixpath.basename(file).startswith("__init__.")] or modules
         starts = files.starts_of(path)
         # A folder that is a package is on `sys.path` only if some script puts it there.
         tops = [start for start in starts if not files.snapshot.is_file(f"{start}__init__.py")]
         if words and words[0] in sys.stdlib_module_names:
             tops = starts = [start for start in tops if start in ("", "src/", posixpath.dirname(importer) + "/")]
-        found = [file for start in tops or (starts if words[1:] else ()) for file in files.at(start + path)]
+        found = _importable(files, importer, path, tops or (starts if words[1:] else ()))
         folder = files.snapshot.roots.split(importer)[0]
         if not found and words[:1] == [posixpath.basename(folder)]:  # The root is itself the package.
             return files.at(files.snapshot.roots.prefix(folder) + "/".join(words[1:]))
@@ -125,6 +168,44 @@ class Python(Language):
 
     def submodule(self, module: str, name: str) -> str:
         return module + name if module.endswith(".") else f"{module}.{name}"
+
+    def is_outside(self, files: ModuleFiles, module: str) -> bool:
+        top = module.partition(".")[0]
+        if top in sys.stdlib_module_names:
+            return top not in ("__main__", "builtins") and not self.module_files(files, "", top)
+        return top.lower() in _required(files.snapshot)
+
+    def imported_names(self, document: Document) -> Iterable[ImportedName]:
+        imports = document.facts.imports
+        whole = [one.module.split(".") for one in imports if not one.name]
+        for one in imports:
+            at = one.offset if one.name else one.module_offset
+            if one.name == "*":
+                yield ImportedName("*", one.module_offset, one.module, "*")
+            elif alias := _AS.match(document.data, at):
+                yield ImportedName(alias[1].decode(errors="replace"), alias.start(1), one.module, one.name, one.offset)
+            elif one.name:
+                yield ImportedName(one.name, at, one.module, one.name, at)
+            else:
+                top = one.module.partition(".")[0]
+                inner = (
+                    ".".join(words[:end]) for words in whole for end in range(2, len(words) + 1) if words[0] == top
+                )
+                yield ImportedName(top, at, top, submodules=tuple(inner))
+
+    def names_module(self, document: Document, offset: int) -> bool:
+        return in_spans(document.facts.import_spans, offset) and any(
+            one.module_offset - len(one.module.rpartition(".")[0].encode()) - 1 <= offset <= one.module_offset
+            for one in document.facts.imports
+        )
+
+    def packages_run(self, snapshot: Snapshot, importer: str, path: str) -> Iterable[str]:
+        """Those around the importer have been started already."""
+        for folder in folders_around(path):
+            if not folder or importer.startswith(f"{folder}/"):
+                break
+            if (package := f"{folder}/__init__.py") != path and package in snapshot.entries:
+                yield package
 
     def is_valid_name(self, name: str) -> bool:
         return name.isidentifier() and not keyword.iskeyword(name)

@@ -10,6 +10,7 @@ $function = [
 ]
 $callee = [(identifier) @call (member_expression object: (_) @receiver property: (_) @call)]
 $target = [(identifier) @target (member_expression property: (_) @target)]
+$path = [(identifier) (member_expression)]
 $require = (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))
 
 ; Test blocks, named by their titles. Playwright's suites, steps and hooks are members of `test`.

@@ -29,13 +29,12 @@
 
 ((assignment_expression
   left: (member_expression object: (member_expression object: (_) @owner property: (_) @_prototype) property: (_) @name)
-  right: $function) @define.method (#eq? @_prototype "prototype") (#set! outside_functions))
-((statement_block
-  (_ (variable_declarator name: (identifier) @_object value: (object)))
-  (expression_statement
-    (assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name) right: $function) @define.method))
-  (#eq? @_object @owner))
-((assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name) right: $function) @define.method (#set! outside_functions))
+  right: $function) @define.method (#eq? @_prototype "prototype"))
+; `request.onload = …` and `ref.current = …` in a function fill a slot that is already there.
+((assignment_expression left: (member_expression object: $path @owner property: (_) @name) right: $function) @define.method
+  (#not-match? @owner "^this[.]|[(\\[]") (#not-match? @name "^(on[a-z]+|current)$"))
+((assignment_expression left: (member_expression object: $path @owner property: (_) @name) right: $function) @define.method
+  (#not-match? @owner "^this[.]|[(\\[]") (#set! outside_functions))
 ((assignment_expression left: (member_expression object: (_) @owner property: (_) @_prototype) right: (object)) @scope
   (#eq? @_prototype "prototype"))
 ((assignment_expression left: (member_expression object: (this) property: (_) @name)) @define.field

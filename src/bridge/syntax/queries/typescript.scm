@@ -30,8 +30,11 @@
   (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name)
   (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name)
 ]) @define.field (#set! member))
-((assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name) right: $function)
-  @define.method (#set! outside_functions))
+((assignment_expression
+  left: (member_expression object: (member_expression object: (_) @owner property: (_) @_prototype) property: (_) @name)
+  right: $function) @define.method (#eq? @_prototype "prototype") (#set! outside_functions))
+((assignment_expression left: (member_expression object: $path @owner property: (_) @name) right: $function)
+  @define.method (#not-match? @owner "^this[.]|[(\\[]") (#set! outside_functions))
 ((object_type) @scope (#set! distinct))
 (ambient_declaration "declare" @prefix)
 

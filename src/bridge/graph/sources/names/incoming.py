@@ -8,6 +8,7 @@ from itertools import chain
 from bridge.binding.aliases import Names, names_of, places_of
 from bridge.binding.binder import Binder, Binding
 from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.imported import ImportedNames
 from bridge.binding.judge import Case
 from bridge.binding.occurrences import Occurrence, find_occurrences, occurrence_at
 from bridge.binding.shape import arguments_fit, can_name, is_pattern_key, is_plainly_other
@@ -59,6 +60,7 @@ class UseFinder:
         self._servers = servers
         self._binder = binder
         self._hierarchy = hierarchy
+        self._imported = ImportedNames(reader, hierarchy)
 
     async def search(self, targets: list[Entity], roles: Collection[Role], scope: Scope | None) -> list[NameSearch]:
         searches = await self._searches(targets)
@@ -71,8 +73,10 @@ class UseFinder:
         bindings = await self._binder.bind(
             p for search in searches for p in search.occurrences.keys() - search.confirmed
         )
+        sites = (site for search in searches for site in search.occurrences.values() if site.place in bindings)
+        amended = await self._imported.amend({site: bindings[site.place] async for site in paced(sites)})
         return [
-            Case(search.target, occurrence, self._binding(search, occurrence, bindings))
+            Case(search.target, occurrence, self._binding(search, occurrence, amended))
             for search in searches
             async for occurrence in paced(search.occurrences.values())
         ]
@@ -197,12 +201,12 @@ class UseFinder:
             search.occurrences[place] = occurrence
             search.unnamed.add(place)
 
-    def _binding(self, search: NameSearch, occurrence: Occurrence, bindings: dict[Place, Binding]) -> Binding:
+    def _binding(self, search: NameSearch, occurrence: Occurrence, bindings: dict[Occurrence, Binding]) -> Binding:
         """What an occurrence binds to, with a class and its constructor standing for each other."""
         target, language = search.target, self._reader.languages[search.target.language]
         if occurrence.place in search.confirmed:
             return Binding((target,))
-        binding = bindings[occurrence.place]
+        binding = bindings[occurrence]
         if occurrence.place in search.listed:
             binding = binding._replace(listed=True)
         if occurrence.role == "call" and occurrence.document.is_prose(occurrence.offset):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from bridge.binding.binder import Binder, Binding
 from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.imported import ImportedNames
 from bridge.binding.judge import Case
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.overrides import Overrides
@@ -23,6 +24,7 @@ class CallFinder:
         self._binder = binder
         self._hierarchy = hierarchy
         self._overrides = overrides
+        self._imported = ImportedNames(reader, hierarchy)
 
     async def cases(
         self, callers: Sequence[Entity], among: Collection[Entity] | None
@@ -35,19 +37,20 @@ class CallFinder:
             for call in self._calls_in(caller)
             if names is None or call.name in names
         ]
-        bindings = await self._binder.bind(call.place for _, call in calls)
-        bound = {call: self._called(call, bindings[call.place]) async for _, call in paced(calls)}
+        replies = await self._binder.bind(call.place for _, call in calls)
+        bindings = await self._imported.amend({call: replies[call.place] async for _, call in paced(calls)})
+        bound = {call: self._called(call, bindings[call]) async for _, call in paced(calls)}
         overrides = await self._overrides.below({s for symbols in bound.values() for s in symbols if s.is_member})
         cases: list[tuple[Entity, Case]] = []
         async for caller, call in paced(calls):
-            symbols, binding = bound[call], bindings[call.place]
+            symbols, binding = bound[call], bindings[call]
             if binding.gap:
                 self._reader.caveats.add(binding.gap)
             guesses = self._namesakes(call) if binding.gap or binding.unbound else []
             for target in dict.fromkeys([*symbols, *(o for s in symbols for o in overrides.get(s, ())), *guesses]):
                 if among is None or target in among:
                     cases.append((caller, Case(target, call, Binding((target,)) if target in symbols else binding)))
-        return cases, [OpenCall(one, c, bool(bindings[c.place].outside)) for one, c in calls if c.role == "call"]
+        return cases, [OpenCall(one, c, bool(bindings[c].outside)) for one, c in calls if c.role == "call"]
 
     def _calls_in(self, entity: Entity) -> list[Occurrence]:
         document = entity.document

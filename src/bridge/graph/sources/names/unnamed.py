@@ -47,3 +47,8 @@ def inherited_writes(reader: Reader, target: Entity, roles: Collection[Role]) ->
         for other in reader.named(target.name, target.path):
             if other.is_assigned and other != target:
                 yield Occurrence(other.document, other.part.offset, other.name, "write")
+    # So does `order.total = () => 0`, though the object may have that member already.
+    if target.is_member and "write" in roles:
+        for other in reader.named(target.name, target.path):
+            if other.is_attached and other != target:
+                yield Occurrence(other.document, other.part.offset, other.name, "write")

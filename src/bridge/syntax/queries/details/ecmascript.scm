@@ -34,3 +34,10 @@
   (#eq? @_exports "module.exports"))
 ((assignment_expression left: (member_expression) @_exports right: (object (pair key: (_) @exported value: (identifier) @_value)))
   (#eq? @_exports "module.exports") (#eq? @exported @_value))
+
+; `name` in `module.exports.name = …`.
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @added_export))
+  (#any-of? @_exports "exports" "module.exports"))
+
+; A directive, which names nothing.
+(expression_statement . (string) @lone_string .)

@@ -58,3 +58,6 @@ $provider = [(identifier) @provider (attribute attribute: (identifier) @provider
 ; Code that importing the file does not run.
 ((if_statement condition: (_) @_guard consequence: (_) @deferred)
   (#match? @_guard "^([A-Za-z_]+[.])?TYPE_CHECKING$|^__name__ *== *.__main__.$"))
+
+; A string that is a whole statement, and so only documents.
+(expression_statement . [(string) (concatenated_string)] @lone_string .)
