@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from bridge.checking.comparison import Comparison, Finding, Side
 from bridge.checking.compiler import compiler_findings
 from bridge.checking.findings import problems_and_doubts
+from bridge.checking.leftovers import leftover_findings
+from bridge.checking.other_files import account_for_other_files
 from bridge.checking.removals import import_findings, name_findings
 from bridge.checking.requests import route_changes
 from bridge.checking.responses import field_findings
 from bridge.checking.signatures import call_findings, override_findings
 from bridge.checking.surface import declaration_changes, export_changes
-from bridge.checking.templates import template_findings
 from bridge.checking.unexported import export_findings
 from bridge.graph.spread import Spread
 from bridge.history.base import BaseTree, read_base
@@ -41,16 +42,17 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     base = await query.git.run(partial(read_base, query.snapshot, query.git.history, which))
     if not base:
         return query.answer([CheckResult(query="check", detail="the change could not be read, so nothing was checked")])
-    _account_for_other_files(query, base)
+    await account_for_other_files(query.reader, query.graph, base.other_files)
     earlier = _earlier(query, base)
     pairs = [
         (earlier.reader.document(old) if old else None, query.reader.document(new) if new else None)
         for old, new in base.sources
     ]
     diff = await query.git.run(partial(diff_of, query.reader, pairs)) or Diff()
+    diff.other_files = base.other_files
     comparison = Comparison(_side(earlier), _side(query), base, diff)
     findings, compiled = await compiler_findings(comparison)
-    of_names = (import_findings, export_findings, name_findings, template_findings, field_findings)
+    of_names = (import_findings, export_findings, name_findings, field_findings, leftover_findings)
     for find in (call_findings, override_findings, *of_names):
         findings += await find(comparison)
     stranded, routes = await route_changes(comparison)
@@ -74,6 +76,7 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
         surface=tuple(surface[first]),
         totals={"doubts": len(doubts), "surface": len(surface), "files": len(base.sources), "compiled": compiled},
     )
+    result.totals.update({"other_files": len(base.other_files)} if base.other_files else {})
     result = await _with_tests(query, verb, diff, result)
     form = "text" if verb.format in REPORT_FORMATS else verb.format
     return query.answer(await _sketch(query, findings).attached([result], form, f"what broke since {base.label}"))
@@ -87,18 +90,15 @@ def _earlier(query: Query, base: BaseTree) -> Query:
 
 def _side(query: Query) -> Side:
     return Side(
-        query.reader, query.servers, query.binder, query.hierarchy, query.relatives, query.graph, query.requests
+        query.reader,
+        query.servers,
+        query.binder,
+        query.hierarchy,
+        query.relatives,
+        query.callbacks,
+        query.graph,
+        query.requests,
     )
-
-
-def _account_for_other_files(query: Query, base: BaseTree) -> None:
-    snapshot = query.snapshot
-    for path in base.other_files:
-        if cause := snapshot.unreadable.get(path):
-            fix = "check it with its own compiler"
-            query.caveats.gap("unreadable", f"{path}: {cause}", fix, snapshot.language_of(path) or "")
-    if manifests := [path for path in base.other_files if path in snapshot.stamps and not snapshot.language_of(path)]:
-        query.caveats.note(f"what the change to {', '.join(manifests[:3])} breaks is not seen: both sides use today's")
 
 
 async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult) -> CheckResult:

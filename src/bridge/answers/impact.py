@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 from bridge.binding.shape import arguments_fit
 from bridge.graph.chains import Chain
 from bridge.graph.edges import Edge
+from bridge.graph.ends import unseen_on_the_way
 from bridge.graph.spread import Spread, steps_past_class
 from bridge.history.base import read_base
 from bridge.history.diff import Diff, read_diff
@@ -43,12 +44,8 @@ async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
         raise UsageError("impact needs symbols, or --diff for the uncommitted changes")
     selected = await query.selection.select(verb.symbols) if listed(verb.symbols) else []
     direct = await query.dependents.of_changed(entities_of(selected))
-    unseen = await query.graph.unseen(entities_of(selected))
     sketch = Sketch()
-    results = [
-        replace(await _of_symbol(query, verb, sketch, one, direct), unseen=unseen[one.entity] if one.entity else ())
-        for one in selected
-    ]
+    results = [await _of_symbol(query, verb, sketch, one, direct) for one in selected]
     if verb.diff:
         results.append(await _of_diff(query, verb, sketch, "HEAD" if verb.diff is True else verb.diff))
     title = "impact of " + ", ".join(dict.fromkeys(result.query for result in results))
@@ -64,7 +61,8 @@ async def _of_symbol(
     members = query.dependents.members(entity)
     await spread.run({entity: direct[entity]}, verb.depth, members)
     names = quotable_names([member for member in members if not member.is_member] if entity.is_file else [entity])
-    return await _filled(query, verb, sketch, one.result(ImpactResult), spread, names, Diff(paths=[entity.path]))
+    result = replace(one.result(ImpactResult), unseen=await unseen_on_the_way(spread, query.dependents, entity))
+    return await _filled(query, verb, sketch, result, spread, names, Diff(paths=[entity.path]))
 
 
 async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> ImpactResult:
@@ -84,6 +82,7 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
         sketch.add_symbol(entity, asked=True, remark=changes.get(entity.id, ""))
     result = ImpactResult(
         query=f"diff {which}",
+        unseen=await unseen_on_the_way(spread, query.dependents),
         changed=tuple(diff.rows[: verb.limit or None]),
         files=tuple(diff.other_files[: verb.limit or None]),
         removed_routes=tuple(removed)[: verb.limit or None],
@@ -166,7 +165,7 @@ async def _filled(
 async def _routes(query: Query, spread: Spread) -> list[Route]:
     """A route is as sure as the chain to its handler."""
     chains = sorted((c for c in spread.chains.values() if c.leads_on), key=_rank)
-    chains = [chain for chain in chains if not chain.entity.is_test_case]
+    chains = [chain for chain in chains if chain.entity.language and not chain.entity.is_test_case]
     sites = {chain.entity: [use.written.offset for use in chain.uses] for chain in chains}
     found = await routes_to(query.routes, sites, sites)
     rows: dict[tuple[str, str, str, int], Route] = {}
@@ -179,12 +178,12 @@ async def _routes(query: Query, spread: Spread) -> list[Route]:
 
 
 def _affected(chains: list[Chain]) -> list[Chain]:
-    """Tests are listed apart, and an import is worth a row only in a file that has no other."""
+    """Tests and texts are listed apart, and an import is worth a row only in a file that has no other."""
     using = {chain.entity.path for chain in chains if chain.via and chain.via != "import"}
     return [
         chain
         for chain in chains
-        if chain.via and chain.distance and not chain.entity.is_test_case
+        if chain.via and chain.distance and chain.entity.language and not chain.entity.is_test_case
         if chain.via != "import" or chain.entity.path not in using
         if chain.via != "setup"
     ]

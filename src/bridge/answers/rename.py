@@ -10,6 +10,7 @@ from bridge.model.source import Place
 from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.renaming.family import declarations_of, family_of, topmost
+from bridge.renaming.outside import report_outside
 from bridge.renaming.patch import patch_of
 from bridge.renaming.plan import RenamePlan, plan_rename
 from bridge.renaming.refusals import check_name
@@ -26,12 +27,13 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
         raise UsageError(f"{verb.symbol} matches several symbols; rename one at a time")
     if not (target := one.entity):
         return query.answer([one.result(RenameResult)])
-    family = await family_of(reader, hierarchy, query.overrides, query.callbacks, target)
+    family = await family_of(reader, hierarchy, query.overrides, target)
     check_name(reader, hierarchy, target, family, new_name)
     uses = await uses_of(reader, query.graph, family)
+    await report_outside(reader, query.callbacks, family, uses, new_name)
     declarations = declarations_of(query.snapshot, hierarchy, family)
     start = await topmost(hierarchy, query.overrides, family)
-    plan = await plan_rename(reader, query.servers, declarations, start, uses, new_name)
+    plan = await plan_rename(reader, query.servers, query.binder, declarations, start, uses, new_name)
     for use in await shared_sites(reader, query.graph, family, plan.edited):
         report_break(reader, use.written.place, f"also uses {use.target.id}, which keeps the old name")
     moved = {target.path: reader.languages[target.language].file_after_rename(target, new_name)}

@@ -7,6 +7,7 @@ from functools import partial
 from anyio.to_thread import run_sync
 from msgspec.structs import replace
 
+from bridge.graph.ends import unseen_on_the_way
 from bridge.graph.spread import Spread
 from bridge.history.diff import Diff, read_diff
 from bridge.history.reach import spread_from
@@ -35,7 +36,6 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
     entities = entities_of(selected)
     observed = await _observed(query, verb, entities)
     await query.dependents.running(entities)
-    unseen = await query.graph.unseen(entities)
     room = _COMMAND_CHARACTERS // (len(selected) + bool(verb.diff)) if verb.limit else 0
     results: list[TestsResult] = []
     for one in selected:
@@ -43,8 +43,9 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
         if entity := one.entity:
             spread = Spread(query.dependents, effort=_EFFORT, likeliest=True)
             await spread.run(await query.dependents.running([entity]), verb.depth, query.dependents.members(entity))
+            unseen = await unseen_on_the_way(spread, query.dependents, entity)
             del spread.chains[entity]
-            result = replace(result, covered=observed[entity].covered, unseen=unseen[entity])
+            result = replace(result, covered=observed[entity].covered, unseen=unseen)
             result = await _filled(query, verb, result, spread, observed[entity].tests, room)
         results.append(result)
     if verb.diff:
@@ -64,11 +65,8 @@ async def _of_diff(query: Query, verb: Tests, which: str, room: int) -> TestsRes
     seen = Counter[Entity]()
     for own in observed.values():
         seen.update(own.tests)
-    if files := diff.other_files:
-        query.caveats.note(
-            f"tests that read files which are not code are not found: {len(files)} changed, such as {files[0]}"
-        )
-    return await _filled(query, verb, TestsResult(query=f"diff {which}"), spread, seen, room)
+    result = TestsResult(query=f"diff {which}", unseen=await unseen_on_the_way(spread, query.dependents))
+    return await _filled(query, verb, result, spread, seen, room)
 
 
 async def _filled(

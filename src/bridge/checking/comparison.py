@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rapidfuzz.distance import Indel
 
 from bridge.binding.binder import Binder
+from bridge.binding.callbacks import Callbacks
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.relatives import Relatives
@@ -30,6 +31,7 @@ class Side(NamedTuple):
     binder: Binder
     hierarchy: Hierarchy
     relatives: Relatives
+    callbacks: Callbacks
     graph: CodeGraph
     requests: "RequestTable"
 
@@ -80,6 +82,8 @@ class Comparison:
     def site_now(self, site: Occurrence) -> Occurrence | None:
         """A use as it stands today: on its old line, or else in the same symbol and on the same receiver."""
         path = site.document.path
+        if not site.document.language:  # Both sides read such a file as it is today.
+            return site
         if path not in self._new_paths:
             return Occurrence(self.now.reader.document(path), site.offset, site.name, site.role)
         _, line, _ = site.place

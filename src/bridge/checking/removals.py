@@ -35,7 +35,7 @@ def fate_of(comparison: Comparison, gone: Entity) -> str:
 
 async def name_findings(comparison: Comparison) -> list[Finding]:
     now = comparison.now
-    gone = await _not_inherited(comparison, gone_symbols(comparison))
+    gone = await not_inherited(comparison, gone_symbols(comparison))
     sites = [
         (edge, site)
         for found in (await comparison.before.graph.incoming(gone, USES)).values()
@@ -78,7 +78,7 @@ def _is_sure(edge: Edge, site: Occurrence) -> bool:
     )
 
 
-async def _not_inherited(comparison: Comparison, gone: list[Entity]) -> dict[Entity, bool]:
+async def not_inherited(comparison: Comparison, gone: list[Entity]) -> dict[Entity, bool]:
     """Each with whether its class surely lacks it now: a base that we cannot read may have it."""
     hierarchy = comparison.now.hierarchy
     owners = {one: comparison.successor(one.parent) for one in gone if one.parent and one.parent.is_type}

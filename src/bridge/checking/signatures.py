@@ -25,6 +25,11 @@ def _reshaped(comparison: Comparison) -> dict[Entity, Entity]:
     }
 
 
+def demanding_more(comparison: Comparison) -> dict[Entity, Entity]:
+    """Those that no longer take their shortest call, as they were and as they are."""
+    return {old: new for old, new in _reshaped(comparison).items() if not _takes_all(new, old, optional=False)}
+
+
 async def call_findings(comparison: Comparison) -> list[Finding]:
     languages = comparison.now.reader.languages
     narrowed = {old: new for old, new in _reshaped(comparison).items() if not _takes_all(new, old, optional=True)}

@@ -6,8 +6,9 @@ from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.graph.relations import BREAKS, RUNS, SERVES, Relation
-from bridge.graph.source import crowds_among
+from bridge.graph.source import Known, crowds_among
 from bridge.index.document import Entity
+from bridge.model.records import Unseen
 from bridge.reading.reader import Reader
 from bridge.reading.scope import Scope
 
@@ -45,6 +46,9 @@ class Dependents:
     async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
         found = await self._graph.incoming([entity], RUNS.without(SERVES), Scope(self.reader.snapshot, paths))
         return found[entity].edges
+
+    async def unseen(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
+        return await self._graph.unseen_beside(known)
 
     def members(self, entity: Entity) -> list[Entity]:
         """The code of a type, or the symbols of a file."""

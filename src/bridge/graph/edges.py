@@ -8,7 +8,18 @@ from bridge.index.document import Entity
 from bridge.model.records import CONFIDENCES, Confidence, Role, Site, Through, ValueStep
 
 EdgeKind = Literal[
-    Role, "string", "fixture", "setup", "override", "subtype", "stub", "encloses", "implicit", "member", "dangling"
+    Role,
+    "string",
+    "fixture",
+    "setup",
+    "override",
+    "subtype",
+    "stub",
+    "encloses",
+    "implicit",
+    "member",
+    "dangling",
+    "faint",
 ]
 _TEXT_CHARACTERS = 160
 

@@ -1,12 +1,12 @@
 """What depends on a symbol, and what it calls, from every source."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.merge import Incoming, Merge, Outgoing
-from bridge.graph.relations import CALLS_AND_VALUES, Relation
-from bridge.graph.source import EdgeSource, Inquiry, OpenCall, crowds_among
+from bridge.graph.relations import CALLS_AND_VALUES, NOTHING, Relation
+from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, crowds_among
 from bridge.index.document import Entity
 from bridge.model.records import Unseen
 from bridge.reading.pacing import paced
@@ -14,14 +14,18 @@ from bridge.reading.scope import Scope
 
 
 class CodeGraph:
-    def __init__(self, sources: Sequence[EdgeSource], hierarchy: Hierarchy) -> None:
-        """Sources are asked in this order, and each sees what those before it found."""
+    def __init__(self, sources: Sequence[EdgeSource], of_texts: Sequence[EdgeSource], hierarchy: Hierarchy) -> None:
+        """Sources are asked in this order, and each sees what those before it found.
+
+        `of_texts` alone are asked about the files that are not code.
+        """
         self._sources = sources
+        self._of_texts = of_texts
         self._hierarchy = hierarchy
 
     def cheap(self) -> "CodeGraph":
         """More of its edges stay `possible`, and it lacks calls of a symbol that is handed on as a value."""
-        return CodeGraph([source for source in self._sources if not source.is_costly], self._hierarchy)
+        return CodeGraph([source for source in self._sources if not source.is_costly], self._of_texts, self._hierarchy)
 
     async def incoming(
         self,
@@ -41,23 +45,42 @@ class CodeGraph:
         merges = {target: Merge() for target in targets}
         # A symbol that is passed as a value may be called under another name.
         sought = relation._replace(kinds=relation.kinds | {"read"}) if "call" in relation.kinds else relation
-        own = [target for target in merges if not target.document.is_external]
+        own = [target for target in merges if target.language and not target.document.is_external]
         inquiry = Inquiry(own, sought, scope, crowds_among(own) if as_one else {})
         outside = inquiry._replace(targets=[target for target in merges if target.document.is_external])
         known = {target: merge.edges.values() for target, merge in merges.items()}
-        for source in self._sources if merges else ():
-            asked = outside if source.is_for_dependencies else inquiry
+        texts = inquiry._replace(targets=[target for target in merges if not target.language])
+        asking = [(source, outside if source.is_for_dependencies else inquiry) for source in self._sources]
+        for source, asked in (*asking, *((source, texts) for source in self._of_texts)):
             if asked.targets and source.kinds & relation.kinds:
                 async for claim in paced(await source.incoming(asked, known)):
                     merges[claim.target].add(claim)
-        for source in self._sources if own and unseen else ():
-            async for opening in paced(await source.openings(inquiry.targets, known)):
-                merges[opening.target].add(opening)
+        if unseen:
+            await self._open(merges)
         return {target: await merge.incoming(relation) async for target, merge in paced(merges.items())}
 
     async def unseen(self, targets: Iterable[Entity]) -> dict[Entity, tuple[Unseen, ...]]:
-        """How each is reached besides its edges."""
+        """How each is reached besides its calls."""
         return {one: own.unseen for one, own in (await self.incoming(targets, CALLS_AND_VALUES, unseen=True)).items()}
+
+    async def unseen_beside(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
+        """How each is reached besides these edges."""
+        merges = {target: Merge() for target in known}
+        for target, merge in merges.items():
+            async for edge in paced(known[target]):
+                merge.add(edge)
+        await self._open(merges)
+        return {target: (await merge.incoming(NOTHING)).unseen async for target, merge in paced(merges.items())}
+
+    async def _open(self, merges: Mapping[Entity, Merge]) -> None:
+        known = {target: merge.edges.values() for target, merge in merges.items() if not target.document.is_external}
+        code, texts = [one for one in known if one.language], [one for one in known if not one.language]
+        for source, targets in (
+            *((source, code) for source in self._sources),
+            *((source, texts) for source in self._of_texts),
+        ):
+            async for opening in paced(await source.openings(targets, known) if targets else ()):
+                merges[opening.target].add(opening)
 
     async def outgoing(
         self, callers: Iterable[Entity], among: Collection[Entity] | None = None

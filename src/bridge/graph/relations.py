@@ -1,12 +1,14 @@
 """The questions that verbs ask of the graph. A verb chooses one of these, and has no idea of its own of an edge."""
 
-from typing import NamedTuple, get_args
+from typing import Final, NamedTuple, get_args
 
 from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.model.records import Role
 
 ROLES: frozenset[Role] = frozenset(get_args(Role))
+FAINT: Final = "faint"
+"""The kind of an unexplained occurrence that is too weak a lead to list or to follow, though it may break."""
 
 
 class Relation(NamedTuple):
@@ -22,6 +24,7 @@ class Relation(NamedTuple):
         return self._replace(kinds=self.kinds - other.kinds)
 
 
+NOTHING = Relation(frozenset())
 CALLS = Relation(frozenset({"call"}), frozenset({MISMATCHED, UNLIKELY, THROUGH_OVERRIDE}), needs_site=True)
 """The calls that are worth following."""
 ALL_CALLS = CALLS._replace(left_out=frozenset())
@@ -29,6 +32,10 @@ CALLS_AND_VALUES = ALL_CALLS._replace(kinds=frozenset({"call", "read"}))
 """With the uses that may call it later, such as passing it as a callback."""
 USES = Relation(frozenset({*ROLES, "string", "fixture"}), needs_site=True)
 """Every place where it is written."""
+OCCURS = USES._replace(kinds=USES.kinds | {FAINT})
+"""With every occurrence of its name that nothing explains. All that can break if the name goes."""
+UNREAD = Relation(frozenset({"string", FAINT}))
+"""Asks only for the occurrences that no server reads. They need no declaration, so the symbol may be gone."""
 SERVES = Relation(frozenset({"fixture", "setup"}))
 """What a test runner runs it for. Finding these asks no server for uses."""
 RUNS = Relation(

@@ -26,6 +26,11 @@ def steps_past_class(chain: Chain) -> int:
     return max((n for n, step in steps if step.edge and step.edge.kind == "implicit"), default=0)
 
 
+def _is_code_file(entity: Entity) -> bool:
+    """Its top-level code has no callers, while a template has readers."""
+    return entity.is_file and bool(entity.language)
+
+
 class Spread:
     def __init__(
         self, dependents: Dependents, *, effort: float, likeliest: bool = False, is_sample: bool = False
@@ -38,6 +43,8 @@ class Spread:
         self.hubs: dict[Entity, None] = {}
         self.beyond: set[Entity] = set()
         """At the last depth, and not followed for that reason."""
+        self.followed: dict[Entity, list[Edge]] = {}
+        """The edges to each symbol whose users were looked for."""
         self._dependents = dependents
         self._reader = dependents.reader
         self._effort = effort
@@ -57,11 +64,11 @@ class Spread:
         while frontier:
             # However far away a fixture is, its tests are wanted.
             served = await self._dependents.served([chain.entity for chain in frontier])
-            steps = (
-                (c, edge) for c in frontier for edge in with_holders((*edges.get(c.entity, ()), *served[c.entity]))
-            )
+            own = {c.entity: [*with_holders((*edges.get(c.entity, ()), *served[c.entity]))] for c in frontier}
+            self.followed |= {one: found for one, found in own.items() if one in edges or _is_code_file(one)}
+            steps = ((chain, edge) for chain in frontier for edge in own[chain.entity])
             frontier = [chain for chain in await self._extend(steps) if chain.leads_on]
-            onward = [chain for chain in frontier if not (chain.entity.is_file or chain.entity.is_test_case)]
+            onward = [chain for chain in frontier if not (_is_code_file(chain.entity) or chain.entity.is_test_case)]
             edges = await self._followed(onward) if level < depth else {}
             if level == depth:
                 self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
@@ -115,7 +122,9 @@ class Spread:
         async for chain in paced(sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))):
             entity = chain.entity
             has_effort = self._is_small or self._effort > reserve
-            paths = self._paths(entity) if has_effort and not entity.document.is_minified else None
+            paths = (
+                self._paths(entity) if has_effort and not (entity.language and entity.document.is_minified) else None
+            )
             if paths is not None and (self._is_small or len(paths) <= _HUB_FILES):
                 whole.append(entity)
                 self._spend(paths)

@@ -24,6 +24,8 @@ class Diff:
     paths: list[str] = field(default_factory=list[str])
     other_files: list[str] = field(default_factory=list[str])
     """Not source code."""
+    relayed: dict[Entity, set[str]] = field(default_factory=dict[Entity, set[str]])
+    """By file, the names that it now imports from elsewhere. A star stands for any."""
     differences: list[Difference] = field(default_factory=list[Difference])
     """One for each row. A symbol that only an import changes is its own earlier version."""
 
@@ -62,6 +64,7 @@ def diff_of(reader: Reader, pairs: list[_Pair]) -> Diff:
         found.gone += [old] if old and not today[0] else []
         found.rows += [_row(old, new)] if old or new else []
         found.differences.append(Difference(old, new))
+    found.relayed = {new.module: names for old, new in pairs if old and new and (names := _rebound_names(old, new))}
     found.present = list(dict.fromkeys(found.present))
     return found
 
@@ -112,12 +115,15 @@ def _rebound(old: Document | None, new: Document | None) -> list[Entity]:
     """The symbols that use a name whose import was changed or removed."""
     if not old or not new:
         return []
-    before, after = (imported_names(document) for document in (old, new))
-    names = {name for name, _, _ in before - after if name}
+    names = _rebound_names(old, new)
     offsets = (offset for name in names for offset in new.offsets_of(name) if not new.is_prose(offset))
     users = {new.enclosing(offset) for offset in offsets if not new.declared_at(offset)}
     # Other files may have imported the name from here.
     return sorted(users | {new.module} if names else users, key=repr)
+
+
+def _rebound_names(old: Document, new: Document) -> set[str]:
+    return {name for name, _, _ in imported_names(old) - imported_names(new) if name}
 
 
 def imported_names(document: Document) -> set[tuple[str, str, str]]:

@@ -8,6 +8,8 @@ from bridge.graph.graph import CodeGraph
 from bridge.graph.relations import DANGLES
 from bridge.graph.spread import Spread
 from bridge.history.diff import Diff
+from bridge.history.relays import users_through
+from bridge.reading.texts import text_document, text_kind
 
 
 async def spread_from(
@@ -24,7 +26,11 @@ async def spread_from(
         ]
     dangling = await graph.incoming((one for one in diff.gone if not one.is_test_case), DANGLES)
     direct |= {one: found.edges for one, found in dangling.items()}
-    for edge in more:
+    reader = dependents.reader
+    texts = [text_document(reader.snapshot, path).module for path in diff.other_files if text_kind(path) != "derived"]
+    direct |= await dependents.running(texts)
+    relayed = (edge for file, names in diff.relayed.items() for edge in users_through(reader, file, names))
+    for edge in (*more, *relayed):
         direct.setdefault(edge.target, []).append(edge)
     await spread.run(direct, depth)
     for entity in diff.gone:

@@ -2,32 +2,17 @@
 
 import posixpath
 import re
-from functools import cache, cached_property
-from pathlib import Path
-
-import msgspec
-from msgspec import Struct
+from functools import cached_property
 
 from bridge.index.document import Entity
 from bridge.index.modules import module_files
 from bridge.index.snapshot import Snapshot, folders_around
-from bridge.languages.imports import DEFAULT, files_of_module, is_default_export
+from bridge.languages.imports import files_of_module
 from bridge.languages.registry import language_at
 
 _PRIVATE_PACKAGE = re.compile(r'"private"\s*:\s*true')
 _QUOTED_PATH = re.compile(r'"([\w./-]+?)(?:\.d)?\.[cm]?[jt]sx?"')
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|lib|build|out)/(?:(?:cjs|esm\d*|types)/)?")
-
-
-class NameConvention(Struct, frozen=True, forbid_unknown_fields=True):
-    paths: str = ""
-    names: str = ".*"
-
-
-@cache
-def _conventions() -> dict[str, list[NameConvention]]:
-    text = Path(__file__).with_name("conventions.toml").read_bytes()
-    return msgspec.toml.decode(text, type=dict[str, list[NameConvention]])
 
 
 class Exports:
@@ -39,11 +24,6 @@ class Exports:
     def __init__(self, snapshot: Snapshot, family: str) -> None:
         self._snapshot = snapshot
         self._family = family
-
-    def is_found_by_convention(self, symbol: Entity) -> bool:
-        fitting = [one for one in _conventions().get(self._family, ()) if re.search(one.paths, symbol.path)]
-        names = [symbol.name, DEFAULT] if not symbol.qualifier and is_default_export(symbol) else [symbol.name]
-        return any(re.fullmatch(one.names, name) for one in fitting for name in names)
 
     def is_private(self, symbol: Entity) -> bool:
         is_marked = not {"private", "fileprivate", "defp"}.isdisjoint(_modifiers(symbol))

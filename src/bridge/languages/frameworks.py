@@ -36,6 +36,16 @@ class Orm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     own_record: str
 
 
+class MarkupShorthand(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One word in a component's markup that is both a key and the variable that gives its value."""
+
+    before: str
+    after: str
+    """Patterns for the text on either side. A group in one is replaced with the word."""
+    long: str
+    """The long form, with KEY and VALUE in it."""
+
+
 class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Of the frameworks of one language."""
 
@@ -53,6 +63,14 @@ class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     function_pointers: bool = False
     building_words: tuple[str, ...] = ()
     emplacing: tuple[str, ...] = ()
+    other_names: frozenset[str] = frozenset()
+    members_need_receivers: bool = False
+    runs_in_pages: bool = False
+    test_settings: tuple[str, ...] = ()
+    shared_settings: tuple[str, ...] = ()
+    setup_keys: tuple[str, ...] = ()
+    setup_files: tuple[str, ...] = ()
+    shorthands: tuple[MarkupShorthand, ...] = ()
     wrapped_in: dict[str, str] = {}
     mappers: tuple[Orm, ...] = ()
 
@@ -62,6 +80,10 @@ _NONE = Habits()
 
 def habits_of(language: str) -> Habits:
     return _tables().get(language, _NONE)
+
+
+def every_habit() -> list[Habits]:
+    return list(_tables().values())
 
 
 def may_inject(document: Document) -> bool:

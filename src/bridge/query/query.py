@@ -28,7 +28,8 @@ from bridge.graph.sources.inheritance import InheritanceSource
 from bridge.graph.sources.injection import InjectionSource
 from bridge.graph.sources.names.source import NameSource
 from bridge.graph.sources.spelled import SpelledSource
-from bridge.graph.sources.strings import StringSource
+from bridge.graph.sources.unexplained.readers import FileReaderSource
+from bridge.graph.sources.unexplained.source import UnexplainedSource
 from bridge.graph.sources.unparsed import UnparsedSource
 from bridge.graph.uses import Intermediates
 from bridge.history.git_access import GitAccess
@@ -69,6 +70,7 @@ class Query:
         reader, servers, binder, hierarchy = self.reader, self.servers, self.binder, self.hierarchy
         names = NameSource(reader, servers, binder, hierarchy, self.overrides)
         between = Intermediates(names)
+        harness = HarnessSource(reader, hierarchy)
         sources = [
             names,
             FlowSource(reader, binder, hierarchy),
@@ -82,17 +84,17 @@ class Query:
             RequestSource(reader, self.requests),
             DependencySource(reader, binder, hierarchy),
             ImportSource(reader, servers),
-            # These two guess where nothing else uses a symbol, so they follow the sources that find uses.
-            StringSource(reader),
-            ImplicitSource(hierarchy, self.callbacks),
             InheritanceSource(self.snapshot, self.relatives),
-            HarnessSource(reader, hierarchy),
+            harness,
             DanglingSource(reader, binder, hierarchy),
+            # These two take up what nothing else explains, so they follow the sources that find uses.
+            UnexplainedSource(reader, binder, hierarchy),
+            ImplicitSource(hierarchy, self.callbacks),
             # After all that read sites through the index, which lacks these files.
             UnparsedSource(reader),
             OpeningSource(reader, hierarchy, self.callbacks, self.routes),
         ]
-        return CodeGraph(sources, hierarchy)
+        return CodeGraph(sources, [FileReaderSource(reader), harness], hierarchy)
 
     @cached_property
     def dependents(self) -> Dependents:

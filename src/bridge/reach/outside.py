@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bridge.binding.callbacks import is_plain_base
 from bridge.binding.hierarchy import Hierarchy
 from bridge.index.document import Entity
 from bridge.languages.exposure import Exports
@@ -11,8 +12,6 @@ from bridge.languages.standard_names import standard_names
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
-# Extending one of these tells no framework of a class.
-_PLAIN_BASE = re.compile(r"\w*(?:Error|Exception|Warning|Enum)|NamedTuple|TypedDict|dict|list|tuple|set|str|int")
 _COLLECTS_SUBTYPES = re.compile(rb"__init_subclass__|__subclasses__|metaclass=(?!(?:abc\.)?ABCMeta)|self\.inherited")
 
 
@@ -73,4 +72,4 @@ class Outside:
     def _foreign_base(self, types: Sequence[Entity]) -> str:
         language = self._reader.languages[types[0].language]
         names = (base.written.base for one in types for base in self._hierarchy.foreign_bases(one) if language.virtual)
-        return next((name for name in names if not (name in language.empty_bases or _PLAIN_BASE.fullmatch(name))), "")
+        return next((name for name in names if not is_plain_base(name, language)), "")

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
-from bridge.graph.relations import Relation
+from bridge.graph.module_uses import whole_uses
+from bridge.graph.relations import NOTHING, UNREAD, Relation
 from bridge.index.document import Document, Entity
+from bridge.languages.conventions import is_found_by_convention
 from bridge.languages.exposure import Exports, exposure_of
 from bridge.languages.imports import DEFAULT, files_of_module, is_default_export
 from bridge.reach.judged import judged_in
@@ -17,8 +19,8 @@ from bridge.reach.words import link_code, link_strings, path_word, user_at
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
-_NO_EDGES = Relation(frozenset())
 _KEEPS_ALIVE = Relation(frozenset({"call", "read", "write", "inherit", "type", "fixture"}), needs_site=True)
+_MAY_KEEP_ALIVE = _KEEPS_ALIVE._replace(kinds=_KEEPS_ALIVE.kinds | UNREAD.kinds)
 _MOST_NAMESAKES = 200
 _FEW_FILES = 8
 
@@ -83,7 +85,7 @@ class Survey:
         is_settings = one.is_type and parent and parent.is_type and not language.typed
         implements = not language.virtual and _is_in_implementation_block(one)
         is_implied = one.kind == "constructor" or language.is_special(one) or is_settings or implements
-        if is_implied or exposure.is_found_by_convention(one):
+        if is_implied or is_found_by_convention(self._reader.snapshot, one):
             web.uses[around].add(one.id)
             self.implied.add(one.id)
 
@@ -124,11 +126,16 @@ class Survey:
                 self.web.may_use[PROGRAM].setdefault(one.id, reason)
 
     async def _add_unnamed_uses(self, symbols: Sequence[Entity]) -> None:
-        """Those from other languages and under other names."""
-        async for one, found in paced((await self._graph.incoming(symbols, _KEEPS_ALIVE)).items()):
+        """Those from other languages, under other names, and where no server reads."""
+        async for one, found in paced((await self._graph.incoming(symbols, _MAY_KEEP_ALIVE)).items()):
             for edge in found.edges:
                 if edge.through or edge.written.name != one.name:
                     self._link(edge)
+            is_offered = not one.qualifier and self._reader.languages[one.language].is_public(one)
+            for path, offset in whole_uses(self._reader.snapshot, one.path) if is_offered else ():
+                document = self._reader.snapshot.document(path)
+                reason = f"{path}:{document.line_of(offset)} hands its module on"
+                self.web.may_use[user_at(document, offset, self.symbols)].setdefault(one.id, reason)
 
     def _link(self, edge: Edge) -> None:
         site = edge.written
@@ -140,7 +147,7 @@ class Survey:
 
     async def _open(self, symbols: Sequence[Entity]) -> None:
         web = self.web
-        async for one, found in paced((await self._graph.incoming(symbols, _NO_EDGES, unseen=True)).items()):
+        async for one, found in paced((await self._graph.incoming(symbols, NOTHING, unseen=True)).items()):
             for way in found.unseen:
                 if way.reason == "entry_point":
                     web.enter([one.id, web.owners.get(one.id, one.id)])

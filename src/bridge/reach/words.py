@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 
 from bridge.index.document import Document, Entity
-from bridge.index.modules import module_stem
+from bridge.index.quoting import home_of
 from bridge.languages.imports import DEFAULT
 from bridge.model.spans import in_spans
 from bridge.reach.judged import is_data
@@ -18,7 +18,7 @@ _AS_CODE = re.compile(rb"""(?<=[.`|:#@/'"{=])\w+|(?<!\w)\w++(?=[(`'"])|(?<!\w)(?
 
 def path_word(symbol: Entity) -> bytes:
     """The end of the dotted path by which settings name it."""
-    return f"{symbol.qualifier.rpartition('.')[2] or module_stem(symbol.path)}.{symbol.name}".encode()
+    return f"{home_of(symbol)}.{symbol.name}".encode()
 
 
 def paths_in(text: bytes) -> set[bytes]:

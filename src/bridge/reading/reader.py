@@ -23,6 +23,8 @@ class Reader:
         self.languages = languages_of(snapshot)
         self.documents: dict[str, Document] = {}
         """Those that were read. The engine checks that they are still as they were."""
+        self.texts: dict[str, Document | str] = {}
+        """The files that are not code, as far as they were read, or why one could not be."""
         self.handlers_at: Callable[[str, str], Awaitable[list[Entity]]] | None = None
         """What serves a method, which may be empty, and a URL. Routes are read in a layer above, which sets it."""
         self._named: dict[tuple[str, str], Sequence[Entity]] = {}
@@ -32,6 +34,8 @@ class Reader:
         return anyio.current_time() >= self.deadline
 
     def document(self, path: str) -> Document:
+        if isinstance(text := self.texts.get(path), Document) and path not in self.snapshot.entries:
+            return text
         if not (document := self.documents.get(path)):
             document = self.documents[path] = self.snapshot.document(path)
         return document

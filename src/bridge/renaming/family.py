@@ -1,6 +1,5 @@
 """The declarations that must change their name together."""
 
-from bridge.binding.callbacks import Callbacks
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.overrides import Overrides
 from bridge.index.document import Entity
@@ -9,9 +8,7 @@ from bridge.languages.stubs import stubs_of
 from bridge.reading.reader import Reader
 
 
-async def family_of(
-    reader: Reader, hierarchy: Hierarchy, overrides: Overrides, callbacks: Callbacks, target: Entity
-) -> list[Entity]:
+async def family_of(reader: Reader, hierarchy: Hierarchy, overrides: Overrides, target: Entity) -> list[Entity]:
     """The target first."""
     language = reader.languages[target.language]
     namesakes = reader.named(target.name, target.path)
@@ -23,11 +20,6 @@ async def family_of(
     if left := sorted(other.id for other in fitting.difference(family)):
         reader.caveats.note(f"these fit the same interface without naming it, and keep the old name: {', '.join(left)}")
     await hierarchy.load(map(hierarchy.owner, family))
-    for member in family:
-        if member.kind in ("method", "property") and (base := callbacks.base_declaring(member)):
-            reader.caveats.note(
-                f"{member.id} may override a member of {base}, outside the root, which keeps the old name"
-            )
     return family
 
 

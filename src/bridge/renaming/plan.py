@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
+from bridge.binding.binder import Binder
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
+from bridge.graph.unexplained import unexplained
 from bridge.index.document import Entity
 from bridge.model.analysis import Edit
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
 from bridge.renaming.edits import EditSpans, merged, own_edits, server_edits
+from bridge.renaming.markup import spelled_out
 from bridge.renaming.refusals import check_capture
 from bridge.renaming.shorthands import Shorthands
 from bridge.renaming.sites import is_edited, is_needed, parameter_uses
@@ -25,7 +28,13 @@ class RenamePlan(NamedTuple):
 
 
 async def plan_rename(
-    reader: Reader, servers: Servers, declarations: list[Entity], start: Entity, uses: list[Edge], new_name: str
+    reader: Reader,
+    servers: Servers,
+    binder: Binder,
+    declarations: list[Entity],
+    start: Entity,
+    uses: list[Edge],
+    new_name: str,
 ) -> RenamePlan:
     """`start` is the declaration that the server is asked to rename."""
     target = declarations[0]
@@ -50,6 +59,7 @@ async def plan_rename(
     # A use through such a key binds to the symbol too. Only the server's rename tells it from the others.
     edits = merged(theirs, own_edits(reader, declarations, [] if keys else sites, new_name))
     edits |= {path: list(own.corrected(edits[path], new_name)) for path, own in shorthands.items() if path in edits}
+    edits = {path: list(spelled_out(reader.document(path), own, target, new_name)) for path, own in edits.items()}
     spans = EditSpans(edit for own in edits.values() for edit in own)
 
     def is_left(site: Occurrence) -> bool:
@@ -61,5 +71,8 @@ async def plan_rename(
     async for use in paced(left):
         if is_needed(reader, use) and (not keys or (use.written.role == "import" and not may_export_key)):
             report_break(reader, use.written.place, f"very likely uses {target.name}, and is not in the patch")
+    for use in await unexplained(reader, binder, [] if may_export_key else left):
+        written = "" if use.written.name == target.name else f" as {use.written.name}"
+        report_break(reader, use.written.place, f"may use {target.name}{written}, and is not in the patch")
     edited = [use for use in sure if spans.hold(use.written.place)]
     return RenamePlan({path: own for path, own in edits.items() if own}, spans, edited, left)

@@ -6,7 +6,7 @@ from bridge.binding.occurrences import Occurrence
 from bridge.binding.shape import can_name
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
-from bridge.graph.relations import USES
+from bridge.graph.relations import FAINT, OCCURS, USES
 from bridge.index.document import Entity
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
@@ -16,14 +16,14 @@ _BY_NAME = ("flow", "sole", "injection", "string", "generated")
 
 
 async def uses_of(reader: Reader, graph: CodeGraph, family: list[Entity]) -> list[Edge]:
-    """The surest edge of each site that is written with the family's name."""
+    """The surest edge of each site that is written with the family's name, or with one that is made of it."""
     target = family[0]
     language = reader.languages[target.language]
-    found = await graph.incoming(family, USES, as_one=True)
+    found = await graph.incoming(family, OCCURS, as_one=True)
     best: dict[tuple[str, int], Edge] = {}
     async for use in paced(use for own in found.values() for use in own.edges):
         site = use.written
-        if _is_derived(use):
+        if _is_derived(use) or (use.kind in ("string", FAINT) and use.confidence == "possible"):
             best.setdefault(site.key, use)
             continue
         if site.name != target.name or use.through == "http" or (use.kind == "fixture" and _has_fixture_name(target)):
@@ -45,16 +45,12 @@ def is_edited(reader: Reader, use: Edge) -> bool:
     if use.confidence == "dispatch":
         # A function that flows to a site of its own name got there in a variable or a field.
         return use.through in _BY_NAME and (use.through != "flow" or target.is_member)
-    return _is_own_path(reader, site) and len(reader.named(site.name, site.document.path)) == 1
+    return not use.through and _is_own_path(reader, site) and len(reader.named(site.name, site.document.path)) == 1
 
 
 def is_needed(reader: Reader, use: Edge) -> bool:
-    """Whether a site that keeps the old name very likely uses the symbol by it."""
-    if use.confidence != "possible":
-        return not use.through or _is_derived(use) or is_edited(reader, use)
-    if use.is_aside or use.is_unchecked:
-        return False
-    return use.named or use.kind == "fixture" or _is_own_path(reader, use.written)
+    """Whether a sure use that keeps the old name depends on it."""
+    return use.confidence != "possible" and (not use.through or _is_derived(use) or is_edited(reader, use))
 
 
 async def shared_sites(reader: Reader, graph: CodeGraph, family: list[Entity], edited: list[Edge]) -> list[Edge]:

@@ -23,6 +23,7 @@ CREATE TABLE bodies (content INTEGER PRIMARY KEY, reencoded INT, text BLOB, fact
 CREATE TABLE files (roots TEXT, path TEXT, signature BLOB, content INT, PRIMARY KEY (roots, path)) WITHOUT ROWID;
 CREATE TABLE names (role TEXT, name TEXT, content INT, PRIMARY KEY (role, name, content)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE words USING fts5(text, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'");
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row);
 """
 _TOKEN = re.compile(r"[0-9A-Za-z_\x80-\U0010ffff]+")
 _KEPT_SECONDS = 24 * 3600
@@ -117,6 +118,11 @@ class IndexTables:
         with self.database.reading() as db:
             query = " ".join(f'"{token}"' for token in tokens)
             return [content for (content,) in db.execute("SELECT rowid FROM words WHERE words MATCH ?", (query,))]
+
+    def words(self) -> list[str]:
+        """Each that some content has, with its ASCII letters in lower case."""
+        with self.database.reading() as db:
+            return [word for (word,) in db.execute("SELECT term FROM vocabulary")]
 
     def naming(self, role: NameRole, name: str) -> list[int]:
         with self.database.reading() as db:

@@ -19,7 +19,8 @@ class CheckView(View[Check, CheckResult]):
         totals = result.totals
         if not totals:
             return ""
-        if not totals["files"]:
+        others = totals.get("other_files", 0)
+        if not (totals["files"] or others):
             return f"no source file differs from {result.base}"
         tests = counted(totals["tests"], "test") + " or more" * bool(result.unfollowed) + " to run"
         surface = totals["surface"] and counted(totals["surface"], "public change")
@@ -32,7 +33,7 @@ class CheckView(View[Check, CheckResult]):
         return joined(
             f"{counted(result.total, 'problem') if result.total else 'no problems'} against {result.base}",
             totals["doubts"] and counted(totals["doubts"], "doubt"),
-            f"{counted(totals['files'], 'file')} changed and {totals['compiled']} compiled",
+            f"{counted(totals['files'] + others, 'file')} changed and {totals['compiled']} compiled",
             surface,
             tests,
         )

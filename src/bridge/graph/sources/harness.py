@@ -10,6 +10,9 @@ from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.document import Document, Entity
+from bridge.languages.conventions import is_named_by_convention
+from bridge.languages.imports import is_default_export
+from bridge.languages.test_settings import folders_set_up_by, test_settings
 from bridge.model.records import Confidence
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
@@ -41,6 +44,9 @@ class HarnessSource(EdgeSource):
             folder = posixpath.dirname(entity.path)
             beside = [path for path in self._reader.snapshot.under(folder) if posixpath.dirname(path) == folder]
             return [Edge(test, entity, "fixture") for test in self._in_files(beside)]
+        if folders := self._prepared_by(entity):
+            tests = (test for folder in folders for test in self._in_files(self._reader.snapshot.under(folder)))
+            return [Edge(test, entity, "setup", "possible") for test in dict.fromkeys(tests)]
         if entity.is_setup:
             return [Edge(entity.parent or entity.document.module, entity, "setup")]
         if not ((entity.is_file or entity.is_type or entity.is_title) and entity.is_test):
@@ -48,6 +54,18 @@ class HarnessSource(EdgeSource):
         # Top-level code is often a table that only some of the tests read.
         confidence = "possible" if entity.is_file else "resolved"
         return [Edge(test, entity, "setup", confidence) for test in await self._tests_of(entity)]
+
+    def _prepared_by(self, entity: Entity) -> list[str]:
+        """The folders for whose tests the runner loads a file, or calls a hook of its own in it."""
+        snapshot, path = self._reader.snapshot, entity.path
+        is_hook = self._is_shared(entity) and is_named_by_convention(snapshot, entity)
+        is_loaded = entity.is_file or is_hook or (entity.is_setup and not entity.parent)
+        if not (is_loaded or (not entity.qualifier and is_default_export(entity))):
+            return []
+        package = self._reader.languages[entity.language].has_submodules(path) and entity.is_test
+        if package or self._is_shared(entity) or path in test_settings(snapshot):
+            return [posixpath.dirname(path)]
+        return folders_set_up_by(snapshot, path)
 
     async def _tests_of(self, entity: Entity) -> list[Entity]:
         if not entity.is_type:

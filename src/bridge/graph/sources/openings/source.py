@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from bridge.binding.callbacks import Callbacks
+from bridge.binding.computed import NameTemplate, lookups_anywhere, lookups_in, own_class_calls
+from bridge.binding.decorators import registering
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
+from bridge.graph.outside import is_used, named_outside
 from bridge.graph.source import EdgeSource, Inquiry, Known, Opening
-from bridge.graph.sources.openings.computed import NameTemplate, lookups_anywhere, lookups_in
-from bridge.graph.sources.openings.decorators import registering
 from bridge.graph.sources.openings.scripts import manifests_naming
 from bridge.index.document import Entity
 from bridge.reading.pacing import paced
@@ -42,7 +43,7 @@ class OpeningSource(EdgeSource):
 
     async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:
         code = [one for one in targets if one.is_callable or one.is_type or one.kind == "property"]
-        await self._hierarchy.load(map(self._hierarchy.owner, code))
+        await self._hierarchy.load(one if one.is_type else self._hierarchy.owner(one) for one in code)
         routes = await routes_to(self._routes, code)
         found: list[Opening] = []
         async for target in paced(code):
@@ -52,9 +53,23 @@ class OpeningSource(EdgeSource):
             is_in_use = any(target.is_test or not one.is_test for one in callers)
             own += [*self._entries(target), *self._by_language(target, is_called=is_in_use)]
             own += self._lookups(target, is_called=bool(callers))
+            own += self._own_constructions(target, known[target])
             # A route's decorator, or its place in a list of routes, is explained already.
-            found += own or [*self._decorators(target), *_escapes(target, known[target])]
+            own = own or [*self._decorators(target), *_escapes(target, known[target])]
+            found += own or await self._by_name(target, known[target])
+        async for target in paced(one for one in targets if one.kind in ("field", "variable", "constant")):
+            found += await self._by_name(target, known[target])
         return found
+
+    async def _by_name(self, target: Entity, edges: Collection[Edge]) -> list[Opening]:
+        way = await named_outside(self._reader, self._callbacks, target, is_used=is_used(target, edges))
+        return [Opening(target, way.reason, way.detail)] if way else []
+
+    def _own_constructions(self, target: Entity, edges: Collection[Edge]) -> Iterator[Opening]:
+        built = self._hierarchy.owner(target) if target.kind == "constructor" else target if target.is_type else None
+        listed = {"{}:{}".format(*edge.site.place) for edge in edges if edge.site}
+        for place in own_class_calls(self._hierarchy.order(built) if built else ()):
+            yield from [] if place in listed else [Opening(target, "syntax", f"{place} constructs it without its name")]
 
     def _entries(self, target: Entity) -> Iterator[Opening]:
         for manifest in manifests_naming(self._reader.snapshot, target):
@@ -81,13 +96,17 @@ class OpeningSource(EdgeSource):
             detail = "calls that are not written, as by a subclass's constructor or an enum's constants, are not listed"
             yield Opening(target, "syntax", detail, is_guess=True)
         elif target.kind in ("method", "property") and (
-            base := self._callbacks.base_declaring(target, guess=False)
-            or (not is_called and self._callbacks.unread_base(target))
+            base := self._callbacks.base_declaring(target, guess=False) or (not is_called and self._unread_base(target))
         ):
             verb = "implements" if self._callbacks.base_declaring(target, guess=False) else "may implement"
             yield Opening(
                 target, "framework", f"it {verb} a member of {base}, so code outside the root may call it too"
             )
+
+    def _unread_base(self, member: Entity) -> str | None:
+        """A base outside the root that cannot be read, as where a dependency is not installed, and may know it."""
+        is_private = member.name.startswith(("_", "#")) or "private" in member.declaration.signature.split()
+        return None if is_private else self._callbacks.base_declaring(member)
 
     def _near_lookups(self, target: Entity) -> list[NameTemplate]:
         snapshot, owner = self._reader.snapshot, self._hierarchy.owner(target)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bridge.index.document import Entity
+from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 
 _HOLE = rb"""(?:\$?\{[^{}\n]*\}|\#\{[^{}\n]*\}|%[sv])"""
@@ -17,6 +17,10 @@ _LOOKUP = re.compile(
     rb"getattr|methodcaller|globals\(\)|locals\(\)|vars\(|__dict__|get(?:Declared)?Method|GetMethod|MethodByName"
     rb"|send\(|call_user_func|method_exists|\b(?:this|self|window|globalThis|exports)\s*\[|\]\s*\(|->[{$]"
 )
+_ANY_MEMBER = re.compile(
+    rb"getattr\((?:self|cls), *[A-Za-z_][\w.]*[,)(\[]|\bthis\[[A-Za-z_$][^\]\n]*\]\s*\(|\$this->\$"
+)
+_OWN_CLASS = re.compile(rb"(?:type\(self\)|self\.__class__|new this\.constructor|new static|self\.class\.new)\(")
 _NEARBY_BYTES = 200
 _SHORTEST_CLUE = 3
 _FIRST_WORD = re.compile(r"_*[a-z]+(?:_(?=\w)|(?=[A-Z]))")
@@ -51,10 +55,29 @@ def lookups_anywhere(snapshot: Snapshot, symbol: Entity) -> Iterator[NameTemplat
     return (one for one in lookups if one.tail or one.head.strip("_") not in _COMMON_STARTS)
 
 
+def any_member_lookup(types: Iterable[Entity]) -> str:
+    """Where the code of a class looks a member of its own up by a name with no fixed part."""
+    return next(_places(_ANY_MEMBER, types), "")
+
+
+def own_class_calls(types: Iterable[Entity]) -> Iterator[str]:
+    """Where an object makes another of whatever class it has."""
+    return _places(_OWN_CLASS, types)
+
+
+def _places(pattern: re.Pattern[bytes], types: Iterable[Entity]) -> Iterator[str]:
+    for one in types:
+        offsets = (found.start() for found in pattern.finditer(one.document.data, one.part.start, one.part.end))
+        yield from (f"{one.path}:{one.document.line_of(at)}" for at in offsets if not one.document.is_prose(at))
+
+
 @per_snapshot
 def _templates(snapshot: Snapshot, path: str) -> list[NameTemplate]:
-    document = snapshot.document(path)
-    data, found = document.data, dict[NameTemplate, None]()
+    return templates_in(snapshot.document(path))
+
+
+def templates_in(document: Document) -> list[NameTemplate]:
+    path, data, found = document.path, document.data, dict[NameTemplate, None]()
     for lookup in _LOOKUP.finditer(data):
         if document.is_prose(lookup.start()):
             continue

@@ -1,0 +1,99 @@
+"""What a file does with the modules that it imports, from the tree alone."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from bridge.binding.occurrences import Occurrence, dotted_name
+from bridge.index.document import Document
+from bridge.index.modules import module_stem
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.imports import files_of_module, imported_names, imports_of, submodule_of
+from bridge.languages.registry import language_at
+from bridge.model.facts import Import
+from bridge.model.spans import in_spans
+
+_MEMBER_TAKEN = re.compile(rb"\s*\??\.")
+_TAKEN_APART = re.compile(rb"""\}\s*=\s*(?:(?:await )?(?:require|import)\(\s*["'`][^"'`]*)?$""")
+_MEMBER_OF_IMPORT = re.compile(
+    rb"""[^"'`]*["'`]\s*\)\)?\s*\.(?!then\((?!\(?\{|\(?(\w+)\)? => \(?(?:\{ default: )?\1\.))"""
+)
+_WHOLE_STRING = re.compile(rb"""["'`]([\w@~./-]*[./]\w+)(?:\.[cm]?[jt]sx?)?["'`]""")
+_ANY_IN_FOLDER = re.compile(
+    rb"""(?:import_module|import|require|glob|context)\(\s*\[?f?["'`]([\w@~./-]*?\w)[./]?(?:\*|\$?\{|%s|["']\s*[+,])"""
+)
+_LOOK_BACK = 400
+
+
+def uses_of_name(document: Document, name: str) -> Iterator[Occurrence]:
+    """In code, other than where it is declared or imported."""
+    for offset in document.offsets_of(name) if name else ():
+        if (role := document.role_at(offset, name)) not in ("prose", "declaration", "import", "write"):
+            yield Occurrence(document, offset, name, role)
+
+
+@per_snapshot
+def whole_uses(snapshot: Snapshot, path: str) -> Sequence[tuple[str, int]]:
+    """Each path and offset where a module is a value, or is named to a loader. From there any export can be used."""
+    if not language_at(snapshot, path).models:
+        return ()
+    documents = map(snapshot.document, imports_of(snapshot, path))
+    found = [
+        (one.path, at) for one in documents for at in (*_held(snapshot, one, path), *_unnamed(snapshot, one, path))
+    ]
+    return [*found, *_loaded(snapshot, path)]
+
+
+def _held(snapshot: Snapshot, document: Document, path: str) -> Iterator[int]:
+    data = document.data
+    for name in _names_for(snapshot, document, path):
+        for use in uses_of_name(document, name[-1]):
+            if use.role != "read" or dotted_name(use) != name or _MEMBER_TAKEN.match(data, use.offset + len(name[-1])):
+                continue
+            is_taken_apart = _TAKEN_APART.search(data[max(use.offset - 20, 0) : use.offset])
+            if not (is_taken_apart or document.is_captured("label", use.offset)):
+                yield use.offset
+
+
+def _names_for(snapshot: Snapshot, document: Document, path: str) -> Iterator[list[str]]:
+    """The dotted names by which a file has a module."""
+    for one in (one for own in imported_names(snapshot, document.path).values() for one in own):
+        if one.member:
+            is_it = path in submodule_of(snapshot, document.path, Import(one.module, 0, one.member))[:1]
+        else:
+            is_default = one.is_value and b"export default" in snapshot.document(path).data
+            is_it = path in files_of_module(snapshot, document.path, one.module)[:1] and not is_default
+        yield from [[one.name]] if is_it else []
+        yield from (
+            inner.split(".") for inner in one.submodules if path in files_of_module(snapshot, document.path, inner)
+        )
+
+
+def _unnamed(snapshot: Snapshot, document: Document, path: str) -> Iterator[int]:
+    """As in `lazy: () => import("./page")`."""
+    for one in document.facts.imports:
+        at = one.module_offset
+        if one.offset >= 0 or in_spans(document.facts.import_spans, at) or _MEMBER_OF_IMPORT.match(document.data, at):
+            continue
+        is_taken_apart = _TAKEN_APART.search(document.data[max(at - _LOOK_BACK, 0) : at])
+        if not is_taken_apart and path in files_of_module(snapshot, document.path, one.module)[:1]:
+            yield at
+
+
+def _loaded(snapshot: Snapshot, path: str) -> Iterator[tuple[str, int]]:
+    family, folder = snapshot.family_of(path), posixpath.dirname(path)
+    for document in map(snapshot.document, snapshot.holding(module_stem(path), family)):
+        imported = {one.module for one in document.facts.imports}
+        for found in _strings(document, _WHOLE_STRING):
+            module = found[1].decode()
+            is_its = module_stem(path) in module and module not in imported
+            if is_its and path in files_of_module(snapshot, document.path, module)[:1]:
+                yield document.path, found.start(1)
+    for document in map(snapshot.document, snapshot.holding(posixpath.basename(folder), family) if folder else ()):
+        for found in _strings(document, _ANY_IN_FOLDER):
+            if found[1].decode().replace(".", "/").rpartition("/")[2] == posixpath.basename(folder):
+                yield document.path, found.start(1)
+
+
+def _strings(document: Document, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+    return (found for found in pattern.finditer(document.data) if document.prose_kind(found.start(1)) == "string")

@@ -1,0 +1,36 @@
+"""Which edges stand for an occurrence of the name that may be a use, and that nothing settles."""
+
+from collections.abc import Iterable
+
+from bridge.binding.binder import Binder, Binding
+from bridge.binding.judge import MISMATCHED, UNLIKELY
+from bridge.graph.edges import Edge
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+from bridge.reading.texts import is_old_migration
+
+_BY_NAME = (None, "flow", "string", "injection")
+
+
+async def unexplained(reader: Reader, binder: Binder, edges: Iterable[Edge]) -> list[Edge]:
+    """Each breaks if the name goes, for all that we know. A site that a failed server left is a gap already."""
+    left = [edge async for edge in paced(edges) if _is_open(reader, edge)]
+    in_code = [edge for edge in left if not edge.through and edge.written.document.path in reader.snapshot.entries]
+    bindings = await binder.bind(edge.written.place for edge in in_code)
+    held = {edge.written.key for edge in in_code if _is_variable(edge, bindings[edge.written.place])}
+    return [edge for edge in left if edge.written.key not in held]
+
+
+def _is_open(reader: Reader, edge: Edge) -> bool:
+    if edge.confidence != "possible" or edge.is_unchecked or edge.reason == MISMATCHED or edge.through not in _BY_NAME:
+        return False
+    # That strings and lists have a method of this name says nothing of one receiver.
+    is_common = edge.target.name in reader.languages[edge.target.language].builtin_methods
+    is_ruled_out = edge.reason == UNLIKELY and (edge.through or edge.is_contested or not is_common)
+    return not (is_ruled_out or is_old_migration(edge.written.document.path))
+
+
+def _is_variable(edge: Edge, binding: Binding) -> bool:
+    """It may hold the symbol, but has a name of its own."""
+    is_own = binding.local or any(one.kind in ("variable", "constant", "field") for one in binding.symbols)
+    return bool(is_own) and not binding.unbound and edge.written.role == "call"

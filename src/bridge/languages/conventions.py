@@ -1,0 +1,40 @@
+"""What frameworks and tools find by its name or its place alone: the table in conventions.toml."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from bridge.index.document import Entity
+from bridge.index.snapshot import Snapshot
+from bridge.languages.imports import DEFAULT, is_default_export
+
+
+class Convention(Struct, frozen=True, forbid_unknown_fields=True):
+    paths: str = ""
+    names: str = ""
+    """Empty for every name in such a file."""
+    members: bool | None = None
+    """Whether it is only for members, or only for other symbols."""
+
+
+def is_found_by_convention(snapshot: Snapshot, symbol: Entity) -> bool:
+    names = [symbol.name, DEFAULT] if not symbol.qualifier and is_default_export(symbol) else [symbol.name]
+    return any(re.fullmatch(one.names or ".*", name) for one in _fitting(snapshot, symbol) for name in names)
+
+
+def is_named_by_convention(snapshot: Snapshot, symbol: Entity) -> bool:
+    """Whether a tool looks for this very name."""
+    return any(re.fullmatch(one.names, symbol.name) for one in _fitting(snapshot, symbol))
+
+
+def _fitting(snapshot: Snapshot, symbol: Entity) -> list[Convention]:
+    own = _conventions().get(snapshot.family_of(symbol.path), ())
+    return [one for one in own if re.search(one.paths, symbol.path) and one.members in (None, symbol.is_member)]
+
+
+@cache
+def _conventions() -> dict[str, list[Convention]]:
+    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, list[Convention]])
