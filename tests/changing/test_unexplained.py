@@ -45,7 +45,6 @@ ORDER = {"shop.py": "class Order:\n    paid_at = None\n    def total(self): ...\
         ("jobs.json", '{"about": "the total of it",\n"run": "total", "stops": 1}\n'),
         ("jobs.ini", "[job]\n; total\nrun = shop.Order.total ; stops\n"),
         ("beans.xml", '<a>the total of it</a>\n<bean init-method="total"/> stops\n<call>total</call> stops\n'),
-        ("web.js", "export function show(api) {\n  return api.total(); // stops\n}\n"),
     ],
 )
 def test_what_may_name_a_method(repo, name, text):
@@ -103,9 +102,13 @@ def test_a_function_that_is_only_called_is_not_found_by_a_word_elsewhere(repo):
         "page.html": "{{ clean }} {{ form.clean }}",
     }
     check_stops(repo, "clean", files)
-    check_stops(
-        repo, "clean", {"b.py": 'import steps\nNAMES = ["clean"]  # stops\n[getattr(steps, n) for n in NAMES]\n'}
-    )
+    repo.write({"b.py": "import steps, sys\ngetattr(steps, sys.argv[1])()\n", "page.html": ""})
+    assert stops(repo, "clean") == {"a.py:1"}
+
+
+def test_a_call_from_another_language(repo):
+    files = {"api.py": "class Api:\n    def load_rows(self): ...\n", "web.js": "window.api.load_rows(); // stops\n"}
+    check_stops(repo, "load_rows", files)
 
 
 def test_a_function_in_the_settings_of_a_tool(repo):

@@ -89,13 +89,17 @@ class Callbacks:
         if not (language.models and member.kind in ("method", "property")) or (is_used and is_one_word(member.name)):
             return ""
         place = next((found for one in types if (found := self._handed_on(one))), "")
-        if is_used and not (place or bases):
+        if not (place or bases or (not is_used and any(map(self._is_constructed, types)))):
             return ""
         if member.name in standard_names(language):
             return "the standard library has a member of this name, and may call it"
-        if (place or bases) and member.name.encode() in (await installed_names(self._reader, language) or ()):
+        if member.name.encode() in (await installed_names(self._reader, language) or ()):
             return "a dependency has a method of this name, and may call it"
         return f"nothing here uses it, and {place} hands its class on" if place and not is_used else ""
+
+    def _is_constructed(self, one: Entity) -> bool:
+        documents = map(self._reader.document, self._reader.snapshot.holding(one.name))
+        return any(document.call_at(at) for document in documents for at in document.offsets_of(one.name))
 
     def _handed_on(self, one: Entity) -> str:
         """A place where a class is a value, or is named by its path."""

@@ -14,6 +14,7 @@ _INERT = re.compile(
     r"|visiblefortesting|transactional|atomic|retry|\w*jit|nograd|inline|mustuse|allow|warn|deny|expect|cfg\w*|doc"
     r"|derive|repr|cold|trackcaller|nonexhaustive|instrument|asynctrait|discardableresult|available|jvm\w+|throws"
     r"|patch|object|skip\w*|parametrize|data|builder|slf4j|\w+argsconstructor"
+    r"|\w+required|require(?:get|post|safe|httpmethods)|csrf\w+|\w*cache(?:control|page)|xframe\w+|methoddecorator"
 )
 _KEEPS = re.compile(rb"\]\s*=[^=]|\b(?:append|add\w*|push|set|setdefault|setattr|\w*register\w*|connect|subscribe)\(")
 

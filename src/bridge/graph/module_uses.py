@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bridge.binding.occurrences import Occurrence, dotted_name
-from bridge.index.document import Document
+from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.imports import files_of_module, imported_names, imports_of, submodule_of
@@ -13,7 +13,7 @@ from bridge.languages.registry import language_at
 from bridge.model.facts import Import
 from bridge.model.spans import in_spans
 
-_MEMBER_TAKEN = re.compile(rb"\s*\??\.")
+_MEMBER_TAKEN = re.compile(rb"""\s*\??\.|,\s*["']\w+["']\s*[,)]""")
 _TAKEN_APART = re.compile(rb"""\}\s*=\s*(?:(?:await )?(?:require|import)\(\s*["'`][^"'`]*)?$""")
 _MEMBER_OF_IMPORT = re.compile(
     rb"""[^"'`]*["'`]\s*\)\)?\s*\.(?!then\((?!\(?\{|\(?(\w+)\)? => \(?(?:\{ default: )?\1\.))"""
@@ -21,6 +21,9 @@ _MEMBER_OF_IMPORT = re.compile(
 _WHOLE_STRING = re.compile(rb"""["'`]([\w@~./-]*[./]\w+)(?:\.[cm]?[jt]sx?)?["'`]""")
 _ANY_IN_FOLDER = re.compile(
     rb"""(?:import_module|import|require|glob|context)\(\s*\[?f?["'`]([\w@~./-]*?\w)[./]?(?:\*|\$?\{|%s|["']\s*[+,])"""
+)
+_LOADS = re.compile(
+    rb"globals\(\)|locals\(\)|import_module|__import__|sys\.modules|spec_from_|\b(?:eval|exec|import)\("
 )
 _LOOK_BACK = 400
 
@@ -30,6 +33,20 @@ def uses_of_name(document: Document, name: str) -> Iterator[Occurrence]:
     for offset in document.offsets_of(name) if name else ():
         if (role := document.role_at(offset, name)) not in ("prose", "declaration", "import", "write"):
             yield Occurrence(document, offset, name, role)
+
+
+def may_load_any(document: Document) -> bool:
+    """Whether a file gets at modules or at its own names in a way that we do not follow."""
+    return bool(_LOADS.search(document.data))
+
+
+def holders_of(snapshot: Snapshot, symbol: Entity) -> set[str]:
+    """The files that have a module as a whole in which the symbol is declared, or which imports it."""
+    importing = (path for path in snapshot.holding(symbol.name) if symbol.name in imported_names(snapshot, path))
+    package = posixpath.dirname(symbol.path)
+    starred = (path for path in imports_of(snapshot, symbol.path) if "*" in imported_names(snapshot, path))
+    modules = {symbol.path, *starred, *(path for path in importing if package.startswith(posixpath.dirname(path)))}
+    return {path for module in modules for path, _ in whole_uses(snapshot, module)}
 
 
 @per_snapshot

@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 from bridge.binding.binder import Binder, Binding
 from bridge.binding.judge import MISMATCHED, UNLIKELY
+from bridge.binding.occurrences import dotted_name
 from bridge.graph.edges import Edge
+from bridge.graph.module_uses import holders_of, may_load_any
+from bridge.languages.imports import imported_names
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.texts import is_old_migration
@@ -27,7 +30,19 @@ def _is_open(reader: Reader, edge: Edge) -> bool:
     # That strings and lists have a method of this name says nothing of one receiver.
     is_common = edge.target.name in reader.languages[edge.target.language].builtin_methods
     is_ruled_out = edge.reason == UNLIKELY and (edge.through or edge.is_contested or not is_common)
-    return not (is_ruled_out or is_old_migration(edge.written.document.path))
+    return not (is_ruled_out or is_old_migration(edge.written.document.path) or _is_on_an_object(reader, edge))
+
+
+def _is_on_an_object(reader: Reader, edge: Edge) -> bool:
+    """Whether the symbol belongs to a module that is nowhere a value, and so cannot be the receiver."""
+    snapshot, target, site = reader.snapshot, edge.target, edge.written
+    language, words = reader.languages[target.language], dotted_name(site)
+    if edge.through or edge.named or target.qualifier or not (language.models and words[1:] and site.document.language):
+        return False
+    # A script with no exports declares globals.
+    is_global = language.default_exports and not language.is_public(target)
+    is_imported = any(word in imported_names(snapshot, site.document.path) for word in words[:-1][-2:])
+    return not (is_global or is_imported or may_load_any(site.document) or holders_of(snapshot, target))
 
 
 def _is_variable(edge: Edge, binding: Binding) -> bool:

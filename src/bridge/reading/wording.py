@@ -106,8 +106,9 @@ class Words:
             return "prose"  # The text of an element, as in JSX.
         lead = data[max(first - 200, 0) : first].rstrip(b"\"'`").rstrip()
         is_key = lead.endswith((b"{", b",")) and data.startswith(b":", last)
-        is_index = re.search(rb"[\w)\]]\[$", lead[-2:]) and data.startswith(b"]", last)
-        return "key" if form == "name" and (is_key or is_index) else form
+        is_index = re.search(rb"[\w)\]}]\[$", lead[-2:]) and data.startswith(b"]", last)
+        is_sought = lead.endswith(b".get(") or data.startswith((b" in ", b" not in "), last)
+        return "key" if form == "name" and (is_key or is_index or is_sought) else form
 
     def _in_markup(self, start: int, end: int, before: bytes, after: bytes) -> Form:
         data, is_xml = self._document.data, self._kind == "xml"

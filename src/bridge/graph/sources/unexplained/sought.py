@@ -8,7 +8,7 @@ from typing import Literal
 from bridge.binding.decorators import registering
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
-from bridge.graph.module_uses import whole_uses
+from bridge.graph.module_uses import holders_of, may_load_any
 from bridge.graph.outside import is_used
 from bridge.graph.sources.unexplained.spellings import parts_of
 from bridge.index.document import Document, Entity
@@ -27,7 +27,6 @@ _LOOKUP = re.compile(
     rb"(?:attr|methodcaller|attrgetter|[gG]et\w*(?:Method|Field)|ByName|send|dlsym|call_user_func\w*)\b"
     rb"|(?:globals\(\)|locals\(\)|__dict__|vars\(\w*\))(?:\[|\.get\()"
 )
-_LOADS = re.compile(rb"globals\(\)|locals\(\)|import_module|__import__|sys\.modules|\beval\(|\bexec\(")
 _STAND_IN = re.compile(rb"patch|setattr|mock|spy", re.IGNORECASE)
 _ARGUMENT = re.compile(rb"""(?:(\w+)\s*=\s*|(\w+)\s*[(\[ ]\s*)[a-z]?["'`][^"'`\n]*$""")
 _GIVEN_A_TEXT = re.compile(rb"""@[\w.]+\(\s*[a-z]?["'`]""")
@@ -121,10 +120,12 @@ class Sought:
                 is_known = not self._is_plain or self._habits.runs_in_pages
                 return is_known and is_callable_here and (not wording.is_member or bool(self._holders))
             return is_callable_here
+        if self._is_plain and not document.language and text_kind(document.path) == "page":
+            return self._habits.runs_in_pages and not is_one_word(symbol.name)
         if not (self._is_plain and is_one_word(symbol.name) and document.language):
             return True
         is_near = document.path == symbol.path or document.path in self._holders
-        return is_near or bool(_LOADS.search(document.data)) or not self._reader.languages[symbol.language].models
+        return is_near or may_load_any(document) or not self._reader.languages[symbol.language].models
 
     @property
     def _is_field(self) -> bool:
@@ -137,13 +138,16 @@ class Sought:
     @cached_property
     def _holders(self) -> set[str]:
         """The files that have its module as a whole."""
-        return {path for path, _ in whole_uses(self._reader.snapshot, self.symbol.path)}
+        return holders_of(self._reader.snapshot, self.symbol)
 
     @cached_property
     def _is_plain(self) -> bool:
         """A function that is only ever called, so that nothing is told its name."""
         symbol = self.symbol
-        is_handed_on = any(edge.kind == "read" and edge.confidence != "possible" for edge in self._known)
+        reads = (edge.written for edge in self._known if edge.kind == "read" and edge.confidence != "possible")
+        # What is given a name of its own beside a function does not take the function's.
+        takers = (site.document.calls_between(site.caller.part.start, site.offset)[-1:] for site in reads)
+        is_handed_on = any(not calls or calls[0].name not in self._habits.other_names for calls in takers)
         is_function = symbol.is_callable and not symbol.is_member
         return is_function and not (is_handed_on or self.is_registered or self._holders)
 

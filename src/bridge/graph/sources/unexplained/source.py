@@ -237,7 +237,8 @@ class UnexplainedSource(EdgeSource):
         """To a declaration of this name. A key's own place, and the parameter that collects keywords, are none."""
         if site.document.is_captured("shorthand", site.offset):
             return bool(binding.outside) or any(one.is_member for one in binding.symbols)
-        documents = [(self._reader.document(place.path), place) for place in binding.local if place != site.place]
+        local = (place for place in binding.local if place != site.place or not _is_label(site))
+        documents = [(self._reader.document(place.path), place) for place in local]
         documents += [(self._binder.dependency_document(place.path), place) for place in binding.outside]
         words = (one.word_at(one.offset(place.line, place.column)) if one else site.name for one, place in documents)
         return any(one.name == site.name for one in binding.symbols) or site.name in words
