@@ -43,10 +43,17 @@ class Reader:
         return self._named[key]
 
     def account_for_unread(self, words: Collection[str], family: str = "", scope: Scope | None = None) -> None:
-        """Report each file that was not read, or not parsed in full, and may hold one of the words."""
+        """Report each file that was not read, or not parsed in full, and may hold one of the words.
+
+        With no scope a chain may pass through any file, but one that the user has excluded is still no gap.
+        """
         snapshot = self.snapshot
+
+        def matters(path: str) -> bool:
+            return not self.scope.excludes(path) and (not scope or scope.admits_path(path))
+
         for path in _refused(snapshot):
-            if family in ("", snapshot.family_of(path)) and (not scope or scope.admits_path(path)):
+            if family in ("", snapshot.family_of(path)) and matters(path):
                 account_for_unparsed(self.caveats, self.document(path), words)
         account_for_absences(self.caveats, snapshot, family, scope)
         for path, cause in snapshot.unreadable.items():
@@ -54,7 +61,9 @@ class Reader:
             is_folder = path.endswith("/") or not path
             if not is_folder and (not language or (family and snapshot.family_of(path) != family)):
                 continue
-            if is_folder or ((not scope or scope.admits_path(path)) and may_hold(snapshot.roots.absolute(path), words)):
+            if self.scope.excludes(path.rstrip("/")):
+                continue
+            if is_folder or (matters(path) and may_hold(snapshot.roots.absolute(path), words)):
                 fix = "make it readable, have git ignore it, or search it with grep"
                 self.caveats.gap("unreadable", f"{path or '.'}: {cause}", fix, language or "")
 

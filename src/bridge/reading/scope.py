@@ -118,9 +118,13 @@ class Scope:
     def is_whole(self) -> bool:
         return not (self._within or self._exclude) and self._tests == "include"
 
+    def excludes(self, path: str) -> bool:
+        """Whether `--exclude` names it."""
+        return bool(self._exclude and self._exclude.match(path))
+
     def admits_path(self, path: str) -> bool:
         """Whether a file may have rows. A production file can hold tests, so `admits` has the last word."""
-        if (self._within and not self._within.match(path)) or (self._exclude and self._exclude.match(path)):
+        if (self._within and not self._within.match(path)) or self.excludes(path):
             return False
         return self._tests != "exclude" or not self._snapshot.is_test(path)
 

@@ -21,7 +21,8 @@ def account_for_unparsed(caveats: Caveats, document: Document, words: Collection
 
 def report_garbled(caveats: Caveats, document: Document) -> None:
     line = document.line_of(document.facts.garbled[0])
-    detail = f"{document.path}: a syntax error at or after line {line} may hide declarations and uses"
+    what = "a merge conflict at" if document.line(line).startswith("<<<<<<<") else "a syntax error at or after"
+    detail = f"{document.path}: {what} line {line} may hide declarations and uses"
     caveats.gap("not_parsed", detail, "finish the edit, or pass --exclude", document.language)
 
 

@@ -35,6 +35,8 @@ def _facts(parsed: ParsedTree, settings: Settings, path: str) -> FileFacts:
         markup + found.spans("prose") + found.spans("comment") + tokens.prose_in(data, unparsed, settings),
         found.spans("code") + unparsed + parsed.scripts,
     )
+    if parsed.repair.prose:
+        prose = spans.merged([*zip(prose[::2], prose[1::2], strict=True), *parsed.repair.prose])
     sites = calls(found, declared.functions)
     if doubtful := unparsed + found.spans("unsure") + [*parsed.repair.hidden]:
         known = {*sites, *writes}

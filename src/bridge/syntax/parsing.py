@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser, Point, Range
 
+from bridge.model.spans import in_spans
 from bridge.syntax import grammars, spans
+from bridge.syntax.conflicts import conflicts_in
+from bridge.syntax.excision import excised
 from bridge.syntax.grammars import Grammar, Settings
 from bridge.syntax.patterns import Matches, Span
 from bridge.syntax.repair import Repair, is_balanced, repaired, wide_errors
@@ -21,6 +24,7 @@ _EMBEDDING_DEPTH = 3
 _NOT_LINE_END = re.compile(rb"[^\n]")
 _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*el(?:se|if)", re.MULTILINE)
 """Each branch may open the same bracket."""
+_MAY_DECLARE = re.compile(rb"\{|=>|\blambda\b")
 
 
 class OutOfTime(Exception):
@@ -60,34 +64,62 @@ def parse_file(grammar: Grammar, data: bytes, load: Callable[[str], Grammar] = g
     scripts, markup = _scripts(data, settings)
     interpolations = _interpolations(markup, settings)
     masked = _masked(markup, settings, interpolations)
-    root = parse(grammar.language, masked, budget)
-    found = Matches(data)
-    found.search(grammar.patterns, root, budget.is_spent)
-    has_errors = root.has_error and not settings.interpolation
-    repair = _repair(grammar, masked, root, found, budget) if has_errors else Repair()
-    if repair.root:
-        found = Matches(data)
-        found.search(grammar.patterns, repair.root, budget.is_spent)
+    found, has_errors, repair = _read(grammar, data, masked, budget)
     if scripts:
         inner = load(settings.script_language)
         inner_root = parse(inner.language, _blanked(data, _between(scripts, len(data))), budget)
         found.search(inner.patterns, inner_root, budget.is_spent)
         settings, has_errors = inner.settings, inner_root.has_error
     seen: set[Span] = set()
-    for _ in range(_EMBEDDING_DEPTH):
+    lost: list[Span] = []
+    for depth in range(_EMBEDDING_DEPTH + 1):
         for properties, match in found.each("embedded"):
             node = match["embedded"][0]
             if node.byte_range in seen:
                 continue
             seen.add(node.byte_range)
             is_guess = "language" not in properties
+            if depth == _EMBEDDING_DEPTH:  # What is only guessed to be code is still read as tokens.
+                lost += [] if is_guess else [node.byte_range]
+                continue
             inner = grammar if is_guess else load(properties["language"] or "")
             inner_root = parse(inner.language, data, budget, _range(node, margin=int(is_guess)))
             if not (is_guess and inner_root.has_error):
                 found.search(inner.patterns, inner_root, budget.is_spent)
                 settings, has_errors = inner.settings, has_errors or inner_root.has_error
+                lost += wide_errors(inner_root, data) if inner_root.has_error else []
     budget.check()
-    return ParsedTree(found, settings, interpolations, has_errors, repair, scripts)
+    return ParsedTree(found, settings, interpolations, has_errors, repair.losing(lost), scripts)
+
+
+def _read(grammar: Grammar, data: bytes, masked: bytes, budget: Budget) -> tuple[Matches, bool, Repair]:
+    """Both sides of a merge conflict are read where they make sense together, and else the first."""
+    conflicts = conflicts_in(masked)
+    marks, skipped = [mark for one in conflicts for mark in one.marks], list[Span]()
+    text = _blanked(masked, marks) if conflicts else masked
+    root = parse(grammar.language, text, budget)
+    if conflicts and root.has_error:
+        skipped = [one.theirs for one in conflicts]
+        root = parse(grammar.language, text := _blanked(text, skipped), budget)
+    found = _searched(grammar, data, root, budget)
+    has_errors = root.has_error and not grammar.settings.interpolation
+    repair = _repair(grammar, text, root, found, budget) if has_errors else Repair()
+    found = _searched(grammar, data, repair.root, budget) if repair.root else found
+    prose = _prose(found) if conflicts else []
+    # A string may only quote the marks.
+    if real := [one.whole for one in conflicts if not in_spans(prose, one.whole[0])]:
+        repair = repair.losing(real)._replace(hidden=[*repair.hidden, *skipped], prose=[*repair.prose, *marks])
+    return found, has_errors or bool(real), repair
+
+
+def _searched(grammar: Grammar, data: bytes, root: Node, budget: Budget) -> Matches:
+    found = Matches(data)
+    found.search(grammar.patterns, root, budget.is_spent)
+    return found
+
+
+def _prose(found: Matches) -> list[int]:
+    return spans.without(found.spans("prose") + found.spans("comment"), found.spans("code"))
 
 
 def _repair(grammar: Grammar, data: bytes, root: Node, found: Matches, budget: Budget) -> Repair:
@@ -95,10 +127,19 @@ def _repair(grammar: Grammar, data: bytes, root: Node, found: Matches, budget: B
     is_preprocessed = grammar.settings.preprocessed
     if is_preprocessed and (is_balanced(data) or _CONDITIONAL.search(data)):
         return Repair()
-    prose = spans.without(found.spans("prose") + found.spans("comment"), found.spans("code"))
-    repair = repaired(data, prose, lambda text: parse(grammar.language, text, budget))
-    lost = [] if is_preprocessed else wide_errors(repair.root or root, data)
-    return repair._replace(garbled=[*repair.garbled, *lost])
+
+    def parse_again(text: bytes) -> Node:
+        return parse(grammar.language, text, budget)
+
+    repair = repaired(data, _prose(found), parse_again)
+    repair = repair.losing([] if is_preprocessed else wide_errors(repair.root or root, data))
+    if not repair.garbled or not (local := excised(data, root, parse_again)):
+        return repair
+    # Parameters and imports are facts, and a block may declare something. Anything else holds only uses.
+    rest = _searched(grammar, data, local.root, budget)
+    facts = spans.merged(rest.spans("parameters") + rest.spans("import"))
+    unsafe = [(a, b) for a, b in local.holes if in_spans(facts, a - 1) or _MAY_DECLARE.search(data, a - 1, b)]
+    return Repair(local.root, local.holes, unsafe, local.strings)
 
 
 def parse_plainly(grammar: Grammar, data: bytes) -> Node:

@@ -27,6 +27,11 @@ class Repair(NamedTuple):
     """The unfinished statements, which that tree may lack."""
     garbled: Sequence[Span] = ()
     """What still cannot be trusted."""
+    prose: Sequence[Span] = ()
+    """What that tree lacks and is no code."""
+
+    def losing(self, spans: Sequence[Span]) -> "Repair":
+        return self._replace(garbled=[*self.garbled, *spans])
 
 
 def repaired(data: bytes, prose: Sequence[int], parse: Callable[[bytes], Node]) -> Repair:
