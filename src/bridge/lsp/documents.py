@@ -1,5 +1,6 @@
 """Keeps a server's view of the files equal to the tree."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -26,6 +27,21 @@ def changes_between(before: Mapping[str, Hashable], after: Mapping[str, Hashable
     return changes
 
 
+def _changed_folders(changes: Changes, before: Tree, after: Tree) -> Changes:
+    """Those that came or went with their files. A server that has looked for a package remembers that there was none."""
+    found: Changes = {}
+    for path, change in changes.items():
+        without = {types.FileChangeType.Created: before, types.FileChangeType.Deleted: after}.get(change)
+        while without and (path := path.rpartition("/")[0]) and path not in found and not _has_folder(without, path):
+            found[path] = change
+    return found
+
+
+def _has_folder(tree: Tree, folder: str) -> bool:
+    place = bisect_left(tree.paths, f"{folder}/")
+    return place < len(tree.paths) and tree.paths[place].startswith(f"{folder}/")
+
+
 class Documents:
     """The open files. Beyond those that are kept or in use, the least recently used are closed."""
 
@@ -45,13 +61,13 @@ class Documents:
         """Files that even a server which reads the disk must have opened: oddly saved, or outside its project."""
 
     def update(self, tree: Tree, changes: Changes, kept: set[str]) -> None:
-        self._tree, self._kept = tree, kept
+        before, self._tree, self._kept = self._tree, tree, kept
         if self._launch.server.on_change == "reload":
             self._forget(changes)
         elif changes:
             for path in changes.keys() & self._open.keys():
                 self._change(path)
-            self._announce(changes)
+            self._announce(_changed_folders(changes, before, tree) | changes)
         for path in sorted(kept - self._open.keys()):
             self._use(path)
 

@@ -35,3 +35,12 @@ for (const name of ["mkdirSync", "openSync", "readFileSync", "statSync", "writeF
   const original = fs[name];
   fs[name] = (file, ...rest) => original(typeof file === "string" ? file.replace(shims, () => ourShims) : file, ...rest);
 }
+
+// A template is checked as code that imports `vue`, and binds nothing without it. So our copy seems to be installed in
+// the last folder that is searched, the top of the disk, where any copy of the project's own goes before it.
+const top = /^(?:[A-Za-z]:)?[\\/]node_modules(?=[\\/]?$|[\\/]vue(?:[\\/]|$))/;
+const exists = fs.existsSync;
+const lent = (file) => (typeof file === "string" && top.test(file) && !exists(file) ? file.replace(top, () => packages) : file);
+const lending = (original) => Object.assign((file, ...rest) => original(lent(file), ...rest), original);
+for (const name of ["readFileSync", "realpathSync", "statSync"]) fs[name] = lending(fs[name]);
+fs.realpathSync.native = lending(fs.realpathSync.native);

@@ -1,5 +1,6 @@
 """All uses of a batch of symbols: our own occurrences, bound one by one, merged with what the server lists."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -175,7 +176,9 @@ class UseFinder:
         if not self._servers.of(target.language).compiler:
             return False
         if not target.is_member:
-            return True
+            # A C compiler tells static functions apart by the last names of their files.
+            twins = (one for one in self._reader.named(target.name, target.path) if one.path != target.path)
+            return posixpath.basename(target.path) not in (posixpath.basename(one.path) for one in twins)
         hierarchy = self._hierarchy
         owner = hierarchy.owner(target)
         if not owner or self._reader.languages[target.language].structural or target.kind == "constructor":
