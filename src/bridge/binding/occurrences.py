@@ -81,7 +81,7 @@ def dotted_name(site: Occurrence) -> list[str]:
     """The words of `a.b.name`, up to the site. Empty if it starts with anything but a name."""
     words = [site.name]
     while receiver := site.receiver:
-        if receiver.is_call or not receiver.word or receiver.offset < 0:
+        if receiver.is_call or not receiver.word or receiver.offset < 0 or site.document.is_prose(receiver.offset):
             return []
         words.append(receiver.word)
         site = Occurrence(site.document, receiver.offset, receiver.word, "read")

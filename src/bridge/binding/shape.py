@@ -12,6 +12,7 @@ def can_name(target: Entity, occurrence: Occurrence, language: Language) -> bool
         return True
     in_own_body = occurrence.document.path == target.path and occurrence.caller == target.parent
     is_implied = language.implicit_receiver and not language.has_no_receiver(occurrence.document, occurrence.offset)
+    is_implied = is_implied or language.is_in_template(occurrence.document, occurrence.offset)
     return is_implied or occurrence.role == "import" or in_own_body or is_pattern_key(occurrence, language)
 
 

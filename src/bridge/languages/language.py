@@ -88,6 +88,10 @@ class Language:
         """Whether a bare name stands where no receiver can be implied, although the language implies them."""
         return False
 
+    def is_in_template(self, document: Document, offset: int) -> bool:
+        """Whether a bare name stands in markup, where it can be a member of the component."""
+        return False
+
     def is_public(self, entity: Entity) -> bool:
         """Whether its own declaration lets other packages use it."""
         before_name = entity.document.text(entity.part.start, entity.part.offset)

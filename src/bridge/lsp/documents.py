@@ -28,7 +28,7 @@ def changes_between(before: Mapping[str, Hashable], after: Mapping[str, Hashable
 
 
 def _changed_folders(changes: Changes, before: Tree, after: Tree) -> Changes:
-    """Those that came or went with their files. A server that has looked for a package remembers that there was none."""
+    """Those that came or went with their files. A server that looked for a package remembers that there was none."""
     found: Changes = {}
     for path, change in changes.items():
         without = {types.FileChangeType.Created: before, types.FileChangeType.Deleted: after}.get(change)

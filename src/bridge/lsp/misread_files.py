@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from bridge.lsp import disk
+from bridge.lsp.faults import Fault
 from bridge.lsp.launch import Launch
 
 _NO_NAMES = re.compile(rb"[ \t]*(?:\r?\n|#(?!\s*define)|//|/\*|--|package )")
@@ -18,6 +19,7 @@ class MisreadFiles:
         self._launch = launch
         self.paths: dict[str, bool] = {}
         """For each, whether even a reply that only leads there would be wrong or missing."""
+        self._unkept: set[str] = set()
 
     def scan(self, paths: Iterable[str]) -> None:
         """It blocks."""
@@ -32,13 +34,16 @@ class MisreadFiles:
                 shifted = has_mark and not _NO_NAMES.match(data, len(codecs.BOM_UTF8))
                 found[path] = other_lines or shifted or (not_utf8 and not self._launch.server.reads_any_bytes)
         self.paths = found
+        self._unkept = set(self._misread()[_MOST_KEPT:])
 
     def kept(self) -> list[str]:
         return self._misread()[:_MOST_KEPT]
 
-    def note(self) -> str | None:
-        if rest := self._misread()[_MOST_KEPT:]:
-            return f"{self._launch.name} may misread {len(rest)} files, such as {rest[0]}: save them as plain UTF-8"
+    def fault_in(self, paths: Iterable[str]) -> Fault | None:
+        """For a reply that leads to these files, if one of them is more than can be kept open."""
+        if path := next((path for path in paths if path in self._unkept), None):
+            detail = f"{self._launch.name} may misread {path} and {len(self._unkept) - 1} more files"
+            return Fault("not_loaded", detail, "save them as plain UTF-8")
         return None
 
     def _misread(self) -> list[str]:

@@ -33,6 +33,15 @@ class Limit(NamedTuple):
         )
 
 
+class DependencyFolder(NamedTuple):
+    """One outside the tree, or ignored, whose source files a server reads."""
+
+    path: str
+    suffixes: tuple[str, ...]
+    otherwise: tuple[str, ...] = ()
+    """Of the files that it reads where there are none of the first kind."""
+
+
 @dataclass
 class Plan:
     """How to start a server on a project. The user's own options and settings are merged over these."""
@@ -55,8 +64,12 @@ class Plan:
     """Folders in the scratch folder that are empty at the start, and deleted at the end."""
     anchors: list[str] = field(default_factory=list[str], compare=False)
     """Files to keep open, for a server that loads only the projects of open files."""
+    unanchored: dict[str, str] = field(default_factory=dict[str, str], compare=False)
+    """The files that no anchor loads, each with a file whose opening does."""
     watched: list[str] = field(default_factory=list[str])
     """Files and folders outside the tree, whether they exist or not, whose change calls for a new start."""
+    dependencies: list[DependencyFolder] = field(default_factory=list[DependencyFolder], compare=False)
+    """An edit to one of their files calls for a new start too."""
     limits: list[Limit] = field(default_factory=list[Limit], compare=False)
     environment: list[str] = field(default_factory=list[str], compare=False)
     """For `doctor`: what was found, such as a virtual environment or a compilation database."""
@@ -127,6 +140,13 @@ class ServerProject:
         except (OSError, subprocess.TimeoutExpired):
             return None
         return output.decode(errors="replace") if may_fail or process.returncode == 0 else None
+
+    def is_unindexed(self, folder: str) -> bool:
+        """Whether the tree has none of the folder's files, and the folder holds no root."""
+        inside = self.launch.roots.relative(folder)
+        if any(contains(folder, root) for root in self.roots):
+            return False
+        return inside is None or not any(path.startswith(f"{inside}/") for path in self.paths)
 
     def advice(self, command: str, folder: str) -> str:
         shown = self.shown(folder)

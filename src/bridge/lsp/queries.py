@@ -64,7 +64,8 @@ class Locate:
 
     async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[Places | Fault]:
         if self.question != "definition":
-            return await self._ask_by_protocol(session, places)
+            with session.searching(() if self.question == "type_definition" else places):
+                return await self._ask_by_protocol(session, places)
         replies = await self._definitions(session, places)
         if not (pattern := session.launch.server.built_in_hover):
             return replies
@@ -147,7 +148,8 @@ class RenameEdits:
 
     async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[tuple[Edit, ...] | Fault]:
         request = (types.TEXT_DOCUMENT_RENAME, "renameProvider")
-        replies = await _ask_at(session, request, places, _EDIT, newName=self.new_name)
+        with session.searching(places):
+            replies = await _ask_at(session, request, places, _EDIT, newName=self.new_name)
         return [reply if isinstance(reply, Fault) else _edits(session.mapper, reply) for reply in replies]
 
 

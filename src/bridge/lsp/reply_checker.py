@@ -1,7 +1,7 @@
 """Asks a session, and believes a reply only about code that the server has really read."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from bridge.lsp.faults import Fault
 from bridge.lsp.inactive import InactiveCode
@@ -47,7 +47,8 @@ class ReplyChecker:
         for place, reply in replies.items():
             if isinstance(reply, Fault):
                 continue
-            if fault := await self._inactive.fault_at(place, bound=bool(reply)):
+            misread = self.session.misread_files.fault_in(one.path for one in cast("tuple[Place, ...]", reply))
+            if fault := misread or await self._inactive.fault_at(place, bound=bool(reply)):
                 replies[place] = fault
             elif reply:
                 self._loading.saw_bound(place)

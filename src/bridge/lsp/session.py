@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from lsprotocol import types
 from bridge.lsp import disk, wire
 from bridge.lsp.adapters import plan_for
 from bridge.lsp.connection import Connection, Reply
+from bridge.lsp.dependency_watch import DependencyWatch
 from bridge.lsp.documents import Changes, Documents, changes_between
 from bridge.lsp.faults import Fault
 from bridge.lsp.guests import guests_among
@@ -24,6 +26,7 @@ from bridge.lsp.positions import Mapper
 from bridge.lsp.readiness import Readiness
 from bridge.model.analysis import Tree
 from bridge.model.nested_values import dig
+from bridge.model.source import Place
 
 T = TypeVar("T")
 
@@ -31,7 +34,7 @@ _TRY_AGAIN = frozenset(
     {types.LSPErrorCodes.ContentModified, types.LSPErrorCodes.ServerCancelled, types.LSPErrorCodes.RequestCancelled}
 )
 _MOST_EDITED_FILES = 100
-_MOST_WATCHED_FILES = 2000
+_NAME = re.compile(r"[\w$]+")
 _RETRY_DELAYS = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2)
 
 
@@ -57,11 +60,10 @@ class ServerSession:
         self._log = log
         self._handshake = Handshake(connection, self.launch, plan)
         self.capabilities: dict[str, Any] = {}
-        self._environment = {file: disk.stamp(file) for file in plan.watched}
-        self._unwatched = ""
+        self._dependencies = DependencyWatch(plan.watched, plan.dependencies)
         self._heard: Mapping[str, Hashable] | None = None
         self._on_disk: dict[str, disk.Stamp] = {}
-        self._misread_files = MisreadFiles(self.launch)
+        self.misread_files = MisreadFiles(self.launch)
         self._edited: set[str] = set()
         connection.on_notification = self._hear
 
@@ -76,26 +78,15 @@ class ServerSession:
         self.version = _version_in(str(dig(result.server_info, "version") or ""))
         self._handshake.finish()
         self.initialized = True
-        await run_sync(self._misread_files.scan, self._project.paths)
+        await run_sync(self.misread_files.scan, self._project.paths)
+        await run_sync(self._dependencies.wait, abandon_on_cancel=True)
 
     @property
     def limits(self) -> list[Limit]:
-        unwatched = self._unwatched and (
-            f"only {_MOST_WATCHED_FILES} files outside the tree are watched for {self.launch.name}, and not "
-            f"{self._unwatched}: after editing a dependency in place, run codebridge stop"
-        )
-        notes = filter(None, (self._misread_files.note(), unwatched))
-        return self.plan.limits + [Limit(root, note, always=True) for note in notes for root in self._project.roots]
+        return self.plan.limits
 
     def environment_changed(self) -> bool:
-        return any(disk.stamp(file) != stamp for file, stamp in self._environment.items())
-
-    def _watch(self, file: str) -> None:
-        """A reply leads there, and no tree will tell when it changes: generated code, or an editable install."""
-        if file not in self._environment and len(self._environment) < _MOST_WATCHED_FILES:
-            self._environment[file] = disk.stamp(file)
-        elif file not in self._environment:
-            self._unwatched = file
+        return self._dependencies.has_changed()
 
     async def follow(self, tree: Tree, stamps: Mapping[str, Hashable]) -> bool:
         """Tells the server what has changed. False if only a new start will do."""
@@ -105,7 +96,7 @@ class ServerSession:
         changes = await self._changes_since_start(tree) if first else changes_between(self._heard or {}, stamps)
         if not await self._can_follow(tree, changes):
             return False
-        await run_sync(self._misread_files.scan, changes)
+        await run_sync(self.misread_files.scan, changes)
         changes = self._arrivals_and_departures(tree) | changes
         self._project = replace(self._project, paths=tree.paths)
         if first:
@@ -116,9 +107,9 @@ class ServerSession:
         for path in self.documents.guests.keys() - guests.keys():
             self.documents.close(path)
         self.documents.guests = guests
-        self.mapper = Mapper(tree, str(encoding), self._watch, guests, self.plan.stand_ins)
-        self.documents.strays.update(self._misread_files.paths, guests)
-        self.documents.update(tree, changes, self._edited.union(self.plan.anchors, self._misread_files.kept()))
+        self.mapper = Mapper(tree, str(encoding), self._dependencies.add, guests, self.plan.stand_ins)
+        self.documents.strays.update(self.misread_files.paths, guests)
+        self.documents.update(tree, changes, self._edited.union(self.plan.anchors, self.misread_files.kept()))
         return True
 
     async def _changes_since_start(self, tree: Tree) -> Changes:
@@ -155,6 +146,15 @@ class ServerSession:
         same = [path for path, stamp in now.items() if stamp and stamp[0] == (self._on_disk.get(path) or [None])[0]]
         self._on_disk |= now
         return same
+
+    def searching(self, places: Sequence[Place]) -> AbstractContextManager[None]:
+        """A server searches only the projects that it has loaded, so this loads the others that hold these names."""
+        unanchored, names = self.plan.unanchored, set[str]()
+        for place in places if unanchored else ():
+            source = self.tree.source(place.path)
+            names.update(_NAME.findall(source.line(place.line)[place.column - 1 :])[:1] if source else ())
+        holders = {path for name in names for path in self.tree.holding(name)}
+        return self.documents.opened(sorted(unanchored[path] for path in holders & unanchored.keys()))
 
     def supports(self, method: str, provider: str) -> bool:
         return self.capabilities.get(provider) not in (None, False) or method in self._handshake.registered

@@ -42,6 +42,10 @@ class Tree(Protocol):
         """The text of an indexed source file. It still works after the query that made the tree has ended."""
         ...
 
+    def holding(self, text: str) -> Sequence[str]:
+        """The source files that may hold a word."""
+        ...
+
     def first_declaration(self, path: str) -> Place | None:
         """The name of a declaration in this file, which a server that has loaded it binds to something."""
         ...

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from bridge.lsp.adapters.go_toolchains import GoToolchain, GoVersion, best_toolchain, built_with, go_settings
 from bridge.lsp.faults import Fault
-from bridge.lsp.plan import Limit, Plan, ServerBuild, ServerProject
+from bridge.lsp.plan import DependencyFolder, Limit, Plan, ServerBuild, ServerProject
 
 _UNBUILT = re.compile(r"(^|/)(testdata|vendor|[._][^/]*)/")
 _REQUIREMENT = re.compile(r"^\s*(?:require\s+)?([\w.~/-]+\.[\w.~/-]+)\s+(v\S+)\s*$", re.MULTILINE)
@@ -41,7 +41,20 @@ def plan(project: ServerProject) -> Plan:
         plan.files[plan.env["GOWORK"]] = _workspace(project, list(modules.values()))
     for manifest in modules.values():
         _check_downloads(plan, project, manifest, set(modules), settings["GOMODCACHE"])
+    plan.dependencies = _editable(project, [*modules.values(), *project.named("go.work")])
     return plan
+
+
+def _editable(project: ServerProject, manifests: list[str]) -> list[DependencyFolder]:
+    """The module cache is read-only, but a vendor folder and a replacement are not."""
+    folders = {
+        os.path.normpath(os.path.join(project.folder_of(path), place))
+        for path in manifests
+        for place in ("vendor", *(new for _, new in _REPLACEMENT.findall(project.read(path))))
+    }
+    return [
+        DependencyFolder(one, (".go",)) for one in sorted(folders) if os.path.isdir(one) and project.is_unindexed(one)
+    ]
 
 
 def build(project: ServerProject) -> ServerBuild:

@@ -3,10 +3,13 @@
 import os
 import sys
 from dataclasses import dataclass
+from glob import escape, glob
 
+from bridge.lsp import disk
 from bridge.lsp.adapters.manifests import read_toml
 from bridge.lsp.adapters.python_environments import find_environment, signs_of_change, site_packages
-from bridge.lsp.plan import Limit, Plan, ServerProject, contains
+from bridge.lsp.faults import Fault
+from bridge.lsp.plan import DependencyFolder, Limit, Plan, ServerProject, contains
 from bridge.model.nested_values import dig
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "ty.toml")
@@ -89,6 +92,12 @@ def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
             f"{project.shown(rest[0])} on, may be unbound: pass --root with the folders that matter"
         )
         plan.limits += [Limit(root, note) for root in project.roots]
+        # There an import may lead to another project's module of the same name.
+        detail = f"only {_MOST_PROJECTS} Python projects are set up, and not {len(rest)} more"
+        fault = Fault("not_loaded", detail, "pass --root with the folders that matter")
+        plan.unserved = dict.fromkeys(rest, fault) | dict.fromkeys(each.folder for each in found)
+    for environment in dict.fromkeys(each.environment for each in found if each.environment):
+        plan.dependencies += (DependencyFolder(each, (".py", ".pyi")) for each in _installed(project, environment))
     bare: list[str] = []
     for each in found:
         plan.watched += signs_of_change(each.folder)
@@ -102,6 +111,14 @@ def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
             note = f"no Python environment was found{place}, so dependencies are unbound"
             plan.limits.append(Limit(each.folder, f"{note}: install them into .venv"))
     return plan
+
+
+def _installed(project: ServerProject, environment: str) -> list[str]:
+    """With the folders of editable installs, which `.pth` files name."""
+    folders = site_packages(environment)
+    lists = (file for folder in folders for file in glob(os.path.join(escape(folder), "*.pth")))
+    named = (line for file in lists for line in disk.read_text(file).splitlines() if os.path.isabs(line))
+    return folders + list(filter(project.is_unindexed, named))
 
 
 def _folders(project: ServerProject, layout: _Layout) -> list[str]:

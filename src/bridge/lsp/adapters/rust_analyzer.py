@@ -7,7 +7,7 @@ from glob import escape, glob
 from typing import Any
 
 from bridge.lsp.adapters import cargo, cargo_build
-from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.lsp.plan import DependencyFolder, Limit, Plan, ServerProject
 from bridge.model import environment
 
 _MOST_MANIFESTS = 200
@@ -31,6 +31,8 @@ def plan(project: ServerProject) -> Plan:
     for workspace in workspaces:
         _check_downloads(plan, project, workspace)
         built |= cargo_build.build(plan, project, workspace)
+    folders = {package.folder for each in workspaces for package in each.packages}
+    plan.dependencies = [DependencyFolder(each, (".rs",)) for each in sorted(filter(project.is_unindexed, folders))]
     crates = cargo.crates(workspaces, built) if manifests else _loose_crates(project)
     plan.files[description] = json.dumps({**_standard_library(plan, project), "crates": crates})
     return plan

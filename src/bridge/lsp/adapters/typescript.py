@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from typing import Any
 
-from bridge.lsp.adapters import npm_workspaces
+from bridge.lsp.adapters import npm_workspaces, tsconfigs
 from bridge.lsp.adapters.manifests import parses, read_json
-from bridge.lsp.plan import Limit, Plan, ServerProject
+from bridge.lsp.plan import DependencyFolder, Limit, Plan, ServerProject
 from bridge.lsp.programs import lies_in
 from bridge.model.nested_values import table
 
@@ -18,6 +18,7 @@ _ABOUT_FILES_OF_OTHER_PROJECTS = frozenset({"6059", "6305", "6307"})
 _FEW_BUILT_FILES = 30
 _OUTPUT_FOLDER = re.compile(r"(?:[^/]+/)*?dist(?=/)")
 _OUTPUT_PROJECT = '{"compilerOptions": {"module": "preserve", "target": "esnext", "maxNodeModuleJsDepth": 0}}'
+_TYPED = (".ts", ".tsx", ".mts", ".cts")
 _INSTALL_RECORDS = ("", ".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity", "@types")
 
 
@@ -67,6 +68,15 @@ def plan_projects(project: ServerProject, sources: list[str]) -> Plan:
         watched=[file for path in configurations for file in npm_workspaces.lineage(project.file(path))[1:]],
         environment=[f"projects: {len(members)}, files outside any: {len(loose)}"],
     )
+    others = zip(anchors[_MOST_PROJECTS:], list(members.values())[_MOST_PROJECTS:], strict=True)
+    plan.unanchored = {path: anchor for anchor, paths in others for path in paths}
+    for path in configurations:
+        left_out = tsconfigs.unlisted(project, path, members.get(posixpath.dirname(path), []))
+        plan.unanchored |= {each: each for each in left_out}
+    if len(loose) > _MOST_LOOSE_FILES:
+        plan.unanchored |= {path: path for path in loose}
+        note = f"{len(loose)} scripts are outside any project, so their globals are unbound: add a jsconfig.json"
+        plan.limits += [Limit(root, note) for root in project.roots]
     for path in configurations:
         if not parses(project.file(path)):
             note = f"{path} does not parse, so its options and paths may be ignored and names unbound: mend its JSON"
@@ -91,18 +101,23 @@ def _packages(project: ServerProject) -> dict[str, Any]:
 def _check_packages(plan: Plan, project: ServerProject) -> None:
     packages = _packages(project)
     own = [table(package).get("name") for package in packages.values()]
+    used: set[str] = set()
     for folder in dict.fromkeys([*project.roots, *packages]):
         modules = os.path.join(folder, "node_modules")
         plan.watched += (
             [os.path.join(modules, name) for name in _INSTALL_RECORDS] if os.path.isdir(modules) else [modules]
         )
         needed = table(packages.get(folder), "dependencies")
-        if missing := [name for name in needed if name not in own and not _is_installed(name, folder)]:
+        if missing := [name for name in needed if name not in own and not _installed(name, folder)]:
             plan.limits.append(Limit.not_installed(folder, missing, project.advice("npm install", folder)))
+        names = (*needed, *table(packages.get(folder), "devDependencies"))
+        used.update(
+            os.path.realpath(found) for name in names if name not in own and (found := _installed(name, folder))
+        )
+    plan.dependencies = [DependencyFolder(each, _TYPED, (".js", ".cjs", ".mjs")) for each in sorted(used)]
+    plan.watched += [os.path.join(each, "package.json") for each in sorted(used)]
 
 
-def _is_installed(name: str, folder: str) -> bool:
-    parent = os.path.dirname(folder)
-    return os.path.exists(os.path.join(folder, "node_modules", name)) or (
-        parent != folder and _is_installed(name, parent)
-    )
+def _installed(name: str, folder: str) -> str | None:
+    parent, place = os.path.dirname(folder), os.path.join(folder, "node_modules", name)
+    return place if os.path.exists(place) else _installed(name, parent) if parent != folder else None

@@ -43,6 +43,7 @@ class ExpressionBuilder:
         self._starts = [scope.start for scope in self._scopes]
         self._built: dict[int, Expression] = {}
         self._depth = 0
+        self._cut: list[tuple[Node, Applied]] = []
 
     def scope_at(self, offset: int) -> CodeScope:
         place = bisect_right(self._starts, offset)
@@ -56,11 +57,23 @@ class ExpressionBuilder:
             self._depth += 1
             inner = self._by_node.get(node.id)
             scope = scope or (inner.parent or self._unit.top if inner else self.scope_at(node.start_byte))
-            is_deep = self._depth > _DEEPEST
-            built = Expression(scope, node.start_byte, []) if is_deep else self._build(node, scope, inner)
-            self._built[node.id] = built
+            if self._depth > _DEEPEST and not inner:
+                built = Applied(scope, node.start_byte, [], Expression(scope, node.start_byte, []), [])
+                self._cut.append((node, built))
+            else:
+                built = self._built[node.id] = self._build(node, scope, inner)
+            if self._depth == 1:
+                self._build_what_was_cut()
             self._depth -= 1
         return built
+
+    def _build_what_was_cut(self) -> None:
+        """What lies too deep is handed to an unknown function. So its value is unknown, and its calls are not lost."""
+        while self._cut:
+            node, stand_in = self._cut.pop()
+            inner = self.of(node, stand_in.scope)
+            stand_in.arguments.append(Slot(inner))
+            inner.users.append(stand_in)
 
     def made(self, expression: Expression) -> Expression:
         """Ties a new expression to its parts."""
@@ -152,8 +165,10 @@ class ExpressionBuilder:
         parts: list[Expression] = []
         for child in node.named_children:
             if child.type in self._settings.text_pieces:
-                text = self._found.text(child) if child.end_byte - child.start_byte < _LONGEST_TEXT else True
-                parts.append(Constant(scope, child.start_byte, [], text))
+                start, is_short = child.start_byte, child.end_byte - child.start_byte < _LONGEST_TEXT
+                parts.append(
+                    Constant(scope, start, [], self._found.text(child)) if is_short else Expression(scope, start, [])
+                )
             elif child.id in self._forms:
                 parts.append(self.of(child, scope))
         if len(parts) == 1 and isinstance(parts[0], Constant):

@@ -1,5 +1,7 @@
 """Fills a unit's scopes with their parameters, assignments and returns."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from bridge.model.expressions import (
@@ -24,6 +26,8 @@ from bridge.model.expressions import (
 from bridge.syntax.patterns import Matches
 from bridge.syntax.values.expressions import ExpressionBuilder
 from bridge.syntax.values.forms import Form, ValueSettings, forms_of
+
+_Bound = tuple[Node, Expression]
 
 
 class StatementReader:
@@ -148,6 +152,12 @@ class StatementReader:
                 )
 
     def _bind(self, target: Node, value: Expression, declaring: CodeScope | None) -> None:
+        """Patterns nest to any depth, so this does not recurse."""
+        waiting = [(target, value)]
+        for inner, part in waiting:
+            waiting += self._bind_outermost(inner, part, declaring)
+
+    def _bind_outermost(self, target: Node, value: Expression, declaring: CodeScope | None) -> Iterator[_Bound]:
         build = self._build
         if target.type in self._settings.names:
             name = self._found.text(target)
@@ -156,11 +166,11 @@ class StatementReader:
             self._store(build.of(target), value)
         elif form.kind in ("parameter", "rest"):
             for given in (value, *map(build.of, form.match.get("default", ()))):
-                self._bind(form.match["target"][0], given, declaring)
+                yield form.match["target"][0], given
         else:
-            self._take_apart(target, value, declaring, by_name=form.kind == "object_pattern")
+            yield from self._take_apart(target, value, by_name=form.kind == "object_pattern")
 
-    def _take_apart(self, pattern: Node, value: Expression, declaring: CodeScope | None, *, by_name: bool) -> None:
+    def _take_apart(self, pattern: Node, value: Expression, *, by_name: bool) -> Iterator[_Bound]:
         build, scope = self._build, value.scope
         position: int | bool = 0
         for child in (child for child in pattern.named_children if not child.is_extra):
@@ -175,7 +185,7 @@ class StatementReader:
                     Item(scope, child.start_byte, [], value, Constant(scope, child.start_byte, [], position))
                 )
                 position = position if position is True else position + 1
-            self._bind(slot.match["value"][0] if slot else child, part, declaring)
+            yield slot.match["value"][0] if slot else child, part
 
     def _owner(self, scope: CodeScope, name: str) -> CodeScope:
         if self._settings.assignment_declares and (scope, name) not in self._outer:
