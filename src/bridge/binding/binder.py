@@ -18,7 +18,6 @@ from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
 from bridge.workspace.files import read_file
 
-_MOST_HOPS = 6
 _GIVEN = re.compile(rb"[\w$]+\s*:\s*")
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|vendor)/")
 
@@ -50,9 +49,7 @@ class Binder:
         replies: dict[Place, tuple[Place, ...] | Gap] = {}
         onward: dict[Place, Place | None] = {}
         waiting = asked
-        for _ in range(_MOST_HOPS):
-            if not waiting:
-                break
+        while waiting:
             new = await self._servers.locate("definition", waiting)
             replies |= new
             landed = {place for reply in new.values() if not isinstance(reply, Gap) for place in reply}

@@ -15,7 +15,6 @@ from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
 _ROLES = ("call", "read", "write", "import", "inherit", "type")
-_MOST_SITES = 300
 _EXTENSION = re.compile(r"(?:\.d)?\.\w+$")
 
 
@@ -89,9 +88,8 @@ class Dependencies:
         wanted = [(name, path) for path in reader.snapshot.holding(name)]
         sites = [site for own in (await find_occurrences(reader, wanted, _ROLES, None)).values() for site in own]
         sites.sort(key=lambda site: (not _spells(site, words), site.role != "import"))
-        what = f"{name}: {{most}} of its {{count}} uses were followed to find it in the dependencies"
-        spelled = [site for site in sites if _spells(site, words)][:_MOST_SITES]
-        sites = spelled or reader.caveats.capped(sites, _MOST_SITES, what)
+        spelled = [site for site in sites if _spells(site, words)]
+        sites = spelled or sites
         bindings = await self._binder.bind(site.place for site in sites)
         found: list[Entity] = []
         async for site in paced(sites):

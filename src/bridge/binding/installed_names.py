@@ -19,6 +19,7 @@ async def installed_names(reader: Reader, language: Language) -> Set[bytes] | No
         names: set[bytes] = set()
         async for path in paced(path for folder in folders for path in language.library_files(folder)):
             if reader.overdue:
+                reader.caveats.timed_out("the names that the dependencies declare were not all read in time")
                 return None
             try:
                 names.update(language.declared_names(read_file(path)))

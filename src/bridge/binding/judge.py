@@ -15,7 +15,7 @@ from bridge.binding.shape import arguments_fit, can_name
 from bridge.binding.substitutes import Substitutes
 from bridge.index.document import Entity
 from bridge.languages.language import ABSTRACT_KINDS
-from bridge.model.records import Confidence
+from bridge.model.records import Confidence, Gap
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
@@ -49,7 +49,7 @@ class Judge:
         self._overrides = overrides
         self._receivers = receivers
         self._substitutes = Substitutes(reader, hierarchy)
-        self._partial_types = PartialTypes(reader, receivers.servers, hierarchy)
+        self._partial_types = PartialTypes(reader, receivers.servers)
         self._likelihoods = Likelihoods(reader, hierarchy)
         self._mixers: dict[Entity, list[Entity]] = {}
         """By member, the subclasses with several bases. Only those can put it behind an unrelated class."""
@@ -63,16 +63,16 @@ class Judge:
         await self._prepare([case async for case in paced(cases) if case.target not in case.binding.symbols])
         uses = [self._decide(*case) async for case in paced(cases)]
         others = [case[:2] for case, use in zip(cases, uses, strict=True) if not use and case.target.is_member]
-        reopened = {pair: self._doubted(*pair) for pair in await self._partial_types.open_to(others)}
+        partial = await self._partial_types.open_to(others)
+        reopened = {pair: self._doubted(*pair, gap) async for pair, gap in paced(partial.items())}
         reopened |= dict.fromkeys(await self._substitutes.reaching(others), _LIKELY)
         return [use or reopened.get(case[:2]) for case, use in zip(cases, uses, strict=True)] if reopened else uses
 
-    def _doubted(self, target: Entity, occurrence: Occurrence) -> Verdict | None:
+    def _doubted(self, target: Entity, occurrence: Occurrence, gap: Gap | None) -> Verdict:
         """The server knows of something else that arrives, so only the receiver's name keeps the call listed."""
-        if not arguments_fit(target, occurrence, self._reader.languages[target.language]):
-            return None
         weight = self._likelihoods.weigh(target, self._kin.get(target, set[Entity]()), occurrence)
-        return Verdict("possible", None if weight.named else UNLIKELY, weight.likelihood, is_contested=True)
+        reason = gap.reason if gap else None if weight.named else UNLIKELY
+        return Verdict("possible", reason, weight.likelihood, is_contested=True)
 
     async def _prepare(self, cases: list[Case]) -> None:
         """Ask the server, in a few large batches, for all that `_decide` will want to know."""

@@ -11,12 +11,10 @@ from bridge.binding.occurrences import Occurrence, Receiver
 from bridge.binding.shape import arguments_fit
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
+from bridge.languages.standard_names import standard_names
 from bridge.reading.reader import Reader
 
-# Where a name is this rare, a few wrong rows cost less than a doubt.
-_FEW_FILES = 5
 _NOISE = frozenset({"base", "abstract", "mixin", "get", "new", "self", "py", ""})
-_LOOK_BACK = 4000
 _GIVEN = re.compile(rb" (?:=|:=|in|of) (?:await |new )?(.{1,200})")
 _PROBED = re.compile(rb"(?:has|get)attr\((?:\w+\.)*(\w+),")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -40,6 +38,7 @@ class _Profile(NamedTuple):
     rivals: list[tuple[Entity, frozenset[str]]]
     """Other classes' members of the same name, each with the words for its class."""
     is_common: bool
+    """Something else is known to have the name: another class, or the standard library."""
     nearness: dict[str, float]
     """By file, as far as it has been worked out."""
 
@@ -50,6 +49,8 @@ class Likelihoods:
         self._reader = reader
         self._profiles: dict[Entity, _Profile] = {}
         self._calls_on: dict[tuple[str, str], list[tuple[int, str]]] = {}
+        self._given: dict[tuple[str, str], list[tuple[int, bytes]]] = {}
+        self._probed: dict[str, list[tuple[int, str]]] = {}
         self._clues: dict[Occurrence, tuple[frozenset[str], frozenset[str]]] = {}
 
     def weigh(self, target: Entity, kin: set[Entity], occurrence: Occurrence) -> Weight:
@@ -63,7 +64,7 @@ class Likelihoods:
         if not (receiver := occurrence.receiver):
             return Weight(score + 2, unlikely=False)
         if occurrence not in self._clues:
-            self._clues[occurrence] = _words_for(occurrence, receiver), self._other_calls(occurrence, receiver)
+            self._clues[occurrence] = self._words_for(occurrence, receiver), self._other_calls(occurrence, receiver)
         said, others = self._clues[occurrence]
         named = 3 if _meet(said, profile.own_words) else 2 if _meet(said, profile.kin_words) else 0
         language = self._reader.languages[target.language]
@@ -75,12 +76,12 @@ class Likelihoods:
         shared = len(others & profile.members) / len(others) if others and profile.members is not None else None
         is_rivals = not named and not shared and (target.name in language.builtin_methods or any(rivals))
         is_foreign = shared == 0
-        against = ((is_foreign and named < 3) or is_rivals) and not _is_probed(occurrence, receiver)
+        against = ((is_foreign and named < 3) or is_rivals) and not self._is_probed(occurrence, receiver)
         score += named + 3 * (shared or 0) - 3 * is_foreign - 2 * is_rivals
         return Weight(score, unlikely=against and profile.is_common, named=bool(named) and not against)
 
     def _profile(self, target: Entity, kin: set[Entity]) -> _Profile:
-        hierarchy, snapshot = self._hierarchy, self._reader.snapshot
+        hierarchy = self._hierarchy
         owner = hierarchy.owner(target)
         module = words(module_stem(target.path))
         namesakes = self._reader.named(target.name, target.path)
@@ -94,7 +95,7 @@ class Likelihoods:
         kin_words = module.union(
             *(_head(one.name) for one in kin), *(words(one.name) for one in hierarchy.order(owner))
         )
-        is_common = len(snapshot.holding(target.name)) > _FEW_FILES
+        is_common = bool(rivals) or (bool(language.models) and target.name in standard_names(language))
         return _Profile(_head(owner.name), kin_words, None if is_open else members, rivals, is_common, {})
 
     def _other_calls(self, occurrence: Occurrence, receiver: Receiver) -> frozenset[str]:
@@ -113,24 +114,28 @@ class Likelihoods:
             {name for _, name in near} - {occurrence.name} or {name for _, name in calls} - {occurrence.name}
         )
 
+    def _is_probed(self, occurrence: Occurrence, receiver: Receiver) -> bool:
+        """Code that asks an object what it can do expects objects of many classes."""
+        document, start = occurrence.document, occurrence.caller.part.start
+        if document.path not in self._probed:
+            self._probed[document.path] = [(one.start(), one[1].decode()) for one in _PROBED.finditer(document.data)]
+        return any(
+            start <= at < occurrence.offset and word == receiver.word for at, word in self._probed[document.path]
+        )
 
-def _is_probed(occurrence: Occurrence, receiver: Receiver) -> bool:
-    """Code that asks an object what it can do expects objects of many classes."""
-    start = max(occurrence.caller.part.start, occurrence.offset - _LOOK_BACK)
-    return receiver.word.encode() in _PROBED.findall(occurrence.document.data, start, occurrence.offset)
-
-
-def _words_for(occurrence: Occurrence, receiver: Receiver) -> frozenset[str]:
-    """The receiver's name and, for a local variable, the name of what it was last given."""
-    said = words(receiver.word or _last_name(occurrence.call.receiver if occurrence.call else ""))
-    if not receiver.is_bare or not receiver.word or receiver.is_call:
-        return said
-    document, word, end = occurrence.document, receiver.word.encode(), max(receiver.offset, 0)
-    start = max(occurrence.caller.part.start, end - _LOOK_BACK)
-    while (end := document.data.rfind(word, start, end)) >= 0:
-        if document.word_start(end) == end and (given := _GIVEN.match(document.data, end + len(word))):
-            return said | words(_last_name(given[1].decode(errors="replace")))
-    return said
+    def _words_for(self, occurrence: Occurrence, receiver: Receiver) -> frozenset[str]:
+        """The receiver's name and, for a local variable, the name of what it was last given."""
+        said = words(receiver.word or _last_name(occurrence.call.receiver if occurrence.call else ""))
+        if not receiver.is_bare or not receiver.word or receiver.is_call:
+            return said
+        document, size = occurrence.document, len(receiver.word.encode())
+        if (key := (document.path, receiver.word)) not in self._given:
+            found = (_GIVEN.match(document.data, offset + size) for offset in document.offsets_of(receiver.word))
+            self._given[key] = [(one.start(), one[1]) for one in found if one]
+        given = self._given[key]
+        last = bisect_left(given, (receiver.offset, b"")) - 1
+        is_own = last >= 0 and given[last][0] >= occurrence.caller.part.start
+        return said | words(_last_name(given[last][1].decode(errors="replace"))) if is_own else said
 
 
 @lru_cache(maxsize=4096)

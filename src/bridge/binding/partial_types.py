@@ -4,51 +4,47 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.likelihood import words
 from bridge.binding.occurrences import Occurrence
+from bridge.binding.shape import arguments_fit
 from bridge.index.document import Entity
+from bridge.model.records import Gap
 from bridge.model.source import Place
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
 
-_MOST_QUESTIONED = 40
 _UNKNOWN_PART = re.compile(r"(?:^|\n|\) \| )(?:Unknown|Any)(?: \| |$|\n)")
 
 
 class PartialTypes:
-    def __init__(self, reader: Reader, servers: Servers, hierarchy: Hierarchy) -> None:
+    def __init__(self, reader: Reader, servers: Servers) -> None:
         self._reader = reader
         self._servers = servers
-        self._hierarchy = hierarchy
 
-    async def open_to(self, calls: Iterable[tuple[Entity, Occurrence]]) -> set[tuple[Entity, Occurrence]]:
-        """Those pairs of a member and a call bound elsewhere whose receiver may still be of the member's class."""
-        by_member: defaultdict[Entity, list[Occurrence]] = defaultdict(list)
+    async def open_to(self, calls: Iterable[tuple[Entity, Occurrence]]) -> dict[tuple[Entity, Occurrence], Gap | None]:
+        """Those pairs of a member and a call bound elsewhere whose receiver may still be of the member's class.
+
+        With a gap, the server did not say what it knows of the type.
+        """
+        asked: list[tuple[Entity, Occurrence]] = []
         async for member, call in paced(calls):
             language, receiver = self._reader.languages[call.document.language], call.receiver
             is_own = receiver and receiver.word in (*language.self_names, *language.super_names)
-            if call.call and receiver and not (language.typed or is_own or receiver.word[:1].isupper()):
-                by_member[member].append(call)
-        asked = {member: self._likeliest(member, own) async for member, own in paced(by_member.items())}
+            may_be_partial = receiver and not (language.typed or is_own or receiver.word[:1].isupper())
+            if call.call and may_be_partial and arguments_fit(member, call, language):
+                asked.append((member, call))
         by_language: defaultdict[str, set[Place]] = defaultdict(set)
-        for call in (call for own in asked.values() for call in own):
+        for _, call in asked:
             by_language[call.document.language].add(call.place)
-        said: dict[Place, object] = {}
+        said: dict[Place, str | Gap] = {}
         for language, places in by_language.items():
             said |= await self._servers.of(language).hovers(sorted(places))
-        return {
-            (member, call)
-            for member, own in asked.items()
-            for call in own
-            if isinstance(text := said[call.place], str) and _UNKNOWN_PART.search(text)
-        }
-
-    def _likeliest(self, member: Entity, calls: list[Occurrence]) -> list[Occurrence]:
-        """Of a common name, only the calls on something that is named after the class or one of its bases."""
-        if len(calls) <= _MOST_QUESTIONED:
-            return calls
-        owner = self._hierarchy.owner(member)
-        classes = frozenset[str]().union(*(words(one.name) for one in (self._hierarchy.order(owner) if owner else ())))
-        return [one for one in calls if one.call and words(one.call.receiver) & classes][:_MOST_QUESTIONED]
+        found: dict[tuple[Entity, Occurrence], Gap | None] = {}
+        async for member, call in paced(asked):
+            reply = said[call.place]
+            if isinstance(reply, Gap) and reply.reason != "unsupported":
+                self._reader.caveats.add(reply)
+                found[member, call] = reply
+            elif isinstance(reply, str) and _UNKNOWN_PART.search(reply):
+                found[member, call] = None
+        return found

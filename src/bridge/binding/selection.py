@@ -49,6 +49,8 @@ class Selection:
         found = await dependencies.named(re.findall(r"[\w$]+", text))
         if dependencies.gap and not found:
             self._reader.caveats.note(f"{text} was not looked for in the dependencies: {dependencies.gap.detail}")
+        if dependencies.gap and dependencies.gap.reason == "timeout":
+            self._reader.caveats.add(dependencies.gap)
         return found
 
     def _inherited(self, owner: Entity, name: str, dependencies: Dependencies) -> list[Entity]:

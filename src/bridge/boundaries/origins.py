@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from bridge.binding.binder import Binder, Binding
 from bridge.binding.occurrences import Occurrence
+from bridge.index.brackets import name_before, open_brackets
 from bridge.index.document import Document, Entity
 from bridge.index.modules import components
 from bridge.model.source import Place
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
-_LOOK_BACK = 4000
 _SMALL_FUNCTION_LINES = 8
 _CONTINUES = (b"(", b"=", b"=>")
 
@@ -101,15 +101,5 @@ def bracket_around(document: Document, offset: int, brackets: bytes = b"({[") ->
 
     Open brackets of other kinds are passed over.
     """
-    data, depth = document.data, 0
-    for at in range(offset - 1, max(offset - _LOOK_BACK, 0) - 1, -1):
-        if data[at] not in b"({[]})" or document.is_prose(at):
-            continue
-        if data[at] in b"]})":
-            depth += 1
-        elif depth:
-            depth -= 1
-        elif data[at] in brackets:
-            calls = document.calls_between(max(at - _LOOK_BACK, 0), at) if data[at - 1 : at] == b">" else []
-            return (calls[-1].name if calls else document.text(document.word_start(at), at)), at
-    return "", -1
+    at = next((at for at in open_brackets(document, offset) if document.data[at] in brackets), -1)
+    return (document.word_at(name_before(document, at)) if at >= 0 else ""), at

@@ -18,7 +18,6 @@ _MEMBER = re.compile(rb"\s*\.\s*(\w+)")
 _KEY = re.compile(rb"""(\w+)['"]\s*:\s*$""")
 _ARGUMENT_END = re.compile(rb"\s*[,)]")
 _QUOTES = (b"'", b'"', b"`")
-_LOOK_BACK = 200
 
 
 async def by_object(
@@ -60,7 +59,7 @@ async def by_string(reader: Reader, convention: Convention, export: Export, want
 def _asks_for(convention: Convention, export: Export, document: Document, end: int) -> bool:
     """Whether the string that ends at an offset is the export's name, in a place where that runs it."""
     data = document.data
-    start = data.rfind(data[end : end + 1], max(end - _LOOK_BACK, 0), end)
+    start = data.rfind(data[end : end + 1], document.line_span(document.line_of(end))[0], end)
     if data[end : end + 1] not in _QUOTES or start < 0:
         return False
     text = document.text(start + 1, end)
@@ -70,5 +69,5 @@ def _asks_for(convention: Convention, export: Export, document: Document, end: i
             return False
     elif text != export.name:
         return False
-    key = _KEY.search(data, max(start - _LOOK_BACK, 0), start)
+    key = _KEY.search(data, document.line_span(max(document.line_of(start) - 1, 1))[0], start)
     return (key and key[1].decode() in convention.keys) or bracket_around(document, start)[0] in convention.askers

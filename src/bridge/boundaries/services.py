@@ -13,8 +13,6 @@ from bridge.model.records import Confidence
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
-_REGISTRATION_BYTES = 200
-
 
 class Services:
     def __init__(self, reader: Reader, hierarchy: Hierarchy) -> None:
@@ -94,7 +92,7 @@ class Services:
         if not generator.registrars:
             return False
         word, start = bracket_around(method.document, method.part.start, b"(")
-        call = word + method.document.text(start, min(start + _REGISTRATION_BYTES, method.part.start))
+        call = word + method.document.text(max(start, 0), method.part.start)
         return start >= 0 and bool(any_word(generator.registrars, rpc.qualifier).match(call))
 
 

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bridge.checking.comparison import Comparison
+from bridge.checking.inference import languages_without_inference
 from bridge.history.diff import imported_names
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.reading.pacing import paced
-
-# In a larger tree of a language whose checkers seldom infer results, a change is not taken to spread through those.
-_SMALL_TREE_FILES = 500
 
 
 class _Touched(NamedTuple):
@@ -30,13 +28,14 @@ class Exposure:
         self.names: dict[tuple[str, str], Entity] = {}
         """By family and name, the change that may have altered what the name stands for."""
         self._comparison = comparison
-        self._reader = reader = comparison.now.reader
-        self._is_small = len(reader.snapshot.entries) <= _SMALL_TREE_FILES
+        self._reader = comparison.now.reader
+        self._without_inference = set[str]()
         self._waiting: list[tuple[str, _Touched]] = []
         self._seen: set[tuple[str, _Touched]] = set()
 
     async def trace(self) -> None:
         reader = self._reader
+        self._without_inference = await languages_without_inference(self._comparison)
         self.paths = {new: reader.document(new).module for _, new in self._comparison.base.sources if new}
         async for touched, cause in paced(self._changes()):
             self._add(touched, cause)
@@ -121,7 +120,7 @@ class Exposure:
         if not member.is_member or member.is_assigned or member.kind == "constructor":
             return False
         language = self._reader.languages[member.language]
-        if language.is_special(member) or (language.structural and self._is_small):
+        if language.is_special(member) or language.structural:
             return True
         owners = filter(None, (one.parent for one in (member, *self._reader.named(member.name, member.path))))
         bases = {owner: [one.base for one in owner.document.bases_of(owner.declaration.qualified)] for owner in owners}
@@ -129,7 +128,7 @@ class Exposure:
 
     def _shows_body(self, function: Entity) -> bool:
         language = self._reader.languages[function.language]
-        return (self._is_small or not language.checks_arity) and language.infers_result(function)
+        return function.language not in self._without_inference and language.infers_result(function)
 
     def _names_of(self, one: Entity, *, is_deep: bool) -> Iterator[_Touched]:
         """Those under which other code meets the symbol."""

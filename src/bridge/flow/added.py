@@ -8,11 +8,11 @@ from bridge.flow.parts import Evaluating
 from bridge.flow.records import RECORD_CLASS, Declared, Records, RecordSets
 from bridge.flow.values import UNKNOWN, Class, Foreign, Instance, Text, Value
 from bridge.index.document import Entity
+from bridge.index.quoting import QUOTES
 from bridge.languages.frameworks import Orm, habits_of
 from bridge.model.expressions import Applied, Constant, Expression, Member, Variable
 
 _FEW_NAMESAKES = 3
-_FEW_FILES = 12
 
 
 class AddedMembers:
@@ -68,8 +68,8 @@ class AddedMembers:
         """The far end of another record's relation, which that names or which is named after its class."""
         sources, snapshot = self._flow.sources, self._flow.reader.snapshot
         ends = list(self._ends(mapper, name, [path]))
-        paths = snapshot.holding(name, snapshot.family_of(path))
-        ends = ends or list(self._ends(mapper, name, paths if len(paths) <= _FEW_FILES else ()))
+        paths = snapshot.holding(f"{mapper.reverse_keyword} {name}", snapshot.family_of(path))
+        ends = ends or list(self._ends(mapper, name, paths))
         if not ends and name.endswith(mapper.reverse_suffix):
             stem = name.removesuffix(mapper.reverse_suffix)
             classes = [one for one in sources.document(path).entities() if one.is_type and one.name.lower() == stem]
@@ -81,8 +81,8 @@ class AddedMembers:
     def _ends(self, mapper: Orm, name: str, paths: Iterable[str]) -> Iterator[tuple[Value, bool]]:
         """The classes with a relation whose far end has a name, and whether that end is a single record."""
         sources = self._flow.sources
-        for document in (sources.document(path) for path in paths if sources.is_followed(path)):
-            quoted = (at for at in document.offsets_of(name) if document.is_prose(at))
+        for document in map(sources.document, paths):
+            quoted = (at for at in document.offsets_of(name) if document.data[at - 1] in QUOTES)
             for holder in dict.fromkeys(map(document.enclosing, quoted)):
                 scope = sources.class_scope(holder) if holder.is_type else None
                 fields = (value for values in scope.assigned.values() for value in values) if scope else ()
@@ -178,9 +178,12 @@ class AddedMembers:
         """Whether there is a class of that name in the file, or else a few in the tree."""
         own = [one for one in self._flow.sources.document(path).named(name) if one.is_type]
         classes = own or [one for one in self._flow.reader.named(name, path) if one.is_type]
-        for one in classes if len(classes) <= _FEW_NAMESAKES else ():
+        if classes[_FEW_NAMESAKES:]:
+            self._solver.cut()
+            return False
+        for one in classes:
             take(Class(one))
-        return 0 < len(classes) <= _FEW_NAMESAKES
+        return bool(classes)
 
 
 def _name_of(expression: Expression) -> str:

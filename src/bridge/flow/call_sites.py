@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
+from itertools import islice
 
 from bridge.binding.occurrences import Occurrence
 from bridge.binding.shape import arguments_fit
@@ -11,6 +12,7 @@ from bridge.flow.parts import Evaluating
 from bridge.flow.values import UNKNOWN, Application, Arrival, Class, Frame, Function, Instance, Module, Super, Value
 from bridge.flow.visitors import visited_by
 from bridge.index.document import Entity
+from bridge.index.modules import module_stem
 from bridge.languages.imports import DEFAULT, imports_of
 from bridge.languages.standard_names import standard_names
 from bridge.model.expressions import (
@@ -28,8 +30,9 @@ from bridge.model.expressions import (
     Variable,
 )
 
-_MOST_FILES = 24
+_MOST_HEIRS = 24
 _MOST_SITES = 30
+_MOST_SITES_FORWARDS = 100
 _MOST_HOPS = 8
 
 
@@ -38,7 +41,7 @@ class CallSites:
         self._flow = flow
 
     def of(self, scope: CodeScope) -> Cell:
-        """Its arrivals, and the unknown value if it may have others."""
+        """Its arrivals, and the unknown value if it is handed to code that cannot be followed."""
 
         def fill(cell: Cell) -> None:
             self._flow.solver.must_hold(cell)
@@ -103,7 +106,7 @@ class _Pursuit:
         hierarchy, own = self._flow.hierarchy, self._flow.hierarchy.owner(entity)
         is_family = all(one and own and hierarchy.lineage(one) & hierarchy.lineage(own) & set(owners) for one in owners)
         self._is_only = is_family and entity.name not in standard_names(self._sources.language(entity.path))
-        self._named(entity.name, entity.path, 0, near=own.name if own else "")
+        self._named(entity.name, entity.path, 0, near=own.name if own else module_stem(entity.path))
 
     def _constructions(self, constructor: Entity, owner: Entity, heirs: list[Entity]) -> None:
         hierarchy = self._flow.hierarchy
@@ -113,11 +116,11 @@ class _Pursuit:
         own_words = {constructor.name, *language.class_self_names, language.hooks.class_of}
         own_words |= set(language.super_names if language.super_constructs else ())
         sites = [(one.path, call.offset) for one in (owner, *heirs) for call in one.calls() if call.name in own_words]
-        self._sites(sites, 0)
-        for one in built[:_MOST_FILES]:
+        self._some_sites(sites, 0)
+        for one in built[:_MOST_HEIRS]:
             self._named(one.name, one.path, 0)
-        if built[_MOST_FILES:]:
-            self._escape()
+        if built[_MOST_HEIRS:]:
+            self._solver.cut(self._cell)
 
     def follow(self, expression: Expression, frame: Frame | None, hops: int) -> None:
         """The expression may be the function, or hold it."""
@@ -125,7 +128,7 @@ class _Pursuit:
             return None
         self._seen.add((expression, frame))
         if hops > _MOST_HOPS:
-            return self._escape()
+            return self._solver.cut(self._cell)
         for user in expression.users:
             match user:
                 case Applied(callee=callee) if callee is expression:
@@ -284,7 +287,7 @@ class _Pursuit:
     def _uses(self, name: str, home: str, hops: int, near: str) -> None:
         snapshot = self._flow.reader.snapshot
         paths = snapshot.holding(name, snapshot.family_of(home))
-        knowing = set(snapshot.holding(near)) if near and len(paths) > _MOST_FILES else set[str]()
+        knowing = set(snapshot.holding(near)) if near and paths[1:] else set[str]()
 
         def distance(path: str) -> tuple[bool, bool, bool, int, str]:
             return (
@@ -295,16 +298,13 @@ class _Pursuit:
                 path,
             )
 
-        nearest = sorted(paths, key=distance)[:_MOST_FILES]
-        sites = [
+        sites = (
             (path, at)
-            for path in nearest
+            for path in sorted(paths, key=distance)
             for at in self._sources.code_offsets(path, name)
             if self._may_use(path, at, name)
-        ]
-        if paths[_MOST_FILES:]:
-            self._escape()
-        self._sites(sites, hops)
+        )
+        self._some_sites(sites, hops)
 
     def _may_use(self, path: str, offset: int, name: str) -> bool:
         """By the index alone, so that fewer functions are parsed."""
@@ -321,16 +321,22 @@ class _Pursuit:
                 # Where keys are members, a pattern that declares a variable also reads the member of its name.
                 return role in ("read", "declaration", "write") and not language.hooks.item
 
-    def _sites(self, sites: list[tuple[str, int]], hops: int) -> None:
-        for path, offset in sites[:_MOST_SITES]:
+    def _some_sites(self, sites: Iterable[tuple[str, int]], hops: int) -> None:
+        # Going forwards, a call that is not reached is no row at all, and not just a less sure one.
+        most = _MOST_SITES if self._scope else _MOST_SITES_FORWARDS
+        first = list(islice(sites, most + 1))
+        self._sites(first[:most], hops)
+        if first[most:]:
+            self._solver.cut(self._cell)
+
+    def _sites(self, sites: Iterable[tuple[str, int]], hops: int) -> None:
+        for path, offset in sites:
             if not self._sources.is_followed(path):
                 self._escape()
             elif use := self._sources.named_at(path, offset):
                 self.follow(use, None, hops)
             elif self._sources.has_template(path):
                 self._escape()
-        if sites[_MOST_SITES:]:
-            self._escape()
 
     def _escape(self) -> None:
         self._solver.add(self._cell, UNKNOWN)

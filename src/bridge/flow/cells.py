@@ -1,7 +1,11 @@
 """The solver: sets of values that only grow, each worked out when it is first asked for.
 
 Values are passed on until nothing changes, so a cycle loses none. Searches of the tree are made nearest first, and one
-that is too far or comes after the effort is spent yields the unknown value.
+that is too far or comes after the effort is spent is cut.
+
+Unknown and cut differ. The unknown value is a finding: the code was read, and does not say. A cut cell may lack values
+that more work would have found, so nothing follows from what it lacks. The solver itself passes that on to every cell
+whose work read a cut one, so no rule can forget to.
 """
 
 import heapq
@@ -11,7 +15,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Generic, TypeVar
 
-from bridge.flow.values import UNKNOWN, Value
+from bridge.flow.values import CUT, UNKNOWN, Value
 from bridge.reading.pacing import paced
 
 K = TypeVar("K", bound=Hashable)
@@ -23,12 +27,17 @@ _OVERDRAFT = 30_000
 
 
 class Cell:
-    __slots__ = ("depth", "place", "values", "watchers")
+    __slots__ = ("depth", "is_cut", "is_partial", "place", "values", "watchers")
 
     def __init__(self, depth: int, place: tuple[str, int] | None) -> None:
         self.values: dict[Value, Cell | None] = {}
         """Each with the cell that it first came from."""
-        self.watchers: list[Watcher | Cell] = []
+        self.is_cut = False
+        """A limit or the deadline stopped work that it rests on, so it may lack values."""
+        self.is_partial = False
+        """It is cut, or rests on something that code may change in a way that is not followed."""
+        self.watchers: list[tuple[Watcher | None, Cell | None]] = []
+        """Each with the cell that it works for. Without a function, that cell gets the values as they are."""
         self.depth = depth
         self.place = place
         """The path and offset that `--explain` shows for it."""
@@ -40,20 +49,26 @@ class Needs(Generic[K]):
     def __init__(self, load: Callable[[list[K]], Awaitable[object]]) -> None:
         self.load = load
         self.loaded: set[K] = set()
-        self.waiting: list[tuple[list[K], int, Callable[[], object]]] = []
+        self.waiting: list[tuple[list[K], int, Cell | None, Callable[[], object]]] = []
 
 
 class Solver:
     def __init__(
-        self, is_overdue: Callable[[], bool], narrowed: Callable[[Collection[Value], Value], Value | None]
+        self,
+        is_overdue: Callable[[], bool],
+        narrowed: Callable[[Collection[Value], Value], Value | None],
+        *,
+        cut_is_unknown: bool = False,
     ) -> None:
+        """With `cut_is_unknown` a cut cell also gets the unknown value, from which rules may go on to guess."""
+        self._cut_is_unknown = cut_is_unknown
         self.effort = 0
         """What is left, in steps. Reading an expression counts as one, whether or not it was cached."""
         self._is_overdue = is_overdue
         self._narrowed = narrowed
         """What a cell takes in place of a value, given those that it has."""
         self._cells: dict[Hashable, Cell] = {}
-        self._deliveries: deque[tuple[Watcher | Cell, Value, Cell]] = deque()
+        self._deliveries: deque[tuple[Watcher | None, Cell | None, Value, Cell]] = deque()
         self._starts: deque[tuple[Cell, Callable[[Cell], object]]] = deque()
         self._searches: list[tuple[int, int, Cell, Callable[[], object]]] = []
         self._must_hold: list[Cell] = []
@@ -61,6 +76,8 @@ class Solver:
         self._numbers = count()
         self._least = 0
         self._depth = 0
+        self._filling: Cell | None = None
+        """The cell that the running work is for."""
 
     def cell(self, key: Hashable, fill: Callable[[Cell], object], place: tuple[str, int] | None = None) -> Cell:
         if (cell := self._cells.get(key)) is None:
@@ -79,17 +96,35 @@ class Solver:
         values = cell.values
         if value in values:
             return
-        taken = self._narrowed(values, value) if values else value
-        if taken and taken not in values:
+        taken = self._narrowed(values, value) if values and value is not CUT else value
+        if taken is CUT:
+            self.cut(cell)
+        elif taken and taken not in values:
             values[taken] = source
-            for watcher in cell.watchers:
-                self._deliveries.append((watcher, taken, cell))
+            for watcher, reader in cell.watchers:
+                self._deliveries.append((watcher, reader, taken, cell))
 
-    def watch(self, cell: Cell, watcher: Watcher | Cell) -> None:
-        """A function is called with each value that the cell has or gets, and another cell gets them too."""
-        cell.watchers.append(watcher)
+    def cut(self, cell: Cell | None = None) -> None:
+        """By default the one that is being filled."""
+        if cell := cell or self._filling:
+            _spread(cell, is_cut=True)
+            if self._cut_is_unknown:
+                self.add(cell, UNKNOWN)
+
+    def leave_partial(self, cell: Cell) -> None:
+        _spread(cell, is_cut=False)
+
+    def watch(self, cell: Cell, watcher: Watcher | Cell, target: Cell | None = None) -> None:
+        """A function is called with each value that the cell has or gets, and another cell gets them too.
+
+        A function works for the `target`, or else for the cell that is being filled.
+        """
+        function, reader = (None, watcher) if isinstance(watcher, Cell) else (watcher, target or self._filling)
+        cell.watchers.append((function, reader))
         for value in cell.values:
-            self._deliveries.append((watcher, value, cell))
+            self._deliveries.append((function, reader, value, cell))
+        if cell.is_partial and reader:
+            _spread(reader, is_cut=cell.is_cut)
 
     def search(self, cell: Cell, work: Callable[[], object]) -> None:
         """Work that reads more of the tree."""
@@ -106,11 +141,12 @@ class Solver:
 
     def after(self, needs: Needs[K], keys: Iterable[K], work: Callable[[], object]) -> None:
         if missing := [key for key in keys if key not in needs.loaded]:
-            needs.waiting.append((missing, self._depth, work))
+            needs.waiting.append((missing, self._depth, self._filling, work))
         else:
             work()
 
-    async def solve(self, effort: int) -> None:
+    async def solve(self, effort: int, is_enough: Callable[[], bool] | None = None) -> None:
+        """Once what was found `is_enough`, the searches that remain are cut."""
         self.effort, self._least = effort, -effort - 2 * _OVERDRAFT
         while True:
             async for _ in paced(self._turns()):
@@ -121,11 +157,13 @@ class Solver:
             if any(needs.waiting for needs in self._needs):
                 await self._ask()
             elif self._searches:
+                if is_enough and self.effort > 0 and is_enough():
+                    self.effort = 0
                 depth = self._searches[0][0]
                 async for _ in paced(self._searching(depth)):
                     pass
             elif not self._close():
-                self._depth = 0
+                self._depth, self._filling = 0, None
                 return
 
     def trail(self, cell: Cell, value: Value) -> list[tuple[str, int]]:
@@ -143,16 +181,16 @@ class Solver:
             for _ in range(_STEPS_PER_TURN):
                 self.effort -= 1
                 if deliveries:
-                    watcher, value, source = deliveries.popleft()
-                    if isinstance(watcher, Cell):
-                        self.add(watcher, value, source)
-                    else:
-                        self._depth = source.depth
+                    watcher, reader, value, source = deliveries.popleft()
+                    if watcher:
+                        self._depth, self._filling = source.depth, reader
                         watcher(value)
+                    elif reader:
+                        self.add(reader, value, source)
                 elif starts:
                     cell, fill = starts.popleft()
-                    self._depth = cell.depth
-                    fill(cell) if self.effort > -_OVERDRAFT else self.add(cell, UNKNOWN)
+                    self._depth, self._filling = cell.depth, cell
+                    fill(cell) if self.effort > -_OVERDRAFT else self.cut(cell)
                 else:
                     self.effort += 1
                     break
@@ -165,15 +203,16 @@ class Solver:
         for needs in self._needs:
             needs.waiting.clear()
         for cell in self._cells.values():
-            cell.values.setdefault(UNKNOWN, None)
             cell.watchers.clear()
-        self._depth = 0
+            self.cut(cell)
+        self._depth, self._filling = 0, None
 
     def _searching(self, depth: int) -> Iterator[None]:
         while self._searches and self._searches[0][0] <= depth:
             self._depth, _, cell, work = heapq.heappop(self._searches)
+            self._filling = cell
             if self._depth > _FARTHEST or self.effort <= 0 or self._is_overdue():
-                self.add(cell, UNKNOWN)
+                self.cut(cell)
             else:
                 work()
             yield
@@ -181,17 +220,25 @@ class Solver:
     async def _ask(self) -> None:
         for needs in self._needs:
             waiting, needs.waiting = needs.waiting, []
-            keys = list(dict.fromkeys(key for own, _, _ in waiting for key in own if key not in needs.loaded))
+            keys = list(dict.fromkeys(key for own, *_ in waiting for key in own if key not in needs.loaded))
             if keys:
                 await needs.load(keys)
                 needs.loaded.update(keys)
-            async for _, self._depth, work in paced(waiting):
+            async for _, self._depth, self._filling, work in paced(waiting):
                 work()
 
     def _close(self) -> bool:
         """Whether any cell was still empty."""
-        empty = [cell for cell in self._must_hold if not cell.values]
+        empty = [cell for cell in self._must_hold if not cell.values and (self._cut_is_unknown or not cell.is_cut)]
         self._must_hold = []
         for cell in empty:
             self.add(cell, UNKNOWN)
         return bool(empty)
+
+
+def _spread(cell: Cell, *, is_cut: bool) -> None:
+    waiting = [cell]
+    for one in waiting:
+        if not (one.is_cut if is_cut else one.is_partial):
+            one.is_cut, one.is_partial = is_cut, True
+            waiting += [reader for _, reader in one.watchers if reader]

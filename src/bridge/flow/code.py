@@ -25,12 +25,18 @@ class _FileCode:
     """It holds nothing of its document, and lasts as long as that is cached."""
 
     def __init__(self, document: Document) -> None:
-        is_readable = not (document.facts.refused or document.is_minified)
-        self.dialect = value_dialect(document.language, document) if is_readable else None
+        self.dialect = None if document.is_minified else value_dialect(document.language, document)
+        self.is_left_out = bool(self.dialect and document.facts.refused)
+        """It is too much to read, which cuts the work that needs it."""
         self.units: dict[int, CodeUnit] = {}
         self.starts: list[int] = []
         self.ends: list[int] = []
-        if self.dialect and functions_parse_alone(self.dialect) and not is_model(document.path):
+        if (
+            self.dialect
+            and not self.is_left_out
+            and functions_parse_alone(self.dialect)
+            and not is_model(document.path)
+        ):
             code = (
                 one
                 for one in document.facts.declarations
@@ -43,8 +49,8 @@ class _FileCode:
                 ):
                     self.starts.append(start if document.data[head:start].strip() else head)
                     self.ends.append(min(document.line_span(document.line_of(end - 1))[1] + 1, len(document.data)))
-        elif len(document.data) > _LARGEST_BYTES:
-            self.dialect = None
+        elif self.is_left_out or (self.dialect and len(document.data) > _LARGEST_BYTES and not is_model(document.path)):
+            self.dialect, self.is_left_out = None, True
 
     def number_at(self, offset: int) -> int:
         number = bisect_right(self.starts, offset) - 1
@@ -86,6 +92,9 @@ class Sources:
 
     def is_followed(self, path: str) -> bool:
         return bool(self.language(path).models and self._file(path)[1].dialect)
+
+    def is_left_out(self, path: str) -> bool:
+        return self._file(path)[1].is_left_out
 
     def has_template(self, path: str) -> bool:
         """Flow does not read what a component's template does."""
@@ -135,7 +144,6 @@ class Sources:
     def code_offsets(self, path: str, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
         """Where a name is written outside comments and strings."""
         document = self.document(path)
-        self._solver.effort -= 5
         offsets = document.offsets_of(name)
         return (at for at in offsets if start <= at and (end is None or at < end) and not document.is_prose(at))
 
@@ -152,6 +160,8 @@ class Sources:
                 document,
                 _by_document.get(document) or _by_document.setdefault(document, _FileCode(document)),
             )
+        if self._files[path][1].is_left_out:
+            self._solver.cut()
         return self._files[path]
 
 

@@ -1,9 +1,11 @@
 """A container is its elements: those that it is written with, and those put into it under a name that holds it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from bridge.flow.cells import Cell
+from bridge.flow.code import is_model
 from bridge.flow.parts import Evaluating
+from bridge.flow.touches import Spot, insertions_into, is_handed_on, may_insert
 from bridge.flow.values import (
     ANY_TEXT,
     ANYTHING,
@@ -25,6 +27,7 @@ from bridge.flow.values import (
 from bridge.model.expressions import CodeScope, Constant, Expression, Insertion, Slot
 
 Key = str | int | None
+_MOST_INSERTIONS = 20
 
 
 class Inserted(Value, frozen=True):
@@ -79,36 +82,54 @@ class Containers:
         self, holder: Cell, name: str, paths: Iterable[str], scope: CodeScope | None, frame: Frame | None
     ) -> None:
         """Once a variable or an attribute is seen to hold a container, look for what is put into it by that name."""
-        sources, searched = self._flow.sources, False
+        homes = tuple(paths)
+
+        def fill(cell: Cell) -> None:
+            spots = self._in_scope(cell, name, scope) if scope else self._in_tree(cell, name, homes)
+            for path, offset in spots:
+                unit = self._flow.sources.unit_at(path, offset)
+                for insertion in unit.insertions.get(offset, ()) if unit else ():
+                    self._solver.watch(self._apply(insertion, frame_of(insertion.container.scope, frame)), cell)
 
         def search(value: Value) -> None:
-            nonlocal searched
-            if searched or not isinstance(value, Container | Rest):
-                return
-            searched = True
-            for path in paths:
-                data = sources.document(path).data
-                if scope:
-                    unit = sources.unit_at(path, scope.body)
-                    inside = (at for at in unit.insertions if scope.start <= at < scope.end) if unit else ()
-                    offsets = [at for at in inside if sources.document(path).word_at(at) == name]
-                else:
-                    offsets = [
-                        at for at in sources.code_offsets(path, name) if data.startswith((b".", b"["), at + len(name))
-                    ]
-                for offset in offsets:
-                    unit = sources.unit_at(path, offset)
-                    for insertion in unit.insertions.get(offset, ()) if unit else ():
-                        self._apply(insertion, frame_of(insertion.container.scope, frame))
+            if isinstance(value, Container | Rest):
+                # The search has no values. If it is cut, so is what the container holds.
+                searched = self._solver.cell(("insertions", name, homes, scope, frame), fill)
+                self._solver.watch(searched, self._inserted(value))
 
         self._solver.watch(holder, search)
 
-    def _apply(self, insertion: Insertion, frame: Frame | None) -> None:
+    def _in_scope(self, search: Cell, name: str, scope: CodeScope) -> list[Spot]:
+        sources, path = self._flow.sources, scope.path
+        document, language = sources.document(path), sources.language(path)
+        offsets = [] if is_model(path) else sources.code_offsets(path, name, scope.body, scope.end)
+        if any(is_handed_on(document, at, name, language, is_local=scope.kind == "function") for at in offsets):
+            self._solver.leave_partial(search)
+        unit = sources.unit_at(path, scope.body)
+        inside = (at for at in unit.insertions if scope.start <= at < scope.end) if unit else ()
+        return [(path, at) for at in inside if document.word_at(at) == name]
+
+    def _in_tree(self, search: Cell, name: str, homes: Sequence[str]) -> list[Spot]:
+        sources, snapshot = self._flow.sources, self._flow.reader.snapshot
+        language = sources.language(homes[0])
+        own = [(sources.document(path), at) for path in homes for at in sources.code_offsets(path, name)]
+        spots = [(document.path, at) for document, at in own if may_insert(document, at, name, language)]
+        if is_model(homes[0]):
+            return spots
+        far = insertions_into(snapshot, name, snapshot.family_of(homes[0]), _MOST_INSERTIONS)
+        if far.spots[_MOST_INSERTIONS:]:
+            self._solver.cut(search)
+            return spots
+        if far.is_shared or any(is_handed_on(document, at, name, language) for document, at in own):
+            self._solver.leave_partial(search)
+        return [*spots, *(spot for spot in far.spots if spot[0] not in homes)]
+
+    def _apply(self, insertion: Insertion, frame: Frame | None) -> Cell:
         def insert(owner: Value) -> None:
             if isinstance(owner, Container | Rest):
                 self._solver.add(self._inserted(owner), Inserted(insertion.slot, frame))
 
-        self._solver.cell(
+        return self._solver.cell(
             (insertion, frame), lambda _: self._solver.watch(self._flow.value(insertion.container, frame), insert)
         )
 

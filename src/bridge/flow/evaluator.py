@@ -15,6 +15,7 @@ from bridge.flow.narrowing import Narrowing
 from bridge.flow.results import Results
 from bridge.flow.texts import combine
 from bridge.flow.values import (
+    CUT,
     OTHER,
     UNKNOWN,
     Application,
@@ -56,10 +57,14 @@ class Evaluator:
     """Ask for cells, await `solver.solve`, and then read their values."""
 
     def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy, *, joins_texts: bool = False) -> None:
-        """With `joins_texts` it works out what templates and `+` make of texts, as for a URL."""
+        """With `joins_texts` it works out what templates and `+` make of texts, as for a URL.
+
+        What is cut is then unknown too, since a text with a hole in it is still worth having.
+        """
         self.reader = reader
         self.hierarchy = hierarchy
-        self.solver = solver = Solver(lambda: reader.overdue, Narrowing(hierarchy, keeps_texts=joins_texts))
+        narrowing = Narrowing(hierarchy, keeps_texts=joins_texts)
+        self.solver = solver = Solver(self._is_overdue, narrowing, cut_is_unknown=joins_texts)
         self.sources = Sources(reader, solver)
         self._joins_texts = joins_texts
         self._bases = solver.needs(hierarchy.load)
@@ -142,7 +147,7 @@ class Evaluator:
             elif derived:
                 self.solver.add(target, derived, source)
 
-        self.solver.watch(source, pass_on)
+        self.solver.watch(source, pass_on, target)
 
     def invoke(self, owner: Value, method: str, values: tuple[Value, ...], target: Cell, path: str) -> None:
         """For a call that the language makes by itself. With no such method, the result is unknown."""
@@ -157,11 +162,16 @@ class Evaluator:
         self.solver.after(self._bases, types, work)
 
     def with_heirs(self, one: Entity, cell: Cell, work: Callable[[list[Entity]], object]) -> None:
-        """Of a base that half the tree extends, none are read, and what they would give the cell is unknown."""
+        """Of a base that half the tree extends, none are read, and the cell is cut."""
         if len(self.reader.snapshot.naming("extends", one.name)) > _MOST_EXTENDING_FILES:
-            self.solver.add(cell, UNKNOWN)
+            self.solver.cut(cell)
             return self.with_bases([one], lambda: work([]))
         return self.solver.after(self._heirs, [one], lambda: work(list(self._descendants[one])))
+
+    def _is_overdue(self) -> bool:
+        if is_overdue := self.reader.overdue:
+            self.reader.caveats.timed_out("values were not all followed in time")
+        return is_overdue
 
     async def _load_heirs(self, types: list[Entity]) -> None:
         self._descendants |= await self.hierarchy.descendants(types)
@@ -220,7 +230,7 @@ class Evaluator:
 
         def result(callee: Value) -> Cell | Value:
             is_one_too_many = isinstance(callee, Function) and next(functions) >= _MOST_CALLEES
-            return UNKNOWN if is_one_too_many else self.result(callee, application, call.scope.path)
+            return CUT if is_one_too_many else self.result(callee, application, call.scope.path)
 
         self.each(self.value(call.callee, frame), cell, result)
 

@@ -1,12 +1,14 @@
 """An attribute is what its class's family declares under that name, and every store to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from bridge.flow.added import AddedMembers
 from bridge.flow.cells import Cell
 from bridge.flow.code import is_model
 from bridge.flow.parts import Evaluating
+from bridge.flow.touches import Spot, is_stored_at, stores_to
 from bridge.flow.values import (
+    CUT,
     OTHER,
     UNKNOWN,
     Application,
@@ -28,12 +30,12 @@ from bridge.flow.variables import value_of
 from bridge.index.document import Entity
 from bridge.languages.standard_names import standard_names
 from bridge.model.expressions import Expression, Member, Variable
-from bridge.model.spans import is_among
 
 _FEW_FILES = 30
 _FEW_DECLARING_FILES = 12
 _FEW_FAMILIES = 4
 _MOST_STORES = 40
+_MOST_FAR_STORES = 20
 _LONGEST_NAME = 120
 
 Object = Instance | Class
@@ -69,7 +71,7 @@ class Members:
             case Super(after, receiver):
                 flow.with_bases([after, receiver.type], lambda: self._of_super(cell, after, receiver, name))
             case Foreign(way, made_by):
-                solver.add(cell, Foreign(f"{way}.{name}", made_by) if len(way) < _LONGEST_NAME else UNKNOWN)
+                solver.add(cell, Foreign(f"{way}.{name}", made_by) if len(way) < _LONGEST_NAME else CUT)
             case Function() if name in hooks.calls_with_receiver:
                 solver.add(cell, Function(owner.path, owner.body, owner.closure, owner.receiver, owner.given, True))
             case _ if owner is UNKNOWN:
@@ -106,6 +108,10 @@ class Members:
                 self._solver.watch(
                     self._flow.value(target.of), lambda v, value=value: v == owner and self._pass(value, cell)
                 )
+            snapshot = self._flow.reader.snapshot
+            far = stores_to(snapshot, name, snapshot.family_of(home), _MOST_FAR_STORES)
+            if far.is_quoted or far.spots[_MOST_FAR_STORES:] or any(path != home for path, _ in far.spots):
+                self._solver.leave_partial(cell)
 
     def _of_object(self, cell: Cell, owner: Object, name: str) -> None:
         order = self._hierarchy.order(owner.type)
@@ -210,17 +216,20 @@ class Members:
             self._solver.add(cell, _bound(value, owner) if isinstance(owner, Instance) else value)
 
     def _stored(self, cell: Cell, owner: Object, family: Sequence[Entity], name: str) -> bool:
-        """Stores in the family's files, and anywhere if the name is rare. Whether its own code makes any."""
+        """Stores by the family's own code, and by any other to an object that may be this. Whether it makes any."""
         flow, snapshot = self._flow, self._flow.reader.snapshot
         homes = dict.fromkeys(one.path for one in family)
         if any(member.is_callable for one in family for member in self._hierarchy.members(one, name)):
             return False  # A method that a test replaces is still the method.
-        holding = snapshot.holding(name, snapshot.family_of(owner.type.path))
-        paths = (
-            [*homes, *(path for path in holding if path not in homes)] if len(holding) <= _FEW_FILES else list(homes)
-        )
         related, is_stored = set(family), False
-        stores = [store for path in paths for store in self._stores(path, name)]
+        stores = [store for path in homes for store in self._stores(path, name)]
+        far = stores_to(snapshot, name, snapshot.family_of(owner.type.path), _MOST_FAR_STORES)
+        if far.spots[_MOST_FAR_STORES:]:
+            self._solver.cut(cell)
+        else:
+            stores += self._stores_at(spot for spot in far.spots if spot[0] not in homes)
+        if far.is_quoted or (far.is_keyed and not any(_takes(one, name) for one in family)):
+            self._solver.leave_partial(cell)
         for target, value in stores[:_MOST_STORES]:
             around = self._class_of_receiver(target)
             if around in related:
@@ -235,8 +244,8 @@ class Members:
             elif not around:
                 self._solver.watch(flow.value(target.of), self._if_related(cell, owner, value))
         if stores[_MOST_STORES:]:
-            self._solver.add(cell, UNKNOWN)
-        flow.find_insertions(cell, name, paths, None, None)
+            self._solver.cut(cell)
+        flow.find_insertions(cell, name, homes, None, None)
         return is_stored
 
     def _if_related(self, cell: Cell, owner: Object, value: Expression) -> Callable[[Value], None]:
@@ -268,12 +277,12 @@ class Members:
 
     def _stores(self, path: str, name: str) -> list[tuple[Member, Expression]]:
         sources = self._flow.sources
-        if not sources.is_followed(path):
-            return []
         document = sources.document(path)
-        dotted = (at for at in sources.code_offsets(path, name) if document.data[at - 1] == ord("."))
-        written = (at for at in dotted if is_among(document.facts.writes, at) or document.declared_at(at))
-        return [unit.stores[at] for at in written if (unit := sources.unit_at(path, at)) and at in unit.stores]
+        return self._stores_at((path, at) for at in sources.code_offsets(path, name) if is_stored_at(document, at))
+
+    def _stores_at(self, spots: Iterable[Spot]) -> list[tuple[Member, Expression]]:
+        units = ((self._flow.sources.unit_at(path, at), at) for path, at in spots)
+        return [unit.stores[at] for unit, at in units if unit and at in unit.stores]
 
     def _undeclared(self, cell: Cell, owner: Object, name: str) -> None:
         """A proxy's catch-all may give it, or a base from a dependency, or a sibling in a subclass that mixes it in."""
@@ -303,9 +312,12 @@ class Members:
         """For an unknown object: what the few classes that have the name hold under it."""
         snapshot = self._flow.reader.snapshot
         language = self._flow.sources.language(path)
+        if is_model(path) or name in language.builtin_methods:
+            return None
         declaring = [each for each in snapshot.naming("declares", name) if not snapshot.is_test(each)]
-        if is_model(path) or len(declaring) > _FEW_DECLARING_FILES or name in language.builtin_methods:
-            return
+        declaring = [each for each in declaring if snapshot.family_of(each) == snapshot.family_of(path)]
+        if declaring[_FEW_DECLARING_FILES:]:
+            return self._solver.cut(cell)
         named = [
             one
             for each in declaring
@@ -318,7 +330,10 @@ class Members:
 
         def from_tops() -> None:
             tops = [one for one in owners if not any(self._hierarchy.extends(one, other) for other in owners)]
-            for one in tops if len(tops) <= _FEW_FAMILIES else ():
+            if tops[_FEW_FAMILIES:]:
+                self._solver.cut(cell)
+                return
+            for one in tops:
                 self._solver.watch(self.of(Instance(one, is_open=True), name, path), cell)
 
         self._flow.with_bases(owners, from_tops)
@@ -326,6 +341,13 @@ class Members:
         for one in named if not owners else ():
             if one.is_type and not one.qualifier:
                 self._solver.add(cell, value_of(one))
+        return None
+
+
+def _takes(one: Entity, name: str) -> bool:
+    """Whether a method of a class has a parameter of that name, which explains a keyword."""
+    taken = (member.declaration.parameters for member in one.document.members(one.declaration.qualified))
+    return any(name in (*each.names, *each.keyword_only) for each in taken if each)
 
 
 def _bound(value: Value, receiver: Value) -> Value:

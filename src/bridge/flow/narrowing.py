@@ -5,8 +5,8 @@ from collections.abc import Collection
 from bridge.binding.hierarchy import Hierarchy
 from bridge.flow.values import (
     ANY_TEXT,
+    CUT,
     OTHER,
-    UNKNOWN,
     Container,
     Foreign,
     Generator,
@@ -35,7 +35,7 @@ class Narrowing:
         if kind is Plain or len(known) < most or sum(type(one) is kind for one in known) < most:
             return value
         is_plain = kind is Number or (isinstance(value, Foreign) and value.made_by)
-        return ANY_TEXT if kind is Text else OTHER if is_plain else UNKNOWN
+        return ANY_TEXT if kind is Text else OTHER if is_plain else CUT
 
     def _is_covered(self, known: Collection[Value], value: Instance) -> bool:
         """An object that may be of any subclass stands for those of a given one."""

@@ -19,7 +19,6 @@ Declared = Callable[[Cell, Instance | Class, Sequence[Entity], str], bool]
 """It gives a cell the first declaration of a name along some classes, and says whether there is one."""
 
 RECORD_CLASS, _ROWS, _PLAIN_ROWS = "model", "__rows__", "__plain_rows__"
-_FEW_FILES = 12
 
 
 class Records(Instance, frozen=True):
@@ -61,7 +60,7 @@ class RecordSets:
         """Gives the cell the classes in whose bodies a manager is made."""
         reader = self._flow.reader
         paths = reader.snapshot.holding(manager.name, reader.snapshot.family_of(manager.path))
-        for document in map(reader.document, paths[:_FEW_FILES]):
+        for document in map(reader.document, paths):
             for offset in filter(document.call_at, document.offsets_of(manager.name)):
                 if (holder := document.enclosing(offset)).is_type:
                     self._solver.add(cell, Class(holder, is_open=True))

@@ -170,8 +170,10 @@ class Results:
     def _of_library(self, cell: Cell, callee: Foreign, application: Application) -> None:
         """The server leads to its declaration, which says whether it can return something of ours."""
         call = application.call
-        if not call or callee.name.count("()") >= _LONGEST_WAY or is_model(call.scope.path):
+        if not call or is_model(call.scope.path):
             return self._solver.add(cell, UNKNOWN)
+        if callee.name.count("()") >= _LONGEST_WAY:
+            return self._solver.cut(cell)
         self._solver.add(cell, Foreign(f"{callee.name}()", application))
         place = self._asked_at.setdefault(callee.name, self._flow.sources.document(call.scope.path).place(call.offset))
 

@@ -19,6 +19,8 @@ class Plain(Value, frozen=True):
 
 UNKNOWN = Plain("unknown")
 """Whatever cannot be followed yields this, so a site is set aside only if it never arrives."""
+CUT = Plain("cut")
+"""A limit yields this in place of what it left out. No cell holds it: one that is given it `is_cut`."""
 OTHER = Plain("other")
 """Something that is no symbol of the tree and has none of their members, such as a number."""
 

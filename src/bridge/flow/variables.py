@@ -5,6 +5,7 @@ from bridge.flow.code import is_model, module_of_model
 from bridge.flow.injected import InjectedValues
 from bridge.flow.parts import Evaluating, or_declared
 from bridge.flow.reaching import PARAMETER, reaching
+from bridge.flow.touches import stores_to
 from bridge.flow.values import (
     OTHER,
     UNKNOWN,
@@ -163,6 +164,11 @@ class VariableValues:
             self._solver.watch(self._flow.value(value), cell)
         if values:
             self._flow.find_insertions(cell, name, [path], None, None)
+        # Another file may assign to a module's variable.
+        if values and not is_model(path) and not all(isinstance(value, Imported) for value in values):
+            snapshot = self._flow.reader.snapshot
+            if (far := stores_to(snapshot, name, snapshot.family_of(path), 0)).spots or far.is_quoted:
+                self._solver.leave_partial(cell)
         return bool(values)
 
     def _submodule(self, cell: Cell, path: str, name: str) -> bool:

@@ -7,7 +7,6 @@ from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.reading.reader import Reader
 
 _PREFIXED = re.compile(r"(_*[a-z]+_?)([A-Za-z]\w*)")
-_MOST_FILES = 40
 
 
 def visited_by(reader: Reader, method: Entity) -> Entity | None:
@@ -21,4 +20,4 @@ def visited_by(reader: Reader, method: Entity) -> Entity | None:
 @per_snapshot
 def _is_joined(snapshot: Snapshot, prefix: str) -> bool:
     joined = re.compile(rb"[\"'`]%b(?:[\"']\s*\+|\$?\{|%%s)[^\n]{0,60}(?:__name__|\.name\b|_name\b)" % prefix.encode())
-    return any(joined.search(snapshot.document(path).data) for path in snapshot.holding(prefix)[:_MOST_FILES])
+    return any(joined.search(snapshot.document(path).data) for path in snapshot.holding(prefix))

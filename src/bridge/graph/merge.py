@@ -8,7 +8,7 @@ from bridge.binding.judge import UNLIKELY
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
 from bridge.graph.relations import Relation
-from bridge.graph.source import Exclusion, OpenCall, Opening
+from bridge.graph.source import Exclusion, OpenCall, Opening, Unsettled
 from bridge.model.records import CONFIDENCES, Unseen, UnseenReason
 from bridge.reading.pacing import paced
 
@@ -45,9 +45,13 @@ class Merge:
         self._calls: dict[tuple[str, int], OpenCall] = {}
         self._openings: list[Opening] = []
 
-    def add(self, claim: Edge | Exclusion | OpenCall | Opening) -> None:
+    def add(self, claim: Edge | Exclusion | Unsettled | OpenCall | Opening) -> None:
         if isinstance(claim, Exclusion):
             self._excluded[claim.site.key, claim.target.id] = claim.site
+        elif isinstance(claim, Unsettled):
+            key = claim.site.key, claim.target.id
+            if (known := self.edges.get(key)) and known.reason == UNLIKELY:
+                self.edges[key] = known._replace(reason=None)
         elif isinstance(claim, Opening):
             self._openings.append(claim)
         elif isinstance(claim, OpenCall):
@@ -75,7 +79,7 @@ class Merge:
             is_vague = sum(edge.confidence == "possible" for edge in own) > _MOST_GUESSES
             found.edges += [edge for edge in own if not (is_vague and edge.confidence == "possible")]
         explained = {edge.written.key for edge in found.edges}
-        for key in sorted(self._calls.keys() - explained):
+        for key in sorted(key for key, call in self._calls.items() if call.is_cut or key not in explained):
             call = self._calls[key]
             (found.external if call.is_external else found.unbound)[call.site.name] = None
         return found

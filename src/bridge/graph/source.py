@@ -32,6 +32,13 @@ class Exclusion(NamedTuple):
     site: Occurrence
 
 
+class Unsettled(NamedTuple):
+    """The work that could have shown a site to be the target's was cut, so a guess must not set the site aside."""
+
+    target: Entity
+    site: Occurrence
+
+
 class Opening(NamedTuple):
     """A way to the target that no edge can show. It becomes an entry of the result's `unseen`."""
 
@@ -49,6 +56,8 @@ class OpenCall(NamedTuple):
     caller: Entity
     site: Occurrence
     is_external: bool
+    is_cut: bool = False
+    """It may call more than its edges say, so it is listed even with them."""
 
 
 Known = Mapping[Entity, Collection[Edge]]
@@ -65,7 +74,7 @@ class EdgeSource:
     is_for_dependencies: ClassVar[bool] = False
     """It is asked about the symbols of dependencies, and the other sources about the tree's."""
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | Opening]:
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | Unsettled | Opening]:
         return ()
 
     async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:

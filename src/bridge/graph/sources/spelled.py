@@ -1,7 +1,7 @@
 """Names that a library reads from a string or a keyword, where the code around them says whose they are."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from bridge.binding.binder import Binder
@@ -13,6 +13,7 @@ from bridge.flow.evaluator import Evaluator
 from bridge.flow.values import UNKNOWN, Class, Instance, Module
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.graph.source import EdgeSource, Inquiry, Known
+from bridge.index.brackets import name_before, open_brackets
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.index.quoting import QUOTES
@@ -22,9 +23,8 @@ from bridge.model.facts import Call
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
-_PATH_BEFORE = re.compile(rb"""["']((?:\w+(?:\.|::?))*)$""")
+_PATH_BEFORE = re.compile(rb"""["']((?:\w+(?:\.|::?))*)""")
 _PATH_AFTER = re.compile(rb"""(?:(?:\.|::?)\w+)*["']""")
-_CALL_BYTES = 400
 _EFFORT = 20_000
 _EFFORT_PER_SITE = 150
 
@@ -55,7 +55,9 @@ class SpelledSource(EdgeSource):
                 if site.key in settled:
                     continue
                 edge = Edge(site.caller, target, self._kind(site), "dispatch", site, "string")
-                if owner := self._owner_at(site):
+                if self._flow.sources.is_left_out(site.document.path) and self._lookups_around(site):
+                    edges.append(edge._replace(confidence="possible"))
+                elif owner := self._owner_at(site):
                     lookups.append(_Lookup(edge, self._flow.value(owner)))
                 elif target in await self._named_by(site, target):
                     edges.append(edge)
@@ -85,14 +87,18 @@ class SpelledSource(EdgeSource):
             return site.role
         words = habits_of(site.document.language).stand_ins
         # Like an import, it breaks with the name, but what a test replaces does not run there.
-        is_replaced = any(call.name in words for call in _calls_before(site)[:1])
+        calls = _calls_before(site, words)
+        is_replaced = calls and not site.document.calls_between(calls[0].offset + 1, site.offset)
         return "import" if is_replaced else "string"
+
+    def _lookups_around(self, site: Occurrence) -> list[Call]:
+        habits = habits_of(site.document.language)
+        return _calls_before(site, habits.lookups | habits.copies | habits.copying_methods)
 
     def _owner_at(self, site: Occurrence) -> Expression | None:
         """The object in `getattr(order, "total")`, `replace(order, total=0)` or `order._replace(total=0)`."""
         sources, path, habits = self._flow.sources, site.document.path, habits_of(site.document.language)
-        words = habits.lookups | habits.copies | habits.copying_methods
-        for call in (one for one in _calls_before(site) if one.name in words and sources.is_followed(path)):
+        for call in self._lookups_around(site) if sources.is_followed(path) else ():
             callee = sources.named_at(path, call.offset)
             applied = (user for user in callee.users if isinstance(user, Applied)) if callee else ()
             if not (found := next((one for one in applied if one.callee is callee and one.arguments), None)):
@@ -125,8 +131,8 @@ class SpelledSource(EdgeSource):
                 continue
             if edge.target in found:
                 return edge
-        is_open = UNKNOWN in values or not values
-        return edge._replace(confidence="possible") if is_open and edge.target.is_member else None
+        is_open = edge.target.is_member and (UNKNOWN in values or not values or lookup.owners.is_partial)
+        return edge._replace(confidence="possible") if is_open or lookup.owners.is_cut else None
 
     async def _named_by(self, site: Occurrence, target: Entity) -> list[Entity]:
         document, offset = site.document, site.offset
@@ -172,20 +178,25 @@ class SpelledSource(EdgeSource):
 
 def _qualifiers(document: Document, offset: int) -> list[str] | None:
     """The words before a name in a string that is one path, or None for any other string."""
-    before = _PATH_BEFORE.search(document.data, max(offset - _CALL_BYTES, 0), offset)
+    start = offset
+    while start and document.data[start - 1] in b".:":
+        start = document.word_start(start - 1)
+    before = _PATH_BEFORE.fullmatch(document.data, max(start - 1, 0), offset)
     return re.findall(r"\w+", before[1].decode()) if before else None
 
 
-def _calls_before(site: Occurrence) -> list[Call]:
-    """The nearest first."""
-    return site.document.calls_between(max(site.offset - _CALL_BYTES, 0), site.offset)[::-1]
+def _calls_before(site: Occurrence, names: Collection[str]) -> list[Call]:
+    """Those of some names whose brackets are still open at the site, the nearest first."""
+    document = site.document
+    calls = (document.call_at(name_before(document, at)) for at in open_brackets(document, site.offset))
+    return [call for call in calls if call and call.name in names]
 
 
 def _keyword(reader: Reader, document: Document, offset: int, name: str) -> Iterator[Occurrence]:
     """One in a call that copies an object, or in a pattern."""
     site, habits = Occurrence(document, offset, name, "write"), habits_of(document.language)
     copies = habits.copies | habits.copying_methods
-    if any(name in call.keywords and call.name in copies for call in _calls_before(site)) and site.is_keyword:
+    if any(name in call.keywords for call in _calls_before(site, copies)) and site.is_keyword:
         yield site
     elif reader.languages[document.language].is_pattern_key(document, offset, name):
         yield Occurrence(document, offset, name, "read")

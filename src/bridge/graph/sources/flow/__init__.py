@@ -1,0 +1,192 @@
+"""Sites that no server could bind, settled by following values; and calls of a function under another name."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from bridge.binding.binder import Binder
+from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.judge import MISMATCHED, UNLIKELY
+from bridge.binding.occurrences import Occurrence
+from bridge.binding.sole import SoleNames
+from bridge.flow.cells import Cell
+from bridge.flow.code import is_model
+from bridge.flow.evaluator import Evaluator
+from bridge.flow.values import Arrival
+from bridge.graph.edges import Edge
+from bridge.graph.relations import ROLES
+from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, Opening, Unsettled
+from bridge.graph.sources.flow.doubts import Doubts, symbol_of
+from bridge.index.document import Entity
+from bridge.index.generated import is_built_path
+from bridge.languages.imports import DEFAULT
+from bridge.languages.standard_names import standard_names
+from bridge.model.expressions import Applied
+from bridge.reading.pacing import paced
+from bridge.reading.reader import Reader
+
+_EFFORT = 20_000
+_EFFORT_PER_SYMBOL = 1200
+_EFFORT_PER_SITE = 30
+_EFFORT_OF_ALL_ALONE = 600_000
+_MOST_UNLIKELY = 200
+_MOST_UNLIKELY_IN_A_WALK = 25
+_MANY_SITES = 40
+_LATE_START = 4
+
+
+class FlowSource(EdgeSource):
+    kinds = ROLES
+    is_costly = True
+
+    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy) -> None:
+        self._reader = reader
+        self._binder = binder
+        self._hierarchy = hierarchy
+        self._sole = SoleNames(reader, hierarchy)
+
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Opening | Unsettled]:
+        edges = [edge for target in inquiry.targets for edge in known[target]]
+        # A walk follows a site whatever is thought of it, so settling one is worth less there.
+        claims: list[Edge | Opening | Unsettled] = [
+            *await self._settled(edges, is_walk=not inquiry.relation.needs_site)
+        ]
+        code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
+        held = {one: uses async for one in paced(code) if (uses := self._handed_on(one, known[one])) is not None}
+        async for target, uses in paced(held.items()):
+            flow = self._evaluator()
+            arrivals = flow.call_sites.from_uses(target, uses)
+            await flow.solver.solve(_effort_alone(len(held)))
+            claims += self._calls_by_value(target, arrivals, inquiry, known[target])
+            if arrivals.is_cut:
+                claims += self._left_unfollowed(target, uses, inquiry)
+        return claims
+
+    async def outgoing(
+        self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
+    ) -> Iterable[Edge | OpenCall]:
+        settled = await self._settled([edge for caller in callers for edge in known[caller]], is_walk=True)
+        claims: list[Edge | OpenCall] = [one for one in settled if isinstance(one, Edge)]
+        flow = self._evaluator()
+        indirect = [
+            (caller, self._site(call), flow.value(call.callee))
+            async for caller in paced(callers if among is None else ())
+            for call in _indirect_calls(flow, caller, known[caller])
+        ]
+        await flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * len(indirect))
+        async for caller, site, callees in paced(indirect):
+            targets = filter(None, (symbol_of(self._reader, value) for value in callees.values))
+            claims += [Edge(caller, target, "call", "dispatch", site, "flow") for target in targets]
+            if callees.is_cut and site.name:
+                claims.append(OpenCall(caller, site, is_external=False, is_cut=True))
+        return claims
+
+    def _evaluator(self) -> Evaluator:
+        """A new one for each effort, since a cell that was cut stays so."""
+        return Evaluator(self._reader, self._binder, self._hierarchy)
+
+    def _handed_on(self, target: Entity, edges: Iterable[Edge]) -> list[tuple[str, int]] | None:
+        """The uses that hand a function or a class on, which an export does without any. None if nothing does."""
+        language = self._reader.languages[target.language]
+        # A selector picks an action out of a store that no server can type. Each call is checked by its values.
+        may_guess = target.is_member and not language.hooks.item
+        edges = (e for e in edges if e.kind == "read" and e.site and not e.is_aside)
+        reads = (e.written for e in edges if may_guess or e.confidence != "possible")
+        # `Order.objects` and `order.total.__name__` hand nothing on.
+        uses = [site.key for site in reads if not _has_member_taken(site) or language.hooks.calls_with_receiver]
+        is_exported = language.default_exports and any(
+            one.target == target.name for one in target.document.facts.aliases
+        )
+        is_held = language.models and (uses or is_exported or target.name == DEFAULT)
+        return uses if is_held else None
+
+    def _calls_by_value(self, target: Entity, arrivals: Cell, inquiry: Inquiry, known: Iterable[Edge]) -> list[Edge]:
+        calls = (one.application.call for one in arrivals.values if isinstance(one, Arrival))
+        sites = (self._site(call) for call in calls if call and not is_model(call.scope.path))
+        wanted = (s for s in sites if not inquiry.scope or inquiry.scope.admits_at(s.document, s.offset))
+        # A call with no name, such as `require("./x")()`, may be known already at another column.
+        bound = (e.site for e in known if e.kind == "call" and e.confidence == "resolved")
+        lines = {site.place[:2] for site in bound if site}
+        new = (site for site in wanted if site.name or site.place[:2] not in lines)
+        return [Edge(site.caller, target, "call", "dispatch", site, "flow") for site in new]
+
+    def _left_unfollowed(self, target: Entity, uses: list[tuple[str, int]], inquiry: Inquiry) -> list[Opening]:
+        """Calls under another name may be missing. Who asks where the name is written has lost none of those."""
+        place = self._reader.document(uses[0][0]).place(uses[0][1]) if uses else target.place
+        detail = f"is handed on as a value, as at {place.path}:{place.line}, and went too far to follow to every call"
+        if inquiry.relation.needs_site and "import" in inquiry.relation.kinds:
+            return [Opening(target, "escapes", f"it {detail}")]
+        fix = "list those uses with `references --role read`, and read on from there"
+        self._reader.caveats.gap("too_wide", f"{target.id} {detail}", fix, target.language)
+        return []
+
+    def _site(self, call: Applied) -> Occurrence:
+        document = self._reader.document(call.scope.path)
+        offset = max(call.offset, 0)
+        return Occurrence(document, offset, document.word_at(offset), "call")
+
+    async def _settled(self, edges: Iterable[Edge], *, is_walk: bool) -> list[Edge | Unsettled]:
+        opened = sorted(filter(_is_open, edges), key=lambda edge: (edge.is_aside, -edge.likelihood))
+        sole = await self._sole.among({edge.target for edge in opened})
+        pooled: list[Edge] = []
+        cut: list[Edge] = []
+        # Only a search that runs to its end can make a call sure by its name, or leave a guess against it standing.
+        alone: defaultdict[tuple[Entity, bool], list[Edge]] = defaultdict(list)
+        counts = Counter[Entity]()
+        for edge in opened:
+            counts[edge.target] += edge.is_aside
+            # Thousands of calls of `get` look like a dictionary's, and only the likeliest of them are followed.
+            if edge.is_aside and counts[edge.target] > (_MOST_UNLIKELY_IN_A_WALK if is_walk else _MOST_UNLIKELY):
+                cut.append(edge)
+            elif not is_walk and (edge.is_aside or edge.target in sole):
+                alone[edge.target, edge.target not in sole].append(edge)
+            else:
+                pooled.append(edge)
+        groups = [(own, _effort_alone(len(alone)) + _EFFORT_PER_SITE * len(own)) for own in alone.values()]
+        symbols = len({edge.target for edge in pooled})
+        groups.append((pooled, _EFFORT + _EFFORT_PER_SYMBOL * symbols + _EFFORT_PER_SITE * len(pooled)))
+        verdicts: list[Edge] = []
+        for own, effort in groups:
+            doubts, counts = Doubts(self._evaluator()), Counter[Entity]()
+            async for edge in paced(own):
+                counts[edge.target] += 1
+                is_minor = is_walk and (edge.is_aside or edge.target in sole)
+                doubts.add(edge, _LATE_START if is_minor else counts[edge.target] // _MANY_SITES)
+            found, unfinished = await doubts.settle(effort, sole)
+            verdicts += found
+            cut += unfinished
+        return [
+            *verdicts,
+            *(Unsettled(edge.target, edge.written) for edge in cut if edge.reason == UNLIKELY and not is_walk),
+        ]
+
+
+def _effort_alone(symbols: int) -> int:
+    """For each of some symbols that are followed one by one."""
+    return min(_EFFORT, _EFFORT_OF_ALL_ALONE // symbols)
+
+
+def _indirect_calls(flow: Evaluator, caller: Entity, edges: Iterable[Edge]) -> Iterator[Applied]:
+    """Those of a name that is no function's or class's."""
+    sources, document = flow.sources, caller.document
+    if not sources.is_followed(caller.path):
+        return
+    explained = {edge.written.offset for edge in edges if edge.target.is_callable or edge.target.is_type}
+    standard = standard_names(sources.language(caller.path))
+    for call in caller.calls():
+        is_standard = call.name in standard and (call.receiver or not document.may_define(call.name))
+        if call.offset in explained or is_standard or (caller.is_file and not document.enclosing(call.offset).is_file):
+            continue
+        name = sources.named_at(caller.path, call.offset)
+        yield from (user for user in (name.users if name else ()) if isinstance(user, Applied) and user.callee is name)
+
+
+def _has_member_taken(site: Occurrence) -> bool:
+    return site.document.data.startswith(b".", site.offset + len(site.name.encode()))
+
+
+def _is_open(edge: Edge) -> bool:
+    is_settled = edge.confidence != "possible" or edge.through or edge.reason == MISMATCHED
+    if not edge.site or is_settled or edge.is_unchecked:
+        return False
+    # Built code calls its own copy of a symbol, and a bundle is dear to follow.
+    return not is_built_path(edge.site.document.path) or is_built_path(edge.target.path)
