@@ -126,3 +126,39 @@ def test_files_that_git_converts(repo, autocrlf, attributes, encoding, end, opti
     repo.write({".gitattributes": f"*.py {attributes}\n", "a.py": saved("rate")}).commit()
     repo.write({"../patch": repo.result("rename", "rate", "vat").patch.encode()}).git("apply", *options, "../patch")
     assert (repo.root / "a.py").read_bytes() == saved("vat")
+
+
+def test_a_function_that_is_added_to_the_exports(repo):
+    files = {
+        "lib.js": "function scan() { return 7 }\nmodule.exports.scan = scan;\n",
+        "main.js": 'const { scan } = require("./lib");\nconsole.log(scan(), require("./lib").scan());\n',
+    }
+    assert renamed(repo.write(files), "lib.js::scan", "sweep", "node", "main.js") == "7 7\n"
+    assert "scan" not in (repo.root / "lib.js").read_text()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "markup", "expected"),
+    [
+        (
+            "vue",
+            '<template><p :open :class="{ open, b: f(1, open) }" :x="[1, open]">{{ open }}</p></template>',
+            '<template><p :open="shown" :class="{ open: shown, b: f(1, shown) }" :x="[1, shown]">{{ shown }}</p></template>',
+        ),
+        (
+            "svelte",
+            "<details {open} class:open title={f({ open })}>{open}</details>",
+            "<details open={shown} class:open={shown} title={f({ open: shown })}>{shown}</details>",
+        ),
+    ],
+)
+def test_shorthands_in_markup_keep_their_key(repo, suffix, markup, expected):
+    script = f'<script {"setup " * (suffix == "vue")}lang="ts">\nimport {{ open, f }} from "./state";\n</script>\n'
+    files = {
+        "package.json": '{"type": "module"}',
+        "tsconfig.json": '{"compilerOptions": {"module": "esnext", "moduleResolution": "bundler"}}',
+        "state.ts": "export const open = true;\nexport const f = (...all: unknown[]) => String(all);\n",
+        f"App.{suffix}": script + markup,
+    }
+    repo.git("apply", stdin=repo.write(files).result("rename", "state.ts::open", "shown").patch)
+    assert (repo.root / f"App.{suffix}").read_text().splitlines()[-1] == expected

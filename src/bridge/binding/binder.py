@@ -139,6 +139,9 @@ class Binder:
         if offset in dict(common_exports(document)):
             given = _GIVEN.match(document.data, offset)
             return document.place(given.end()) if given else place
+        # In `module.exports.name = name` it stops at the member.
+        if added := self._reader.languages[document.language].added_export_at(document, offset):
+            return added[0].place
         value = assigned_at(document, offset)
         return document.place(value.offset) if value and value.is_attribute and not value.is_annotated else None
 
