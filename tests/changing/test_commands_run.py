@@ -55,6 +55,20 @@ def test_pytest_in_two_projects(repo):
     assert ran(repo) == "a b"
 
 
+@pytest.mark.parametrize("path", ["tests/test_[id].py", "app/[id]/a b/test_b.py"])
+def test_pytest_with_a_path_that_it_cannot_be_given(repo, path):
+    source = 'import lib\ndef test_a(): lib.boom("{}")\n'
+    other = 'import lib\ndef test_a(): lib.note("not")\n'
+    files = {"lib.py": PYTHON, "test_a.py": source.format("a"), path: source.format("b"), "tests/test_i.py": other}
+    assert ran(repo.write(files)) == "a b"
+
+
+def test_pytest_whose_options_leave_out_a_mark(repo):
+    source = 'import lib, pytest\ndef test_a(): lib.boom("a")\n@pytest.mark.slow\ndef test_b(): lib.boom("b")\n'
+    options = '[tool.pytest.ini_options]\naddopts = [\n  "-q",\n  "-m", "not slow",\n]\n'
+    assert ran(repo.write({"lib.py": PYTHON, "test_a.py": source, "pyproject.toml": options})) == "a b"
+
+
 def test_unittest(repo):
     assert ran(repo.write({"lib.py": PYTHON, "tests/test_a.py": UNITTEST.format("unittest")})) == "a"
     assert skipped(repo) == ["test_off"]
@@ -124,6 +138,36 @@ def test_javascript(repo, node_modules, runner, head):
     (repo.root.parent / "node_modules").symlink_to(node_modules)
     assert ran(repo) == "a b c d e f"
     assert (repo.answer.total, skipped(repo)) == (6, ["off"])
+
+
+NOTING = 'exports.boom = (name) => { require("fs").appendFileSync(process.env.RAN, name + " "); throw new Error(); };'
+SEVERAL_CONFIGURATIONS = {
+    "jest": {
+        "package.json": r"""{
+            "scripts": {"test": "jest", "test:e2e": "jest --config ./test/jest-e2e.json"},
+            "jest": {"rootDir": "src", "testRegex": ".*\\.spec\\.js$"}
+        }""",
+        "test/jest-e2e.json": '{"rootDir": ".", "testRegex": ".e2e-spec.js$"}',
+    },
+    "vitest": {
+        "package.json": '{"scripts": {"test": "vitest"}}',
+        "vitest.config.mjs": """
+            export default { test: { coverage: { include: ["**"] }, globals: true, include: ["src/**/*.spec.{js,ts}"] } };
+        """,
+        "vitest.config.e2e.mjs": "export default { test: { globals: true, include: ['**/*.e2e-spec.?(c|m)[jt]s'] } };",
+    },
+}
+
+
+@pytest.mark.parametrize("runner", SEVERAL_CONFIGURATIONS)
+def test_each_file_runs_under_the_configuration_that_takes_it(repo, node_modules, runner):
+    source = 'const lib = require("../src/lib.js");\nit("works", () => {{ lib.boom("{}"); }});\n'
+    files = {"src/lib.js": NOTING, "src/a.spec.js": source.format("a"), "test/b.e2e-spec.js": source.format("b")}
+    (repo.root.parent / "node_modules").symlink_to(node_modules)
+    assert ran(repo.write(SEVERAL_CONFIGURATIONS[runner] | files)) == "a b"
+    result = repo.write({"other/c.test.js": source.format("c")}).result("tests", "boom")
+    assert "other/c.test.js" in result.detail
+    assert result.command.count("npx") == 3
 
 
 def test_no_runner_is_guessed(repo):
@@ -246,6 +290,75 @@ def test_maven_in_a_module(repo):
     assert ran(with_wrapper(repo, "mvnw", "mvn", "--batch-mode")) == "a b"
     assert repo.answer.command.startswith("./mvnw test -pl app -am ")
     assert skipped(repo) == ["off"]
+
+
+CASES = {
+    "src/main/java/core/Lib.java": JAVA["core/src/main/java/core/Lib.java"],
+    "src/test/java/app/Cases.java": """
+        package app;
+        import org.junit.runners.Parameterized;
+        @org.junit.runner.RunWith(Parameterized.class)
+        public abstract class Cases {
+            @Parameterized.Parameters(name = "{index}: {0}") public static Object[] all() { return new Object[] {"a", "b"}; }
+            @Parameterized.Parameter public String name;
+        }
+    """,
+    "src/test/java/app/SumTest.java": """
+        package app;
+        import org.junit.Test;
+        public class SumTest extends Cases {
+            @Test public void adds() throws Exception { core.Lib.boom(name); }
+            @Test public void addsNot() throws Exception { core.Lib.note("not"); }
+        }
+    """,
+}
+
+
+def test_maven_on_the_cases_of_junit_4(repo):
+    pom = """
+        <project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
+        <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+        <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency></dependencies>
+        <build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin></plugins></build>
+        </project>
+    """
+    repo.configure('[languages.java]\nserver = ""\n')
+    assert ran(with_wrapper(repo.write(CASES | {"pom.xml": pom}), "mvnw", "mvn", "--batch-mode")) == "a b"
+
+
+FLAVOURS = """
+    android {
+        flavorDimensions += listOf("tier", "store")
+        productFlavors {
+            create("play") { dimension = "store" }
+            create("free") { dimension = "tier" }
+            paid { dimension "tier" }
+        }
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("build", "folder", "words"),
+    [
+        ("plugins { id 'com.android.library' }", "test", "testDebugUnitTest --tests a.ATest.one"),
+        ("android {\n}", "testRelease", "testReleaseUnitTest --tests a.ATest.one"),
+        (FLAVOURS, "test", "testFreePlayDebugUnitTest --tests a.ATest.one"),
+        (FLAVOURS, "testPaid", "testPaidPlayDebugUnitTest --tests a.ATest.one"),
+        (
+            "android {\n}",
+            "androidTest",
+            "connectedDebugAndroidTest '-Pandroid.testInstrumentationRunnerArguments.class=a.ATest#one'",
+        ),
+        ("plugins { id 'com.android.library' apply false }", "test", "test --tests a.ATest.one"),
+    ],
+)
+def test_the_gradle_task_on_android(repo, build, folder, words):
+    """The plug-in is served only by Google, so these are not run."""
+    repo.configure('[languages.java]\nserver = ""\n')
+    source = "package a;\nclass ATest { @Test void one() { boom(); }\nvoid boom() {} }\n"
+    repo.write({"app/build.gradle": build, f"app/src/{folder}/java/a/ATest.java": source})
+    assert repo.bridge.tests("boom").results[0].command == f"(cd app && gradle {words})"
 
 
 @pytest.fixture

@@ -208,7 +208,7 @@ def test_languages_that_flow_does_not_read(check_requests):
             package a
             const base = "/api"
             func TestAll(t *testing.T) {
-                httptest.NewRequest(http.MethodDelete, fmt.Sprintf("%s/items/%d", base, id), nil) // -> drop_item
+                mux.ServeHTTP(w, httptest.NewRequest(http.MethodDelete, fmt.Sprintf("%s/items/%d", base, id), nil)) // -> drop_item
                 url := server.URL + base + "/tags"
                 http.Get(url) // -> list_tags
             }
@@ -260,20 +260,20 @@ def test_a_wrapper_is_no_client_of_what_its_callers_request(check_requests):
     })  # fmt: skip
 
 
-def test_with_thousands_of_requests_wrappers_are_left_out_and_a_note_says_so(repo, monkeypatch):
+def test_with_thousands_of_requests_wrappers_are_left_out_and_a_gap_says_so(repo, monkeypatch):
     monkeypatch.setattr("bridge.routes.requests.followed._MOST_IN_FULL", 1)
     client = 'const load = (name) => fetch(`/api/${name}`);\nload("items");\nfetch("/api/items");\n'
     repo.write({"server/app.py": API, "web/client.js": client})
     for _ in range(2):
         answer = repo.bridge.callers("list_items")
         assert [row.line for row in answer.results[0].callers if row.confidence != "possible"] == [3]
-        assert any("through wrappers" in note for note in answer.notes)
+        assert [gap.detail.rpartition(" ")[2] for gap in answer.gaps] == ["web/client.js:1"]
 
 
-def test_a_route_that_requests_cannot_be_matched_against_is_named(repo):
-    urls = 'from django.urls import re_path\ndef page(request): ...\nurlpatterns = [re_path(r"^(a+)+/$", page)]\n'
-    repo.write({"urls.py": urls})
-    assert any("nested repeat" in note for note in repo.bridge.callers("page").notes)
+def test_a_route_with_a_nested_repeat_may_serve_what_starts_as_it_does(repo):
+    urls = 'from django.urls import re_path\ndef page(request): ...\nurlpatterns = [re_path(r"^docs/(a+)+/$", page)]\n'
+    tests = f'def test_it(client):\n    client.get("/docs/{"a" * 50}!")\n    client.get("/other/a/")\n'
+    assert repo.write({"urls.py": urls, "test_it.py": tests}).callers("page") == {("test_it.py", 2): "possible"}
 
 
 def test_layers_of_classes_on_both_sides(check_requests):

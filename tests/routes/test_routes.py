@@ -25,8 +25,10 @@ def lines(routes):
 
 @pytest.mark.parametrize("framework", frameworks().values(), ids=lambda framework: framework.file)
 def test_every_route_of_a_small_application(app, framework):
-    routes = app(framework.file).result("routes").routes
+    answer = app(framework.file).bridge.routes()
+    routes = answer.results[0].routes
     expected = (FIXTURES / framework.file / "routes.txt").read_text().splitlines()
+    assert answer.complete == all("${" not in line for line in expected), answer.gaps
     assert [f"{line} {route.confidence}" for line, route in zip(lines(routes), routes, strict=True)] == expected
     assert {route.framework for route in routes} == {framework.name}
 
@@ -51,7 +53,7 @@ def test_every_route_of_a_small_application(app, framework):
     ],
 )
 def test_a_url_or_a_part_finds_its_patterns(app, name, question, patterns):
-    assert [route.pattern for route in app(name).result("routes", question).routes] == patterns
+    assert [route.pattern for route in app(name).bridge.routes(question).results[0].routes] == patterns
 
 
 @pytest.mark.parametrize(
@@ -107,20 +109,20 @@ def test_a_prefix_that_cannot_be_read_is_shown_as_unknown(repo):
             def ping(): ...
         """,
     })  # fmt: skip
-    (route,) = repo.result("routes", "/any/where/ping").routes
-    assert repo.result("routes", "/ping").routes == (route,)
+    (route,) = repo.bridge.routes("/any/where/ping").results[0].routes
+    assert repo.bridge.routes("/ping").results[0].routes == (route,)
     assert (route.pattern, route.confidence) == ('/${os.environ["ROOT"]}/ping', "possible")
 
 
-def test_includes_that_loop_end_and_a_lost_one_is_noted(repo):
+def test_includes_that_loop_end_and_a_lost_one_is_a_gap(repo):
     repo.write({
         "root.py": 'urlpatterns = [path("", include("a"))]\n',
-        "a.py": 'urlpatterns = [path("b/", include("b")), path("gone/", include("missing.urls"))]\n',
+        "a.py": 'urlpatterns = [path("b/", include("b")), path("gone/", include("a.missing"))]\n',
         "b.py": 'def view(): ...\nurlpatterns = [path("a/", include("a")), path("end", view)]\n',
     })  # fmt: skip
     answer = repo.bridge.routes()
     assert lines(answer.results[0].routes) == ["ANY /b/end b.py::view"]
-    assert any("missing.urls at a.py:1" in note for note in answer.notes)
+    assert any("a.missing at a.py:1" in gap.detail for gap in answer.gaps)
 
 
 def test_without_its_server_a_handler_is_found_by_its_import_and_the_answer_says_so(app):
@@ -165,7 +167,7 @@ def test_a_placeholder_is_not_filled_from_a_variable_of_the_same_name(repo):
             class Keys { String prefix = "/wrong"; @GetMapping("/key") void key() {} }
         """,
     })  # fmt: skip
-    assert lines(repo.result("routes").routes) == ["GET /${server.prefix}/key Keys.java::Keys.key"]
+    assert lines(repo.bridge.routes().results[0].routes) == ["GET /${server.prefix}/key Keys.java::Keys.key"]
 
 
 def test_a_laravel_group_takes_in_another_file(repo):

@@ -18,16 +18,16 @@ from bridge.query.query import Query
 from bridge.reading.pacing import paced
 from bridge.routes.every import declared_routes
 from bridge.routes.matching import full_matches
+from bridge.routes.requests.gaps import some_of
 from bridge.routes.requests.sent import Sent
 from bridge.routes.table import DeclaredRoute
-from bridge.routes.unread import unread_frameworks
+from bridge.routes.unread import unread_frameworks, unread_uses
 from bridge.routes.urls import Pattern
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.verbs import Routes
 
 _QUESTION = re.compile(r"\s*(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT)(?:\s+|$))?(.*?)\s*", re.I | re.S)
 _NOT_PATH = re.compile(r"^\w+://[^/]*|^[\w.-]+:\d+(?=/)|[?#].*", re.DOTALL)
-_NAMED_IN_NOTE = 3
 
 Found = list[tuple[DeclaredRoute, Pattern]]
 
@@ -42,10 +42,16 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     every, unfollowed = await _every_route(query)
     allowed = {method, ANY_METHOD}
     found = [each for each in every if not method or allowed.intersection(each[0].endpoint.methods)]
+    # One with a word of its own is found by that word.
+    unknown = [one for one, pattern in found if not (pattern.is_known or (_is_url(text) and pattern.has_word))]
     found = await _matching(query, found, text) if text else found
+    await query.requests.account_for_strays()
+    # Once a URL has its route, what was not read does not matter.
+    if not (_is_url(text) and any(one.has_word or not one.looseness[0] for _, one in found)):
+        await _account_for_unread(query, unfollowed)
     served = await query.routes.handlers_of([declared for declared, _ in found])
     requested: dict[tuple[DeclaredRoute, Pattern], list[Sent]] = defaultdict(list)
-    for one in await query.requests.to({declared for declared, _ in found}):
+    for one in await query.requests.to(dict.fromkeys([*(declared for declared, _ in found), *unknown])):
         requested[one.destination.declared, one.destination.pattern].append(one.sent)
     rows = (
         _counted(query, row, requested[declared, pattern])
@@ -55,10 +61,6 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
     (page,) = await arrange(
         query.git, verb, [[row for row in dict.fromkeys(rows) if not method or row.method in allowed]]
     )
-    if not (text and found):
-        _note_unfollowed(query, unfollowed)
-    if unread := await unread_frameworks(query.reader):
-        query.caveats.note(f"the code imports {', '.join(unread)}, whose routes are not read")
     if not every:
         query.caveats.note(f"routes are recognised for {', '.join(frameworks())}")
     return query.answer([RoutesResult(query=verb.pattern, routes=page.rows, total=len(page.every))])
@@ -71,15 +73,21 @@ def _counted(query: Query, row: Route, requests: list[Sent]) -> RequestedRoute:
 
 
 async def _unserved(query: Query, verb: Routes, method: str, text: str) -> Answer[RoutesResult]:
+    every, unfollowed = await _every_route(query)
+    await query.requests.to({declared: None for declared, pattern in every if not pattern.is_known})
+    await query.requests.account_for_strays()
+    await _account_for_unread(query, unfollowed)
+    traffic = await query.requests.traffic()
+    query.requests.gaps.of_lost(one for one in traffic.lost if query.scope.admits_path(one.path))
     rows = [
         UnservedRequest(**asdict(site_row(site, "possible")), method=one.method, url=str(one.url))
-        for one in (await query.requests.traffic()).stray
+        for one in traffic.stray
         if method in ("", one.method) and text.lower() in str(one.url).lower()
         if query.scope.admits_at((site := query.requests.site(one)).document, site.offset)
     ]
     (page,) = await arrange(query.git, verb, [sorted(rows, key=lambda row: (row.test, row.path, row.line))])
     if not (await query.requests.destinations()).every:
-        query.caveats.note("no routes were found, so no requests were looked for")
+        query.caveats.note("no routes were found, so no request is served")
     return query.answer([RoutesResult(query=verb.pattern, requests=page.rows, total=len(page.every))])
 
 
@@ -105,11 +113,16 @@ async def _every_route(query: Query) -> tuple[Found, list[str]]:
     ], unfollowed
 
 
-def _note_unfollowed(query: Query, mounts: list[str]) -> None:
-    if mounts:
-        more = f" and {len(mounts) - _NAMED_IN_NOTE} more" if len(mounts) > _NAMED_IN_NOTE else ""
-        named = ", ".join(mounts[:_NAMED_IN_NOTE]) + more
-        query.caveats.note(f"not followed, so any routes in them are missing or lack a prefix: {named}")
+async def _account_for_unread(query: Query, unfollowed: list[str]) -> None:
+    """The reasons why the list of routes may lack some, or have them at other URLs."""
+    uses = [use for use in await unread_uses(query.reader) if query.scope.admits_path(use.path)]
+    for what, places in (
+        ("these includes were not followed, so routes in them are missing or lack a prefix", unfollowed),
+        ("these declare or move routes in a way that is not read", list(map(str, uses))),
+        ("the routes of these frameworks are not read", await unread_frameworks(query.reader)),
+    ):
+        if places:
+            query.caveats.gap("unsupported", f"{what}: {some_of(places)}", "read them, or grep for the URL")
 
 
 async def _fit(query: Query, declared: DeclaredRoute, pattern: Pattern, url: str) -> tuple[int, ...] | None:
@@ -123,13 +136,16 @@ async def _fit(query: Query, declared: DeclaredRoute, pattern: Pattern, url: str
     return (*pattern.looseness, not tried[0]) if any(tried) else None
 
 
+def _is_url(text: str) -> bool:
+    return text.startswith("/") or "://" in text
+
+
 async def _matching(query: Query, found: Found, text: str) -> Found:
     """The routes that serve the URL, closest first. If only catch-alls do, those that hold the text come first."""
     url = "/" + unquote(_NOT_PATH.sub("", text)).lstrip("/")
     fits = [((-1,) if each[1].text == text else await _fit(query, *each, url), each) async for each in paced(found)]
     serving = [each for _, each in sorted(((fit, each) for fit, each in fits if fit), key=lambda pair: pair[0])]
-    is_url = text.startswith("/") or "://" in text
-    if is_url and any(not pattern.looseness[0] or pattern.text == text for _, pattern in serving):
+    if _is_url(text) and any(not pattern.looseness[0] or pattern.text == text for _, pattern in serving):
         return serving
     holding = [each for each in found if text.lower() in each[1].text.lower()]
     return list(dict.fromkeys([*holding, *serving]))

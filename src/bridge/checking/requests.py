@@ -4,31 +4,69 @@ import re
 from collections.abc import Iterable
 
 from bridge.checking.comparison import Comparison, Finding, Side
+from bridge.checking.links import link_findings
+from bridge.checking.route_names import route_name_findings
+from bridge.index.document import Entity
+from bridge.index.snapshot import Snapshot
 from bridge.model.checking import SurfaceChange
 from bridge.reading.pacing import paced
 from bridge.routes.every import route_families
 from bridge.routes.files import candidates, facts_of
 from bridge.routes.requests.fitting import Destination
+from bridge.routes.requests.gaps import some_of
 from bridge.routes.requests.sent import Sent, is_served
-from bridge.routes.requests.table import Routed
+from bridge.routes.requests.traffic import Routed
+from bridge.routes.table import DeclaredRoute
+from bridge.routes.unread import unread_uses
+from bridge.syntax.routes.values import components
 
+_UNKNOWN = re.compile(r"\$\{[^}]*\}")
 _Routes = dict[tuple[str, str], Destination]
 """By method and pattern."""
 
 
 async def route_changes(comparison: Comparison) -> tuple[list[Finding], list[SurfaceChange]]:
     before, now = comparison.before, comparison.now
-    if not await _may_move_routes(comparison):
+    now.requests.compare_with(before.requests)
+    await _account_for_unread(comparison)
+    is_declaring = await _declares_routes(comparison)
+    if not (is_declaring or _may_change_prefix(comparison)):
         return [], []
     old, new = await _routes(before), await _routes(now)
     removed, added = ({key: one for key, one in a.items() if key not in b} for a, b in ((old, new), (new, old)))
     surface = [*await _surface(before, removed, is_added=False), *await _surface(now, added, is_added=True)]
     findings = await _stranded(comparison, removed) if removed else []
-    return [*findings, *await _spelled(comparison, removed, new, findings)], surface
+    if is_declaring:
+        await before.requests.account_for_strays()
+    await before.requests.to(_resting_on_change(comparison, old))
+    findings += await link_findings(comparison, removed, new, findings)
+    return [*await route_name_findings(comparison), *findings], surface
 
 
-async def _may_move_routes(comparison: Comparison) -> bool:
-    """A changed file declares routes, or a changed value may be a prefix."""
+async def _account_for_unread(comparison: Comparison) -> None:
+    """A change to what declares or moves routes in a way that is not read."""
+    changed = {path for pair in comparison.base.sources for path in pair}
+    snapshot = comparison.now.reader.snapshot
+    if not any(path and snapshot.family_of(path) in route_families(snapshot) for path in changed):
+        return
+    old, new = (
+        {use.statement: use for use in await unread_uses(side.reader) if use.path in changed}
+        for side in (comparison.before, comparison.now)
+    )
+    if places := [str(use) for statement, use in (old | new).items() if (statement in old) != (statement in new)]:
+        detail = f"the change declares or moves routes in a way that is not read: {some_of(places)}"
+        comparison.now.reader.caveats.gap("unsupported", detail, "grep for their URLs, and run the tests")
+
+
+def _resting_on_change(comparison: Comparison, routes: _Routes) -> list[DeclaredRoute]:
+    """Those whose URL has an unknown part that names a changed symbol, so that it may have moved unseen."""
+    names = {old.name for old, _ in comparison.diff.differences if old and not old.is_file}
+    unknown = ((one.declared, " ".join(_UNKNOWN.findall(one.pattern.text))) for one in routes.values())
+    return list({declared: None for declared, parts in unknown if names.intersection(components(parts))})
+
+
+async def _declares_routes(comparison: Comparison) -> bool:
+    """Whether a changed file does."""
     for index, side in enumerate((comparison.before, comparison.now)):
         snapshot = side.reader.snapshot
         paths = [path for pair in comparison.base.sources if (path := pair[index])]
@@ -37,9 +75,25 @@ async def _may_move_routes(comparison: Comparison) -> bool:
         )
         if any(one.endpoints or one.mounts or one.routers[1:] for one in facts.values()):
             return True
-    values = [old for old, _ in comparison.kept() if old.kind in ("variable", "constant", "field")]
+    return False
+
+
+def _may_change_prefix(comparison: Comparison) -> bool:
+    """A changed value may be one, and so may the result of a changed function that a file of routes names."""
     snapshot = comparison.before.reader.snapshot
+    values = [
+        old
+        for old, _ in comparison.kept()
+        if old.kind in ("variable", "constant", "field") or (old.is_callable and _is_named_in_path(snapshot, old))
+    ]
     return any(snapshot.family_of(one.path) in route_families(snapshot) for one in values)
+
+
+def _is_named_in_path(snapshot: Snapshot, function: Entity) -> bool:
+    """Without a parse: it is called as the first argument of a call, or for a prefix, in a file of routes."""
+    called = re.compile(rb"(?:\(|prefix\W+|\+|\{)\s*[\w.]*\b%b\(" % re.escape(function.name.encode()))
+    paths = candidates(snapshot, snapshot.family_of(function.path)).keys() & set(snapshot.holding(function.name))
+    return any(called.search(snapshot.document(path).data) for path in paths if not snapshot.is_test(path))
 
 
 async def _routes(side: Side) -> _Routes:
@@ -69,6 +123,8 @@ async def _stranded(comparison: Comparison, removed: _Routes) -> list[Finding]:
     routes = list(dict.fromkeys(one.declared for one in removed.values()))
     gone = set(removed.values())
     deliveries = [one for one in await before.to(routes) if one.destination in gone]
+    # One that fitted only the end of a route is well enough served by the end of another.
+    strays = set((await before.traffic()).stray) if deliveries else set[Sent]()
     if not deliveries:
         return []
     served, destinations, traffic = (
@@ -76,6 +132,7 @@ async def _stranded(comparison: Comparison, removed: _Routes) -> list[Finding]:
         await now.destinations(),
         await now.traffic(),
     )
+    now.gaps.of_lost(traffic.lost, list(gone))
     sent_now: dict[tuple[str, int], list[Sent]] = {}
     for one in traffic.sent:
         sent_now.setdefault((one.path, one.offset), []).append(one)
@@ -89,6 +146,8 @@ async def _stranded(comparison: Comparison, removed: _Routes) -> list[Finding]:
             continue
         declared, pattern = delivery.destination.declared, delivery.destination.pattern.text
         cause = served[declared].handler or comparison.before.reader.document(declared.path).module
+        if delivery.sent in strays and any(one.sent in sent for one in traffic.by_file[site.document.path]):
+            continue
         if not any(is_served(one, destinations) for one in same or sent):
             message = f"no route serves {(same or sent)[0].method} {(same or sent)[0].url} now; it went to {pattern}"
             findings.append(
@@ -97,28 +156,6 @@ async def _stranded(comparison: Comparison, removed: _Routes) -> list[Finding]:
         elif other := _looser(delivery, (one for one in traffic.by_file[site.document.path] if one.sent in same)):
             message = f"{pattern} is gone, and {other} now takes this request"
             findings.append(Finding(site.document, site.offset, "request", message, cause, is_sure=False))
-    return findings
-
-
-async def _spelled(comparison: Comparison, removed: _Routes, left: _Routes, known: list[Finding]) -> list[Finding]:
-    """Other strings that end as a removed route did, in its last two parts: a link, a setting, a client's types."""
-    reader, before = comparison.now.reader, comparison.before
-    listed = {one.document.enclosing(one.offset) for one in known}
-    endings = {"/".join(["", *pattern.rstrip("/").split("/")[-2:]]): one for (_, pattern), one in removed.items()}
-    endings = {ending: one for ending, one in endings.items() if "//" not in ending and ending.count("/") == 2}
-    findings: list[Finding] = []
-    async for ending, route in paced(endings.items()):
-        if any(pattern.rstrip("/").endswith(ending) for _, pattern in left):
-            continue
-        served = (await before.requests.routes.handlers_of([route.declared]))[route.declared]
-        cause = served.handler or before.reader.document(route.declared.path).module
-        spelled = re.compile(re.escape(ending.encode()) + rb"/?[\"'`?]")
-        async for document in paced(map(reader.document, reader.snapshot.holding(ending))):
-            for offset in (found.start() for found in spelled.finditer(document.data)):
-                around = document.enclosing(offset)
-                if document.prose_kind(offset) != "comment" and (around.is_file or around not in listed):
-                    message = f"the route {route.pattern.text} is gone"
-                    findings.append(Finding(document, offset, "request", message, cause, is_sure=False))
     return findings
 
 

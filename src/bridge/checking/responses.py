@@ -21,8 +21,6 @@ from bridge.routes.reverse import declared_for
 
 _KEY = re.compile(rb"""[{,]\s*["']?(\w+)["']?\s*:""")
 _WIRE_NAME = re.compile(rb"""(?:json:|[aA]lias\s*=\s*|rename\s*=\s*|JsonProperty\w*\()["'](\w+)""")
-_TYPES_DEEP = 3
-_CALLS_DEEP = 2
 
 
 class _Loss(NamedTuple):
@@ -35,6 +33,7 @@ class _Loss(NamedTuple):
 
 async def field_findings(comparison: Comparison) -> list[Finding]:
     before = comparison.before
+    comparison.now.requests.compare_with(before.requests)
     losses = _losses(comparison)
     routes = await declared_for(before.requests.routes, losses)
     findings: list[Finding] = []
@@ -86,7 +85,7 @@ def _functions_naming(comparison: Comparison, field: Entity, name: str) -> Itera
     """Those that name the field's type, or a type that holds or extends it, unless that has the name today."""
     reader = comparison.before.reader
     level, seen = [field.parent] if field.parent else [], set[Entity]()
-    for _ in range(_TYPES_DEEP):
+    while level:
         holders: list[Entity] = []
         for one in (one for one in level if one not in seen):
             seen.add(one)
@@ -113,8 +112,10 @@ def _is_parameter(function: Entity, offset: int) -> bool:
 async def _with_callers(comparison: Comparison, request: Occurrence) -> list[tuple[Occurrence, int]]:
     """A request, and the calls that may get its response from the function that sends it."""
     found, level = [(request, 0)], [request.caller]
-    for distance in range(1, _CALLS_DEEP + 1):
-        wrappers = (one for one in level if one.is_callable and not one.is_test_case)
+    seen, distance = set[Entity](), 0
+    while wrappers := {one: None for one in level if one.is_callable and not one.is_test_case and one not in seen}:
+        seen.update(wrappers)
+        distance += 1
         incoming = await comparison.now.graph.incoming(wrappers, CALLS)
         sites = [edge.written for own in incoming.values() for edge in own.edges if edge.confidence != "possible"]
         found += [(site, distance) for site in sites]
@@ -140,7 +141,9 @@ def _is_of_reply(read: Occurrence, request: Occurrence) -> bool:
     if read.offset < request.offset or read.caller != function:
         return False
     start = document.line_span(request.place.line)[0]
-    chain = re.search(rb"([\w$]+)[\w$.?!()\[\]\"']*$", document.data[max(start, read.offset - 200) : read.offset])
+    chain = re.search(
+        rb"([\w$]+)[\w$.?!()\[\]\"']*$", document.data[document.line_span(read.place.line)[0] : read.offset]
+    )
     earlier = document.data[function.part.start : start]
     return (
         bool(chain) and not re.search(rb"\b%b\b" % re.escape(chain[1]), earlier) and chain[1] not in (b"this", b"self")

@@ -5,7 +5,7 @@ from typing import Literal
 from bridge.model.changes import CoveringTest
 from bridge.model.records import Record, Result
 
-ProblemKind = Literal["error", "arguments", "gone", "override", "request", "field"]
+ProblemKind = Literal["error", "arguments", "gone", "override", "request", "field", "name"]
 
 
 class Problem(Record, frozen=True, kw_only=True):

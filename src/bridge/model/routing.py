@@ -37,6 +37,14 @@ class Router(Fact, frozen=True):
     """Alternatives, if there are several."""
     imported: Name | None = None
     """It may be another file's router."""
+    name_prefix: str = ""
+    """What it puts before the names of its routes, with the separator: `shop:`."""
+    aliases: tuple[str, ...] = ()
+    """Prefixes of names that a mount gives to what it mounts."""
+    renames: bool = False
+    """The aliases replace the mounted router's own prefix."""
+    is_handed: bool = False
+    """It is a function whose routes get their prefix from its caller: it takes a router, or returns routes."""
 
 
 class Mount(Fact, frozen=True):

@@ -15,8 +15,6 @@ from bridge.syntax.routes.frameworks import Framework, frameworks
 from bridge.syntax.routes.values import components
 
 _CACHED_FILES = 20_000
-_ROUTE_BYTES = 600
-_HINT_BYTES = 40
 _FILES_PER_TURN = 20
 _by_content: dict[tuple[str, bytes, tuple[str, ...]], RouteFacts] = {}
 
@@ -48,18 +46,18 @@ def _names(document: Document, framework: Framework) -> bool:
 
 
 def may_route_to(reader: Reader, path: str, names: Iterable[str]) -> bool:
-    """Whether one of the names stands shortly after the start of what may be a route. This needs no parse."""
+    """Whether one of the names stands after the start of what may be a route. This needs no parse."""
     document = reader.document(path)
     hints = "|".join(
         frameworks()[name].hint for name in candidates(reader.snapshot, reader.snapshot.family_of(path))[path]
     )
     hint = re.compile(hints.encode())
-    searched = 0
+    ends: dict[int, int] = {}
     for offset in sorted(offset for name in names for offset in document.offsets_of(name)):
-        if hint.search(document.data, max(searched, offset - _ROUTE_BYTES), offset):
-            return True
-        searched = max(0, offset - _HINT_BYTES)
-    return False
+        # A route's declaration starts in the function that names its handler, or outside any.
+        around = (one.part.start for one in document.around(offset) if one.is_callable and one.part.offset != offset)
+        ends[next(around, 0)] = offset
+    return any(hint.search(document.data, start, end) for start, end in ends.items())
 
 
 async def facts_of(reader: Reader, paths: Iterable[str]) -> dict[str, RouteFacts]:

@@ -10,8 +10,6 @@ from bridge.index.document import Entity
 from bridge.routes.files import candidates, facts_of
 from bridge.routes.table import DeclaredRoute, RouteTable
 
-_MOST_MODELS = 60
-
 
 class Carriage(NamedTuple):
     models: list[Entity]
@@ -37,14 +35,12 @@ class Carriers:
         files = candidates(snapshot, snapshot.family_of(model.path))
         models, functions = {model: None}, dict[Entity, None]()
         level = [model] if files and not model.is_test else []
-        while level and len(models) <= _MOST_MODELS:
+        while level:
             await self._load([one for one in level if one not in self._users])
             users = dict.fromkeys(user for one in level for user in self._users[one])
             functions |= {user: None for user in users if user.is_callable and user.path in files}
             level = [user for user in users if user.is_type and user not in models]
             models |= dict.fromkeys(level)
-        what = f"{model.name} is part of over {{most}} models, and routes that carry only the others are not followed"
-        self._reader.caveats.capped(list(models), _MOST_MODELS, what)
         facts = await facts_of(self._reader, sorted({one.path for one in functions}))
         handlers = {
             one: [

@@ -13,8 +13,6 @@ from bridge.model.routing import Name
 from bridge.reading.reader import Reader
 from bridge.syntax.routes.values import components
 
-_MOST_HOPS = 6
-
 
 class Meaning(NamedTuple):
     entity: Entity | None = None
@@ -57,7 +55,7 @@ class RouteNames:
         if name.is_module:
             module = self._module(path, name.text)
             return module.module if module else None
-        return self._member(self.reader.document(path), components(name.text), _MOST_HOPS)
+        return self._member(self.reader.document(path), components(name.text), frozenset())
 
     def likeliest(self, path: str, text: str, accepts: Callable[[Entity], bool] = lambda _: True) -> Entity | None:
         """The one symbol of this name whose place agrees best with what qualifies the name. A tie is None."""
@@ -79,22 +77,23 @@ class RouteNames:
         return ranked[0] if ranked and not is_tie else None
 
     def _is_from_dependency(self, document: Document, name: Name) -> bool:
-        head = components(name.text)[0]
+        head = "".join(components(name.text)[:1])
         imports = [each for each in document.facts.imports if head in (each.name, each.module)]
         return any(not (each.module.startswith(".") or self._module(document.path, each.module)) for each in imports)
 
-    def _member(self, document: Document, words: list[str], hops: int) -> Entity | None:
+    def _member(self, document: Document, words: list[str], seen: frozenset[tuple[str, str]]) -> Entity | None:
         if not words:
             return document.module
         alias = next((each for each in document.facts.aliases if each.name == words[0]), None)
-        if not hops or (not alias and document.entity(words[0])):
+        if (step := (document.path, words[0])) in seen or (not alias and document.entity(words[0])):
             return document.entity(".".join(words))
+        seen |= {step}
         head, rest = alias.target if alias else words[0], words[1:]
         if origin := self._origin(document, head, alias.target_offset if alias else None):
             module, imported = origin
             if imported == ["default"]:  # CommonJS has no default apart from the module itself.
-                return self._member(module, ["default", *rest], hops - 1) or self._member(module, rest, hops - 1)
-            return self._member(module, imported + rest, hops - 1)
+                return self._member(module, ["default", *rest], seen) or self._member(module, rest, seen)
+            return self._member(module, imported + rest, seen)
         return document.entity(".".join([head, *rest])) or document.entity(".".join(words))
 
     def _origin(self, document: Document, head: str, offset: int | None) -> tuple[Document, list[str]] | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.model import limits
-from bridge.model.routing import FILE_ROUTER, Mount, Name, RouteFacts, Segment
+from bridge.model.routing import FILE_ROUTER, Mount, Name, RouteFacts, Router, Segment
 from bridge.reading.caveats import Caveats
 from bridge.routes.files import candidates, facts_of
 from bridge.routes.names import RouteNames
@@ -17,7 +17,9 @@ from bridge.syntax.routes import values
 _MOST_PATTERNS = 200
 _UNKNOWN = re.compile(r"\$\{([\w$]+(?:(?:\.|::)\w+)*)\}")
 _UNKNOWN_PREFIX = Segment("${nested too deep}")
-_CONSTANT_DEPTH = 4
+# Past either of these a name stays unknown, which answers report.
+_CONSTANT_DEPTH = 30
+_LONGEST_TEXT = 2000
 
 Segments = tuple[Segment, ...]
 
@@ -38,6 +40,8 @@ class Prefixes:
         self.imported: dict[RouterKey, RouterKey] = {}
         self.constants: dict[tuple[str, str], str] = {}
         self.unfollowed: list[str] = []
+        self.outside: set[str] = set()
+        """All that is mounted and was not found in the tree, as it is written."""
 
     def patterns(self, node: RouterKey, framework: str, caveats: Caveats) -> list[Segments]:
         known: dict[RouterKey, list[Segments]] = {}
@@ -60,8 +64,9 @@ class Prefixes:
         # A router that is mounted inside itself has no end of patterns. The shortest stand for them.
         for parents in (self.parents.get(node, []), [(default, False)] if default else []):
             for parent, replaces in parents:
-                if parent != node and parent not in inner and len(inner) < limits.NESTING_DEPTH:
-                    starts = self._patterns(parent, (*inner, node), known)
+                if parent != node and parent not in inner:
+                    is_deep = len(inner) >= limits.NESTING_DEPTH
+                    starts = [(_UNKNOWN_PREFIX,)] if is_deep else self._patterns(parent, (*inner, node), known)
                     found += [start + end for start in starts for end in ([()] if replaces else own)]
             if found:
                 break
@@ -75,10 +80,17 @@ class Prefixes:
         while waiting:
             if (one := waiting.pop()) not in found:
                 found.add(one)
-                parent = self.files[one.path].routers[one.router].parent
-                default = self.imported.get(one) or (None if parent is None else RouterKey(one.path, parent))
-                waiting += [mount for mount, _ in self.parents.get(one, ())] or filter(None, [default])
+                waiting += self.outer(one)
         return found
+
+    def outer(self, node: RouterKey) -> list[RouterKey]:
+        """What it is mounted on, or else what it stands in."""
+        parent = self.router(node).parent
+        default = self.imported.get(node) or (None if parent is None else RouterKey(node.path, parent))
+        return [mount for mount, _ in self.parents.get(node, ())] or ([default] if default else [])
+
+    def router(self, node: RouterKey) -> Router:
+        return self.files[node.path].routers[node.router]
 
     def _filled(self, path: str, segment: Segment) -> Segment:
         return Segment(self.constants.get((path, segment.text), segment.text), segment.joins)
@@ -108,6 +120,7 @@ class _Linker:
         self._reader = names.reader
         self._names = names
         self._prefixes = prefixes
+        self._constants: dict[tuple[str, str, int], str] = {}
 
     async def link(self) -> bool:
         """Whether every server that was needed answered."""
@@ -123,7 +136,9 @@ class _Linker:
                 elif entity := self._names.imported(path, mount.target):
                     self._mount(path, mount, self._node_of(entity))
                 elif mount.target.is_module:
-                    self._lose(path, mount, mount.target)
+                    prefixes.outside.add(mount.target.text)
+                    if self._may_be_ours(mount.target):
+                        self._lose(path, mount, mount.target)
                 else:
                     unknown.append((path, mount, mount.target))
         meanings = await self._names.meanings((path, name) for path, _, name in unknown)
@@ -134,7 +149,9 @@ class _Linker:
                 self._reader.caveats.add(meaning.gap)
             if meaning.entity:
                 self._mount(path, mount, self._node_of(meaning.entity))
-            elif not meaning.is_dependency and (path, mount.offset) not in followed:
+                continue
+            prefixes.outside.add(name.text)
+            if not meaning.is_dependency and (path, mount.offset) not in followed:
                 followed.add((path, mount.offset))
                 self._lose(path, mount, name)
         return not any(meaning.gap for meaning in meanings.values())
@@ -152,6 +169,11 @@ class _Linker:
     def _mount(self, path: str, mount: Mount, node: RouterKey | None) -> None:
         if node:
             self._prefixes.parents[node].append((RouterKey(path, mount.parent), mount.replaces))
+
+    def _may_be_ours(self, module: Name) -> bool:
+        """Unless it is written out, and starts with the name of no folder or file of the tree."""
+        head = re.match(r"[\w@-]+", module.text)
+        return not head or "${" in module.text or head[0] in _path_words(self._reader.snapshot)
 
     def _lose(self, path: str, mount: Mount, name: Name) -> None:
         """Without a prefix of its own, it is as likely middleware, and no pattern is the worse for it."""
@@ -171,15 +193,25 @@ class _Linker:
         )
 
     def _constant(self, path: str, name: str, depth: int) -> str:
+        if (key := (path, name, depth)) not in self._constants:
+            self._constants[key] = self._read_constant(*key)
+        return self._constants[key]
+
+    def _read_constant(self, path: str, name: str, depth: int) -> str:
         entity = self._names.imported(path, Name(name, 0)) or self._names.likeliest(path, name, _is_constant)
         if entity and entity.kind in ("constant", "variable", "field") and depth < _CONSTANT_DEPTH:
             data, part = entity.document.data, entity.part
             start = data.find(b"=", part.offset, part.end) + 1
             span = start, start + len(data[start : part.end].rstrip(b"; \n"))
             text = values.text_of(data, span, lambda inner, _: self._constant(entity.path, inner, depth + 1))
-            if start and "${" not in text:
+            if start and "${" not in text and len(text) <= _LONGEST_TEXT:
                 return text
         return f"${{{name}}}"
+
+
+@per_snapshot
+def _path_words(snapshot: Snapshot) -> frozenset[str]:
+    return frozenset(part.partition(".")[0] for path in snapshot.entries for part in path.split("/"))
 
 
 def _is_constant(entity: Entity) -> bool:

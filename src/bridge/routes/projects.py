@@ -26,3 +26,13 @@ def _projects(snapshot: Snapshot, framework: str) -> frozenset[str]:
     depends = re.compile(rf'"{re.escape(frameworks()[framework].dependency)}"\s*:')
     manifests = (path for path in snapshot.paths if path.endswith(_MANIFEST))
     return frozenset(path.rpartition("/")[0] for path in manifests if depends.search(snapshot.setting_text(path)))
+
+
+@per_snapshot
+def root_modules(snapshot: Snapshot, framework: str) -> frozenset[str]:
+    """Those that a setting names as the root of the site, each as a piece of a path: `/shop/urls/`."""
+    setting = frameworks()[framework].root_setting
+    assigned = re.compile(rf"""(?m)^\s*{setting}\s*=\s*["']([\w.]+)["']""".encode())
+    paths = (path for path in (snapshot.holding(setting) if setting else ()) if not snapshot.is_test(path))
+    modules = (module.decode() for path in paths for module in assigned.findall(snapshot.document(path).data))
+    return frozenset(f"/{module.replace('.', '/')}/" for module in modules)

@@ -13,6 +13,7 @@ from bridge.model.routing import Endpoint, Handler, Name
 from bridge.reading.reader import Reader
 from bridge.routes.names import Meaning, RouteNames
 from bridge.routes.prefixes import Prefixes, RouterKey, prefixes_of
+from bridge.routes.projects import root_modules
 from bridge.routes.urls import Pattern, pattern_of
 from bridge.syntax.routes.frameworks import frameworks
 
@@ -55,6 +56,7 @@ class RouteTable:
 
     def rows_of(self, declared: DeclaredRoute, pattern: Pattern, served: Served) -> Iterator[Route]:
         endpoint = declared.endpoint
+        is_placed = pattern.is_known and not self._is_adrift(declared)
         for method in endpoint.methods:
             yield Route(
                 method=method,
@@ -63,8 +65,19 @@ class RouteTable:
                 framework=endpoint.framework,
                 path=declared.path,
                 line=self.reader.document(declared.path).line_of(endpoint.offset),
-                confidence="possible" if "${" in pattern.text else served.confidence,
+                confidence=served.confidence if is_placed else "possible",
             )
+
+    def _is_adrift(self, declared: DeclaredRoute) -> bool:
+        """What gives it its prefix was not found: its function's caller, or a way to it from the root of the site."""
+        snapshot = self.reader.snapshot
+        prefixes = self._prefixes[snapshot.family_of(declared.path)]
+        above = prefixes.above(RouterKey(declared.path, declared.endpoint.router))
+        if any(prefixes.router(one).is_handed and not prefixes.parents.get(one) for one in above):
+            return True
+        roots = root_modules(snapshot, declared.endpoint.framework)
+        is_rooted = any(root in f"/{one.path.rpartition('.')[0]}/" for one in above for root in roots)
+        return bool(roots) and not is_rooted and not snapshot.is_test(declared.path)
 
     async def handlers_of(self, routes: Sequence[DeclaredRoute]) -> dict[DeclaredRoute, Served]:
         meanings = await self._names.meanings(

@@ -27,6 +27,9 @@ _REGEXES = {
     "open": "(?:",
 }
 _NAMED_GROUP = re.compile(r"\(\?P<\w+>")
+_UNKNOWN = re.compile(r"\$\{[^}]*\}")
+_UNKNOWN_START = re.compile(r"\^?/?(\$\{[^}]*\})/?")
+_NOTHING = "(?!)"
 
 
 class Pattern(NamedTuple):
@@ -34,9 +37,36 @@ class Pattern(NamedTuple):
     regex: str
     looseness: tuple[int, int]
     """How many parts match any number of segments, and how many match one."""
+    prefix: str = ""
+    """An unknown part that it starts with. Often that is a setting for a site that may be served below the root."""
+    at_root: "Pattern | None" = None
+    """What it is if that prefix is empty, and all else is known."""
+
+    @property
+    def is_known(self) -> bool:
+        return "${" not in self.text
+
+    @property
+    def has_word(self) -> bool:
+        return any(not token.lastgroup and token[0].isalnum() for token in _TOKEN.finditer(self.text))
 
 
 def pattern_of(segments: Sequence[Segment], framework: Framework) -> Pattern:
+    pattern = _joined(segments, framework)
+    if pattern.is_known:
+        return pattern
+    first, *rest = [one for one in segments if one.text.strip("/^")] or [Segment("")]
+    if start := _UNKNOWN_START.match(first.text):
+        rooted = _joined([Segment(first.text[start.end() :], first.joins), *rest], framework)
+        pattern = pattern._replace(prefix=start[1], at_root=rooted if rooted.is_known else None)
+    if pattern.has_word:
+        return pattern
+    # With no word of its own it would match every URL.
+    is_top = pattern.at_root and not any(pattern.at_root.looseness)
+    return pattern._replace(regex=pattern.at_root.regex if pattern.at_root and is_top else _NOTHING)
+
+
+def _joined(segments: Sequence[Segment], framework: Framework) -> Pattern:
     if framework.concatenates:
         return _concatenated(segments)
     text = ""
@@ -63,8 +93,8 @@ def _concatenated(segments: Sequence[Segment]) -> Pattern:
         if segment.joins == "regex":
             piece = segment.text.removeprefix("^").removesuffix("$").removesuffix(r"\Z")
             translated, counts = (
-                _NAMED_GROUP.sub("(?:", piece),
-                (piece.count(".*") + piece.count(".+"), piece.count("(")),
+                _NAMED_GROUP.sub("(?:", known := _UNKNOWN.sub(".*", piece)),
+                (known.count(".*") + known.count(".+"), known.count("(")),
             )
             is_open = segment is segments[-1] and not segment.text.endswith(("$", r"\Z"))
             translated, many = translated + ".*" * is_open, many + is_open

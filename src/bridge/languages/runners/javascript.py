@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bridge.index.document import Document, Entity
+from bridge.languages.runners.configs import configs_of, takes
 from bridge.languages.runners.run import RunnerCall, TestRun, TestRunner, batches
 from bridge.languages.runners.titles import blocks_of, escaped, is_in_helper, title_pattern
 
@@ -25,6 +26,8 @@ _IN_MANIFEST = (
 )
 _SUITE_SEPARATOR = "( >)? "
 
+_Files = dict[str, list[Entity]]
+
 
 def _calls(run: TestRun) -> list[RunnerCall]:
     by_file: defaultdict[str, list[Entity]] = defaultdict(list)
@@ -35,8 +38,30 @@ def _calls(run: TestRun) -> list[RunnerCall]:
         by_runner[_runner_of(run, tests[0].document)][path] = tests
     if unknown := by_runner.pop("", None):
         run.remark(f"no command for {next(iter(unknown))}: neither it nor package.json names one runner that we know")
-    calls = [_playwright(run, own)] if (own := by_runner.pop("playwright", None)) else []
-    return calls + [call for runner, files in by_runner.items() for call in _by_title(run, runner, files)]
+    return [
+        call
+        for runner, files in by_runner.items()
+        for options, own in _by_config(run, runner, files)
+        for call in (
+            [_playwright(run, own, options)] if runner == "playwright" else _by_title(run, runner, own, options)
+        )
+    ]
+
+
+def _by_config(run: TestRun, runner: str, files: _Files) -> list[tuple[tuple[str, ...], _Files]]:
+    """With the options that choose it. A file that none takes gets a call of its own, which then fails."""
+    configs = configs_of(run, runner)
+    groups: defaultdict[tuple[str, ...], _Files] = defaultdict(dict)
+    alone: list[_Files] = []
+    for path, tests in files.items():
+        config = next((one for one in configs if takes(one, runner, path)), None)
+        if config or not configs:
+            groups[("--config", run.inside(config.path)) if config and config.path else ()][path] = tests
+        else:
+            run.remark(f"no configuration of {runner} was seen to take {path}, so the command may fail to find it")
+            alone.append({path: tests})
+    strict = () if runner == "playwright" else ("--passWithNoTests=false",)
+    return [*groups.items(), *((strict, own) for own in alone)]
 
 
 def _runner_of(run: TestRun, document: Document) -> str:
@@ -57,17 +82,17 @@ def _named_in(manifests: Sequence[str]) -> str:
     return ""
 
 
-def _playwright(run: TestRun, files: dict[str, list[Entity]]) -> RunnerCall:
+def _playwright(run: TestRun, files: _Files, options: Sequence[str]) -> RunnerCall:
     """It takes a line, so no title is needed. A path is a regular expression to it."""
     places = (
         "/" + escaped(posixpath.normpath(run.inside(path))) + ("$" if run.whole_files else f":{line}")
         for path, tests in files.items()
         for line in (test.document.line_of(test.part.start) for test in tests)
     )
-    return run.call("npx", "playwright", "test", *dict.fromkeys(places))
+    return run.call("npx", "playwright", "test", *options, *dict.fromkeys(places))
 
 
-def _by_title(run: TestRun, runner: str, files: dict[str, list[Entity]]) -> list[RunnerCall]:
+def _by_title(run: TestRun, runner: str, files: _Files, options: Sequence[str]) -> list[RunnerCall]:
     def pattern(test: Entity) -> str:
         """Empty where it is computed. Node 20 matches a test's own title, without those of its suites."""
         titles = list(map(title_pattern, [test] if runner == "node" else blocks_of(test)))
@@ -89,7 +114,7 @@ def _by_title(run: TestRun, runner: str, files: dict[str, list[Entity]]) -> list
     calls: list[RunnerCall] = []
     for paths, patterns in [*batches(wanted, patterns_in), *([(whole, list[str]())] if whole else [])]:
         titles = (option, f"^ ?({'|'.join(patterns)})$") if patterns else ()
-        calls.append(run.call(*start, *titles, *_options(run, runner, paths), *map(run.inside, paths)))
+        calls.append(run.call(*start, *options, *titles, *_options(run, runner, paths), *map(run.inside, paths)))
     return calls
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bridge.flow.cells import Cell
+from bridge.flow.code import Sources
 from bridge.flow.texts import text_of
 from bridge.flow.values import (
     ANYTHING,
@@ -22,11 +23,23 @@ from bridge.flow.values import (
     is_mapping,
 )
 from bridge.index.document import Document
-from bridge.model.expressions import EXPORTED, Applied, CodeScope, Display, Expression, Held, Member, Variable
+from bridge.model.expressions import (
+    EXPORTED,
+    Applied,
+    CodeScope,
+    Display,
+    Expression,
+    Held,
+    Member,
+    Parameter,
+    Slot,
+    Variable,
+)
+from bridge.model.routing import ANY_METHOD
 from bridge.routes.requests.evaluator import ANY_CALL, UrlEvaluator
 from bridge.routes.requests.senders import METHOD, Sender, conventions
-from bridge.routes.requests.sent import Sent
-from bridge.routes.requests.urls import Url, under, url_of, without_origin
+from bridge.routes.requests.sent import Lost, Sent
+from bridge.routes.requests.urls import NAMED, Url, under, url_of, without_origin
 
 
 class WrapperCall(NamedTuple):
@@ -49,6 +62,7 @@ class Outcome(NamedTuple):
     may_send: bool = False
     is_client: bool = False
     lacks_method: bool = False
+    lost: tuple[Lost, ...] = ()
 
 
 class Attempt(NamedTuple):
@@ -56,8 +70,12 @@ class Attempt(NamedTuple):
     call: Applied
     name: str
     is_named_as_client: bool
+    is_sent: bool = True
+    """False for a request that is built, and then handed to something that may not send it."""
     steps: tuple[WrapperCall, ...] = ()
     """The outermost first."""
+    passed: tuple[Expression, ...] = ()
+    """The arguments of the outermost step that lead to the URL or the method."""
     receiver: Instance | None = None
     """Of the method that the site stands in."""
 
@@ -69,8 +87,21 @@ class Attempt(NamedTuple):
     def inputs(self) -> list[Expression]:
         """What the URL and the method may come from."""
         if self.steps:
-            return [slot.value for slot in self.site.arguments]
+            return list(self.passed)
         return [one for place in (*self.sender.url, *self.sender.method) for one in _arguments(self.call, place)]
+
+    def lifted(self, step: WrapperCall, *, has_receiver_parameter: bool) -> "Attempt":
+        """Read from a call of the function that it stands in."""
+        scope, function = step.scope, step.function
+        used = [scope.parameters[name] for name in variables_in(self.inputs, scope) & scope.parameters.keys()]
+        place = int(bool(function.receiver and has_receiver_parameter))
+        is_shifted, passed = bool(function.given or function.drops_first), list[Expression]()
+        for slot in step.call.arguments:
+            is_shifted |= bool(slot.spread)
+            if is_shifted or any(_takes(one, slot, place) for one in used):
+                passed.append(slot.value)
+            place += not slot.key
+        return self._replace(steps=(step, *self.steps), passed=tuple(passed), receiver=None)
 
     def ask(self, flow: UrlEvaluator, *, with_harness: bool) -> Asked:
         """`with_harness` gives a test's parameters their cases and fixtures. Others' are always unknown."""
@@ -91,10 +122,13 @@ class Attempt(NamedTuple):
 
     def outcome(self, flow: UrlEvaluator, asked: Asked) -> Outcome:
         clients = list(asked.clients.values)
-        if clients and all(map(_is_no_client, clients)):
+        is_library = any(isinstance(one, Foreign) and _is_named(one) for one in clients)
+        if (clients and all(map(_is_no_client, clients))) or (self._is_query and not is_library):
             return Outcome([])
         path, offset = self.site.scope.path, max(self.site.offset, 0)
         in_test = flow.reader.document(path).is_test_at(offset)
+        # What a test has production code fetch from example.com is another site's.
+        by_test = in_test and flow.reader.document(self.call.scope.path).is_test_at(max(self.call.offset, 0))
         given = [value for cell in asked.methods for value in cell.values]
         methods = {text for value in given if METHOD.fullmatch(text := text_of(value).upper())}
         lacks_method = not methods and any(value is UNKNOWN or value == Text(ANYTHING) for value in given)
@@ -105,17 +139,36 @@ class Attempt(NamedTuple):
         bases = {text_of(value) for value in asked.bases.values}
         # An object may be given a base anywhere, but a test's client and a plain function seldom have one.
         is_bare = in_test or not (isinstance(self.call.callee, Member) or self.sender.keys)
-        urls = {url for text in texts for url in self._urls(text, bases, in_test=in_test, is_bare=is_bare)}
+        urls = {url for text in texts for url in self._urls(text, bases, in_test=by_test, is_bare=is_bare)}
         sent = [
-            Sent(path, offset, method, url, not lacks_method)
+            Sent(path, offset, method, url, self.is_sent and not lacks_method)
             for url in urls
             for method in methods or [self.sender.default_method(self.name)]
         ]
         may_send = bool(sent) or not texts or any(ANYTHING in text for text in texts)
-        is_client = self.is_named_as_client or any(isinstance(one, Foreign) and _is_named(one) for one in clients)
-        return Outcome(sent, may_send, is_client, lacks_method)
+        is_client, lost = self.is_named_as_client or is_library, ()
+        if (is_client or sent) and any(one.is_cut for one in (*asked.urls, *asked.methods, asked.bases)):
+            method = ANY_METHOD if self.sender.method else self.sender.default_method(self.name)
+            partial = [text for text in texts if ANYTHING in text] or ([] if texts else [ANYTHING])
+            starts = {
+                url
+                for text in partial
+                for url in self._urls(text, bases, in_test=by_test, is_bare=True) or _any_url(text)
+            }
+            lost = tuple(Lost(path, offset, method, url) for url in sorted(starts))
+        return Outcome(sent, may_send, is_client, lacks_method, lost)
 
-    def _urls(self, text: str, bases: set[str], *, in_test: bool, is_bare: bool) -> Iterable[Url]:
+    @property
+    def _is_query(self) -> bool:
+        """As `links.get(url=…)`: a manager takes its conditions as keywords, and is not named like a client."""
+        callee = self.call.callee
+        if self.name != "get" or not isinstance(callee, Member) or _arguments(self.call, "0"):
+            return False
+        owner = callee.of.callee if isinstance(callee.of, Applied) else callee.of
+        name = getattr(owner, "name", "")
+        return name not in ("self", "super") and not re.search(conventions().clients, name)
+
+    def _urls(self, text: str, bases: set[str], *, in_test: bool, is_bare: bool) -> list[Url]:
         if bases:
             whole = ((url_of(under(base, text), in_test=in_test), without_origin(base).rstrip("/")) for base in bases)
             return [url._replace(base=base) if url.path.startswith(f"{base}/") else url for url, base in whole if url]
@@ -123,6 +176,23 @@ class Attempt(NamedTuple):
         url = url_of(f"/{text.removeprefix('./')}" if is_relative else text, in_test=in_test)
         is_open = not is_bare and (is_relative or text.startswith("/"))
         return [url._replace(is_open=True) if is_open else url] if url else []
+
+
+def _takes(parameter: Parameter, slot: Slot, place: int) -> bool:
+    if slot.key:
+        return parameter.name == slot.key or parameter.takes == "keywords"
+    return parameter.position == place or parameter.takes == "rest"
+
+
+def _any_url(text: str) -> list[Url]:
+    """For a text that is no URL of ours as it stands, but may become one."""
+    return [Url(f"/{ANYTHING}", is_open=True)] if text.count(NAMED) > 1 and ANYTHING in text.split(NAMED)[1] else []
+
+
+def applied_at(sources: Sources, path: str, offset: int) -> Applied | None:
+    """The call whose name starts there."""
+    name = sources.named_at(path, offset)
+    return next((one for one in name.users if isinstance(one, Applied) and one.callee is name), None) if name else None
 
 
 def named_scope(call: Applied) -> CodeScope | None:

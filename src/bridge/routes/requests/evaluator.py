@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
 from bridge.flow.cells import Cell
 from bridge.flow.evaluator import Evaluator
 from bridge.flow.texts import TEXT_METHODS, TextMethod, call_text_method, joined, percent, text_of
-from bridge.flow.values import UNKNOWN, Application, Foreign, Frame, Function, Text, Value
+from bridge.flow.values import UNKNOWN, Application, Container, Foreign, Frame, Function, Text, Value
 from bridge.flow.variables import value_of
 from bridge.index.snapshot import folders_around
 from bridge.model.expressions import Applied, CodeScope, Combined, Constant, Expression
@@ -19,7 +20,6 @@ from bridge.routes.requests.urls import NAMED, is_absolute, without_origin
 ANY_CALL = Application(None, None, (UNKNOWN,))
 """In a frame that arrives by this, every parameter is unknown."""
 
-_LONGEST_WAY = 4
 _WHOLE_URL = ("href", "pathname", "value")
 
 
@@ -89,8 +89,10 @@ class UrlEvaluator(Evaluator):
             return self.derived(base, rest, lambda start: self.derived(rest, start, lambda end: _resolved(start, end)))
         if given and name in known.url_classes:
             return given[0]
-        is_far = callee.name.count("()") >= _LONGEST_WAY
-        return self._unknown if is_far else self.holding(Foreign(f"{callee.name}()", application))
+        # The first call says whose it is and the last what it is. Without those between, no chain is endless.
+        first, called, rest = callee.name.partition("()")
+        last = rest.rpartition("()")[2]
+        return self.holding(Foreign(f"{first}{called}{'.' + last.rpartition('.')[2] if last else ''}()", application))
 
     def _got(self, value: Value, path: str) -> Cell | Value:
         return self.result(value, Application(None), path) if isinstance(value, Function) else value
@@ -104,10 +106,23 @@ class UrlEvaluator(Evaluator):
             listed = (written[0].parts() or written[:1]) if written[1:] else []
             names = re.findall(r"\w+", " ".join(str(one.value) for one in listed if isinstance(one, Constant)))
             if name in names:
-                cases = self.derived(self.value(written[1]), "cases", lambda table: self.element(table, test.path))
                 place = names.index(name) if names[1:] else None
-                return self.derived(cases, place, lambda case, place=place: self._column(case, place, test.path))
+                tables = self.value(written[1])
+                return self.derived(tables, ("cases", place), partial(self._columns, place=place, path=test.path))
         return None
+
+    def _columns(self, table: Value, place: int | None, path: str) -> Cell:
+        """Row by row where they are written out, since one cell holds only a few containers."""
+
+        def fill(cell: Cell) -> None:
+            if isinstance(table, Container) and table.display.is_ordered:
+                rows = [self.value(slot.value, table.frame) for slot in table.display.slots]
+            else:
+                rows = [self.element(table, path)]
+            for row in rows:
+                self.each(row, cell, lambda case: self._column(case, place, path))
+
+        return self.solver.cell(("columns", table, place), fill)
 
     def _column(self, case: Value, place: int | None, path: str) -> Cell | Value:
         if isinstance(case, Foreign) and case.made_by and case.made_by.call:  # As `pytest.param` makes.

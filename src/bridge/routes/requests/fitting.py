@@ -4,22 +4,23 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from bridge.flow.values import ANYTHING
 from bridge.model.routing import ANY_METHOD
+from bridge.routes.matching import compiled_or_none, fixed_start
 from bridge.routes.requests.senders import conventions
 from bridge.routes.requests.urls import Url
 from bridge.routes.table import DeclaredRoute
 from bridge.routes.urls import Pattern
 
 _LITERAL = re.compile(r"[\w.~-]+")
-NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
+_NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
 _STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77")
 _GLUED = re.compile(r"(?<=[^/])\0$")
 _UNKNOWN_START = re.compile(r"^/\$\{[^}]*\}")
 """A prefix that a setting gives, for a site that may be served below the root."""
-_MOST_GUESSES = 6
 
 
 class Destination(NamedTuple):
@@ -28,6 +29,7 @@ class Destination(NamedTuple):
     declared: DeclaredRoute
     pattern: Pattern
     name: str
+    full_names: tuple[str, ...]
 
     def allows(self, method: str) -> bool:
         methods = self.declared.endpoint.methods
@@ -38,6 +40,15 @@ class Destination(NamedTuple):
         parts = _UNKNOWN_START.sub("/", self.pattern.text).split("/")
         return [each.lower() for each in parts if _LITERAL.fullmatch(each)]
 
+    def may_take(self, url: Url) -> bool:
+        """Whether it may serve a URL that starts as this one does, whatever comes after the first unknown part."""
+        if url.is_open or not self.pattern.is_known:
+            return True
+        known = url.path.partition(ANYTHING)[0].lower().split("/")[1:-1]
+        own = self.pattern.text.lower().split("/")[1:]
+        pairs = takewhile(lambda pair: _LITERAL.fullmatch(pair[1]), zip(known, own, strict=False))
+        return all(word == part for word, part in pairs) and (len(own) > len(known) or bool(self.pattern.looseness[0]))
+
 
 class Fit(NamedTuple):
     destination: Destination
@@ -47,13 +58,17 @@ class Fit(NamedTuple):
 class Destinations:
     def __init__(self, every: Iterable[Destination]) -> None:
         self.every = list(every)
+        self.files = {one.declared.path for one in self.every}
         self._by_literal: dict[str, list[Destination]] = defaultdict(list)
         self._by_name: dict[str, list[Destination]] = defaultdict(list)
-        self._regexes: dict[str, re.Pattern[str] | None] = {}
+        self._by_full_name: dict[str, list[Destination]] = defaultdict(list)
+        self._regexes: dict[str, tuple[re.Pattern[str], bool]] = {}
         self._found: dict[tuple[str, Url], tuple[list[Destination], bool]] = {}
         for one in self.every:
             self._by_literal["".join(one.literals[-1:])].append(one)
             self._by_name[one.name].append(one)
+            for name in one.full_names:
+                self._by_full_name[name].append(one)
 
     def fits(self, method: str, url: Url, path: str = "") -> list[Fit]:
         """Those that serve it whatever its unknown parts are. Of equals, those nearest to the file `path`."""
@@ -67,7 +82,17 @@ class Destinations:
             nearness = [len(posixpath.commonpath([one.declared.path, path])) for one in best]
             best = _first_declared([one for one, near in zip(best, nearness, strict=True) if near == max(nearness)])
         is_sure = is_sure and len({(one.declared.path, one.declared.endpoint.handler) for one in best}) == 1
-        return [Fit(one, is_sure and "${" not in one.pattern.text) for one in best]
+        return [Fit(one, is_sure and one.pattern.is_known) for one in best]
+
+    def serves(self, method: str, url: Url, path: str) -> bool:
+        """By more than a catch-all, and by more than what an unknown prefix may hold."""
+        fits = self.fits(method, url, path)
+        return any(is_sure or not one.pattern.looseness[0] or self.is_at_root(one, url) for one, is_sure in fits)
+
+    def is_at_root(self, one: Destination, url: Url) -> bool:
+        """Whether a route that fits a URL does so with its unknown prefix left empty, and is no catch-all."""
+        rooted = one.pattern.at_root
+        return bool(rooted and not rooted.looseness[0] and (url.name or self._rank_as(one, rooted, url)))
 
     def rivals(self, method: str, url: Url) -> list[Destination]:
         """Those that serve it for some values of its unknown parts."""
@@ -77,11 +102,24 @@ class Destinations:
         return [one for one in self.every if wanted.fullmatch(one.pattern.text) and one.allows(method)]
 
     def guesses(self, method: str, url: Url) -> list[Fit]:
-        """For a URL that nothing fits: the few routes that have a word where it has an unknown part."""
+        """For a URL that nothing fits: the routes that have a word where it has an unknown part."""
         alike = [one for one in self.rivals(method, url) if one.pattern.text.count("/") <= url.path.count("/")]
-        return [Fit(one, False) for one in alike] if len(alike) <= _MOST_GUESSES else []
+        if not alike and url.path.endswith(f"/{ANYTHING}") and url.says_something:  # It may be a query string.
+            alike = [one for one, _ in self.fits(method, url._replace(path=url.path.removesuffix(ANYTHING)))]
+        return [Fit(one, False) for one in alike]
+
+    def endings(self, method: str, url: Url, path: str) -> list[Fit]:
+        """For a URL that nothing fits: the routes that fit its end, as if they had a prefix that we do not see."""
+        parts = url.path.split("/")
+        for count in range(2, len(parts)):
+            fits = self.fits(method, Url("/".join(["", *parts[count:]])), path)
+            if worded := [Fit(one, False) for one, _ in fits if one.literals]:
+                return worded
+        return []
 
     def _named(self, method: str, url: Url) -> tuple[list[Destination], bool]:
+        if exact := [one for one in self._by_full_name.get(url.name, ()) if one.allows(method)]:
+            return exact, True
         *spaces, last = url.name.split(":")
         # A dot is part of the name, or else it follows the name of a blueprint.
         if last not in self._by_name:
@@ -112,25 +150,30 @@ class Destinations:
 
     def _rank(self, one: Destination, url: Url) -> tuple[int, ...] | None:
         """Lower is closer."""
-        regex = self._regex(one.pattern.regex)
+        rooted = one.pattern.at_root
+        is_tried = rooted and (one.literals or not any(rooted.looseness))
+        return (rooted and is_tried and self._rank_as(one, rooted, url)) or self._rank_as(one, one.pattern, url)
+
+    def _rank_as(self, one: Destination, pattern: Pattern, url: Url) -> tuple[int, ...] | None:
+        regex, is_exact = self._regex(pattern.regex)
         # Of two that take anything, the one with a fixed word is closer.
-        is_catch_all = max(2 - len(one.literals), 0) if one.pattern.looseness[0] else 0
-        if not regex or (not one.literals and url.is_open):
+        is_catch_all = max(2 - len(one.literals), 0) if pattern.looseness[0] else 0
+        is_catch_all = is_catch_all or int(not is_exact)
+        if not one.literals and url.is_open:
             return None
-        for skipped, start in enumerate(_starts(one.pattern.text) if url.is_open else [""]):
-            if skipped and not _LITERAL.fullmatch("".join(one.pattern.text[len(start) :].split("/")[1:2])):
+        for skipped, start in enumerate(_starts(pattern.text) if url.is_open else [""]):
+            if skipped and not _LITERAL.fullmatch("".join(pattern.text[len(start) :].split("/")[1:2])):
                 continue
             for is_other, path in _spellings(url.path):
                 if regex.fullmatch(start + path):
-                    return is_catch_all, skipped, *one.pattern.looseness, is_other
+                    return is_catch_all, skipped, *pattern.looseness, is_other
         return None
 
-    def _regex(self, text: str) -> re.Pattern[str] | None:
+    def _regex(self, text: str) -> tuple[re.Pattern[str], bool]:
+        """With whether it is the route's own. A nested repeat may take exponential time."""
         if text not in self._regexes:
-            try:  # A nested repeat may take exponential time.
-                self._regexes[text] = None if NESTED_REPEAT.search(text) else re.compile(text)
-            except re.error:
-                self._regexes[text] = None
+            own = None if _NESTED_REPEAT.search(text) else compiled_or_none(text)
+            self._regexes[text] = own or fixed_start(text), bool(own)
         return self._regexes[text]
 
 

@@ -6,23 +6,23 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
-from bridge.flow.code import is_model
-from bridge.flow.values import UNKNOWN, Arrival, Function, Instance, Value
+from bridge.flow.values import ANYTHING, Instance
 from bridge.index.document import Entity
-from bridge.model.expressions import Applied, CodeScope, Member
+from bridge.model.expressions import Applied, Member
 from bridge.model.facts import Call
+from bridge.model.routing import ANY_METHOD
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
-from bridge.routes.requests.attempts import Attempt, Outcome, WrapperCall, name_of, named_scope, variables_in
+from bridge.routes.requests.attempts import Attempt, Outcome, applied_at, named_scope, variables_in
+from bridge.routes.requests.built import sending_of, takers_of
+from bridge.routes.requests.callers import WrapperCalls
 from bridge.routes.requests.evaluator import UrlEvaluator
 from bridge.routes.requests.fitting import Destinations
-from bridge.routes.requests.senders import Sender, is_client, may_call_wrapper, senders_of
-from bridge.routes.requests.sent import Sent, distinct, is_served
+from bridge.routes.requests.senders import METHOD, Sender, is_client
+from bridge.routes.requests.sent import Lost, Sendings, Sent, distinct, is_served
 
 _EFFORT = 60_000
 _EFFORT_PER_SITE = 400
-_FEW_NAMESAKES = 3
-_MOST_WRAPPERS = 4
 _MOST_ATTEMPTS = 20_000
 _MOST_IN_FULL = 2000
 _BRIEF_EFFORT_PER_SITE = 40
@@ -35,33 +35,32 @@ class FollowedRequests:
         self._destinations = destinations
         self._quick = UrlEvaluator(reader, binder, hierarchy, skips_segments=True)
         self._flow = UrlEvaluator(reader, binder, hierarchy, skips_segments=False)
-        self.is_brief = False
-        """There were too many requests to follow in full."""
+        self._wrapper_calls = WrapperCalls(self._flow)
 
     def reads(self, path: str) -> bool:
         return self._flow.sources.is_followed(path)
 
-    async def of(self, seeds: Iterable[tuple[str, Call, Sender]]) -> list[Sent]:
-        attempts = [
-            Attempt(sender, applied, call.name, is_client(call) or bool(sender.method))
-            async for path, call, sender in paced(seeds)
-            if not self._reader.overdue and (applied := self._applied(path, call.offset))
-        ]
-        self.is_brief = len(attempts) > _MOST_IN_FULL
-        if self.is_brief:
+    async def of(self, seeds: Iterable[tuple[str, Call, Sender]]) -> Sendings:
+        attempts = [one async for seed in paced(seeds) if not self._reader.overdue and (one := self._attempt(*seed))]
+        if len(attempts) > _MOST_IN_FULL:
             return await self._in_brief(attempts)
         found: dict[Applied, list[Sent]] = {}
         origins: dict[Applied, Attempt] = {}
         own: dict[Applied, list[Sent]] = defaultdict(list)
-        for _ in range(_MOST_WRAPPERS + 1):
-            what = "{count} calls may send requests; only the first {most} were read"
-            attempts = list(self._reader.caveats.capped(attempts, _MOST_ATTEMPTS, what))
-            outcomes = await self._outcomes(await self._with_heirs(attempts))
+        lost: list[Lost] = []
+        left = _MOST_ATTEMPTS
+        while attempts and not self._reader.overdue:
+            attempts = await self._with_heirs(attempts)
+            lost += (Lost(one.site.scope.path, max(one.site.offset, 0)) for one in attempts[left:])
+            attempts = attempts[:left]
+            left -= len(attempts)
+            outcomes = await self._outcomes(attempts)
             level: dict[Applied, list[Sent]] = defaultdict(list)
             wrapping: list[Attempt] = []
             async for attempt, outcome in paced(outcomes.items()):
                 is_wrapper = self._is_wrapper(attempt, outcome)
                 wrapping += [attempt] * is_wrapper
+                lost += () if is_wrapper else self._lost(outcome)
                 if attempt.steps:
                     origins[attempt.site] = attempt
                 elif is_wrapper:
@@ -71,24 +70,42 @@ class FollowedRequests:
             for site, sent in level.items():
                 if self._is_served(sent) or not self._is_served(found.get(site, ())):
                     found[site] = sent or found.get(site, [])
-            attempts = await self._lifted(wrapping)
+            attempts = await self._lifted(wrapping, lost)
         # If no caller makes a served URL of what a function sends, the function is no wrapper: its route is missing.
         wrappers = {one.call: None for site, one in origins.items() if self._is_served(found[site])}
         for call in (call for call, sent in own.items() if call not in wrappers and any(map(_is_whole, sent))):
             found[call] = own[call]
             found |= {site: [] for site, one in origins.items() if one.call is call}
-        return [one async for sent in paced(found.values()) for one in distinct(set(sent), self._destinations)]
+        return Sendings(await self._distinct(found.values()), lost)
 
-    async def _in_brief(self, attempts: Sequence[Attempt]) -> list[Sent]:
+    async def _in_brief(self, attempts: Sequence[Attempt]) -> Sendings:
         """Each call by itself. Following wrappers too would take minutes."""
         outcomes = await _evaluated(self._quick, attempts, with_harness=False, effort=_BRIEF_EFFORT_PER_SITE)
-        return [one async for own in paced(outcomes.values()) for one in distinct(set(own.sent), self._destinations)]
+        lost: list[Lost] = []
+        async for attempt, outcome in paced(outcomes.items()):
+            if outcome.may_send and (outcome.is_client or outcome.sent) and not self._is_settled(outcome):
+                partial = (one for one in outcome.sent if ANYTHING in one.url.path or not one.is_certain)
+                lost += (Lost(*one[:2], one.method if one.is_certain else ANY_METHOD, one.url) for one in partial)
+                lost += [] if outcome.sent else [Lost(attempt.site.scope.path, max(attempt.site.offset, 0))]
+        return Sendings(await self._distinct(one.sent for one in outcomes.values()), lost)
 
-    def _applied(self, path: str, offset: int) -> Applied | None:
-        name = self._flow.sources.named_at(path, offset)
-        return (
-            next((one for one in name.users if isinstance(one, Applied) and one.callee is name), None) if name else None
-        )
+    async def _distinct(self, by_call: Iterable[list[Sent]]) -> list[Sent]:
+        return [one async for sent in paced(by_call) for one in distinct(set(sent), self._destinations)]
+
+    def _attempt(self, path: str, call: Call, sender: Sender) -> Attempt | None:
+        if not (applied := applied_at(self._flow.sources, path, call.offset)):
+            return None
+        members = (user.name.upper() for user in applied.users if isinstance(user, Member))
+        if not call.receiver and any(map(METHOD.fullmatch, members)):  # `request(app).get(…)` makes a client first.
+            return None
+        sending = sending_of(takers_of(self._flow.sources, applied)) if call.name in sender.builders else "sent"
+        is_named = is_client(call) or bool(sender.method)
+        return None if sending == "never" else Attempt(sender, applied, call.name, is_named, sending == "sent")
+
+    def _lost(self, outcome: Outcome) -> Iterator[Lost]:
+        """A part that was cut where a route has a parameter is that parameter's value, like any unknown part."""
+        served = {one.url.path for one in outcome.sent if one.is_certain and is_served(one, self._destinations)}
+        return (one for one in outcome.lost if one.start.path not in served or not one.start.says_something)
 
     def _is_served(self, sent: Iterable[Sent]) -> bool:
         return any(is_served(one, self._destinations) for one in sent)
@@ -155,61 +172,18 @@ class FollowedRequests:
         is_open = outcome.lacks_method or not (self._is_served(outcome.sent) or (outcome.sent and not any(can_fit)))
         return is_open and not given.isdisjoint(variables_in(attempt.inputs, scope))
 
-    async def _lifted(self, wrapping: Sequence[Attempt]) -> list[Attempt]:
-        """Each attempt again, from every call of the function that it stands in."""
-        flow = self._flow
+    async def _lifted(self, wrapping: Sequence[Attempt], lost: list[Lost]) -> list[Attempt]:
+        """Each attempt again, from every call of the function that it stands in. It adds to `lost`."""
         scopes = {scope: None for one in wrapping if (scope := named_scope(one.site))}
-        calls = {
-            scope: [(c, flow.value(c.callee)) for c in self._calls_by_name(scope)] async for scope in paced(scopes)
-        }
-        # That search finds calls under other names, but stops early for a common one.
-        others = {scope: flow.callers(scope) for scope in scopes if not self._is_common(scope)}
-        await flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * sum(map(len, calls.values())))
-        steps: dict[CodeScope, dict[Applied, WrapperCall]] = {scope: {} for scope in scopes}
-        for scope, own in steps.items():
-            for one in others[scope].values if scope in others else ():
-                if isinstance(one, Arrival) and (call := one.application.call) and not is_model(call.scope.path):
-                    own[call] = WrapperCall(call, scope, one.function)
-            for call, callees in calls[scope]:
-                if function := self._called(scope, call, callees.values):
-                    own[call] = WrapperCall(call, scope, function)
+        steps = await self._wrapper_calls.of(scopes, lost)
         lifted = (
-            one._replace(steps=(step, *one.steps), receiver=None)
+            one.lifted(step, has_receiver_parameter=not self._flow.sources.language(scope.path).hooks.receiver)
             for one in wrapping
             if (scope := named_scope(one.site))
-            for step in steps[scope].values()
+            for step in steps[scope]
             if all(scope is not earlier.scope for earlier in one.steps)
         )
         return list(dict.fromkeys(lifted))
-
-    def _name(self, scope: CodeScope) -> str:
-        return name_of(scope, self._reader.document(scope.path))
-
-    def _is_common(self, scope: CodeScope) -> bool:
-        snapshot, name = self._reader.snapshot, self._name(scope)
-        is_senders = name in senders_of(snapshot.family_of(scope.path))
-        return is_senders or len(snapshot.naming("declares", name)) > _FEW_NAMESAKES
-
-    def _calls_by_name(self, scope: CodeScope) -> Iterator[Applied]:
-        snapshot, name = self._reader.snapshot, self._name(scope)
-        is_common = self._is_common(scope)
-        for path in filter(self.reads, snapshot.holding(name, snapshot.family_of(scope.path))):
-            document = self._reader.document(path)
-            for call in filter(None, map(document.call_at, document.offsets_of(name))):
-                is_likely = may_call_wrapper(document, call) if is_common else call.positional or call.keywords
-                if is_likely and (applied := self._applied(path, call.offset)):
-                    yield applied
-
-    def _called(self, scope: CodeScope, call: Applied, callees: Iterable[Value]) -> Function | None:
-        known = [one for one in callees if one is not UNKNOWN]
-        own = (one for one in known if isinstance(one, Function) and (one.path, one.body) == (scope.path, scope.body))
-        if known:
-            return next(own, None)
-        name = self._name(scope)
-        is_sole = len(self._reader.named(name, scope.path)) <= 1 and re.search(r"[_A-Z]", name[1:])
-        entity = self._flow.sources.entity(scope)
-        owner = self._hierarchy.owner(entity) if entity and isinstance(call.callee, Member) else None
-        return Function(scope.path, scope.body, None, Instance(owner, True) if owner else None) if is_sole else None
 
 
 def _is_whole(sent: Sent) -> bool:

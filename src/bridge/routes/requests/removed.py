@@ -9,6 +9,7 @@ from bridge.model.routing import ANY_METHOD
 from bridge.reading.pacing import paced
 from bridge.routes.requests.sent import fits_of
 from bridge.routes.requests.table import RequestTable
+from bridge.routes.urls import Pattern
 
 
 class Removal(NamedTuple):
@@ -22,13 +23,14 @@ class Removal(NamedTuple):
 
 async def removals(before: RequestTable, now: RequestTable) -> list[Removal]:
     """A new method, path or prefix removes the old route. A parameter's new name does not."""
+    now.compare_with(before)
     old, new = await before.destinations(), await now.destinations()
-    kept = {(method, one.pattern.regex) for one in new.every for method in one.declared.endpoint.methods}
+    kept = {(method, _shape(one.pattern)) for one in new.every for method in one.declared.endpoint.methods}
     gone = [
         (one, method)
         async for one in paced(old.every)
         for method in one.declared.endpoint.methods
-        if kept.isdisjoint({(method, one.pattern.regex), (ANY_METHOD, one.pattern.regex)})
+        if kept.isdisjoint({(method, _shape(one.pattern)), (ANY_METHOD, _shape(one.pattern))})
     ]
     if not gone:
         return []
@@ -41,7 +43,12 @@ async def removals(before: RequestTable, now: RequestTable) -> list[Removal]:
         for row in before.routes.rows_of(one.declared, one.pattern, served[one.declared])
         if row.method == method
     }
-    async for sent in paced(await now.sent(old)):
+    sendings, routes = await now.sent(old), [one for one, _ in gone]
+    now.gaps.of_lost(sendings.lost, routes)
+    if unknown := [one for one in routes if not one.pattern.is_known]:
+        before.gaps.of_unknown(unknown, await before.traffic(), old)
+    await now.account_for_strays()
+    async for sent in paced(sendings.sent):
         # A route that is now wider, or narrower in a way that this request meets, still serves it.
         names = {fit.destination.name for fit in new.fits(sent.method, sent.url, sent.path)}
         for one, is_sure in fits_of(sent, old):
@@ -49,3 +56,7 @@ async def removals(before: RequestTable, now: RequestTable) -> list[Removal]:
             if removal and one.name not in names and all(site.key != sent[:2] for site in removal.sites):
                 removal.sites[now.site(sent)] = is_sure
     return list(found.values())
+
+
+def _shape(pattern: Pattern) -> str:
+    return pattern.regex if pattern.is_known or pattern.at_root else pattern.text

@@ -13,11 +13,12 @@ from bridge.index.document import Document, Entity
 from bridge.model.facts import Call
 
 METHOD = re.compile(r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS")
-_ARGUMENTS = re.compile(rb"(?:<[^()]{0,300}>)?[( ]\s*([^\n]{0,200})")
+_ARGUMENTS = re.compile(rb"(?:<[^()]*>)?[( ]\s*([^\n]*)")
 _PLAIN_KEY = re.compile(rb"""(["'])[^/{"']*\1\s*[,)]""")
 _URL_LIKE = re.compile(rb"(?i)^[^,]*(?:/|url|uri|path|route|endpoint|reverse)")
 _PATH_TEXT = re.compile(rb"""["'`}]/\w""")
-_OBJECT = re.compile(rb"(?:<[^()]{0,300}>)?\(\s*\{([^;]{0,400})")
+_OBJECT = re.compile(rb"(?:<[^()]*>)?\(\s*(?=\{)")
+_BRACES = re.compile(rb"[{}]")
 
 
 class Sender(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -28,6 +29,7 @@ class Sender(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     url: tuple[str, ...]
     method: tuple[str, ...] = ()
     default: str = ""
+    builders: tuple[str, ...] = ()
 
     def default_method(self, name: str) -> str:
         return self.default or (named[0] if (named := METHOD.search(name.upper())) else "GET")
@@ -37,12 +39,18 @@ class SenderRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     clients: str
     not_clients: str
     not_senders: str
+    sends_built: str
+    keeps_built: str
+    copies_built: str
     base_options: tuple[str, ...]
     in_process: str
     in_process_options: frozenset[str]
     own_hosts: str
     test_hosts: str
     reversers: frozenset[str]
+    redirectors: frozenset[str]
+    reversing_tags: frozenset[str]
+    name_holders: str
     joiners: frozenset[str]
     url_classes: frozenset[str]
     unchanged: frozenset[str]
@@ -92,8 +100,20 @@ def sending_calls(document: Document, family: str, calls: Iterable[Call]) -> Ite
                 yield call, sender
         elif keyed:
             written = _OBJECT.match(document.data, call.offset + len(call.name.encode()))
-            if written and all(key.encode() in written[1] for key in keyed.keys):
+            own = _own_text(document, written.end()) if written else b""
+            if all(key.encode() in own for key in keyed.keys):
                 yield call, keyed
+
+
+def _own_text(document: Document, start: int) -> bytes:
+    """Of the object that starts there, without what is nested in it."""
+    depth, pieces = 0, list[bytes]()
+    for brace in (one for one in _BRACES.finditer(document.data, start) if not document.is_prose(one.start())):
+        pieces += [document.data[start : brace.start()]] if depth == 1 else []
+        depth, start = depth + (1 if brace[0] == b"{" else -1), brace.end()
+        if not depth:
+            break
+    return b" ".join(pieces)
 
 
 def _may_send(document: Document, call: Call, sender: Sender) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from bridge.flow.values import ANYTHING
+from bridge.model.routing import ANY_METHOD
 from bridge.routes.requests.fitting import Destinations, Fit
 from bridge.routes.requests.urls import Url
 
@@ -16,7 +17,22 @@ class Sent(NamedTuple):
     method: str
     url: Url
     is_certain: bool = True
-    """False if the method or the base URL is a guess."""
+    """False if the method or the base URL is a guess, or if it is not known to be sent."""
+
+
+class Lost(NamedTuple):
+    """A call that a limit kept us from following, so that it may send more than we know."""
+
+    path: str
+    offset: int
+    method: str = ANY_METHOD
+    start: Url = Url("/", is_open=True)
+    """What is known of the URL."""
+
+
+class Sendings(NamedTuple):
+    sent: list[Sent]
+    lost: list[Lost]
 
 
 def fits_of(sent: Sent, destinations: Destinations) -> list[Fit]:
@@ -25,9 +41,7 @@ def fits_of(sent: Sent, destinations: Destinations) -> list[Fit]:
 
 
 def is_served(sent: Sent, destinations: Destinations) -> bool:
-    """By more than a catch-all."""
-    fits = destinations.fits(sent.method, sent.url, sent.path)
-    return any(fit.is_sure or not fit.destination.pattern.looseness[0] for fit in fits)
+    return destinations.serves(sent.method, sent.url, sent.path)
 
 
 def distinct(some: Collection[Sent], destinations: Destinations) -> list[Sent]:

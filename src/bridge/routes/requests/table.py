@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
@@ -17,42 +16,20 @@ from bridge.model.routing import ANY_METHOD
 from bridge.reading.pacing import paced
 from bridge.routes.every import declared_routes
 from bridge.routes.models import Carriers
-from bridge.routes.requests.fitting import NESTED_REPEAT, Destination, Destinations
+from bridge.routes.naming import full_names, name_of_route
+from bridge.routes.requests.fitting import Destination, Destinations
 from bridge.routes.requests.followed import FollowedRequests
-from bridge.routes.requests.senders import Sender, conventions, senders_of, sending_calls
-from bridge.routes.requests.sent import Sent, fits_of
+from bridge.routes.requests.gaps import RequestGaps, is_same_program, is_to_itself
+from bridge.routes.requests.senders import Sender, conventions, is_client, may_call_wrapper, senders_of, sending_calls
+from bridge.routes.requests.sent import Lost, Sendings, Sent, fits_of
+from bridge.routes.requests.traffic import Routed, Traffic
 from bridge.routes.requests.urls import url_of, without_origin
 from bridge.routes.requests.written import WrittenRequests
 from bridge.routes.table import DeclaredRoute, RouteTable, Served
+from bridge.routes.unread import unread_uses
 from bridge.syntax.routes.frameworks import frameworks
-from bridge.syntax.routes.values import components, singular
 
-_BRIEF = "thousands of calls send requests, so those made through wrappers, subclasses or fixtures are not listed"
 _BEFORE_PATH = re.compile(rb"[(\s]*")
-
-
-class Routed(NamedTuple):
-    """A request, and one route that serves it."""
-
-    sent: Sent
-    destination: Destination
-    is_sure: bool
-
-
-class Traffic:
-    """It holds nothing of a reader, so the next one can use it."""
-
-    def __init__(self, sent: list[Sent], deliveries: list[Routed], *, is_brief: bool) -> None:
-        self.sent = sent
-        self.is_brief = is_brief
-        self.by_route: dict[DeclaredRoute, list[Routed]] = defaultdict(list)
-        self.by_file: dict[str, list[Routed]] = defaultdict(list)
-        for one in deliveries:
-            self.by_route[one.destination.declared].append(one)
-            self.by_file[one.sent.path].append(one)
-        served = {(one.sent.path, one.sent.offset) for one in deliveries}
-        self.stray = [one for one in sent if (one.path, one.offset) not in served]
-        """The requests that fit no route."""
 
 
 @per_snapshot
@@ -65,73 +42,107 @@ class RequestTable:
     def __init__(self, routes: RouteTable, binder: Binder, hierarchy: Hierarchy) -> None:
         self.routes = routes
         self.carriers = Carriers(routes, binder)
+        self.gaps = RequestGaps(routes.reader)
         self._reader = routes.reader
+        self._before: RequestTable | None = None
         self._binder = binder
         self._hierarchy = hierarchy
         self._destinations: Destinations | None = None
         self._traffic: dict[str, Traffic] = {}
 
+    def compare_with(self, before: "RequestTable") -> None:
+        """Requests that a change has left without a route say nothing of how well routes are read."""
+        self._before = before
+
     async def destinations(self) -> Destinations:
         if self._destinations is None:
-            every: list[Destination] = []
             routes, _ = await declared_routes(self.routes, tests=True)
-            async for declared in paced(routes):
-                for pattern in await self.routes.patterns_of(declared):
-                    name = name_of_route(self._reader.document(declared.path), declared, pattern.text)
-                    every.append(Destination(declared, pattern, name))
-            self._destinations = Destinations(every)
+            self._destinations = Destinations([one async for own in paced(routes) for one in await self._each(own)])
         return self._destinations
+
+    async def _each(self, declared: DeclaredRoute) -> list[Destination]:
+        if not (patterns := await self.routes.patterns_of(declared)):
+            return []
+        document, endpoint = self._reader.document(declared.path), declared.endpoint
+        names = full_names(
+            await self.routes.prefixes(self._reader.snapshot.family_of(declared.path)), document, endpoint
+        )
+        return [Destination(declared, one, name_of_route(document, endpoint, one.text), names) for one in patterns]
 
     async def traffic(self, folder: str = "") -> Traffic:
         """Of the requests that are sent from under a folder, at least."""
-        traffic = await self._worked_out(folder)
-        if traffic.is_brief:
-            self._reader.caveats.note(_BRIEF)
-        return traffic
-
-    async def _worked_out(self, folder: str) -> Traffic:
         kept, caveats = _kept(self._reader.snapshot), self._reader.caveats
         if found := next(filter(None, (own.get(key) for key in ("", folder) for own in (kept, self._traffic))), None):
             return found
         destinations = await self.destinations()
-        sent, is_brief = await self._sent(destinations, folder) if destinations.every else ([], False)
+        sendings = await self.sent(destinations, folder)
         deliveries = [
             Routed(one, fit.destination, fit.is_sure and not self._may_go_elsewhere(one, fit.destination))
-            async for one in paced(sent)
+            async for one in paced(sendings.sent)
             for fit in fits_of(one, destinations)
         ]
-        found = self._traffic[folder] = Traffic(sent, deliveries, is_brief=is_brief)
-        if self._reader.overdue:
-            caveats.timed_out("the time ran out while the URLs of requests were worked out")
-        elif all(gap.reason == "too_wide" for gap in caveats.gaps()):
+        served = {one.sent[:2] for one in deliveries}
+        guesses = [
+            Routed(one, fit.destination, is_sure=False)
+            async for one in paced(sendings.sent)
+            if one[:2] not in served and is_to_itself(self._reader, one, destinations)
+            for fit in destinations.endings(one.method, one.url, one.path)
+        ]
+        found = self._traffic[folder] = Traffic(sendings, deliveries, guesses)
+        if not self._reader.overdue and all(
+            gap.reason == "too_wide" or gap in self.gaps.said for gap in caveats.gaps()
+        ):
             kept[folder] = found
         return found
 
-    async def to(self, routes: Iterable[DeclaredRoute]) -> list[Routed]:
-        """A route that tests declare is requested only from the folder that declares it."""
+    async def to(self, routes: Iterable[DeclaredRoute], *, is_whole_wanted: bool = True) -> list[Routed]:
+        """A route that tests declare is requested only from the folder that declares it.
+
+        Unless `is_whole_wanted` is false, it is a gap where some may be missing.
+        """
+        by_folder: dict[str, list[DeclaredRoute]] = defaultdict(list)
+        for declared in routes:
+            is_test = self._reader.snapshot.is_test(declared.path)
+            by_folder[posixpath.dirname(declared.path) if is_test else ""].append(declared)
         found: list[Routed] = []
-        for declared in sorted(routes, key=lambda one: self._reader.snapshot.is_test(one.path)):
-            folder = posixpath.dirname(declared.path) if self._reader.snapshot.is_test(declared.path) else ""
-            found += (await self.traffic(folder)).by_route.get(declared, ())
-            for pattern in await self.routes.patterns_of(declared):
-                if NESTED_REPEAT.search(pattern.regex):
-                    self._reader.caveats.note(f"requests to {pattern.text} are not listed: it has a nested repeat")
+        for folder, own in sorted(by_folder.items()):
+            traffic = await self.traffic(folder)
+            found += (one for declared in own for one in traffic.by_route.get(declared, ()))
+            if is_whole_wanted:
+                wanted = [one async for declared in paced(own) for one in await self._each(declared)]
+                self.gaps.of_lost(traffic.lost, wanted, folder)
+                self.gaps.of_unknown(wanted, traffic, await self.destinations())
+                if not folder:
+                    await self.account_for_strays()
+                    await self._account_for_moves(wanted, traffic)
         return found
 
-    async def sent(self, destinations: Destinations) -> list[Sent]:
-        """`destinations` tell a URL that is whole from one that a wrapper's callers complete."""
-        sent, is_brief = await self._sent(destinations, "")
-        if is_brief:
-            self._reader.caveats.note(_BRIEF)
-        return sent
+    async def _account_for_moves(self, wanted: list[Destination], traffic: Traffic) -> None:
+        """A route that lacks a prefix is still found by its words. One that has none may not be."""
+        wordless = [one for one in wanted if not (one.pattern.has_word or one.pattern.prefix)]
+        destinations = await self.destinations()
+        strays = [one for one in traffic.stray if wordless and is_to_itself(self._reader, one, destinations)]
+        if moved := [one for one in wordless if any(one.allows(sent.method) for sent in strays)]:
+            _, unfollowed = await declared_routes(self.routes, tests=False)
+            if unread := [*unfollowed, *map(str, await unread_uses(self._reader))]:
+                self.gaps.of_moved(moved, unread)
 
-    async def _sent(self, destinations: Destinations, folder: str) -> tuple[list[Sent], bool]:
+    async def account_for_strays(self) -> None:
+        """A gap if most requests fit no route, since routes are then missing or misread."""
+        gap = self.gaps.for_strays(await self.traffic(), await self.destinations())
+        if gap and (before := self._before):
+            gap = before.gaps.for_strays(await before.traffic(), await before.destinations())
+        if gap:
+            self.gaps.add(gap)
+
+    async def sent(self, destinations: Destinations, folder: str = "") -> Sendings:
+        """`destinations` tell a URL that is whole from one that a wrapper's callers complete."""
         reader, snapshot = self._reader, self._reader.snapshot
         followed = FollowedRequests(reader, self._binder, self._hierarchy, destinations)
         written = WrittenRequests(reader)
         declared = {(one.declared.path, one.declared.endpoint.offset) for one in destinations.every}
         seeds: list[tuple[str, Call, Sender]] = []
-        sent: list[Sent] = []
+        parts: list[Sendings] = []
         for family in sorted({family for one in conventions().senders for family in one.families}):
             words = {word.lstrip("$") or sender.keys[0] for word, sender in senders_of(family).items()}
             paths = {path for word in words for path in snapshot.holding(word, family)}
@@ -144,8 +155,14 @@ class RequestTable:
                 if calls and followed.reads(path):
                     seeds += ((path, *one) for one in calls)
                 elif calls and not reader.languages[document.language].models:
-                    sent += written.of(document, calls)
-        return [*sent, *await followed.of(seeds)], followed.is_brief
+                    parts.append(written.of(document, calls))
+                else:  # It is too large for flow.
+                    unread = (call for call, _ in calls if is_client(call) and may_call_wrapper(document, call))
+                    parts.append(Sendings([], [Lost(path, call.offset) for call in unread]))
+        parts.append(await followed.of(seeds))
+        if reader.overdue:
+            reader.caveats.timed_out("the time ran out while the URLs of requests were worked out")
+        return Sendings([one for part in parts for one in part.sent], [one for part in parts for one in part.lost])
 
     async def handlers(self, deliveries: Sequence[Routed]) -> list[tuple[Routed, Entity, Confidence]]:
         """A class that serves a route is listed with its method for the request, if it has one."""
@@ -181,26 +198,8 @@ class RequestTable:
         snapshot, home = self._reader.snapshot, destination.declared.path
         if snapshot.is_test(home) and not sent.path.startswith(posixpath.dirname(home)):
             return True
-        is_same_program = snapshot.family_of(sent.path) == snapshot.family_of(home) and (
-            sent.path.split("/")[0] == home.split("/")[0] or "/" not in home
-        )
-        return sent.url.is_open and is_same_program and not self._reader.document(sent.path).is_test_at(sent.offset)
-
-
-def name_of_route(document: Document, declared: DeclaredRoute, pattern: str) -> str:
-    """What code calls it by: the name that it is given, its handler's, or its words, as in `edit_user_post`."""
-    endpoint = declared.endpoint
-    if endpoint.name:
-        return endpoint.name
-    if endpoint.handler.controller:
-        parts = re.sub(r"\(.*\)", "", pattern).strip("/").split("/")
-        pairs = zip(parts, [*parts[1:], ""], strict=True)
-        words = [singular(one) if after[:1] == ":" or after == "new" else one for one, after in pairs if one[:1] != ":"]
-        is_action = len(words) > 1 and words[-1] == endpoint.handler.action
-        return "_".join([words[-1], *words[:-1]] if is_action else words) or "root"
-    if endpoint.handler.offset >= 0:
-        return document.word_at(endpoint.handler.offset)
-    return "".join(components(" ".join(name.text for name in endpoint.handler.names[:1]))[-1:])
+        is_server = is_same_program(self._reader, sent.path, home)
+        return sent.url.is_open and is_server and not self._reader.document(sent.path).is_test_at(sent.offset)
 
 
 def _declares(document: Document, call: Call, declared: set[tuple[str, int]]) -> bool:

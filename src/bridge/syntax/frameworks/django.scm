@@ -9,7 +9,10 @@
 ;! concatenates = true
 ;! keeps_trailing_slash = true
 ;! class_views = true
-;! resource_names = { list = "list", create = "list", retrieve = "detail", update = "detail", partial_update = "detail", destroy = "detail" }
+;! name_separator = ":"
+;! lists_routes = true
+;! root_setting = "ROOT_URLCONF"
+;! resource_names = { list = "%s-list", create = "%s-list", retrieve = "%s-detail", update = "%s-detail", partial_update = "%s-detail", destroy = "%s-detail" }
 ;! [resources.viewset]
 ;! list = "GET /"
 ;! create = "POST /"
@@ -29,10 +32,24 @@ $include = (call function: [(identifier) @_include (attribute attribute: (_) @_i
   (#any-of? @_route "path" "re_path" "url") (#eq? @_urls "urls"))
 ((call function: $route arguments: (argument_list . [(string) (concatenated_string) (binary_operator) (identifier)] @path
   . [(identifier) (attribute) (call) (lambda)] @handler)) @endpoint (#any-of? @_route "path" "re_path" "url"))
+; A computed path, where a list shows that the call is a route.
+((list (call function: (identifier) @_route arguments: (argument_list . [(attribute) (call) (subscript) (conditional_expression)] @path
+  . [(identifier) (attribute) (call) (lambda)] @handler)) @endpoint) (#any-of? @_route "path" "re_path" "url"))
 ((call function: $route arguments: (argument_list . (string) @path (keyword_argument name: (_) @_view value: (_) @handler)))
   @endpoint (#any-of? @_route "path" "re_path" "url") (#eq? @_view "view"))
 ((call function: $route) @option (#any-of? @_route "re_path" "url") (#set! regex))
 ((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @route_name))) @option (#eq? @_key "name"))
+((call function: $route arguments: (argument_list . (_) . (_) . [(dictionary) (none)] . (string) @route_name)) @option
+  (#any-of? @_route "path" "re_path" "url"))
+
+; Namespaces
+((module (expression_statement (assignment left: (_) @_setting right: (_) @file_name_prefix))) (#eq? @_setting "app_name"))
+((call arguments: (argument_list . (_) . (call function: $route arguments: [
+  (argument_list . (tuple . (_) . (string) @name_alias))
+  (argument_list . (_) . (string) @name_alias)
+]))) @option (#eq? @_route "include"))
+((call arguments: (argument_list . (_) . (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @name_alias)))))
+  @option (#eq? @_key "namespace"))
 
 ; Django REST framework
 ((call function: (attribute object: (_) @router attribute: (_) @_register)
@@ -40,14 +57,18 @@ $include = (call function: [(identifier) @_include (attribute attribute: (_) @_i
   (#eq? @_register "register") (#match? @router "(?i)router") (#set! resources viewset))
 ((call function: (attribute attribute: (_) @_register)) @option (#eq? @_register "register") (#set! mounts_handler))
 ((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @base_name))) @option (#eq? @_key "basename"))
+((call function: (attribute attribute: (_) @_register) arguments: (argument_list . (_) . (_) . (string) @base_name)) @option
+  (#eq? @_register "register"))
 
 $argument = (keyword_argument name: (_) @_key value: (_) @_value)
 ((decorated_definition (decorator (call function: $route) @endpoint) definition: (function_definition name: (_) @declared))
-  (#eq? @_route "action") (#set! method GET) (#set! unmounted "${viewset}") (#set! named_by_action))
+  (#eq? @_route "action") (#match? @endpoint "detail|methods|\\[")
+  (#set! method GET) (#set! unmounted "${viewset}") (#set! named_by_action))
 ((decorator (call arguments: (argument_list $argument)) @option)
   (#eq? @_key "detail") (#eq? @_value "True") (#set! template "/<pk>/%s/"))
 ((decorator (call arguments: (argument_list $argument)) @option) (#eq? @_key "detail") (#set! template "/%s/"))
 ((decorator (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path))) @option) (#eq? @_key "url_path"))
+((decorator (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @route_name))) @option) (#eq? @_key "url_name"))
 ((decorator (call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @method))) @option) (#eq? @_key "methods"))
 (decorator (call arguments: (argument_list . (list) @method)) @option)
 

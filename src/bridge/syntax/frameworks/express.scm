@@ -14,7 +14,7 @@ $verb = (member_expression object: (_) @router property: (_) @method)
 ; A client's `http.get("/orders", options)` has the same shape, so the receiver must be a router, or be named like one.
 ((call_expression function: $verb arguments: (arguments . $path $handler @handler .)) @endpoint
   (#any-of? @method "get" "post" "put" "patch" "delete" "head" "options" "all") (#set! if_router))
-((call_expression function: $verb arguments: (arguments . [(identifier) (member_expression)] @path $handler @handler .)) @endpoint
+((call_expression function: $verb arguments: (arguments . [(identifier) (member_expression) (call_expression) (subscript_expression)] @path $handler @handler .)) @endpoint
   (#any-of? @method "get" "post" "put" "patch" "delete" "head" "options" "all") (#not-match? @router "\\.route\\(")
   (#set! if_router))
 ((call_expression function: $verb arguments: (arguments $handler @handler .)) @endpoint

@@ -3,10 +3,12 @@
 ;! shared = "python"
 ;! signs = ["fastapi"]
 ;! words = ["get", "post", "put", "patch", "delete", "api_route", "websocket", "APIRouter", "include_router", "mount", "add_api_route", "middleware", "add_middleware", "exception_handler", "add_exception_handler", "FastAPI"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|APIRouter|include_router|\.mount\(|add_api_route|[._]middleware\(|exception_handler\(|FastAPI\('
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|\.(get|post|put|patch|delete)\("/.*\)\(|APIRouter|include_router|\.mount\(|add_api_route|[._]middleware\(|exception_handler\(|FastAPI\('
 ;! keeps_trailing_slash = true
+;! named_after_handler = true
 
-$path = [(string) (identifier) (attribute) (binary_operator)]
+$path = [(string) (concatenated_string) (identifier) (attribute) (binary_operator) (call) (subscript)
+  (conditional_expression) (parenthesized_expression)]
 
 ((decorated_definition
   (decorator (call function: (attribute object: (_) @router attribute: (_) @method)) @endpoint)
@@ -14,6 +16,9 @@ $path = [(string) (identifier) (attribute) (binary_operator)]
   (#any-of? @method "get" "post" "put" "patch" "delete" "head" "options" "trace" "api_route" "websocket")
   (#not-match? @router "mock$") (#set! method GET))
 (decorator (call arguments: (argument_list . $path @path)) @option)
+; The decorator, applied by hand.
+((call function: (call function: (attribute object: (_) @router attribute: (_) @method) arguments: (argument_list . (string) @path)) @endpoint
+  arguments: (argument_list . (_) @handler .)) (#any-of? @method "get" "post" "put" "patch" "delete") (#match? @path "^./"))
 ((call function: (attribute object: (_) @router attribute: (_) @_add)
   arguments: (argument_list . $path @path . [(identifier) @handler (attribute) @handler (keyword_argument value: (_) @handler)]))
   @endpoint (#eq? @_add "add_api_route") (#set! method GET))

@@ -2,13 +2,16 @@
 ;! languages = ["python"]
 ;! shared = "python"
 ;! signs = ["flask", "quart"]
-;! words = ["route", "get", "post", "put", "patch", "delete", "Blueprint", "register_blueprint", "add_url_rule", "before_request", "after_request", "errorhandler", "app_errorhandler", "before_app_request", "after_app_request"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(route|get|post|put|patch|delete)\(|Blueprint|register_blueprint|add_url_rule|\.(before|after)_(app_)?request|errorhandler\('
+;! words = ["route", "get", "post", "put", "patch", "delete", "Blueprint", "register_blueprint", "add_url_rule", "add_resource", "add_namespace", "Namespace", "Api", "before_request", "after_request", "errorhandler", "app_errorhandler", "before_app_request", "after_app_request"]
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(route|get|post|put|patch|delete)\(|Blueprint|register_blueprint|add_url_rule|add_resource|add_namespace|\b(Api|Namespace)\(|\.route\(.*\)\(|\.(before|after)_(app_)?request|errorhandler\('
 ;! adapters = ["as_view"]
 ;! keeps_trailing_slash = true
 ;! class_views = true
+;! name_separator = "."
+;! named_after_handler = true
 
-$path = [(string) (identifier) (attribute) (binary_operator)]
+$text = [(string) (identifier) (attribute) (binary_operator)]
+$path = [$text (concatenated_string) (call) (subscript) (conditional_expression) (parenthesized_expression)]
 
 ((decorated_definition
   (decorator (call function: (attribute object: (_) @router attribute: (_) @method) arguments: (argument_list . $path @path)) @endpoint)
@@ -29,6 +32,35 @@ $path = [(string) (identifier) (attribute) (binary_operator)]
   (#eq? @_register "register_blueprint") (#set! replaces))
 ((call arguments: (argument_list (keyword_argument name: (_) @_prefix value: (_) @path))) @option (#eq? @_prefix "url_prefix"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_name value: (_) @route_name))) @option (#eq? @_name "endpoint"))
+((call function: (attribute attribute: (_) @_add) arguments: (argument_list . (_) . (string) @route_name)) @option (#eq? @_add "add_url_rule"))
+$as_view = (call function: (attribute attribute: (_) @_as_view) arguments: (argument_list . (string) @route_name))
+((call arguments: (argument_list [$as_view (keyword_argument value: $as_view)])) @option (#eq? @_as_view "as_view"))
+((call function: [(identifier) @_class (attribute attribute: (_) @_class)] arguments: (argument_list . $text @name_prefix)) @option
+  (#match? @_class "Blueprint$"))
+((call function: [(identifier) @_class (attribute attribute: (_) @_class)]
+  arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @name_prefix))) @option
+  (#match? @_class "Blueprint$") (#eq? @_key "name"))
+((call function: (attribute attribute: (_) @_register) arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @name_alias)))
+  @option (#eq? @_register "register_blueprint") (#eq? @_key "name") (#set! renames))
+((call function: (call function: (attribute object: (_) @router attribute: (_) @method) arguments: (argument_list . (string) @path)) @endpoint
+  arguments: (argument_list . (_) @handler .)) (#eq? @method "route") (#set! method GET))
+
+; Flask-RESTful and Flask-RESTX
+((decorated_definition (decorator (call function: (attribute attribute: (_) @_route)) @option) definition: (class_definition))
+  (#eq? @_route "route") (#set! any_method))
+((call function: (attribute object: (_) @router attribute: (_) @_add)
+  arguments: (argument_list . [(identifier) (attribute)] @handler $path @path)) @endpoint (#eq? @_add "add_resource"))
+((call function: (identifier) @_class arguments: (argument_list . [(identifier) (attribute)] @router)) @group (#eq? @_class "Api"))
+((call function: (identifier) @_class arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path))) @group
+  (#eq? @_class "Api") (#eq? @_key "prefix"))
+((call function: (identifier) @_class arguments: (argument_list . (string) @path)) @group (#eq? @_class "Namespace"))
+((call function: (attribute object: (_) @router attribute: (_) @_make) arguments: (argument_list . (string) @path)) @group
+  (#eq? @_make "namespace"))
+((call function: (_) @_make arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path.override))) @option
+  (#match? @_make "[nN]amespace$") (#eq? @_key "path"))
+((call function: (attribute object: (_) @router attribute: (_) @_add) arguments: (argument_list . (_) @mounted)) @mount
+  (#eq? @_add "add_namespace") (#set! replaces))
+((call function: (attribute attribute: (_) @_add) arguments: (argument_list . (_) . $path @path)) @option (#eq? @_add "add_namespace"))
 
 $hook = (attribute object: (_) @router attribute: (_) @_hook)
 ((decorated_definition (decorator [$hook (call function: $hook)]) @middleware definition: (_ name: (_) @declared))

@@ -5,6 +5,7 @@
 ;! hint = 'Route::'
 ;! adapters = ["class"]
 ;! file_prefixes = { "routes/api.php" = "api" }
+;! resource_names = { index = "%s.index", create = "%s.create", store = "%s.store", show = "%s.show", edit = "%s.edit", update = "%s.update", destroy = "%s.destroy" }
 ;! [resources.web]
 ;! index = "GET "
 ;! create = "GET /create"
@@ -45,7 +46,7 @@ $routes = (argument [(anonymous_function) @inside (arrow_function) @inside
 ([
   (scoped_call_expression scope: (_) @router name: (_) @_name arguments: (arguments . $path . (argument $class)))
   (member_call_expression object: (_) @router name: (_) @_name arguments: (arguments . $path . (argument $class)))
-] @endpoint (#any-of? @_name "resource" "apiResource") (#set! nested "/{%s}"))
+] @endpoint (#any-of? @_name "resource" "apiResource") (#set! nested "/{%s}") (#set! named_by_path))
 ((_ name: (_) @_name arguments: (_)) @option (#eq? @_name "resource") (#set! resources web))
 ((_ name: (_) @_name arguments: (_)) @option (#eq? @_name "apiResource") (#set! resources api))
 ((member_call_expression object: (_) @option name: (_) @_name arguments: (_) @only) (#eq? @_name "only"))
@@ -69,3 +70,13 @@ $routes = (argument [(anonymous_function) @inside (arrow_function) @inside
 ] @mount (#eq? @_name "group") (#set! replaces))
 ((_ name: (_) @_name arguments: (arguments . (argument (array_creation_expression
   (array_element_initializer . $text @_key . (_) @path))))) @option (#eq? @_name "group") (#match? @_key "^.prefix.$"))
+
+; Names
+$chained = [(_) @option (member_call_expression object: [(_) @option (member_call_expression object: (_) @option)])]
+((member_call_expression object: $chained name: (_) @_name arguments: (arguments . (argument $text @route_name))) (#eq? @_name "name"))
+([
+  (scoped_call_expression name: (_) @_name arguments: (arguments . (argument $text @name_prefix)))
+  (member_call_expression object: (_) @router name: (_) @_name arguments: (arguments . (argument $text @name_prefix)))
+] @group (#any-of? @_name "name" "as"))
+((_ name: (_) @_name arguments: (arguments . (argument (array_creation_expression
+  (array_element_initializer . $text @_key . (_) @name_prefix))))) @option (#eq? @_name "group") (#match? @_key "^.as.$"))

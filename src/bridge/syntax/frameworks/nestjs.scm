@@ -3,7 +3,7 @@
 ;! signs = ["nestjs", "Controller"]
 ;! words = ["Controller", "setGlobalPrefix"]
 
-$text = [(string) (template_string) (identifier) (member_expression) (binary_expression)]
+$text = [(string) (template_string) (identifier) (member_expression) (binary_expression) (call_expression) (subscript_expression)]
 $path = [$text @path (array $text @path)]
 $controller = (decorator (call_expression function: (identifier) @_controller) @mount)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bridge.model import limits
 from bridge.model.routing import ANY_METHOD, Endpoint, Handler, Mount, Segment
 from bridge.syntax.routes import paths, values
 from bridge.syntax.routes.clauses import Clause
@@ -32,14 +31,16 @@ class Endpoints:
             return
         if "unmounted" in clause.properties:
             self._routers.await_mount(parent, clause.properties["unmounted"] or "")
+        elif clause.framework.lists_routes:
+            self._routers.hand_over(clause.span[0])
         for method, text in self._paths(clause):
             handler = self._handler(clause, parent, text)
             router = self._routers.add(parent, (paths.segment(clause, text),))
             offset = (clause.first("path") or clause.first("method") or clause.span)[0]
             methods = (method,) if method else self._methods(clause)
-            name = self._text(clause, "route_name")
-            if not name and "named_by_action" in clause.properties:
-                name = "-" + self._text(clause, "declared").replace("_", "-")
+            name = self._name(clause, "route_name")
+            if "named_by_action" in clause.properties:
+                name = "-" + (name or self._text(clause, "declared").replace("_", "-"))
             yield Endpoint(clause.framework.name, methods, router, offset, handler, name, clause.own_span)
 
     def _paths(self, clause: Clause) -> list[tuple[str, str]]:
@@ -67,16 +68,16 @@ class Endpoints:
             nested = clause.properties.get("nested") or ""
             base = "".join(f"{each}{paths.with_parameter(nested, each)}/" for each in outer) + last
             handler = self._named(clause) or Handler(controller=self._controller(clause, parent, name))
+            stem = self._name(clause, "base_name") or (name if "named_by_path" in clause.properties else "")
             if "mounts_handler" in clause.properties and handler.names:
-                under = self._routers.add(parent, (Segment(base),))
+                under = self._routers.add(parent, (Segment(base),), name_prefix=stem)
                 self._routers.mounts.append(Mount(under, handler.names[0], clause.framework.name, clause.span[0]))
             for action, route in actions.items():
                 if action not in without and (action in only or not clause.all("only")):
                     methods, _, suffix = route.partition(" ")
                     router = self._routers.add(parent, (Segment(base + paths.with_parameter(suffix, last)),))
                     served = replace(handler, action=action)
-                    kind = clause.framework.resource_names.get(action)
-                    called = f"{self._text(clause, 'base_name')}-{kind}" if kind else ""
+                    called = clause.framework.resource_names.get(action, "").replace("%s", stem)
                     yield Endpoint(clause.framework.name, tuple(methods.split(",")), router, span[0], served, called)
 
     def _handler(self, clause: Clause, parent: int, path: str) -> Handler:
@@ -123,12 +124,17 @@ class Endpoints:
         )
 
     def _enclosing(self, router: int | None) -> Iterator[Clause]:
-        for _ in range(limits.NESTING_DEPTH):
-            if router is None:
-                return
+        seen = set[int]()
+        while router is not None and router not in seen:
+            seen.add(router)
             if router in self._routers.clause_of:
                 yield self._routers.clause_of[router]
             router = self._routers.routers[router].parent
+
+    def _name(self, clause: Clause, capture: str) -> str:
+        """With `${…}` for what the file does not give."""
+        span = clause.first(capture)
+        return self._variables.text(span) if span else ""
 
     def _text(self, clause: Clause, capture: str) -> str:
         span = clause.first(capture)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bridge.model import limits
 from bridge.model.routing import FILE_ROUTER, Endpoint, Handler, RouteFacts, Router, Segment
 from bridge.syntax import grammars
 from bridge.syntax.parsing import Budget, OutOfTime, parse
@@ -13,6 +14,8 @@ from bridge.syntax.routes.frameworks import Framework, patterns_of
 from bridge.syntax.routes.routers import Routers
 from bridge.syntax.routes.variables import Variables
 from bridge.syntax.scanners import SCANNERS
+
+_TOO_DEEP = f"its routers are nested over {limits.NESTING_DEPTH} deep"
 
 
 def extract_routes(language: str, path: str, data: bytes, frameworks: Sequence[Framework]) -> RouteFacts:
@@ -49,7 +52,12 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
     variables = Variables(shared)
     typed = {span for _, matches in searches for span in matches.spans("typed")}
     prefixes = (prefix for each, _ in searches for end, prefix in each.file_prefixes.items() if path.endswith(end))
-    routers = Routers(shared.data, variables, found, typed, next(prefixes, ""))
+    prefix = next(prefixes, "")
+    spaces = (
+        variables.text(span) + each.name_separator for each, own in searches for span in own.spans("file_name_prefix")
+    )
+    top = Router(None, (Segment(prefix),) if prefix else (), name_prefix=next(spaces, ""))
+    routers = Routers(shared.data, variables, found, typed, top)
     reader = Endpoints(path, shared.data, variables, routers)
     endpoints: list[Endpoint] = []
     for clause in found:
@@ -63,9 +71,10 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
             routers.use(clause)
     named = routers.named()
     return RouteFacts(
-        tuple(routers.routers),
+        routers.finished(),
         tuple(named),
         tuple(routers.mounts),
         tuple(endpoints),
+        refused=_TOO_DEEP if routers.is_cut else "",
         middleware=tuple(routers.middleware),
     )

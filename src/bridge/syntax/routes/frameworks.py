@@ -33,6 +33,10 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     file_prefixes: dict[str, str] = {}
     resources: dict[str, dict[str, str]] = {}
     resource_names: dict[str, str] = {}
+    name_separator: str = ""
+    named_after_handler: bool = False
+    lists_routes: bool = False
+    root_setting: str = ""
     dependency: str = ""
     files: tuple[str, ...] = ()
     rewrites: tuple[tuple[str, str], ...] = ()

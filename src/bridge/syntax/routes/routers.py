@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from bridge.model import limits
 from bridge.model.routing import FILE_ROUTER, Middleware, Mount, Name, Router, Segment
 from bridge.syntax.patterns import Span
@@ -13,16 +15,19 @@ from bridge.syntax.routes.variables import Assignment, Nesting, Variables
 class Routers:
     """Each is made when a route first needs it."""
 
-    def __init__(self, data: bytes, variables: Variables, clauses: list[Clause], typed: set[Span], prefix: str) -> None:
+    def __init__(self, data: bytes, variables: Variables, clauses: list[Clause], typed: set[Span], top: Router) -> None:
         self._data = data
         self._variables = variables
         self._typed = typed
-        self.routers = [Router(None, (Segment(prefix),) if prefix else ())]
+        self.routers = [top]
+        self.is_cut = False
+        """Some were nested too deep to follow."""
         self.mounts: list[Mount] = []
         self.middleware: list[Middleware] = []
         self.clause_of: dict[int, Clause] = {}
         self._made: dict[Span | Assignment | Clause, int] = {}
         self._values: dict[int, Span] = {}
+        self._handed: set[Span] = set()
         self._depth = 0
         self._groups: dict[int, list[Clause]] = defaultdict(list)
         for clause in clauses:
@@ -35,8 +40,10 @@ class Routers:
         self._blocks |= {span: clause for clause in clauses for span in clause.all("inside") + clause.all("mounted")}
         self._nesting = Nesting(list(self._blocks))
 
-    def add(self, parent: int, segments: tuple[Segment, ...] = (), imported: Name | None = None) -> int:
-        self.routers.append(Router(parent, segments, imported))
+    def add(
+        self, parent: int, segments: tuple[Segment, ...] = (), imported: Name | None = None, name_prefix: str = ""
+    ) -> int:
+        self.routers.append(Router(parent, segments, imported, name_prefix))
         return len(self.routers) - 1
 
     def parent_of(self, clause: Clause) -> int:
@@ -54,6 +61,15 @@ class Routers:
         if owner := self.routers[method].parent:
             self.routers[owner] = Router(self.add(FILE_ROUTER, (Segment(prefix),)))
 
+    def hand_over(self, offset: int) -> None:
+        """Marks the function around an offset as one whose caller says where its routes are."""
+        if (span := self._variables.scopes.around(offset)) in self._variables.functions and span:
+            self._handed.add(span)
+
+    def finished(self) -> tuple[Router, ...]:
+        handed = {self._made.get(span) for span in self._handed}
+        return tuple(replace(one, is_handed=True) if n in handed else one for n, one in enumerate(self.routers))
+
     def admits(self, clause: Clause) -> bool:
         """Whether a clause whose shape is common in other code meets the condition that its pattern sets."""
         if "if_held" in clause.properties:
@@ -65,7 +81,7 @@ class Routers:
 
     def _is_router(self, span: Span | None, depth: int = 0) -> bool:
         """Whether an expression is known to be a router: a group, or a variable that holds one or has its type."""
-        if span is None or depth > limits.NESTING_DEPTH:
+        if span is None or not self._is_shallow(depth):
             return False
         if self._group_at(span):
             return True
@@ -76,7 +92,7 @@ class Routers:
         parent = self._of_clause(clause)
         if clause.all("mounted"):
             self.middleware.append(Middleware(clause.own_span, parent, clause.framework.name, may_be_router=True))
-        replaces = "replaces" in clause.properties and bool(clause.all("path") or clause.all("module"))
+        replaces = "replaces" in clause.properties and any(map(clause.all, ("path", "path.override", "module")))
         targets: list[int | Name | None] = [None] if "everywhere" in clause.properties else []
         targets += [Name(self._variables.text(span), span[0], is_module=True) for span in clause.all("module")]
         for span in clause.all("mounted") + clause.all("receives"):
@@ -92,7 +108,9 @@ class Routers:
         whole = (0, len(self._data))
         functions = [(name, self._made[span]) for span, name in self._variables.functions.items() if span in self._made]
         bindings = [each for each in self._variables.bindings if each.scope == whole]
+        was_cut = self.is_cut
         wanted = [each for each in bindings if each in self._made or self._is_router(each.value)]
+        self.is_cut = was_cut  # A long chain of other variables hides no route.
         return functions + [(each.name[0], self._of_binding(each)) for each in wanted]
 
     def _targets(self, span: Span, clause: Clause) -> list[int | Name]:
@@ -131,21 +149,35 @@ class Routers:
         if clause not in self._made:
             index = self._reserve(clause)
             self.clause_of[index] = clause
-            self._fill(index, Router(self._guarded_parent(clause), paths.of_router(clause, self._variables)))
+            parent = self.parent_of(clause) if self._is_shallow(self._depth) else FILE_ROUTER
+            router = Router(
+                parent,
+                paths.of_router(clause, self._variables),
+                name_prefix="".join(self._name_prefixes(clause, "name_prefix")[:1]),
+                aliases=self._name_prefixes(clause, "name_alias"),
+                renames="renames" in clause.properties,
+            )
+            self._fill(index, router)
         return self._made[clause]
 
-    def _guarded_parent(self, clause: Clause) -> int:
-        return self.parent_of(clause) if self._depth < limits.NESTING_DEPTH else FILE_ROUTER
+    def _name_prefixes(self, clause: Clause, capture: str) -> tuple[str, ...]:
+        return tuple(self._variables.text(span) + clause.framework.name_separator for span in clause.all(capture))
+
+    def _is_shallow(self, depth: int) -> bool:
+        self.is_cut |= depth >= limits.NESTING_DEPTH
+        return depth < limits.NESTING_DEPTH
 
     def _of_binding(self, binding: Assignment) -> int:
         if binding not in self._made:
             index = self._reserve(binding)
-            is_shallow = self._depth < limits.NESTING_DEPTH
+            is_shallow = self._is_shallow(self._depth)
             same = self._known(binding.value) if binding.value and is_shallow else None
             if same is not None:
                 self._made[binding] = same
             elif binding.value:
                 self._values[index] = binding.value
+            else:
+                self.hand_over(binding.name[0])
             self._fill(index, Router(self._around(binding.name) if is_shallow else FILE_ROUTER))
         return self._made[binding]
 
@@ -181,6 +213,6 @@ class Routers:
             return self._of_binding(block)
         if span not in self._made:
             index = self._reserve(span)
-            outer = self._nesting.parent(span) if self._depth < limits.NESTING_DEPTH else None
+            outer = self._nesting.parent(span) if self._is_shallow(self._depth) else None
             self._fill(index, Router(self._of_block(outer) if outer else FILE_ROUTER))
         return self._made[span]

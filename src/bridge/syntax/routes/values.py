@@ -17,8 +17,7 @@ _REQUIRE = re.compile(rb"require\(\s*(%s)\s*\)" % _STRING)
 _LINK = re.compile(rb"%s|[(){}]|(?<=[)}])\s*\.(?P<name>\w+)(?=\()" % _STRING)
 _COMPONENT = re.compile(rb"[\w$\x80-\xff]+")
 _FIELD = re.compile(r"(?<!\{)\{([\w.]+)\}")
-_MOST_NAMES = 6
-_MOST_BYTES = 2000
+_SHOWN_CHARACTERS = 60
 
 
 def text_of(data: bytes, span: Span, constant: Callable[[str, int], str]) -> str:
@@ -31,7 +30,7 @@ def text_of(data: bytes, span: Span, constant: Callable[[str, int], str]) -> str
     while position < end:
         term = _TERM.match(data, position, end)
         if term is None:
-            return "${" + " ".join(re.sub(r"[{}]", "", written).split())[:60] + "}"
+            return "${" + " ".join(re.sub(r"[{}]", "", written).split())[:_SHOWN_CHARACTERS] + "}"
         text += _literal(term) if term["string"] else constant(term["name"].decode(errors="replace"), position)
         position = term.end()
     return text
@@ -48,11 +47,11 @@ def names_in(data: bytes, span: Span, adapters: Container[str]) -> tuple[Name, .
     """Names that are passed on come before names that are called: `view`, then `wrap`, for `wrap(view)`."""
     passed: list[Name] = []
     called: list[Name] = []
-    for found in _NAMES.finditer(data, span[0], min(span[1], span[0] + _MOST_BYTES)):
+    for found in _NAMES.finditer(data, *span):
         if found["name"] and (name := _name(data, found.span("name"), adapters)):
             is_adapted = len(name.text.encode()) < len(found["name"])
             (called if found["called"] and not is_adapted else passed).append(name)
-    return tuple([*passed, *reversed(called)][:_MOST_NAMES])
+    return (*passed, *reversed(called))
 
 
 def leading_name(data: bytes, span: Span, adapters: Container[str] = ()) -> Name | None:
@@ -66,11 +65,11 @@ def chained_names(data: bytes, span: Span, adapters: Container[str]) -> list[Nam
     if not (leading := leading_name(data, span, adapters)):
         return []
     names, depth = [leading], 0
-    for link in _LINK.finditer(data, leading.offset, min(span[1], span[0] + _MOST_BYTES)):
+    for link in _LINK.finditer(data, leading.offset, span[1]):
         depth += (link[0] in (b"(", b"{")) - (link[0] in (b")", b"}"))
         if link["name"] and not depth:
             names.append(Name(link["name"].decode(errors="replace"), link.start("name")))
-    return names[:_MOST_NAMES]
+    return names
 
 
 def components(name: str) -> list[str]:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from bridge.syntax.patterns import Matches, Span
 from bridge.syntax.routes import values
 
-_CONSTANT_DEPTH = 8
+# Past either of these a name stays unknown, which answers report.
+_CONSTANT_DEPTH = 30
+_LONGEST_TEXT = 2000
 
 
 class Assignment(NamedTuple):
@@ -55,6 +57,7 @@ class Variables:
             if "name" in match
         }
         """The offset of each named function's name, by its span."""
+        self._texts: dict[tuple[Span, int], str] = {}
         self.bindings: list[Assignment] = []
         self._by_name: dict[str, list[Assignment]] = defaultdict(list)
         for _, match in sorted(found.each("binding"), key=lambda pair: pair[1]["binding"][0].start_byte):
@@ -81,8 +84,11 @@ class Variables:
         def constant(name: str, offset: int) -> str:
             binding = self.lookup(name, offset)
             if binding and binding.value and depth < _CONSTANT_DEPTH:
-                text = self.text(binding.value, depth + 1)[:1000]
-                return text if "(" not in text or "${" not in text else f"${{{name}}}"
+                if (key := (binding.value, depth)) not in self._texts:
+                    self._texts[key] = self.text(binding.value, depth + 1)
+                text = self._texts[key]
+                if len(text) <= _LONGEST_TEXT and ("(" not in text or "${" not in text):
+                    return text
             return f"${{{name}}}"
 
         return values.text_of(self._data, span, constant)

@@ -24,7 +24,7 @@ class HandlerSource(EdgeSource):
         requests, scope = self._requests, inquiry.scope
         routes = await declared_for(requests.routes, (one for one in inquiry.targets if not one.is_test_case))
         wanted = set(inquiry.targets)
-        deliveries = await requests.to(routes)
+        deliveries = await requests.to(routes, is_whole_wanted=not _is_about_spelling(inquiry))
         return [
             Edge(site.caller, handler, "call", confidence, site, "http")
             async for delivery, handler, confidence in paced(await requests.handlers(deliveries))
@@ -37,11 +37,12 @@ class HandlerSource(EdgeSource):
     ) -> Iterable[Edge]:
         requests = self._requests
         sending = [one async for one in paced(callers) if self._may_send(one)]
-        if not (sending and route_families(self._reader.snapshot)):
+        if not (sending and route_families(self._reader.snapshot) and (await requests.destinations()).every):
             return ()
         traffic = await requests.traffic()
         edges: list[Edge] = []
         for caller in sending:
+            requests.gaps.of_lost(one for one in traffic.lost if one.path == caller.path and caller.holds(one.offset))
             own = [one for one in traffic.by_file.get(caller.path, ()) if caller.holds(one.sent.offset)]
             for delivery, handler, confidence in await requests.handlers(own):
                 site = requests.site(delivery.sent)
@@ -54,3 +55,8 @@ class HandlerSource(EdgeSource):
         if any(sending_calls(document, self._reader.snapshot.family_of(caller.path), calls)):
             return True
         return any(may_call_wrapper(document, call) for call in calls)
+
+
+def _is_about_spelling(inquiry: Inquiry) -> bool:
+    """Where a name is written in the whole tree, as `rename` and `unused` ask. A missing request changes neither."""
+    return inquiry.scope is None and inquiry.relation.needs_site and "write" in inquiry.relation.kinds

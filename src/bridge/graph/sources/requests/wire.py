@@ -43,11 +43,13 @@ class WireSource(EdgeSource):
         near = {path for word in words for path in snapshot.holding(word)} | {one.path for one in senders}
         names = set(wire_names(field))
         wanted = [(name, path) for name in names for family in families for path in snapshot.holding(name, family)]
-        if len(names) == 1 and len(wanted) > _FEW_FILES and (far := [pair for pair in wanted if pair[1] not in near]):
-            wanted = [pair for pair in wanted if pair[1] in near]
-            reader.caveats.note(f"{len(far)} client files hold `{field.name}` but name none of its models or requests")
         found = await find_occurrences(reader, wanted, ("read", "write"), inquiry.scope)
         sites = [site for own in found.values() for site in own if len(names) > 1 or site.receiver]
+        if len(names) == 1 and len({site.document.path for site in sites}) > _FEW_FILES:
+            far = sorted({site.document.path for site in sites} - near)
+            what = f"{{count}} client files use a `{field.name}` but name none of its models or requests"
+            reader.caveats.capped(far, 0, what, f"grep the client for `.{field.name}`")
+            sites = [site for site in sites if site.document.path in near]
         # The client's own declaration of the model.
         models = {one.name for one in carriage.models}
         for name, path in wanted:
