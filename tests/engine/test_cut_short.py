@@ -1,5 +1,7 @@
 """Work that was cut short proves nothing, and files that have no part in a question do not cut it short."""
 
+from itertools import pairwise
+
 import pytest
 
 PAY = {"pay.py": "class Card:\n    def charge(self): ...\nclass Cash:\n    def charge(self): ...\n"}
@@ -17,7 +19,7 @@ def many(text, number=60):
 def relays(number):
     """`step0` hands its argument to `use` through so many others."""
     names = [*(f"step{n}" for n in range(number)), "use"]
-    return "".join(f"def {one}(x):\n    {other}(x)\n" for one, other in zip(names, names[1:], strict=False))
+    return "".join(f"def {one}(x):\n    {other}(x)\n" for one, other in pairwise(names))
 
 
 @pytest.mark.parametrize(

@@ -54,30 +54,31 @@ CLASSIFIED = {
         lsp.supervisor._MOST_ALIKE lsp.supervisor._RETIRED_SECONDS lsp.supervisor._SWEEP_SECONDS
         lsp.adapters.typescript._FEW_BUILT_FILES syntax.headings.SIGNATURE_CHARACTERS syntax.parsing._CHUNK_BYTES
         syntax.proto._SIGNATURE_CHARACTERS syntax.calls.RECEIVER_BYTES syntax.symbols._NAME_CHARACTERS
-        lsp.service._LANES
+        lsp.service._LANES lsp.dependency_watch._CHEAP_SECONDS lsp.dependency_watch._REST_FOR_EACH_SECOND
+        lsp.dependency_watch._LONGEST_REST
     """,
     "past it a file or a server has failed, which is a gap": """
         lsp.archives._SECONDS lsp.framing._LONGEST_HEADER lsp.load_checker._MOST_SUBSTITUTES lsp.probing._SECONDS
         lsp.omnisharp_dialect._TIMEOUT_MS lsp.server_runner.ATTEMPTS syntax.parsing._SECONDS_PER_BYTE
-        syntax.parsing._SECONDS_PER_FILE syntax.repair._MOST_UNCLOSED
+        syntax.parsing._SECONDS_PER_FILE syntax.repair._MOST_UNCLOSED lsp.misread_files._MOST_KEPT
+        syntax.parsing._EMBEDDING_DEPTH syntax.excision._MOST_ROUNDS syntax.excision._LONGEST_LINE
+        lsp.adapters.python_projects._MOST_PROJECTS
     """,
     "past it names are unbound or values unknown, and their sites stay possible": """
         lsp.adapters.cargo_build._BUILD_SECONDS lsp.adapters.clangd._MOST_INCLUDE_FOLDERS
         lsp.adapters.java_libraries._MOST_LIBRARIES lsp.adapters.java_libraries._MOST_PARENTS
         lsp.adapters.python._MOST_FILES_FOR_INFERENCE lsp.adapters.python_projects._DEEPEST_SOURCE_ROOT
-        lsp.adapters.python_projects._MOST_PROJECTS lsp.adapters.rust_analyzer._MOST_MANIFESTS
-        syntax.values.expressions._DEEPEST syntax.values.expressions._LONGEST_TEXT lsp.adapters.clangd._MOST_BUILD_FILES
+        lsp.adapters.rust_analyzer._MOST_MANIFESTS
+        syntax.values.expressions._DEEPEST syntax.values.expressions._LONGEST_TEXT
     """,
     "says what kind of file or error something is": """
         index.document._MINIFIED_LINE_BYTES index.generated._HEAD_BYTES index.generated._NOTICE_BYTES
         index.scripts._LINE_BYTES syntax.repair._LINES_OF_A_SLIP
     """,
-    "may still lose a row with no gap": """
-        lsp.adapters.npm_workspaces._LONGEST_CHAIN lsp.adapters.npm_workspaces._MOST_PARENTS
+    "past it the files are opened when a question needs them": """
         lsp.adapters.typescript._MOST_LOOSE_FILES lsp.adapters.typescript._MOST_PROJECTS
-        lsp.diagnostics._QUIET_SECONDS lsp.misread_files._MOST_KEPT lsp.session._MOST_WATCHED_FILES
-        syntax.parsing._EMBEDDING_DEPTH binding.occurrences._LOOK_BACK
     """,
+    "how long a server that marks no end must be quiet": "lsp.diagnostics._QUIET_SECONDS",
 }
 WIDENING = {"flow.results._DEEPEST_FRAME", "flow.results._DEEPEST_MODEL"}
 """Past these the calls of a function are not told apart, so more values arrive and never fewer."""

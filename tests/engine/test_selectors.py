@@ -89,7 +89,7 @@ def test_a_glob_is_capped_and_counted(repo):
     repo.write({"a.py": "".join(f"def step_{n}(): ...\n" for n in range(60))})
     answer = repo.bridge.callers("step_*")
     assert len(answer.results) == 50
-    assert any("matches 60" in note for note in answer.notes)
+    assert [gap.reason for gap in answer.gaps if "matches 60" in gap.detail] == ["too_wide"]
 
 
 @pytest.mark.parametrize(

@@ -97,3 +97,35 @@ def test_nestjs_providers_by_type_and_by_token(repo):
     repo.write({"tsconfig.json": '{"compilerOptions": {"experimentalDecorators": true}}', "app.ts": source})
     assert repo.callers("Cats") == {("app.ts", 7): "dispatch"}
     assert repo.callers("connect") == {("app.ts", 8): "dispatch"}
+
+
+def test_callees_has_what_a_maker_builds_and_leaves_a_pointer_open(repo):
+    source = """
+        namespace std { template <class T> T *make_unique(); }
+        struct Box { void (*open)(); };
+        void fill() { std::make_unique<Box>()->open(); }
+    """
+    result = repo.write({"main.cpp": source}).result("callees", "fill")
+    assert "main.cpp::Box" in {row.callee for row in result.callees}
+    assert result.unbound == ("open",)
+
+
+def test_a_base_that_is_named_through_an_alias(repo):
+    source = "struct Base {};\nusing Top = Base;\nstruct Child : Top {};\nstruct Last : Child {};\n"
+    rows = repo.write({"main.cpp": source}).result("implementations", "Base").implementations
+    assert [(row.name, row.depth) for row in rows] == [("Child", 1), ("Last", 2)]
+
+
+def test_an_implementation_that_a_macro_writes(repo):
+    source = """
+        pub trait Show {}
+        pub struct Plain;
+        impl Show for Plain {}
+        pub struct Made;
+        macro_rules! show { ($t:ty) => { impl Show for $t {} }; }
+        show!(Made);
+    """
+    repo.write({"Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\n', "src/lib.rs": source})
+    result = repo.result("implementations", "Show")
+    assert [row.name for row in result.implementations] == ["Plain"]
+    assert result.detail.endswith("at src/lib.rs:6")

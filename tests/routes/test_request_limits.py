@@ -68,7 +68,7 @@ def test_long_declarations_and_long_sums(repo):
         "web/a.js": f'send({{ // dispatch\n{options}  url: "/api/save", method: "POST" }});\n',
         "a_test.rb": 'post "/api" + "/save"' + ' + ""' * 20 + " # dispatch\n",
     })  # fmt: skip
-    assert {place: level for place, level in repo.callers("save").items()} == repo.marked()
+    assert repo.callers("save") == repo.marked()
 
 
 def test_what_a_wrapper_sends_whatever_it_is_given_is_not_its_callers_request(repo):

@@ -4,6 +4,7 @@ from bridge.binding.dependencies import Dependencies
 from bridge.binding.relatives import Related
 from bridge.index.document import Entity
 from bridge.model.records import CONFIDENCES, Answer
+from bridge.model.source import Place
 from bridge.model.symbols import Implementation, ImplementationsResult
 from bridge.query.arrange import arrange
 from bridge.query.query import Query
@@ -18,6 +19,7 @@ async def implementations(query: Query, verb: Implementations) -> Answer[Impleme
     for entity, related in found.items():
         across = await (query.services.served_by(entity) if verb.up else query.services.servers(entity))
         related.update((other, (1, confidence)) for other, confidence in across.items() if other not in related)
+    unlisted = {} if verb.up else await query.relatives.complete(found)
     for entity in external:
         below = {} if verb.up else await Dependencies(query.reader, query.binder, query.hierarchy).implementers(entity)
         found[entity] = {other: (depth, "resolved") for other, depth in below.items()}
@@ -27,7 +29,7 @@ async def implementations(query: Query, verb: Implementations) -> Answer[Impleme
             ImplementationsResult,
             implementations=page.rows,
             total=len(page.every),
-            detail=_outside(query, one.entity, verb.up),
+            detail=_by_macros(unlisted.get(one.entity) if one.entity else None) or _outside(query, one.entity, verb.up),
         )
         for one, page in zip(selected, pages, strict=True)
     )
@@ -40,6 +42,11 @@ def _rows(query: Query, relatives: Related) -> list[Implementation]:
 
     kept = (entity for entity in relatives if query.scope.admits_symbol(entity))
     return [e.row(Implementation, depth=relatives[e][0], confidence=relatives[e][1]) for e in sorted(kept, key=rank)]
+
+
+def _by_macros(places: list[Place] | None) -> str:
+    where = ", ".join(dict.fromkeys(f"{place.path}:{place.line}" for place in places or ()))
+    return where and f"also implemented by code that a macro writes, at {where}"
 
 
 def _outside(query: Query, entity: Entity | None, up: bool) -> str:

@@ -80,6 +80,14 @@ class Hierarchy:
         await self.load(found)
         return found
 
+    def is_unwritten(self, place: Place) -> bool:
+        """Whether a place that a server gives as an implementation is in the tree, and in no block that names a base."""
+        if place.path not in self._reader.snapshot.entries:
+            return False
+        document = self._reader.document(place.path)
+        offset = document.offset(place.line, place.column)
+        return not any(each.start <= offset < each.end for each in document.facts.inheritances)
+
     def is_loaded(self, one: Entity) -> bool:
         return one in self._bases
 

@@ -14,7 +14,6 @@ from bridge.reading.reader import Reader
 from bridge.reading.scope import Scope
 
 _SEPARATOR = re.compile(rb"(?:[?!&]?(?<!\.)\.|\??->|::)\s*$")
-_LOOK_BACK = 200
 
 
 class Receiver(NamedTuple):
@@ -135,19 +134,25 @@ def _before_separator(document: Document, offset: int) -> int | None:
     data = document.data
     if offset == 0 or data[offset - 1] not in b".>: \t\n":
         return None
-    start = max(offset - _LOOK_BACK, 0)
-    before = data[start:offset].rstrip()
-    separator = _SEPARATOR.search(before, max(len(before) - 3, 0))
+    end = _blank_start(data, offset)
+    separator = _SEPARATOR.search(data, max(end - 3, 0), end)
     # The full stop that ends a comment on the line above is no separator.
-    if not separator or document.is_prose(start + separator.start()):
+    if not separator or document.is_prose(separator.start()):
         return None
-    return start + len(before[: separator.start()].rstrip())
+    return _blank_start(data, separator.start())
+
+
+def _blank_start(data: bytes, end: int) -> int:
+    while data[end - 1 : end].isspace():
+        end -= 1
+    return end
 
 
 def _opening_parenthesis(data: bytes, end: int) -> int:
-    depth = 0
-    for offset in range(end - 1, max(end - 10 * _LOOK_BACK, 0), -1):
-        depth += (data[offset] == ord(")")) - (data[offset] == ord("("))
-        if depth == 0:
-            return offset
+    start, depth = end, 0
+    while (opening := data.rfind(b"(", 0, start)) >= 0:
+        depth += data.count(b")", opening, start) - 1
+        if not depth:
+            return opening
+        start = opening
     return end

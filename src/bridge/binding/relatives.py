@@ -8,6 +8,7 @@ from bridge.index.document import Entity
 from bridge.languages.language import ABSTRACT_KINDS
 from bridge.languages.registry import Languages
 from bridge.model.records import Confidence, weakest
+from bridge.model.source import Place
 from bridge.reading.pacing import paced
 
 Related = dict[Entity, tuple[int, Confidence]]
@@ -31,6 +32,21 @@ class Relatives:
             types = await self._types(owner, up=up) if owner and others else {}
             found[member] = {other: types.get(hierarchy.owner(other) or other, (1, "resolved")) for other in others}
         return found
+
+    async def complete(self, below: dict[Entity, Related]) -> dict[Entity, list[Place]]:
+        """Adds what only a compiler sees, as a base under an alias. Returns the places in the tree with no symbol."""
+        asked = [one for one in below if self._languages[one.language].hides_heirs]
+        await self._overrides.link(asked)
+        unlisted: dict[Entity, list[Place]] = {}
+        for one in asked:
+            linked = self._overrides.linked(one)
+            for heir in (other for other in linked if isinstance(other, Entity) and other not in below[one]):
+                further = await self._types(heir, up=False) if heir.is_type else {}
+                added: Related = {other: (depth + 1, confidence) for other, (depth, confidence) in further.items()}
+                below[one].update({heir: (1, "resolved")} | added | below[one])
+            places = (place for place in linked if isinstance(place, Place))
+            unlisted[one] = sorted(place for place in places if self._hierarchy.is_unwritten(place))
+        return unlisted
 
     async def _types(self, start: Entity, *, up: bool) -> Related:
         found: Related = {start: (0, "resolved")}

@@ -21,7 +21,6 @@ _WORD = re.compile(rb"[\w\x80-\xff]+")
 _BLANK = re.compile(rb"\s*")
 _LONE_STRING = re.compile(rb"""[A-Za-z]{0,2}(?:"{3}|'{3}|["'][^\n]*["'];?[ \t]*(?:#|$))""", re.MULTILINE)
 """How one may start. Only then is the file parsed for it."""
-_LOOK_BACK = 200
 _ASSIGNED = re.compile(rb"\s*=")
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/|\*(?= |$)|//[/!]?|#+|--+) ?|[ \t]*\*+/$", re.MULTILINE)
 _QUOTED = re.compile(r"""[A-Za-z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
@@ -206,8 +205,9 @@ class Document(Source):
 
     def _is_lone_string(self, start: int, offset: int) -> bool:
         """One that is a whole statement: the docstring of a module or of a variable, or a directive."""
-        before = self.data[max(start - _LOOK_BACK, 0) : start].rstrip(b" \t")
-        return before[-1:] in (b"", b"\n") and self.is_captured("lone_string", offset)
+        return not self.data[self.data.rfind(b"\n", 0, start) + 1 : start].strip() and self.is_captured(
+            "lone_string", offset
+        )
 
     @cached_property
     def _details(self) -> Details:

@@ -11,6 +11,7 @@ class Cpp(C):
     implicit_receiver = True
     implicit_constructor_calls = True
     overloads = True
+    hides_heirs = True
     scattered_members = True
 
     def is_special(self, member: Entity) -> bool:

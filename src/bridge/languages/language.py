@@ -115,6 +115,8 @@ class Language:
     """A type can implement an interface without naming it, and the server is asked which do."""
     server_pairs_all = False
     """The server pairs every method with every interface that it fits, so we compare no members ourselves."""
+    hides_heirs = False
+    """A macro or an alias can give a type a base that its syntax does not show, and the server knows of it."""
     embeds_interfaces = False
     """A type that has an interface as its base holds any implementation of it."""
     lists_unnamed_interfaces = False

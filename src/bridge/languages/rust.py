@@ -21,6 +21,7 @@ class Rust(Language):
     checks_arity = True
     typed = True
     virtual = False
+    hides_heirs = True
     scattered_members = True
     test_runner = RUNNER
 

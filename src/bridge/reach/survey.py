@@ -21,8 +21,6 @@ from bridge.reading.reader import Reader
 
 _KEEPS_ALIVE = Relation(frozenset({"call", "read", "write", "inherit", "type", "fixture"}), needs_site=True)
 _MAY_KEEP_ALIVE = _KEEPS_ALIVE._replace(kinds=_KEEPS_ALIVE.kinds | UNREAD.kinds)
-_MOST_NAMESAKES = 200
-_FEW_FILES = 8
 
 
 class Survey:
@@ -98,22 +96,16 @@ class Survey:
                 self.web.uses[TESTS if document.test else PROGRAM].update(map(_default_of, files))
 
     async def _namesakes(self, reach: Liveness, is_wanted: Callable[[Entity], bool]) -> Sequence[Entity]:
-        """Those that may be alive only because another symbol has their name, the rarest names first."""
-        snapshot, files = self._reader.snapshot, dict[Entity, int]()
+        """Those that may be alive only because another symbol has their name."""
+        found: list[Entity] = []
         async for one in paced(self.symbols.values()):
             namesakes = self.web.quoted[one.name.encode()]
             if len(namesakes) < 2 or one.id not in reach.by or one.id in self.implied or not is_wanted(one):
                 continue
-            here = one.document.named(one.name)
             roles = (one.document.role_at(offset, one.name) for offset in one.document.offsets_of(one.name))
-            if here[1:] or all(role in ("declaration", "prose", "import") for role in roles):
-                paths = snapshot.holding(one.name)
-                # No server binds much in a bundle, and following its values takes long.
-                if len(paths) <= _FEW_FILES and not any(snapshot.document(path).is_minified for path in paths):
-                    files[one] = len(paths)
-        rare = sorted(files, key=lambda one: (files[one], one.id))
-        what = "{most} of {count} symbols were told from their namesakes, and the rest count as used; name a folder"
-        return self._reader.caveats.capped(rare, _MOST_NAMESAKES, what)
+            if one.document.named(one.name)[1:] or all(role in ("declaration", "prose", "import") for role in roles):
+                found.append(one)
+        return found
 
     async def _bind(self, symbols: Sequence[Entity]) -> None:
         """Their uses are then the graph's edges, not their name."""

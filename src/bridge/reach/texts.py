@@ -7,7 +7,7 @@ from bridge.reach.words import WORD, code_words_in, paths_in
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 from bridge.reading.unparsed_code import FAMILIES
-from bridge.workspace.files import TooLargeError, read_file
+from bridge.workspace.files import read_file
 
 _NAMES_NOTHING = re.compile(
     r"(?:\.(?:po|pot|mo|lock|sum|map|svg|css|csv|png|jpe?g|gif|ico|webp|woff2?|ttf|pdf|gz|zip|jar)|-lock\.\w+)$"
@@ -21,18 +21,13 @@ _SETTING_VALUE = re.compile(rb"[:=>]\s*(\w+)")
 async def link_texts(web: Web, reader: Reader) -> None:
     snapshot = reader.snapshot
     paths = [path for path in snapshot.paths if path not in snapshot.entries and not _NAMES_NOTHING.search(path)]
-    too_large: list[str] = []
     async for path in paced(paths):
         try:
             data = read_file(snapshot.roots.absolute(path))
-        except TooLargeError:
-            too_large.append(path)
-        except OSError:  # A link, or a file that is gone. Unreadable source files are gaps already.
+        except OSError:  # It is a gap if it may have the name of what is left for dead.
             continue
-        else:
-            if b"\0" not in data[:1000]:
-                _link(web, path, data, is_test=snapshot.is_test(path))
-    reader.caveats.capped(too_large, 0, "{count} files were too large to search for names: " + ", ".join(too_large[:3]))
+        if b"\0" not in data[:1000]:
+            _link(web, path, data, is_test=snapshot.is_test(path))
 
 
 def _link(web: Web, path: str, data: bytes, *, is_test: bool) -> None:

@@ -89,7 +89,8 @@ async def select(reader: Reader, selectors: Texts, *, paths: bool = False) -> li
             selected.append(not_found(reader, text, reading))
         elif reading.every or len(matches) == 1:
             what = text + " matches {count} symbols; only the first {most} are answered"
-            selected += [Selected(text, "ok", one) for one in reader.caveats.capped(matches, limits.GLOB_MATCHES, what)]
+            first = reader.caveats.capped(matches, limits.GLOB_MATCHES, what, "narrow the glob; find lists them all")
+            selected += [Selected(text, "ok", one) for one in first]
         else:
             detail = f"the best {_CANDIDATES} of {len(matches)}; find lists all" if len(matches) > _CANDIDATES else ""
             selected.append(Selected(text, "ambiguous", others=matches[:_CANDIDATES], detail=detail))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Document, Entity
+from bridge.index.generated import is_built_path
 from bridge.model.analysis import Edit
 from bridge.model.records import Gap
 from bridge.model.source import Place
@@ -50,7 +51,11 @@ async def _ask(reader: Reader, servers: Servers, place: Place, new_name: str) ->
         return {}
     entries = reader.snapshot.entries
     for path in {edit.start.path for edit in reply} - entries.keys():
-        reader.caveats.note(f"{path} uses the name too, but is ignored or outside the root and is not in the patch")
+        detail = f"{path} uses the name too, but is ignored or outside the root and is not in the patch"
+        if is_built_path(path):
+            reader.caveats.note(detail)
+        else:
+            reader.caveats.gap("would_break", detail, "apply the patch, then mend that file by hand")
     known = (edit for edit in reply if edit.start.path in entries)
     return {one.start: one for edit in known for one in _narrowed(reader.document(edit.start.path), edit)}
 

@@ -12,8 +12,6 @@ from bridge.reading.objections import Diagnosed, diagnose, new_diagnostics
 from bridge.reading.reader import Reader
 from bridge.reading.servers import Servers
 
-_MOST_FILES = 200
-
 
 def report_break(reader: Reader, place: Place, cause: str) -> None:
     language = reader.snapshot.language_of(place.path) or ""
@@ -32,7 +30,6 @@ async def try_edits(
         path for path in dict.fromkeys([*edits, *doubted]) if servers.is_configured(reader.document(path).language)
     ]
     paths = _seeing_the_whole_patch(reader, servers, paths, overlay)
-    paths = caveats.capped(paths, _MOST_FILES, "the patch was checked for new errors in {most} of {count} files")
     after = _errors(caveats, await diagnose(servers, snapshot, paths, overlay))
     before = _errors(caveats, await diagnose(servers, snapshot, (path for path in after if after[path])))
     either_name = re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, names))})(?![\w$])")

@@ -1,13 +1,13 @@
 """Calls in typed languages that do not name what they run: through a function pointer, and of constructors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
 from bridge.binding.occurrences import Occurrence
 from bridge.graph.captures import bound_symbols, captured, innermost
 from bridge.graph.edges import Edge
-from bridge.graph.source import EdgeSource, Inquiry, Known
+from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
 from bridge.graph.uses import Intermediates
 from bridge.index.document import Entity
 from bridge.languages.frameworks import habits_of
@@ -45,6 +45,24 @@ class IndirectSource(EdgeSource):
                 edges = [edge for edge in edges if edge.target != target or edge.written.key not in bound]
         scope = inquiry.scope
         return [edge for edge in edges if not scope or scope.admits_at(edge.written.document, edge.written.offset)]
+
+    async def outgoing(
+        self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
+    ) -> Iterable[Edge | OpenCall]:
+        claims: list[Edge | OpenCall] = []
+        async for caller in paced(callers):
+            habits, document = habits_of(caller.language), caller.document
+            # What is stored in a pointer is found only from the function's side.
+            pointers = (edge for edge in known[caller] if edge.target.kind in ("field", "variable"))
+            if habits.function_pointers:
+                claims += (OpenCall(caller, edge.written, is_external=False, is_cut=True) for edge in pointers)
+            if any(word.encode() in document.data for word in habits.building_words):
+                names = (one for one in captured(document, "built", 0, len(document.data)) if caller.holds(one.offset))
+                for name in (one for one in names if not caller.is_file or one.caller.is_file):
+                    site = Occurrence(document, name.offset, name.name, "call")
+                    for one in await bound_symbols(self._binder, [name]):
+                        claims.append(Edge(caller, one, "call", "dispatch", site, "flow"))
+        return claims
 
     async def _through_pointers(self, target: Entity, uses: Iterable[Edge]) -> list[Edge]:
         edges: list[Edge] = []

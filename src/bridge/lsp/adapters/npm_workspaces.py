@@ -17,7 +17,6 @@ _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
 _OUTPUT_FOLDER = re.compile(r"^(?:(?:dist|lib|build|out|esm|cjs|es|types|src)/)+")
 _EXTENSION = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _SOURCE_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
-_LONGEST_CHAIN, _MOST_PARENTS = 6, 5
 
 Paths = dict[str, list[str]]
 
@@ -68,14 +67,12 @@ def _sources_for(folder: str, target: str) -> list[str]:
     ]
 
 
-def lineage(file: str, depth: int = 0) -> list[str]:
+def lineage(file: str, heirs: tuple[str, ...] = ()) -> list[str]:
     """A configuration and the files of the repository that it extends, in order of precedence."""
-    names = list(strings(dig(read_json(file), "extends"))) if depth < _LONGEST_CHAIN else []
-    parents = [
-        os.path.normpath(os.path.join(file, "..", name.removesuffix(".json") + ".json"))
-        for name in names[:_MOST_PARENTS]
-    ]
-    return [file, *(each for parent in reversed(parents) if parent != file for each in lineage(parent, depth + 1))]
+    names = strings(dig(read_json(file), "extends"))
+    parents = [os.path.normpath(os.path.join(file, "..", name.removesuffix(".json") + ".json")) for name in names]
+    seen = (*heirs, file)
+    return [file, *(each for parent in reversed(parents) if parent not in seen for each in lineage(parent, seen))]
 
 
 def _configured_paths(file: str) -> Paths:
