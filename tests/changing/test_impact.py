@@ -61,7 +61,8 @@ def test_the_text_gives_distances_chains_tests_mentions_and_owners(shop):
         }
     )
     assert shop.lines("impact", symbols="rate") == [
-        "shop/tax.py::rate  4 affected (3 resolved, 1 dispatch), 1 test, 1 mention, complete",
+        "shop/tax.py::rate  4 affected (3 resolved, 1 dispatch), 1 test, 1 mention, open (framework)",
+        "open: settings.yaml: no code names this file, so a tool may find it by its place",
         "distance 1",
         "shop/orders.py",
         '  4 Order.total: return rate("fr")',

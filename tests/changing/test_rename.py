@@ -6,7 +6,7 @@ import pytest
 from bridge.model.errors import UsageError
 
 
-def check(repo, selector, old, new, files):
+def check(repo, selector, old, new, files, left=()):
     """`«a»` stands for the name, and `«a|b»` for text that is `a` before the rename and `b` after it."""
 
     def version(name, side):
@@ -16,7 +16,9 @@ def check(repo, selector, old, new, files):
         return {fill(path): fill(textwrap.dedent(text).lstrip("\n")) for path, text in files.items()}
 
     repo.write(version(old, 0)).commit()
-    result = repo.result("rename", selector, new)
+    answer = repo.bridge.rename(selector, new)
+    assert sorted(gap.detail.split()[0] for gap in answer.gaps) == list(left), answer.gaps
+    (result,), repo.notes = answer.results, answer.notes
     assert repo.git("status", "--porcelain") == ""
     repo.git("apply", "--index", stdin=result.patch)
     assert {path: (repo.root / path).read_text() for path in repo.git("ls-files").splitlines()} == version(new, 1)
@@ -40,7 +42,8 @@ def test_python_overrides_are_renamed_together_and_doubts_listed_apart(repo):
             getattr(unknown, "pay")  # pay
             getattr(base, "«»")
     """
-    result = check(repo, "Card.pay", "pay", "settle", {"a.py": source, "jobs.yaml": "run: Card.pay\n"})
+    files = {"a.py": source, "jobs.yaml": "run: Card.pay\n"}
+    result = check(repo, "Card.pay", "pay", "settle", files, left=["a.py:12", "a.py:13", "jobs.yaml:1"])
     assert [(site.path, site.line, site.reason) for site in result.unsure] == [
         ("a.py", 12, None), ("jobs.yaml", 1, "text"), ("a.py", 13, "string")
     ]  # fmt: skip

@@ -230,7 +230,7 @@ def test_a_module_is_called_as_it_is_required(check_callers, selector, name):
 
 
 def test_a_function_that_is_assigned_to_a_local_object(check_callers):
-    check_callers("view", {"app.js": """
+    check_callers("handlers.view", {"app.js": """
         function routes(request) {
           const handlers = {};
           handlers.view = function () {};

@@ -69,7 +69,7 @@ CLASSIFIED = {
         lsp.adapters.java_libraries._MOST_LIBRARIES lsp.adapters.java_libraries._MOST_PARENTS
         lsp.adapters.python._MOST_FILES_FOR_INFERENCE lsp.adapters.python_projects._DEEPEST_SOURCE_ROOT
         lsp.adapters.rust_analyzer._MOST_MANIFESTS
-        syntax.values.expressions._DEEPEST syntax.values.expressions._LONGEST_TEXT
+        syntax.values.expressions._DEEPEST syntax.values.expressions._LONGEST_TEXT lsp.adapters.clangd._MOST_BUILD_FILES
     """,
     "says what kind of file or error something is": """
         index.document._MINIFIED_LINE_BYTES index.generated._HEAD_BYTES index.generated._NOTICE_BYTES

@@ -85,9 +85,9 @@ def test_routes_are_neither_lost_nor_invented(repo):
         "Route::apiResource('tags', 'T', ['except' => ['index', 'update']]);\n",
     })  # fmt: skip
     assert [row.handler for row in repo.result("routes", "/docs/a/b").routes] == ["urls.py::docs"]
-    assert "the code imports bottle (urls.py), whose routes are not read" in repo.notes
-    assert [repo.result("routes", word).total for word in ("posts", "tags")] == [1, 3]
-    assert [gap.reason for gap in repo.bridge.routes("/" + "a" * 200 + "!").gaps] == ["too_wide"]
+    assert [gap.detail.rpartition(": ")[2] for gap in repo.bridge.routes().gaps] == ["bottle (urls.py)"]
+    assert [repo.bridge.routes(word).results[0].total for word in ("posts", "tags")] == [1, 3]
+    assert [gap.reason for gap in repo.bridge.routes("/" + "a" * 200 + "!").gaps] == ["too_wide", "unsupported"]
 
 
 def test_bad_streams_and_roots_get_a_clear_error(environment):

@@ -282,10 +282,11 @@ def test_a_subclass_puts_another_classs_object_in_an_attribute(check_callers, se
 def test_built_ins_are_excluded_unless_the_file_gives_the_name_a_meaning(repo):
     repo.check_callers("Path.join", {
         "lib.py": "class Path:\n    def join(self, other): ...\nhere = Path()\njoin = here.join\n",
-        "plain.py": "', '.join([])\njoin(1)\nrows['a'].join(1)  # possible\n",
+        "plain.py": "', '.join([])\njoin(1)\nrows['a'].join(1)\n",
         "imports.py": "from lib import join\njoin(1)  # resolved\n",
     })  # fmt: skip
-    assert repo.result("callers", "Path.join").excluded == 2
+    result = repo.result("callers", "Path.join")
+    assert (result.excluded, result.unlikely) == (2, 1)
 
 
 def test_the_projects_own_environment_tells_its_namesakes_apart(check_callers):

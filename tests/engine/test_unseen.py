@@ -38,8 +38,8 @@ SOURCE = """
 """
 REASONS = {
     "visit_text": "computed_name", "__add__": "syntax", "Encoder.default": "framework", "orders": "entry_point",
-    "deploy": "framework", "leave": "escapes", "cli": "entry_point",
-    "plain": None, "plain_too": None, "own": None, "wrapped": None, "cached": None,
+    "deploy": "framework", "leave": "escapes", "cli": "entry_point", "own": "escapes",
+    "plain": None, "plain_too": None, "wrapped": None, "cached": None,
 }  # fmt: skip
 
 
@@ -51,8 +51,10 @@ def shop(repo):
 @pytest.mark.parametrize("verb", ["callers", "references", "tests", "impact"])
 def test_each_symbol_has_its_own_reason(shop, verb):
     results = getattr(shop.bridge, verb)(list(REASONS)).results
+    # A walk goes on to the top-level code that uses one, and to the manifest that names the other.
+    further = {"leave": ["entry_point"], "cli": ["framework"]} if verb in ("tests", "impact") else {}
     assert {one.query: [way.reason for way in one.unseen] for one in results} == {
-        name: [reason] if reason else [] for name, reason in REASONS.items()
+        name: [reason, *further.get(name, ())] if reason else [] for name, reason in REASONS.items()
     }
 
 

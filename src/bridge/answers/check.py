@@ -52,11 +52,11 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     diff.other_files = base.other_files
     comparison = Comparison(_side(earlier), _side(query), base, diff)
     findings, compiled = await compiler_findings(comparison)
+    stranded, routes = await route_changes(comparison)
+    findings += stranded
     of_names = (import_findings, export_findings, name_findings, field_findings, leftover_findings)
     for find in (call_findings, override_findings, *of_names):
         findings += await find(comparison)
-    stranded, routes = await route_changes(comparison)
-    findings += stranded
     surface = [*routes, *declaration_changes(comparison), *export_changes(comparison)]
     surface = [row for row in surface if query.scope.admits_path(row.path)]
     surface.sort(key=lambda row: row.change == "added")

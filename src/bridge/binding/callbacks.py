@@ -7,7 +7,7 @@ from bridge.binding.binder import Binder
 from bridge.binding.computed import any_member_lookup, templates_in
 from bridge.binding.hierarchy import Base, Hierarchy
 from bridge.binding.installed_names import installed_names
-from bridge.binding.libraries import Libraries
+from bridge.binding.libraries import LibraryClasses
 from bridge.binding.occurrences import Occurrence, dotted_name
 from bridge.index.document import Document, Entity
 from bridge.index.quoting import is_one_word, is_qualified, quotable_names
@@ -29,7 +29,7 @@ class Callbacks:
         self._reader = reader
         self._binder = binder
         self._hierarchy = hierarchy
-        self._libraries = Libraries(reader, binder)
+        self._libraries = LibraryClasses(reader, binder)
         self._built: dict[tuple[str, str], bool] = {}
 
     def runs_unnamed(self, member: Entity, owner: Entity, *, is_used: bool) -> bool:
@@ -99,6 +99,7 @@ class Callbacks:
 
     def _is_constructed(self, one: Entity) -> bool:
         documents = map(self._reader.document, self._reader.snapshot.holding(one.name))
+        documents = (document for document in documents if one.is_test or not document.test)
         return any(document.call_at(at) for document in documents for at in document.offsets_of(one.name))
 
     def _handed_on(self, one: Entity) -> str:

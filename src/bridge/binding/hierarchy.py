@@ -81,7 +81,7 @@ class Hierarchy:
         return found
 
     def is_unwritten(self, place: Place) -> bool:
-        """Whether a place that a server gives as an implementation is in the tree, and in no block that names a base."""
+        """Whether a place is in the tree, and in no block that names a base."""
         if place.path not in self._reader.snapshot.entries:
             return False
         document = self._reader.document(place.path)

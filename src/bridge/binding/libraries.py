@@ -11,7 +11,7 @@ from bridge.model.facts import Import
 from bridge.reading.reader import Reader
 
 
-class Libraries:
+class LibraryClasses:
     def __init__(self, reader: Reader, binder: Binder) -> None:
         self._reader = reader
         self._binder = binder

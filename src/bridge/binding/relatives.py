@@ -42,8 +42,9 @@ class Relatives:
             linked = self._overrides.linked(one)
             for heir in (other for other in linked if isinstance(other, Entity) and other not in below[one]):
                 further = await self._types(heir, up=False) if heir.is_type else {}
-                added: Related = {other: (depth + 1, confidence) for other, (depth, confidence) in further.items()}
-                below[one].update({heir: (1, "resolved")} | added | below[one])
+                below[one][heir] = 1, "resolved"
+                for other, (depth, confidence) in further.items():
+                    below[one].setdefault(other, (depth + 1, confidence))
             places = (place for place in linked if isinstance(place, Place))
             unlisted[one] = sorted(place for place in places if self._hierarchy.is_unwritten(place))
         return unlisted

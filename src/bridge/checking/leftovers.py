@@ -9,7 +9,7 @@ from bridge.checking.removals import fate_of, gone_symbols, not_inherited
 from bridge.checking.signatures import demanding_more
 from bridge.graph.edges import Edge
 from bridge.graph.outside import is_used, named_outside
-from bridge.graph.relations import OCCURS, UNREAD
+from bridge.graph.relations import OCCURS
 from bridge.graph.unexplained import unexplained
 from bridge.index.document import Entity
 from bridge.index.quoting import home_of, is_qualified
@@ -39,7 +39,7 @@ async def _still_written(
     loose = await unexplained(before.reader, before.binder, (edge for one in gone for edge in edges[one]))
     sites = [(edge.target, site) for edge in loose if (site := comparison.site_now(edge.written))]
     # On the lines that the change wrote, there was nothing to find before.
-    anew = (edge for own in (await now.graph.incoming(gone, UNREAD)).values() for edge in own.edges)
+    anew = await now.graph.occurrences(gone)
     sites += [(edge.target, edge.written) for edge in anew if comparison.is_written(*edge.written.place[:2])]
     return [
         Finding(site.document, site.offset, "gone", fate_of(comparison, old), old, _is_sure(comparison, old, site))

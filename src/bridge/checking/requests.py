@@ -49,10 +49,10 @@ async def _account_for_unread(comparison: Comparison) -> None:
     snapshot = comparison.now.reader.snapshot
     if not any(path and snapshot.family_of(path) in route_families(snapshot) for path in changed):
         return
-    old, new = (
+    old, new = [
         {use.statement: use for use in await unread_uses(side.reader) if use.path in changed}
         for side in (comparison.before, comparison.now)
-    )
+    ]
     if places := [str(use) for statement, use in (old | new).items() if (statement in old) != (statement in new)]:
         detail = f"the change declares or moves routes in a way that is not read: {some_of(places)}"
         comparison.now.reader.caveats.gap("unsupported", detail, "grep for their URLs, and run the tests")

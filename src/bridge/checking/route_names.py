@@ -10,6 +10,7 @@ from bridge.checking.comparison import Comparison, Finding, Side
 from bridge.checking.links import documents_holding
 from bridge.index.document import Document
 from bridge.reading.pacing import paced
+from bridge.routes.every import route_families
 from bridge.routes.requests.fitting import Destination
 from bridge.routes.requests.senders import conventions
 
@@ -148,8 +149,7 @@ async def _includes_more(comparison: Comparison) -> bool:
     """Whether the change mounts something that it did not, which may be a dependency's routes of the same names."""
     mounted: list[set[str]] = []
     for side in (comparison.before, comparison.now):
-        families = {side.reader.snapshot.family_of(path) for path in (await side.requests.destinations()).files}
-        every = [await side.requests.routes.prefixes(family) for family in sorted(families)]
+        every = [await side.requests.routes.prefixes(family) for family in route_families(side.reader.snapshot)]
         mounted.append({name for prefixes in every for name in prefixes.outside})
     return bool(mounted[1] - mounted[0])
 

@@ -102,7 +102,7 @@ class Containers:
     def _in_scope(self, search: Cell, name: str, scope: CodeScope) -> list[Spot]:
         sources, path = self._flow.sources, scope.path
         document, language = sources.document(path), sources.language(path)
-        offsets = [] if is_model(path) else sources.code_offsets(path, name, scope.body, scope.end)
+        offsets = () if is_model(path) else sources.code_offsets(path, name, scope.body, scope.end)
         if any(is_handed_on(document, at, name, language, is_local=scope.kind == "function") for at in offsets):
             self._solver.leave_partial(search)
         unit = sources.unit_at(path, scope.body)

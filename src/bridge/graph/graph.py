@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.merge import Incoming, Merge, Outgoing
-from bridge.graph.relations import CALLS_AND_VALUES, NOTHING, Relation
+from bridge.graph.relations import CALLS_AND_VALUES, FAINT, NOTHING, UNREAD, Relation
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, crowds_among
 from bridge.index.document import Entity
 from bridge.model.records import Unseen
@@ -58,6 +58,11 @@ class CodeGraph:
         if unseen:
             await self._open(merges)
         return {target: await merge.incoming(relation) async for target, merge in paced(merges.items())}
+
+    async def occurrences(self, gone: Iterable[Entity]) -> list[Edge]:
+        """Where the names of an earlier tree's symbols stand in this one, unread by any server."""
+        graph = CodeGraph([source for source in self._sources if FAINT in source.kinds], (), self._hierarchy)
+        return [edge for own in (await graph.incoming(gone, UNREAD)).values() for edge in own.edges]
 
     async def unseen(self, targets: Iterable[Entity]) -> dict[Entity, tuple[Unseen, ...]]:
         """How each is reached besides its calls."""

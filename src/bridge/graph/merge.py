@@ -99,7 +99,7 @@ def _unseen(openings: list[Opening], edges: list[Edge]) -> tuple[Unseen, ...]:
     """One entry for each reason."""
     is_called = bool(openings) and any(edge.kind == "call" and edge.confidence != "possible" for edge in edges)
     details: dict[UnseenReason, dict[str, None]] = {}
-    for opening in openings:
+    for opening in {one.named_in or one: one for one in openings}.values():
         if not (opening.is_guess and is_called):
             details.setdefault(opening.reason, {})[opening.detail] = None
     return tuple(Unseen(reason=reason, detail=_first_few(list(own))) for reason, own in details.items())

@@ -78,8 +78,8 @@ def _names_for(snapshot: Snapshot, document: Document, path: str) -> Iterator[li
         if one.member:
             is_it = path in submodule_of(snapshot, document.path, Import(one.module, 0, one.member))[:1]
         else:
-            is_default = one.is_value and b"export default" in snapshot.document(path).data
-            is_it = path in files_of_module(snapshot, document.path, one.module)[:1] and not is_default
+            is_it = path in files_of_module(snapshot, document.path, one.module)[:1]
+            is_it = is_it and not (one.is_value and b"export default" in snapshot.document(path).data)
         yield from [[one.name]] if is_it else []
         yield from (
             inner.split(".") for inner in one.submodules if path in files_of_module(snapshot, document.path, inner)

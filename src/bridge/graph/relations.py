@@ -35,7 +35,7 @@ USES = Relation(frozenset({*ROLES, "string", "fixture"}), needs_site=True)
 OCCURS = USES._replace(kinds=USES.kinds | {FAINT})
 """With every occurrence of its name that nothing explains. All that can break if the name goes."""
 UNREAD = Relation(frozenset({"string", FAINT}))
-"""Asks only for the occurrences that no server reads. They need no declaration, so the symbol may be gone."""
+"""The occurrences that no server reads."""
 SERVES = Relation(frozenset({"fixture", "setup"}))
 """What a test runner runs it for. Finding these asks no server for uses."""
 RUNS = Relation(

@@ -48,6 +48,8 @@ class Opening(NamedTuple):
     """It names the route, the decorator or the place, so that a reader can check it."""
     is_guess: bool = False
     """It counts only if nothing is known to call the target."""
+    named_in: str = ""
+    """The file that has the target's name. Of the openings for one file, the last says best what for."""
 
 
 class OpenCall(NamedTuple):

@@ -34,10 +34,11 @@ def _is_open(reader: Reader, edge: Edge) -> bool:
 
 
 def _is_on_an_object(reader: Reader, edge: Edge) -> bool:
-    """Whether the symbol belongs to a module that is nowhere a value, and so cannot be the receiver."""
+    """Whether the symbol belongs to a module that is nowhere a value, and so is not what has this member or keyword."""
     snapshot, target, site = reader.snapshot, edge.target, edge.written
     language, words = reader.languages[target.language], dotted_name(site)
-    if edge.through or edge.named or target.qualifier or not (language.models and words[1:] and site.document.language):
+    is_held = words[1:] or (target.is_callable and site.is_keyword)
+    if edge.through or edge.named or target.qualifier or not (language.models and is_held and site.document.language):
         return False
     # A script with no exports declares globals.
     is_global = language.default_exports and not language.is_public(target)

@@ -12,7 +12,7 @@ from bridge.index.snapshot import Snapshot
 from bridge.languages.imports import DEFAULT, is_default_export
 
 
-class Convention(Struct, frozen=True, forbid_unknown_fields=True):
+class NamingRule(Struct, frozen=True, forbid_unknown_fields=True):
     paths: str = ""
     names: str = ""
     """Empty for every name in such a file."""
@@ -30,11 +30,11 @@ def is_named_by_convention(snapshot: Snapshot, symbol: Entity) -> bool:
     return any(re.fullmatch(one.names, symbol.name) for one in _fitting(snapshot, symbol))
 
 
-def _fitting(snapshot: Snapshot, symbol: Entity) -> list[Convention]:
+def _fitting(snapshot: Snapshot, symbol: Entity) -> list[NamingRule]:
     own = _conventions().get(snapshot.family_of(symbol.path), ())
     return [one for one in own if re.search(one.paths, symbol.path) and one.members in (None, symbol.is_member)]
 
 
 @cache
-def _conventions() -> dict[str, list[Convention]]:
-    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, list[Convention]])
+def _conventions() -> dict[str, list[NamingRule]]:
+    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, list[NamingRule]])

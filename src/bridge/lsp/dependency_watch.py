@@ -50,7 +50,7 @@ class DependencyWatch:
 
 def _files(folder: DependencyFolder) -> list[str]:
     found = (list(files_under(folder.path, suffixes, _NOT_READ)) for suffixes in (folder.suffixes, folder.otherwise))
-    return next(filter(None, found), [])
+    return next(filter(None, found), list[str]())
 
 
 def _differs(stamps: dict[str, disk.Stamp]) -> bool:

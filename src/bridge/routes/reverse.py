@@ -81,7 +81,8 @@ async def _of_rpcs(table: RouteTable, symbol: Entity) -> list[Route]:
 def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
     snapshot = reader.snapshot
     possible = candidates(snapshot, snapshot.family_of(symbol.path))
-    may_stand_in_route = has_sites or symbol.declaration.decorators or symbol.declaration.local
+    is_decorated = any(one.declaration.decorators for one in _with_view_class(symbol))
+    may_stand_in_route = has_sites or is_decorated or symbol.declaration.local
     own = possible.keys() & ({symbol.path} if may_stand_in_route else set[str]())
     if not possible or symbol.is_file or reader.languages[symbol.language].is_schema:
         return own
@@ -90,6 +91,10 @@ def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
     words = _names(symbol) | ({module_stem(symbol.path)} if is_default_export(symbol) else set[str]())
     holding = possible.keys() & {path for word in words for path in snapshot.holding(word)}
     return own | {path for path in holding if may_route_to(reader, path, _names_in(reader.document(path), symbol))}
+
+
+def _with_view_class(symbol: Entity) -> list[Entity]:
+    return [symbol, symbol.parent] if symbol.name in VIEW_METHODS and symbol.parent else [symbol]
 
 
 def _is_controller(symbol: Entity) -> bool:
@@ -120,7 +125,8 @@ def _naming(
                 yield endpoint
         elif document.path == symbol.path:
             start, end = handler.inline or (handler.offset, handler.offset + 1)
-            offsets = (*(part.offset for part in symbol.declaration.parts if not symbol.is_file), *sites)
+            own = _with_view_class(symbol) if is_class_view(endpoint) and not handler.inline else [symbol]
+            offsets = (*(part.offset for one in own if not one.is_file for part in one.declaration.parts), *sites)
             if any(start <= offset < end for offset in offsets):
                 yield endpoint
 

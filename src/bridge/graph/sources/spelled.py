@@ -7,11 +7,13 @@ from typing import NamedTuple
 from bridge.binding.binder import Binder
 from bridge.binding.dotted import DottedPaths
 from bridge.binding.hierarchy import Hierarchy
+from bridge.binding.judge import UNLIKELY
 from bridge.binding.occurrences import Occurrence
 from bridge.flow.cells import Cell
 from bridge.flow.evaluator import Evaluator
 from bridge.flow.values import UNKNOWN, Class, Instance, Module
 from bridge.graph.edges import Edge, EdgeKind
+from bridge.graph.relations import FAINT
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.brackets import name_before, open_brackets
 from bridge.index.document import Document, Entity
@@ -132,7 +134,10 @@ class SpelledSource(EdgeSource):
             if edge.target in found:
                 return edge
         is_open = edge.target.is_member and (UNKNOWN in values or not values or lookup.owners.is_partial)
-        return edge._replace(confidence="possible") if is_open or lookup.owners.is_cut else None
+        if is_open or lookup.owners.is_cut:
+            return edge._replace(confidence="possible")
+        # It is no row, but explains the occurrence.
+        return edge._replace(kind=FAINT, confidence="possible", through="flow", reason=UNLIKELY) if values else None
 
     async def _named_by(self, site: Occurrence, target: Entity) -> list[Entity]:
         document, offset = site.document, site.offset

@@ -19,7 +19,7 @@ def sending_of(takers: Iterable[str]) -> Sending:
 
 
 def takers_of(sources: Sources, built: Expression) -> Iterator[str]:
-    waiting, seen = [built], {built}
+    waiting, seen = [built], set[Expression]()
     while waiting:
         one, onward = waiting.pop(), list[Expression]()
         for user in one.users:

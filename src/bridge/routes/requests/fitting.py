@@ -152,7 +152,8 @@ class Destinations:
         """Lower is closer."""
         rooted = one.pattern.at_root
         is_tried = rooted and (one.literals or not any(rooted.looseness))
-        return (rooted and is_tried and self._rank_as(one, rooted, url)) or self._rank_as(one, one.pattern, url)
+        rank = self._rank_as(one, rooted, url) if rooted and is_tried else None
+        return rank or self._rank_as(one, one.pattern, url)
 
     def _rank_as(self, one: Destination, pattern: Pattern, url: Url) -> tuple[int, ...] | None:
         regex, is_exact = self._regex(pattern.regex)

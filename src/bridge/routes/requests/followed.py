@@ -82,8 +82,9 @@ class FollowedRequests:
         """Each call by itself. Following wrappers too would take minutes."""
         outcomes = await _evaluated(self._quick, attempts, with_harness=False, effort=_BRIEF_EFFORT_PER_SITE)
         lost: list[Lost] = []
-        async for attempt, outcome in paced(outcomes.items()):
+        async for attempt, outcome in paced(list(outcomes.items())):
             if outcome.may_send and (outcome.is_client or outcome.sent) and not self._is_settled(outcome):
+                outcomes[attempt] = outcome._replace(sent=[one._replace(is_certain=False) for one in outcome.sent])
                 partial = (one for one in outcome.sent if ANYTHING in one.url.path or not one.is_certain)
                 lost += (Lost(*one[:2], one.method if one.is_certain else ANY_METHOD, one.url) for one in partial)
                 lost += [] if outcome.sent else [Lost(attempt.site.scope.path, max(attempt.site.offset, 0))]

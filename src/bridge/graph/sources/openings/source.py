@@ -43,7 +43,7 @@ class OpeningSource(EdgeSource):
 
     async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:
         code = [one for one in targets if one.is_callable or one.is_type or one.kind == "property"]
-        await self._hierarchy.load(one if one.is_type else self._hierarchy.owner(one) for one in code)
+        await self._hierarchy.load([*(one for one in code if one.is_type), *map(self._hierarchy.owner, code)])
         routes = await routes_to(self._routes, code)
         found: list[Opening] = []
         async for target in paced(code):
@@ -73,9 +73,9 @@ class OpeningSource(EdgeSource):
 
     def _entries(self, target: Entity) -> Iterator[Opening]:
         for manifest in manifests_naming(self._reader.snapshot, target):
-            yield Opening(target, "entry_point", f"{manifest} names it as an entry point")
+            yield Opening(target, "entry_point", f"{manifest} names it as an entry point", named_in=manifest)
         if setting := self._middleware_setting(target):
-            yield Opening(target, "framework", f"{setting} names it as middleware")
+            yield Opening(target, "framework", f"{setting} names it as middleware", named_in=setting)
         if target.is_callable and target.name in self._reader.languages[target.language].entry_names:
             yield Opening(target, "entry_point", "the program runs it as it starts", is_guess=True)
         if target.is_test_case or target.is_setup:

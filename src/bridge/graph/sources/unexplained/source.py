@@ -81,7 +81,8 @@ class UnexplainedSource(EdgeSource):
         edges = await self.incoming(Inquiry(code, USES, None, {}), known)
         places = ((edge.target, edge.written.place) for edge in sorted(edges, key=Edge.rank) if edge.kind != FAINT)
         return [
-            Opening(one, "computed_name", f"{place.path}:{place.line} has its name as text") for one, place in places
+            Opening(one, "computed_name", f"{place.path}:{place.line} has its name as text", named_in=place.path)
+            for one, place in places
         ]
 
     async def _leads(self, sought: list[Sought], inquiry: Inquiry, is_thorough: bool) -> AsyncIterator[_Lead]:
