@@ -404,3 +404,13 @@ def test_what_only_a_story_uses(repo):
         "badge.stories.js": 'import { Badge } from "./badge";\nexport default { component: Badge };\n',
     }
     assert [row.id for row in repo.write(files).result("unused").only_tests] == ["badge.js::Badge"]
+
+
+@pytest.mark.parametrize("head", ["class Base:", "class Card(Base):"])
+def test_check_doubts_an_override_that_is_parted_from_its_base(repo, head):
+    source = "class Base:\n    def fee(self): return 0\nclass Card(Base):\n    def fee(self): return 2\n"
+    repo.write({"a.py": source}).commit()
+    repo.edit("a.py", f"{head}\n    def fee", f"{head}\n    def cost")
+    assert [(row.kind, row.line) for row in repo.result("check").doubts] == [("override", 4)]
+    repo.edit("a.py", "def fee", "def cost")
+    assert repo.result("check").doubts == ()

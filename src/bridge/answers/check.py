@@ -103,15 +103,15 @@ def _side(query: Query) -> Side:
 
 async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult) -> CheckResult:
     spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, is_sample=True)
-    await spread_from(diff, spread, query.graph, query.dependents, _TEST_DEPTH)
+    with query.caveats.sampling() as cut:
+        await spread_from(diff, spread, query.graph, query.dependents, _TEST_DEPTH)
     rows = test_rows(query.scope, spread.chains)
     shown = rows[: verb.limit or None]
     tests = [test for row in shown if (test := query.snapshot.entity(row.id))]
     command = await short_command(query.snapshot, query.hierarchy, tests, _COMMAND_CHARACTERS if verb.limit else 0)
     totals = result.totals | {"tests": len(rows)}
-    return replace(
-        result, tests=tuple(shown), command=command.text, unfollowed=len({*spread.hubs, *spread.beyond}), totals=totals
-    )
+    unfollowed = len({*spread.hubs, *spread.beyond}) + len(cut)
+    return replace(result, tests=tuple(shown), command=command.text, unfollowed=unfollowed, totals=totals)
 
 
 def _sketch(query: Query, findings: list[Finding]) -> Sketch:

@@ -1,7 +1,7 @@
 """What no compiler sees break: occurrences of a name that is gone, and callers outside the tree."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from bridge.binding.occurrences import Occurrence
 from bridge.checking.comparison import Comparison, Finding
@@ -29,7 +29,7 @@ async def leftover_findings(comparison: Comparison) -> list[Finding]:
         findings += await _no_longer_found(comparison, old, edges[old])
     async for old, new in paced(demanding.items()):
         findings += await _called_unseen(comparison, old, new, edges[old])
-    return findings + await _orphaned_overrides(comparison)
+    return findings + await _orphaned_overrides(comparison) + await _parted_overrides(comparison, gone)
 
 
 async def _still_written(
@@ -114,6 +114,30 @@ async def _orphaned_overrides(comparison: Comparison) -> list[Finding]:
             if base and kept and kept.parent == new and not now.callbacks.base_declaring(kept):
                 message = f"it no longer overrides a member of {base}"
                 findings.append(Finding(kept.document, kept.part.offset, "override", message, new, is_sure=False))
+    return findings
+
+
+async def _parted_overrides(comparison: Comparison, gone: list[Entity]) -> list[Finding]:
+    """A method that loses its name without its family no longer overrides, or is no longer overridden."""
+    methods = [one for one in gone if one.kind in ("method", "property")]
+    relatives = comparison.before.relatives
+    above, below = await relatives.of(methods, up=True), await relatives.of(methods)
+
+    def keeping(others: Iterable[Entity]) -> list[Entity]:
+        return [new for one in others if (new := comparison.successor(one)) and new.name == one.name]
+
+    findings: list[Finding] = []
+    for old in methods:
+        # To delete an override is to ask for the base's.
+        new, bases = comparison.successor(old), keeping(above[old])
+        if new and new.name != old.name and bases:
+            message = f"it no longer overrides {bases[0].declaration.qualified}, which now runs in its place"
+            findings.append(Finding(new.document, new.part.offset, "override", message, old, is_sure=False))
+        elif not bases and not (new and new.name == old.name):
+            message = f"it no longer overrides anything: {fate_of(comparison, old)}"
+            findings += (
+                Finding(o.document, o.part.offset, "override", message, old, False) for o in keeping(below[old])
+            )
     return findings
 
 

@@ -34,7 +34,7 @@ def _is_open(reader: Reader, edge: Edge) -> bool:
 
 
 def _is_on_an_object(reader: Reader, edge: Edge) -> bool:
-    """Whether the symbol belongs to a module that is nowhere a value, and so is not what has this member or keyword."""
+    """Whether the symbol belongs to a module that is nowhere a value, and so cannot have this member or keyword."""
     snapshot, target, site = reader.snapshot, edge.target, edge.written
     language, words = reader.languages[target.language], dotted_name(site)
     is_held = words[1:] or (target.is_callable and site.is_keyword)

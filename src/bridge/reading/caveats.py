@@ -1,7 +1,8 @@
 """The gaps and notes of one answer."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from bridge.model.records import Gap, GapReason
@@ -41,6 +42,14 @@ class Caveats:
         else:
             self.note(detail)
         return items[:most]
+
+    @contextmanager
+    def sampling(self) -> Generator[list[Gap]]:
+        """For work that is known to be a sample. The limits that it meets end up in the list, and are no gaps."""
+        known, cut = set(self._gaps), list[Gap]()
+        yield cut
+        cut += (gap for gap in self._gaps if gap.reason == "too_wide" and gap not in known)
+        self._gaps = {gap: None for gap in self._gaps if gap not in cut}
 
     def gaps(self) -> Iterator[Gap]:
         """Many of one kind are counted rather than listed."""

@@ -133,7 +133,9 @@ class UnexplainedSource(EdgeSource):
 
     async def _in_text(self, lead: _Lead) -> Strength | None:
         sought, site, alike = lead
-        document = site.document
+        document, part = site.document, sought.symbol.part
+        if document.path == sought.symbol.path and part.start <= site.offset < part.offset and alike == "same":
+            return None  # Its decorator gives it a name of its own, which stays.
         if document.path not in self._words:
             self._words[document.path] = Words(document)
         wording = self._words[document.path].at(site.offset, site.offset + len(site.name.encode()))
