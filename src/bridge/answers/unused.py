@@ -28,6 +28,10 @@ async def unused(query: Query, verb: Unused) -> Answer[UnusedResult]:
     judged = [one for one in survey.symbols.values() if is_wanted(one)]
     # What a file that was not read, or a server that failed, would have shown is not known.
     doubt = "the answer has gaps" if any(query.caveats.gaps()) else ""
+    # This hides rows, and casts no doubt on those that are listed.
+    if survey.untold:
+        detail = f"{survey.untold} symbols were not told from their namesakes, and count as used"
+        query.caveats.gap("too_wide", detail, "name a folder")
     users = await _dead_users(survey, reach)
     dead: list[UnusedSymbol] = []
     tested: list[UnusedSymbol] = []

@@ -319,7 +319,8 @@ class _Pursuit:
                 return not (own and own.is_member) or document.data[offset - 1] == ord(".")
             case role:
                 # Where keys are members, a pattern that declares a variable also reads the member of its name.
-                return role in ("read", "declaration", "write") and not language.hooks.item
+                is_function = (declared := document.declared_at(offset)) and declared.is_callable
+                return role in ("read", "declaration", "write") and not (language.hooks.item or is_function)
 
     def _some_sites(self, sites: Iterable[tuple[str, int]], hops: int) -> None:
         # Going forwards, a call that is not reached is no row at all, and not just a less sure one.

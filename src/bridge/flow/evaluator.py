@@ -162,8 +162,8 @@ class Evaluator:
         self.solver.after(self._bases, types, work)
 
     def with_heirs(self, one: Entity, cell: Cell, work: Callable[[list[Entity]], object]) -> None:
-        """Of a base that half the tree extends, none are read, and the cell is cut."""
-        if len(self.reader.snapshot.naming("extends", one.name)) > _MOST_EXTENDING_FILES:
+        """Of a base that half the tree extends none are read, and the cell is cut, unless a URL may rest on them."""
+        if not self._joins_texts and len(self.reader.snapshot.naming("extends", one.name)) > _MOST_EXTENDING_FILES:
             self.solver.cut(cell)
             return self.with_bases([one], lambda: work([]))
         return self.solver.after(self._heirs, [one], lambda: work(list(self._descendants[one])))

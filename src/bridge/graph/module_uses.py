@@ -98,19 +98,28 @@ def _unnamed(snapshot: Snapshot, document: Document, path: str) -> Iterator[int]
 
 
 def _loaded(snapshot: Snapshot, path: str) -> Iterator[tuple[str, int]]:
-    family, folder = snapshot.family_of(path), posixpath.dirname(path)
-    for document in map(snapshot.document, snapshot.holding(module_stem(path), family)):
-        imported = {one.module for one in document.facts.imports}
-        for found in _strings(document, _WHOLE_STRING):
-            module = found[1].decode()
-            is_its = module_stem(path) in module and module not in imported
-            if is_its and path in files_of_module(snapshot, document.path, module)[:1]:
-                yield document.path, found.start(1)
-    for document in map(snapshot.document, snapshot.holding(posixpath.basename(folder), family) if folder else ()):
-        for found in _strings(document, _ANY_IN_FOLDER):
-            if found[1].decode().replace(".", "/").rpartition("/")[2] == posixpath.basename(folder):
-                yield document.path, found.start(1)
+    family, stem, folder = snapshot.family_of(path), module_stem(path), posixpath.basename(posixpath.dirname(path))
+    for importer in snapshot.holding(stem, family):
+        for module, offset in _named_modules(snapshot, importer):
+            if stem in module and path in files_of_module(snapshot, importer, module)[:1]:
+                yield importer, offset
+    for importer in snapshot.holding(folder, family) if folder else ():
+        yield from ((importer, offset) for name, offset in _named_folders(snapshot, importer) if name == folder)
 
 
-def _strings(document: Document, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
-    return (found for found in pattern.finditer(document.data) if document.prose_kind(found.start(1)) == "string")
+@per_snapshot
+def _named_modules(snapshot: Snapshot, path: str) -> list[tuple[str, int]]:
+    document = snapshot.document(path)
+    imported = {one.module for one in document.facts.imports}
+    return [pair for pair in _strings(document, _WHOLE_STRING) if pair[0] not in imported]
+
+
+@per_snapshot
+def _named_folders(snapshot: Snapshot, path: str) -> list[tuple[str, int]]:
+    found = _strings(snapshot.document(path), _ANY_IN_FOLDER)
+    return [(text.replace(".", "/").rpartition("/")[2], offset) for text, offset in found]
+
+
+def _strings(document: Document, pattern: re.Pattern[bytes]) -> Iterator[tuple[str, int]]:
+    found = (one for one in pattern.finditer(document.data) if document.prose_kind(one.start(1)) == "string")
+    return ((one[1].decode(), one.start(1)) for one in found)

@@ -21,6 +21,7 @@ _WORD = re.compile(rb"[\w\x80-\xff]+")
 _BLANK = re.compile(rb"\s*")
 _LONE_STRING = re.compile(rb"""[A-Za-z]{0,2}(?:"{3}|'{3}|["'][^\n]*["'];?[ \t]*(?:#|$))""", re.MULTILINE)
 """How one may start. Only then is the file parsed for it."""
+_GOES_ON = (b"(", b"[", b",", b"\\", b'"', b"'")
 _ASSIGNED = re.compile(rb"\s*=")
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+|\*+/|\*(?= |$)|//[/!]?|#+|--+) ?|[ \t]*\*+/$", re.MULTILINE)
 _QUOTED = re.compile(r"""[A-Za-z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
@@ -205,9 +206,11 @@ class Document(Source):
 
     def _is_lone_string(self, start: int, offset: int) -> bool:
         """One that is a whole statement: the docstring of a module or of a variable, or a directive."""
-        return not self.data[self.data.rfind(b"\n", 0, start) + 1 : start].strip() and self.is_captured(
-            "lone_string", offset
-        )
+        line = self.data.rfind(b"\n", 0, start) + 1
+        above = self.data[self.data.rfind(b"\n", 0, max(line - 1, 0)) + 1 : line].rstrip()
+        # Most strings at the start of a line go on from the line above, and that needs no parse.
+        goes_on = above.endswith(_GOES_ON) and not (b"#" in above or b"//" in above or above.endswith(b'"""'))
+        return not (goes_on or self.data[line:start].strip()) and self.is_captured("lone_string", offset)
 
     @cached_property
     def _details(self) -> Details:

@@ -1,6 +1,7 @@
 """Settles most symbols by words, and asks the graph about those that words leave dead or in doubt."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
@@ -21,6 +22,8 @@ from bridge.reading.reader import Reader
 
 _KEEPS_ALIVE = Relation(frozenset({"call", "read", "write", "inherit", "type", "fixture"}), needs_site=True)
 _MAY_KEEP_ALIVE = _KEEPS_ALIVE._replace(kinds=_KEEPS_ALIVE.kinds | UNREAD.kinds)
+_MOST_FILES = 10_000
+"""Summed over the symbols that are told from their namesakes."""
 
 
 class Survey:
@@ -33,6 +36,8 @@ class Survey:
         self.symbols: dict[str, Entity] = {}
         self.implied: set[str] = set()
         """Members that run unnamed, and so live and die with their type."""
+        self.untold = 0
+        """How many count as used because a namesake is, since telling them apart was too much work."""
 
     async def run(self, is_wanted: Callable[[Entity], bool]) -> Liveness:
         await self._link_words()
@@ -96,16 +101,20 @@ class Survey:
                 self.web.uses[TESTS if document.test else PROGRAM].update(map(_default_of, files))
 
     async def _namesakes(self, reach: Liveness, is_wanted: Callable[[Entity], bool]) -> Sequence[Entity]:
-        """Those that may be alive only because another symbol has their name."""
-        found: list[Entity] = []
+        """Those that may be alive only because another symbol has their name, the rarest names first."""
+        snapshot, files = self._reader.snapshot, dict[Entity, int]()
         async for one in paced(self.symbols.values()):
             namesakes = self.web.quoted[one.name.encode()]
             if len(namesakes) < 2 or one.id not in reach.by or one.id in self.implied or not is_wanted(one):
                 continue
             roles = (one.document.role_at(offset, one.name) for offset in one.document.offsets_of(one.name))
             if one.document.named(one.name)[1:] or all(role in ("declaration", "prose", "import") for role in roles):
-                found.append(one)
-        return found
+                files[one] = len(snapshot.holding(one.name))
+        rare = sorted(files, key=lambda one: (files[one], one.id))
+        costs = accumulate(files[one] for one in rare)
+        told = [one for one, cost in zip(rare, costs, strict=True) if cost <= _MOST_FILES]
+        self.untold = len(rare) - len(told)
+        return told
 
     async def _bind(self, symbols: Sequence[Entity]) -> None:
         """Their uses are then the graph's edges, not their name."""

@@ -47,12 +47,14 @@ _SETTINGS_COMMENT = re.compile(rb"""^\s*(?:;|//|--\s)|^(?:[^"'#]|"[^"]*"|'[^']*'
 _VALUE_START = re.compile(rb"(?:^|[:=,\[(]|^\s*-|-[\w-]+)\s*$")
 _VALUE_END = re.compile(rb"\s*(?:$|[,\])}#;])")
 _KEY_END = re.compile(rb"""["']?\s*(?::(?![\w:/])|=(?!=))""")
+_NEARBY_BYTES = 300
+"""A file of data may be one line."""
 
 
 class Wording(NamedTuple):
     form: Form
     before: bytes
-    """What leads up to the word: the rest of its line, or of its string."""
+    """What leads up to the word in its line."""
     after: bytes
 
     @property
@@ -72,7 +74,7 @@ class Words:
         document = self._document
         first, last = document.line_span(document.line_of(start))
         before, after = document.data[first:start], document.data[end:last]
-        return Wording(self._form(start, end, before, after), before, after)
+        return Wording(self._form(start, end, before, after), before[-_NEARBY_BYTES:], after[:_NEARBY_BYTES])
 
     def _form(self, start: int, end: int, before: bytes, after: bytes) -> Form:
         document, kind = self._document, self._kind

@@ -48,6 +48,7 @@ class WrapperCall(NamedTuple):
     call: Applied
     scope: CodeScope
     function: Function
+    is_sure: bool = True
 
 
 class Asked(NamedTuple):
@@ -71,7 +72,7 @@ class Attempt(NamedTuple):
     name: str
     is_named_as_client: bool
     is_sent: bool = True
-    """False for a request that is built, and then handed to something that may not send it."""
+    """False if it is built and handed to something that may not send it, or if a step is not sure."""
     steps: tuple[WrapperCall, ...] = ()
     """The outermost first."""
     passed: tuple[Expression, ...] = ()
@@ -101,7 +102,8 @@ class Attempt(NamedTuple):
             if is_shifted or any(_takes(one, slot, place) for one in used):
                 passed.append(slot.value)
             place += not slot.key
-        return self._replace(steps=(step, *self.steps), passed=tuple(passed), receiver=None)
+        is_sent = self.is_sent and step.is_sure
+        return self._replace(steps=(step, *self.steps), passed=tuple(passed), receiver=None, is_sent=is_sent)
 
     def ask(self, flow: UrlEvaluator, *, with_harness: bool) -> Asked:
         """`with_harness` gives a test's parameters their cases and fixtures. Others' are always unknown."""
@@ -110,7 +112,7 @@ class Attempt(NamedTuple):
             is_given = with_harness and flow.is_run_by_harness(scope)
             arrival = None if is_given else Arrival(ANY_CALL, Function(scope.path, scope.body))
             frame = Frame(scope, self.receiver, arrival, None, 0) if arrival or self.receiver else None
-        for call, scope, function in self.steps:
+        for call, scope, function, _ in self.steps:
             is_own = isinstance(call.callee, Member) and getattr(call.callee.of, "name", "") in ("self", "this")
             receiver = (frame and is_own and frame.receiver) or function.receiver
             frame = Frame(scope, receiver, Arrival(Application(call, frame), function), function.closure, 0)
@@ -147,7 +149,9 @@ class Attempt(NamedTuple):
         ]
         may_send = bool(sent) or not texts or any(ANYTHING in text for text in texts)
         is_client, lost = self.is_named_as_client or is_library, ()
-        if (is_client or sent) and any(one.is_cut for one in (*asked.urls, *asked.methods, asked.bases)):
+        # No base makes a URL of a text that is itself unknown.
+        cells = (*asked.urls, *asked.methods, *([asked.bases] if sent else ()))
+        if (is_client or sent) and any(one.is_cut for one in cells):
             method = ANY_METHOD if self.sender.method else self.sender.default_method(self.name)
             partial = [text for text in texts if ANYTHING in text] or ([] if texts else [ANYTHING])
             starts = {

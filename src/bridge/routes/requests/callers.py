@@ -12,7 +12,6 @@ from bridge.reading.pacing import paced
 from bridge.routes.requests.attempts import WrapperCall, applied_at, name_of
 from bridge.routes.requests.evaluator import UrlEvaluator
 from bridge.routes.requests.senders import may_call_wrapper, senders_of
-from bridge.routes.requests.sent import Lost
 
 _EFFORT = 60_000
 _EFFORT_PER_SITE = 400
@@ -24,8 +23,8 @@ class WrapperCalls:
         self._reader = flow.reader
         self._snapshot = flow.reader.snapshot
 
-    async def of(self, scopes: Collection[CodeScope], lost: list[Lost]) -> dict[CodeScope, list[WrapperCall]]:
-        """A call that a limit left unsettled is added to `lost`."""
+    async def of(self, scopes: Collection[CodeScope]) -> dict[CodeScope, list[WrapperCall]]:
+        """A call that a limit left unsettled may be one."""
         flow = self._flow
         calls = {scope: [(c, flow.value(c.callee)) for c in self._by_name(scope)] async for scope in paced(scopes)}
         # This finds those that get the function as a value.
@@ -40,7 +39,7 @@ class WrapperCalls:
                 if function := self._called(scope, call, callees):
                     own[call] = WrapperCall(call, scope, function)
                 elif call not in own and callees.is_cut and not self._is_named_as_sender(scope):
-                    lost.append(Lost(call.scope.path, max(call.offset, 0)))
+                    own[call] = WrapperCall(call, scope, self._unbound(scope, call), is_sure=False)
         return {scope: list(own.values()) for scope, own in steps.items()}
 
     def _name(self, scope: CodeScope) -> str:
@@ -85,7 +84,9 @@ class WrapperCalls:
             return next(own, None)
         name = self._name(scope)
         is_sole = len(self._reader.named(name, scope.path)) <= 1 and re.search(r"[_A-Z]", name[1:])
+        return self._unbound(scope, call) if is_sole and getattr(call.callee, "name", "") == name else None
+
+    def _unbound(self, scope: CodeScope, call: Applied) -> Function:
         entity = self._flow.sources.entity(scope)
         owner = self._flow.hierarchy.owner(entity) if entity and isinstance(call.callee, Member) else None
-        is_ours = is_sole and getattr(call.callee, "name", "") == name
-        return Function(scope.path, scope.body, None, Instance(owner, True) if owner else None) if is_ours else None
+        return Function(scope.path, scope.body, None, Instance(owner, True) if owner else None)

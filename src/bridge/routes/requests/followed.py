@@ -70,7 +70,7 @@ class FollowedRequests:
             for site, sent in level.items():
                 if self._is_served(sent) or not self._is_served(found.get(site, ())):
                     found[site] = sent or found.get(site, [])
-            attempts = await self._lifted(wrapping, lost)
+            attempts = await self._lifted(wrapping)
         # If no caller makes a served URL of what a function sends, the function is no wrapper: its route is missing.
         wrappers = {one.call: None for site, one in origins.items() if self._is_served(found[site])}
         for call in (call for call, sent in own.items() if call not in wrappers and any(map(_is_whole, sent))):
@@ -173,10 +173,10 @@ class FollowedRequests:
         is_open = outcome.lacks_method or not (self._is_served(outcome.sent) or (outcome.sent and not any(can_fit)))
         return is_open and not given.isdisjoint(variables_in(attempt.inputs, scope))
 
-    async def _lifted(self, wrapping: Sequence[Attempt], lost: list[Lost]) -> list[Attempt]:
-        """Each attempt again, from every call of the function that it stands in. It adds to `lost`."""
+    async def _lifted(self, wrapping: Sequence[Attempt]) -> list[Attempt]:
+        """Each attempt again, from every call of the function that it stands in."""
         scopes = {scope: None for one in wrapping if (scope := named_scope(one.site))}
-        steps = await self._wrapper_calls.of(scopes, lost)
+        steps = await self._wrapper_calls.of(scopes)
         lifted = (
             one.lifted(step, has_receiver_parameter=not self._flow.sources.language(scope.path).hooks.receiver)
             for one in wrapping

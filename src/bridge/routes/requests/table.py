@@ -162,7 +162,11 @@ class RequestTable:
         parts.append(await followed.of(seeds))
         if reader.overdue:
             reader.caveats.timed_out("the time ran out while the URLs of requests were worked out")
-        return Sendings([one for part in parts for one in part.sent], [one for part in parts for one in part.lost])
+        lost = (one for part in parts for one in part.lost)
+        # Of a URL that nothing is known of, the host is not known either.
+        asked = {one: Sent(*one[:3], one.start._replace(is_open=not one.start.says_something)) for one in lost}
+        own = [one for one, sent in asked.items() if is_to_itself(reader, sent, destinations)]
+        return Sendings([one for part in parts for one in part.sent], own)
 
     async def handlers(self, deliveries: Sequence[Routed]) -> list[tuple[Routed, Entity, Confidence]]:
         """A class that serves a route is listed with its method for the request, if it has one."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from bridge.index.generated import is_built_path
 from bridge.routes.requests.fitting import Destination
 from bridge.routes.requests.sent import Sendings, Sent
 from bridge.routes.table import DeclaredRoute
@@ -21,7 +22,9 @@ class Traffic:
 
     def __init__(self, sendings: Sendings, deliveries: list[Routed], guesses: list[Routed]) -> None:
         """`guesses` are for requests that fit no route as it is written."""
-        self.sent, self.lost = sendings.sent, sorted(set(sendings.lost))
+        self.sent = sendings.sent
+        # A library sends whatever it is given, and its callers are read by themselves.
+        self.lost = sorted({one for one in sendings.lost if not is_built_path(one.path)})
         self.deliveries = deliveries
         self.by_route: dict[DeclaredRoute, list[Routed]] = defaultdict(list)
         self.by_file: dict[str, list[Routed]] = defaultdict(list)
