@@ -414,3 +414,74 @@ def test_check_doubts_an_override_that_is_parted_from_its_base(repo, head):
     assert [(row.kind, row.line) for row in repo.result("check").doubts] == [("override", 4)]
     repo.edit("a.py", "def fee", "def cost")
     assert repo.result("check").doubts == ()
+
+
+COMMON_JS = {
+    "package.json": "{}",
+    "svc/index.js": "module.exports.user = require('./user');\n",
+    "svc/user.js": "const get = () => 1;\nmodule.exports = { get };\n",
+    "pick.js": "const pick = (x) => x;\nmodule.exports = pick;\n",
+    "tokens.js": "const types = { REFRESH: 'r' };\nmodule.exports = { types };\n",
+    "settings.js": "exports.port = 1;\n",
+    "app.js": """
+        const { user } = require('./svc');
+        const pick = require('./pick');
+        const { types } = require('./tokens');
+        const settings = require('./settings');
+        exports.run = () => [
+          pick(1),
+          user.get(),
+          types.REFRESH.length,
+          settings.port.toFixed(),
+        ];
+    """,
+    "app.test.js": "const { run } = require('./app');\nrequire('node:test');\ntest('runs', () => run());\n",
+}
+
+
+def test_check_sees_names_break_in_scripts_that_no_compiler_checks(repo):
+    repo.write(COMMON_JS).commit()
+    for path, old, new, line in [
+        ("app.js", "./pick", "./nope", 2),
+        ("app.js", "const pick = require('./pick');", "", 6),
+        ("svc/index.js", "exports.user", "exports.users", 1),
+        ("pick.js", "exports = pick", "exports = { pick }", 6),
+        ("tokens.js", "REFRESH", "RENEW", 8),
+        ("settings.js", "port =", "prt =", 9),
+        ("pick.js", "(x) => x", "(x) => [x].at(0)", None),
+    ]:
+        repo.edit(path, old, new)
+        result = repo.result("check")
+        assert [(row.path, row.line) for row in (*result.problems, *result.doubts)] == [("app.js", line)] * bool(line)
+        repo.git("checkout", ".")
+
+
+def test_a_deleted_file_reaches_what_imported_it(repo):
+    repo.write(COMMON_JS).commit()
+    repo.write({"svc/index.js": None})
+    result = repo.result("check")
+    assert [(row.path, row.line) for row in (*result.problems, *result.doubts)] == [("app.js", 1)]
+    assert [row.path for row in repo.result("tests", diff=True).tests] == ["app.test.js"]
+
+
+def test_check_after_deleting_a_class(repo):
+    seed = "import unittest\nclass Seed(unittest.TestCase):\n    def setUp(self):\n        self.child = 1\n"
+    repo.write({"test_seed.py": seed, "a.py": 'FIELDS = ("id", "child")\n'}).commit()
+    result = repo.write({"test_seed.py": None}).result("check")
+    assert (result.problems, result.doubts) == ((), ())
+
+
+def test_check_doubts_names_that_are_no_symbols(repo):
+    models = 'class Meal:\n    child = Key("Child", related_name="meals")\n'
+    repo.write({
+        "shop/models.py": f"{models}def use(one):\n    one.meals\n    one.filter(meals__id=1)\n    meals = 1\n",
+        "shop/migrations/0001_a.py": "",
+        "shop/migrations/0002_b.py": 'dependencies = [("shop", "0001_a")]\n',
+        "shop/templatetags/loud.py": "",
+        "shop/templates/a.html": "{% load loud %}\n<p>loud meals</p>\n",
+    }).commit()  # fmt: skip
+    repo.edit("shop/models.py", '"meals"', '"dishes"')
+    repo.write({"shop/migrations/0001_a.py": None, "shop/templatetags/loud.py": None})
+    assert [(row.path.removeprefix("shop/"), row.line) for row in repo.result("check").doubts] == [
+        ("migrations/0002_b.py", 1), ("models.py", 4), ("models.py", 5), ("templates/a.html", 1)
+    ]  # fmt: skip

@@ -8,6 +8,7 @@ from bridge.checking.comparison import Comparison, Finding, Side
 from bridge.checking.compiler import compiler_findings
 from bridge.checking.findings import problems_and_doubts
 from bridge.checking.leftovers import leftover_findings
+from bridge.checking.lost_words import lost_word_findings
 from bridge.checking.other_files import account_for_other_files
 from bridge.checking.removals import import_findings, name_findings
 from bridge.checking.requests import route_changes
@@ -15,6 +16,7 @@ from bridge.checking.responses import field_findings
 from bridge.checking.signatures import call_findings, override_findings
 from bridge.checking.surface import declaration_changes, export_changes
 from bridge.checking.unexported import export_findings
+from bridge.graph.ends import unseen_on_the_way
 from bridge.graph.spread import Spread
 from bridge.history.base import BaseTree, read_base
 from bridge.history.diff import Diff, diff_of
@@ -54,7 +56,7 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     findings, compiled = await compiler_findings(comparison)
     stranded, routes = await route_changes(comparison)
     findings += stranded
-    of_names = (import_findings, export_findings, name_findings, field_findings, leftover_findings)
+    of_names = (import_findings, export_findings, name_findings, field_findings, leftover_findings, lost_word_findings)
     for find in (call_findings, override_findings, *of_names):
         findings += await find(comparison)
     surface = [*routes, *declaration_changes(comparison), *export_changes(comparison)]
@@ -105,12 +107,13 @@ async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult
     spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, is_sample=True)
     with query.caveats.sampling() as cut:
         await spread_from(diff, spread, query.graph, query.dependents, _TEST_DEPTH)
+        unseen = await unseen_on_the_way(spread, query.dependents)
     rows = test_rows(query.scope, spread.chains)
     shown = rows[: verb.limit or None]
     tests = [test for row in shown if (test := query.snapshot.entity(row.id))]
     command = await short_command(query.snapshot, query.hierarchy, tests, _COMMAND_CHARACTERS if verb.limit else 0)
     totals = result.totals | {"tests": len(rows)}
-    unfollowed = len({*spread.hubs, *spread.beyond}) + len(cut)
+    unfollowed = len({*spread.hubs, *spread.beyond}) + len(cut) + len(unseen)
     return replace(result, tests=tuple(shown), command=command.text, unfollowed=unfollowed, totals=totals)
 
 

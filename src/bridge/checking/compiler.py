@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bridge.checking.comparison import Comparison, Finding, Side
 from bridge.checking.exposure import Exposure
+from bridge.checking.scripts import script_errors
 from bridge.index.document import Document, Entity
 from bridge.languages.imports import files_of_module
 from bridge.model.changes import Diagnostic
@@ -53,6 +54,10 @@ async def compiler_findings(comparison: Comparison) -> tuple[list[Finding], int]
             is_usual = bool(old) and is_written and _is_usual(error, before[old.path], document, cause)
             is_sure = not (is_usual or _is_missing_dependency(now, document, offset))
             findings.append(Finding(document, offset, "error", _message(error), cause, is_sure))
+    for document, error, is_sure in await script_errors(comparison, after):
+        offset = document.offset(error.line, error.column)
+        cause = _cause(comparison, exposure, document, offset, error)
+        findings.append(Finding(document, offset, "error", _message(error), cause, is_sure))
     return findings, len(after)
 
 

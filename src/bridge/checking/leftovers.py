@@ -37,6 +37,8 @@ async def _still_written(
 ) -> list[Finding]:
     before, now = comparison.before, comparison.now
     loose = await unexplained(before.reader, before.binder, (edge for one in gone for edge in edges[one]))
+    # With its class gone too, a member's bare name is most often another's.
+    loose = [edge for edge in loose if edge.is_pointed or not _went_with_class(comparison, edge.target)]
     sites = [(edge.target, site) for edge in loose if (site := comparison.site_now(edge.written))]
     # On the lines that the change wrote, there was nothing to find before.
     anew = await now.graph.occurrences(gone)
@@ -46,6 +48,10 @@ async def _still_written(
         async for old, site in paced(sites)
         if not _follows(comparison, old, site)
     ]
+
+
+def _went_with_class(comparison: Comparison, old: Entity) -> bool:
+    return bool(old.is_member and old.parent and not comparison.successor(old.parent))
 
 
 def _follows(comparison: Comparison, old: Entity, site: Occurrence) -> bool:

@@ -42,6 +42,8 @@ async def name_findings(comparison: Comparison) -> list[Finding]:
         async for edge in paced(found.edges)
         # Routes outlive their handlers' names.
         if edge.through != "http" and edge.reason != THROUGH_OVERRIDE and not edge.is_aside
+        # Unexplained occurrences are weighed apart.
+        if not (edge.kind == "string" and edge.confidence == "possible" and edge.written.name == edge.target.name)
         if (site := comparison.site_now(edge.written))
     ]
     bindings = await now.binder.bind(site.place for edge, site in sites if edge.through in _BY_NAME)

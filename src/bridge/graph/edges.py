@@ -44,6 +44,11 @@ class Edge(NamedTuple):
     """Where the value passed on its way here."""
 
     @property
+    def is_pointed(self) -> bool:
+        """It is not sure, but something beside the name says that it means the target."""
+        return self.named or (self.through == "string" and self.likelihood > 0)
+
+    @property
     def is_aside(self) -> bool:
         """`callers` counts these, and lists them only when asked for all."""
         return self.reason in (MISMATCHED, UNLIKELY, THROUGH_OVERRIDE)

@@ -8,7 +8,7 @@ from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot
 from bridge.languages import javascript_modules, javascript_names
 from bridge.languages.hooks import Hooks
-from bridge.languages.language import ABSTRACT_KINDS, ImportedName, Language
+from bridge.languages.language import ABSTRACT_KINDS, ImportedName, Language, OptionalChecks
 from bridge.languages.runners.javascript import RUNNER
 from bridge.workspace.folders import files_under
 
@@ -125,4 +125,10 @@ class JavaScript(Language):
         return javascript_modules.is_mapped(files.snapshot, module)
 
 
-LANGUAGE = JavaScript
+class PlainScript(JavaScript):
+    checking = OptionalChecks(
+        "// @ts-check", "2307", ("2304", "2552"), ("2305", "2306", "2339", "2349", "2351", "2551", "2724")
+    )
+
+
+LANGUAGE = PlainScript

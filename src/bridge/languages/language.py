@@ -41,6 +41,19 @@ class ImportedName(NamedTuple):
     """The module may be any object, to which code can add members."""
 
 
+class OptionalChecks(NamedTuple):
+    """For a language whose files the compiler checks only on request, with the codes of some of its errors."""
+
+    directive: str = ""
+    no_module: str = ""
+    no_name: tuple[str, ...] = ()
+    no_member: tuple[str, ...] = ()
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        return self.no_module, *self.no_name, *self.no_member
+
+
 class Language:
     # Names and calls
 
@@ -64,6 +77,8 @@ class Language:
     """A call with too few or too many arguments is an error."""
     default_exports = False
     """A module can export a symbol under no name, and an import then gives it one."""
+
+    checking = OptionalChecks()
 
     entry_names: tuple[str, ...] = ("main", "Main")
     """Of the functions that run when a program starts."""

@@ -16,7 +16,9 @@ async def report_outside(
             is_by_name = one.declaration.test_role == "named_case" and not new.startswith(one.name[:4])
             reason = "the test runner finds it by the start of its name" if is_by_name else ""
         else:
-            way = await named_outside(reader, callbacks, one, is_used=is_used(family[0], uses))
+            # What points to it in a template explains its name, and is a gap of its own.
+            is_named = any(use.is_pointed and not use.written.document.language for use in uses)
+            way = await named_outside(reader, callbacks, one, is_used=is_named or is_used(family[0], uses))
             reason = way.detail if way else ""
         if reason:
             detail = f"{one.path}:{one.place.line} must keep the name {one.name}: {reason}"

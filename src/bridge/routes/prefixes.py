@@ -137,7 +137,7 @@ class _Linker:
                     self._mount(path, mount, self._node_of(entity))
                 elif mount.target.is_module:
                     prefixes.outside.add(mount.target.text)
-                    if self._may_be_ours(mount.target):
+                    if self._may_be_ours(path, mount.target):
                         self._lose(path, mount, mount.target)
                 else:
                     unknown.append((path, mount, mount.target))
@@ -170,10 +170,11 @@ class _Linker:
         if node:
             self._prefixes.parents[node].append((RouterKey(path, mount.parent), mount.replaces))
 
-    def _may_be_ours(self, module: Name) -> bool:
+    def _may_be_ours(self, path: str, module: Name) -> bool:
         """Unless it is written out, and starts with the name of no folder or file of the tree."""
         head = re.match(r"[\w@-]+", module.text)
-        return not head or "${" in module.text or head[0] in _path_words(self._reader.snapshot)
+        snapshot = self._reader.snapshot
+        return not head or "${" in module.text or head[0] in _path_words(snapshot, snapshot.family_of(path))
 
     def _lose(self, path: str, mount: Mount, name: Name) -> None:
         """Without a prefix of its own, it is as likely middleware, and no pattern is the worse for it."""
@@ -210,8 +211,9 @@ class _Linker:
 
 
 @per_snapshot
-def _path_words(snapshot: Snapshot) -> frozenset[str]:
-    return frozenset(part.partition(".")[0] for path in snapshot.entries for part in path.split("/"))
+def _path_words(snapshot: Snapshot, family: str) -> frozenset[str]:
+    paths = (path for path in snapshot.entries if snapshot.family_of(path) == family)
+    return frozenset(part.partition(".")[0] for path in paths for part in path.split("/"))
 
 
 def _is_constant(entity: Entity) -> bool:

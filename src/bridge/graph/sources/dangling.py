@@ -1,15 +1,19 @@
 """Uses of a removed symbol's name that now lead nowhere, or to an inherited member that it used to hide."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from bridge.binding.aliases import names_of, places_of
 from bridge.binding.binder import Binder
 from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.occurrences import find_occurrences
+from bridge.binding.occurrences import Occurrence, find_occurrences
 from bridge.binding.shape import can_name
 from bridge.graph.edges import Edge
+from bridge.graph.module_uses import uses_of_name
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known
+from bridge.index.document import Entity
+from bridge.index.modules import components, module_stem
+from bridge.languages.imports import files_of_module, imported_names, is_outside
 from bridge.reading.pacing import paced
 from bridge.reading.reader import Reader
 
@@ -45,4 +49,17 @@ class DanglingSource(EdgeSource):
                         reader.caveats.add(binding.gap)
             if owner and (gone.kind == "constructor" or language.is_special(gone)):
                 edges.append(Edge(owner, gone, "dangling"))
+        async for file in paced(target for target in inquiry.targets if target.is_file):
+            edges += (Edge(site.caller, file, "dangling", "possible", site) for site in self._lost_imports(file))
         return edges
+
+    def _lost_imports(self, file: Entity) -> Iterator[Occurrence]:
+        """The imports that have a file's last name and lead nowhere, and the uses of what they bring in."""
+        snapshot, stem = self._reader.snapshot, module_stem(file.path)
+        for document in map(self._reader.document, snapshot.holding(stem, snapshot.family_of(file.path))):
+            named = (one for one in document.facts.imports if stem in components(one.module)[-2:])
+            lost = {one.module: one for one in named if not files_of_module(snapshot, document.path, one.module)}
+            lost = {module: one for module, one in lost.items() if not is_outside(snapshot, document.path, module)}
+            yield from (Occurrence(document, one.module_offset, stem, "import") for one in lost.values())
+            for name, own in imported_names(snapshot, document.path).items() if lost else ():
+                yield from uses_of_name(document, name) if any(one.module in lost for one in own) else ()

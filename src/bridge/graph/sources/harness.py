@@ -70,6 +70,8 @@ class HarnessSource(EdgeSource):
     async def _tests_of(self, entity: Entity) -> list[Entity]:
         if not entity.is_type:
             return self._tests_in(entity)
+        if not self._reader.snapshot.entity(entity.id):  # A diff has deleted it.
+            return []
         heirs = (await self._hierarchy.descendants([entity]))[entity]
         classes = (one for heir in (entity, *heirs) for one in self._hierarchy.order(heir))
         return [test for one in dict.fromkeys(classes) for test in self._tests_in(one)]

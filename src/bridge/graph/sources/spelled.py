@@ -133,11 +133,11 @@ class SpelledSource(EdgeSource):
                 continue
             if edge.target in found:
                 return edge
-        is_open = edge.target.is_member and (UNKNOWN in values or not values or lookup.owners.is_partial)
-        if is_open or lookup.owners.is_cut:
+        is_open = UNKNOWN in values or not values or lookup.owners.is_partial
+        if (is_open and edge.target.is_member) or lookup.owners.is_cut:
             return edge._replace(confidence="possible")
         # It is no row, but explains the occurrence.
-        return edge._replace(kind=FAINT, confidence="possible", through="flow", reason=UNLIKELY) if values else None
+        return None if is_open else edge._replace(kind=FAINT, confidence="possible", through="flow", reason=UNLIKELY)
 
     async def _named_by(self, site: Occurrence, target: Entity) -> list[Entity]:
         document, offset = site.document, site.offset
