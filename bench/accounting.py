@@ -15,14 +15,15 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from bridge import Bridge, config
+from bridge import Bridge
+from bridge.base import config
+from bridge.base.records import Answer
+from bridge.base.results.symbols import ReferencesResult
+from bridge.base.roots import Roots
 from bridge.index.document import Document
 from bridge.index.parsing import unindexed_document
 from bridge.index.scripts import Scripts
-from bridge.model.records import Answer
-from bridge.model.roots import Roots
-from bridge.model.symbols import ReferencesResult
-from bridge.reading.unparsed_code import FAMILIES
+from bridge.semantics.texts.unparsed_code import FAMILIES
 
 
 class Checkout:

@@ -14,7 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from bridge import Bridge
-from bridge.model.tokens import estimate
+from bridge.base.tokens import estimate
 
 _LEAST_CLASSES = 3
 

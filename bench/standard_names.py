@@ -8,7 +8,7 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-from bridge import languages
+from bridge.languages.language import models_folder
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
@@ -18,6 +18,6 @@ if __name__ == "__main__":
     language = import_module(f"bridge.languages.{options.language}").LANGUAGE()
     files = (Path(path) for folder in options.folders for path in language.library_files(folder))
     names = sorted({name.decode() for file in files for name in language.declared_names(file.read_bytes())})
-    target = Path(languages.__file__).with_name("models") / language.models / "standard_names.txt"
+    target = models_folder(language.models) / "standard_names.txt"
     target.write_text("".join(f"{name}\n" for name in names if not name.startswith("_") and not name.isupper()))
     print(len(names), "names in", target)

@@ -5,8 +5,8 @@ import re
 import subprocess
 import textwrap
 
+from bridge.base.verbs import VERBS
 from bridge.front.text import page
-from bridge.verbs import VERBS
 
 MARK = re.compile(rb"(?:#|//|--) (resolved|dispatch|possible)\s*$")
 

@@ -72,7 +72,7 @@ def machine(folder):
         patch.setenv("CODEBRIDGE_DATA", str(folder / "data"))
         patch.setenv("CODEBRIDGE_CACHE", str(folder / "cache"))
         patch.setenv("CODEBRIDGE_SERVERS", str(folder / "servers.toml"))
-        patch.setattr("bridge.system.application_settings_folder", lambda: str(folder / "home/.config"))
+        patch.setattr("bridge.base.system.application_settings_folder", lambda: str(folder / "home/.config"))
         patch.chdir(folder / "project")
         yield patch
 
@@ -282,7 +282,7 @@ def recorded_install(client, scope, path, folder, patch):
 
 
 def check_that_the_configuration_has_every_key():
-    from bridge.config import Config
+    from bridge.base.config import Config
 
     sample = tomllib.loads(CONFIG.read_text())
     sample |= {section: list(sample[section].values()) for section in ("languages", "servers")}

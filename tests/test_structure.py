@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import bridge
-from bridge import config
+from bridge.base import config
 
 PACKAGE = Path(bridge.__file__).parent
 TREES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
@@ -18,12 +18,12 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
-def test_every_language_has_a_module():
-    assert {name for name in LANGUAGES if f"languages/{name}.py" not in TREES} == set()
+def test_every_language_has_a_folder():
+    assert {name for name in LANGUAGES if f"languages/{name}/__init__.py" not in TREES} == set()
 
 
 def test_the_engine_does_not_ask_which_language_it_is_in():
-    engine = re.compile(r"(engine|answers|query|search|history|testing|graph|routes|binding|reading|index)/")
+    engine = re.compile(r"(service|features|graph|semantics|index)/")
     asking = [
         f"{path}:{node.lineno}"
         for path, tree in TREES.items()

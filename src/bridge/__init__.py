@@ -4,9 +4,9 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Every command imports this package, and `typing` is slow to import.
 if TYPE_CHECKING:
+    from bridge.base.errors import BridgeError, UsageError
+    from bridge.base.records import Answer, Gap, Result, Route, Site, Symbol, Touch
     from bridge.front.api import AsyncBridge, Bridge
-    from bridge.model.errors import BridgeError, UsageError
-    from bridge.model.records import Answer, Gap, Result, Route, Site, Symbol, Touch
 
 __all__ = [
     "Answer", "AsyncBridge", "Bridge", "BridgeError", "Gap", "Result", "Route", "Site", "Symbol", "Touch", "UsageError",
@@ -15,7 +15,7 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     if name in __all__:
-        for home in ("model.errors", "model.records", "front.api"):
+        for home in ("base.errors", "base.records", "front.api"):
             if found := getattr(import_module(f"bridge.{home}"), name, None):
                 return found
     raise AttributeError(f"module 'bridge' has no attribute {name!r}")

@@ -12,7 +12,7 @@ import pytest
 
 import bridge
 from bridge import AsyncBridge, Bridge, UsageError
-from bridge.verbs import VERBS
+from bridge.base.verbs import VERBS
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ import platformdirs
 import pytest
 from shop import COMMAND
 
-from bridge import system, verbs
+from bridge.base import system, verbs
 from bridge.front import options
 from bridge.front.cli import main
 from bridge.front.cli.dispatch import summaries
@@ -97,7 +97,10 @@ def test_a_repositorys_modules_are_not_imported(shop, tmp_path):
     ("extra", "heavy"),
     [
         ("--json", {"typing", "msgspec", "argparse", "socket", "re"}),
-        ("--verbose", {"anyio", "asyncio", "rich", "mcp", "psutil", "subprocess", "bridge.config", "bridge.engine"}),
+        (
+            "--verbose",
+            {"anyio", "asyncio", "rich", "mcp", "psutil", "subprocess", "bridge.base.config", "bridge.service.engine"},
+        ),
     ],
     ids=["relayed", "local"],
 )
@@ -106,7 +109,7 @@ def test_a_warm_command_imports_nothing_heavy(shop, extra, heavy):
     done = shop.run("callers", "process", extra, env=shop.env | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "checkout" in done.stdout
-    assert "bridge.system" in imported
+    assert "bridge.base.system" in imported
     assert imported & heavy == set()
 
 
@@ -167,8 +170,8 @@ def test_colour_on_a_terminal_only(shop):
 
 
 def test_the_progress_bar_shows_the_stage(monkeypatch, capsys):
+    from bridge.base.records import Progress
     from bridge.front.cli import terminal
-    from bridge.model.records import Progress
 
     monkeypatch.setattr(terminal, "_QUIET_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

@@ -7,10 +7,10 @@ import sys
 import pytest
 from shop import COMMAND, eventually, opened
 
+from bridge.base.tokens import estimate
 from bridge.front.hooks import shell
 from bridge.front.hooks.remarks import remark
 from bridge.front.hooks.searches import TextSearch, search_by_command
-from bridge.model.tokens import estimate
 
 CART = "class Cart:\n    def total(self):\n        return 2\n\n\ndef pay(cart: Cart):\n    return cart.total()\n"
 JOBS = "from orders import Order, process as run\n\n\ndef nightly():\n    return run(Order())\n"

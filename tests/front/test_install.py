@@ -45,7 +45,7 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr("bridge.system.application_settings_folder", lambda: str(tmp_path / "home/.config"))
+    monkeypatch.setattr("bridge.base.system.application_settings_folder", lambda: str(tmp_path / "home/.config"))
     monkeypatch.chdir(tmp_path / "shop")
 
 

@@ -1,9 +1,9 @@
 """Rows that a deadline left unchecked are counted, so that they do not read as callers."""
 
-from bridge import verbs
+from bridge.base import verbs
+from bridge.base.records import Answer, Site
+from bridge.base.results.symbols import CallersResult
 from bridge.front import text
-from bridge.model.records import Answer, Site
-from bridge.model.symbols import CallersResult
 
 
 def test_unchecked_rows_are_counted_unless_all_are_asked_for():

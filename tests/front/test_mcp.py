@@ -11,14 +11,15 @@ import pytest
 from mcp import Client, StdioServerParameters
 from shop import COMMAND
 
-from bridge import UsageError, verbs
+from bridge import UsageError
+from bridge.base import verbs
+from bridge.base.records import Answer, Progress
+from bridge.base.tokens import estimate
 from bridge.front import options
 from bridge.front.guidance import INSTRUCTIONS
 from bridge.front.mcp import server, tools
 from bridge.front.mcp.arguments import understood
 from bridge.front.mcp.calls import ToolCalls
-from bridge.model.records import Answer, Progress
-from bridge.model.tokens import estimate
 
 
 def call_each(shop, calls, *arguments, cwd=None, **env):

@@ -8,11 +8,11 @@ import anyio
 import pytest
 from shop import opened
 
-from bridge.daemon.session import Session
+from bridge.base.tokens import estimate
 from bridge.front.mcp import tools
 from bridge.front.mcp.advice import ToolAdvice
 from bridge.front.mcp.calls import ToolCalls
-from bridge.model.tokens import estimate
+from bridge.service.daemon.session import Session
 
 CALLS = 900
 

@@ -4,11 +4,11 @@ import textwrap
 
 import msgspec
 
-from bridge import verbs
+from bridge.base import verbs
+from bridge.base.records import Answer, Gap, Site, Symbol, Touch
+from bridge.base.results import symbols
+from bridge.base.results.changes import RenameResult
 from bridge.front import budget, text
-from bridge.model import symbols
-from bridge.model.changes import RenameResult
-from bridge.model.records import Answer, Gap, Site, Symbol, Touch
 
 
 def symbol(name, path="orders.py", kind=Symbol, **more):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from shop import COMMAND
 
-from bridge.verbs import VERBS
+from bridge.base.verbs import VERBS
 
 SDK = "@modelcontextprotocol/client@2.6.0"
 CALLS = {

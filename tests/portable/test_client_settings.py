@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from bridge import system
+from bridge.base import system
 from bridge.front.cli import main
 from bridge.front.hooks import shell
 from bridge.front.install import shells

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from shop import eventually, is_running
 
-from bridge import system
-from bridge.daemon import loopback, sockets, wire
-from bridge.daemon.address import run_folder
-from bridge.verbs import Request, Status
+from bridge.base import system
+from bridge.base.verbs import Request, Status
+from bridge.service.daemon import loopback, sockets, wire
+from bridge.service.daemon.address import run_folder
 
 
 def all_that_is_said(connection):

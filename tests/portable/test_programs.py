@@ -9,7 +9,7 @@ import psutil
 import pytest
 from shop import eventually, is_running
 
-from bridge import executables, system
+from bridge.base import executables, system
 
 SHIM = (
     'IF EXIST "%dp0%\\node.exe" (\r\n  SET "_prog=%dp0%\\node.exe"\r\n) ELSE (\r\n  SET "_prog=node"\r\n)\r\n'

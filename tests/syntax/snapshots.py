@@ -6,8 +6,8 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from bridge import config
-from bridge.model.source import Source
+from bridge.base import config
+from bridge.base.source import Source
 from bridge.syntax.extract import extract
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "languages"

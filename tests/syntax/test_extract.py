@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from syntax.snapshots import FIXTURES, SAMPLES, damaged, language_of
 
-from bridge import config
-from bridge.model import limits
+from bridge.base import config, limits
 from bridge.syntax import parsing, spans
 from bridge.syntax.extract import extract
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bridge.model.spans import in_spans
+from bridge.base.spans import in_spans
 from bridge.syntax.extract import extract
 
 FILES = {

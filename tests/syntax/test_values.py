@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bridge.base.facts.expressions import Applied, Constant, Expression
+from bridge.base.facts.packing import pack
+from bridge.base.source import Source
 from bridge.index.document import Document
-from bridge.model.expressions import Applied, Constant, Expression
-from bridge.model.packing import pack
-from bridge.model.source import Source
 from bridge.syntax.extract import extract
 from bridge.syntax.values.extract import extract_unit
 

@@ -5,13 +5,13 @@ import os
 from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, Generic, ParamSpec, Self, cast, overload
 
-from bridge import verbs
-from bridge.daemon.session import Session
+from bridge.base import verbs
+from bridge.base.errors import UsageError
+from bridge.base.verbs import AnswerT, Verb
 from bridge.front import budget, options
 from bridge.front.finishing import finished
 from bridge.front.roots import absolute_roots
-from bridge.model.errors import UsageError
-from bridge.verbs import AnswerT, Verb
+from bridge.service.daemon.session import Session
 
 Fields = ParamSpec("Fields")
 Folder = str | os.PathLike[str]

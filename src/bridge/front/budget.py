@@ -8,8 +8,8 @@ from typing import Any, cast
 import msgspec
 from msgspec.structs import asdict, replace
 
-from bridge.model.records import Answer, Result, ResultT
-from bridge.verbs import AnswerT, Verb
+from bridge.base.records import Answer, Result, ResultT
+from bridge.base.verbs import AnswerT, Verb
 
 BYTES_PER_TOKEN = 4
 

@@ -11,9 +11,9 @@ import socket
 import sys
 from contextlib import ExitStack, suppress
 
-from bridge import system
-from bridge.daemon import loopback
-from bridge.daemon.address import pid_file
+from bridge.base import system
+from bridge.service.daemon import loopback
+from bridge.service.daemon.address import pid_file
 
 _IDLE_SECONDS = 30 * 60
 _SWITCH_SECONDS = 0.0005
@@ -21,9 +21,9 @@ _SWITCH_SECONDS = 0.0005
 
 
 async def _serve(cache: str, listener: socket.socket, port: loopback.PortFile | None) -> None:
-    from bridge.daemon.server import DaemonServer
-    from bridge.engine.engine import Engine
     from bridge.front.cli import relayed
+    from bridge.service.daemon.server import DaemonServer
+    from bridge.service.engine import Engine
 
     # A batch makes millions of records and next to no cycles, so frequent collections would only cost time.
     gc.freeze()

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from bridge.model.errors import UsageError
+from bridge.base.errors import UsageError
 
 
 def installed(*modules: str) -> bool:

@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bridge.model.records import Answer
-from bridge.verbs import REPORT_FORMATS, AnswerT, Context, Show, Verb
+from bridge.base.records import Answer
+from bridge.base.verbs import REPORT_FORMATS, AnswerT, Context, Show, Verb
 
 
 def finished(answer: AnswerT, verb: Verb[AnswerT]) -> AnswerT:

@@ -10,8 +10,8 @@ import msgspec
 from msgspec import inspect
 from msgspec.structs import asdict
 
-from bridge.model.errors import UsageError
-from bridge.verbs import Verb
+from bridge.base.errors import UsageError
+from bridge.base.verbs import Verb
 
 VerbT = TypeVar("VerbT", bound=Verb[Any])
 Shape = Literal["text", "texts", "integer", "number", "flag", "flag_or_text"]

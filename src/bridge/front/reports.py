@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 import msgspec
 
-from bridge.model.checking import CheckResult, Problem, ProblemKind
-from bridge.model.records import Answer, Gap
+from bridge.base.records import Answer, Gap
+from bridge.base.results.checking import CheckResult, Problem, ProblemKind
 
 _RULES: dict[ProblemKind, str] = {
     "error": "New compiler error",

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from bridge.model.errors import UsageError
+from bridge.base.errors import UsageError
 
 
 def absolute_roots(given: Iterable[str | os.PathLike[str]], working_folder: str = "") -> tuple[str, ...]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from bridge.binding.binder import Binder
-from bridge.binding.occurrences import Occurrence
 from bridge.index.document import Document, Entity
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.occurrences import Occurrence
 
 
 def captured(document: Document, capture: str, start: int, end: int) -> Iterator[Occurrence]:

@@ -2,10 +2,10 @@
 
 from typing import Any, Literal, NamedTuple
 
-from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import CONFIDENCES, Confidence, Role, Site, Through, ValueStep
 from bridge.index.document import Entity
-from bridge.model.records import CONFIDENCES, Confidence, Role, Site, Through, ValueStep
+from bridge.semantics.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
+from bridge.semantics.binding.occurrences import Occurrence
 
 EdgeKind = Literal[
     Role,

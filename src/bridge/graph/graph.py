@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from bridge.binding.hierarchy import Hierarchy
+from bridge.base.records import Unseen
 from bridge.graph.edges import Edge
 from bridge.graph.merge import Incoming, Merge, Outgoing
 from bridge.graph.relations import CALLS_AND_VALUES, FAINT, NOTHING, UNREAD, Relation
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, crowds_among
 from bridge.index.document import Entity
-from bridge.model.records import Unseen
-from bridge.reading.pacing import paced
-from bridge.reading.scope import Scope
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.pacing import paced
+from bridge.semantics.scope import Scope
 
 
 class CodeGraph:

@@ -4,13 +4,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from bridge.binding.judge import UNLIKELY
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import CONFIDENCES, Unseen, UnseenReason
 from bridge.graph.edges import Edge
 from bridge.graph.relations import Relation
 from bridge.graph.source import Exclusion, OpenCall, Opening, Unsettled
-from bridge.model.records import CONFIDENCES, Unseen, UnseenReason
-from bridge.reading.pacing import paced
+from bridge.semantics.binding.judge import UNLIKELY
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
 
 _MOST_GUESSES = 5
 _OPENINGS_NAMED = 3

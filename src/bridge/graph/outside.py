@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from bridge.binding.callbacks import Callbacks
-from bridge.binding.decorators import registering
+from bridge.base.records import Unseen
 from bridge.graph.edges import Edge
-from bridge.graph.module_uses import whole_uses
 from bridge.index.document import Entity
 from bridge.languages.conventions import is_found_by_convention
-from bridge.model.records import Unseen
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.callbacks import Callbacks
+from bridge.semantics.binding.decorators import registering
+from bridge.semantics.binding.module_uses import whole_uses
+from bridge.semantics.reader import Reader
 
 
 def is_used(symbol: Entity, edges: Iterable[Edge]) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import Final, NamedTuple, get_args
 
-from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
+from bridge.base.records import Role
 from bridge.graph.edges import Edge, EdgeKind
-from bridge.model.records import Role
+from bridge.semantics.binding.judge import MISMATCHED, THROUGH_OVERRIDE, UNLIKELY
 
 ROLES: frozenset[Role] = frozenset(get_args(Role))
 FAINT: Final = "faint"

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import UnseenReason
 from bridge.graph.edges import Edge, EdgeKind
-from bridge.graph.relations import Relation
+from bridge.graph.relations import ROLES, Relation
 from bridge.index.document import Entity
-from bridge.model.records import UnseenReason
-from bridge.reading.scope import Scope
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.scope import Scope
 
 _FEW_NAMESAKES = 12
+
+_IN_CODE = Relation(ROLES - {"import"}, needs_site=True)
 
 
 class Inquiry(NamedTuple):
@@ -97,3 +99,15 @@ def crowds_among(symbols: Iterable[Entity]) -> dict[Entity, Sequence[Entity]]:
         if one.kind in ("method", "property"):
             alike.setdefault((one.name, one.kind, one.language), []).append(one)
     return {one: crowd for crowd in alike.values() if len(crowd) > _FEW_NAMESAKES for one in crowd}
+
+
+class Intermediates:
+    def __init__(self, names: EdgeSource) -> None:
+        self._names = names
+        self._uses: dict[Entity, list[Edge]] = {}
+
+    async def uses_of(self, symbol: Entity) -> list[Edge]:
+        if symbol not in self._uses:
+            claims = await self._names.incoming(Inquiry([symbol], _IN_CODE, None, {}), {symbol: ()})
+            self._uses[symbol] = [one for one in claims if isinstance(one, Edge) and one.site and not one.is_aside]
+        return self._uses[symbol]

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from bridge.binding.binder import Binder, Binding
-from bridge.binding.judge import MISMATCHED, UNLIKELY
-from bridge.binding.occurrences import dotted_name
 from bridge.graph.edges import Edge
-from bridge.graph.module_uses import holders_of, may_load_any
 from bridge.languages.imports import imported_names
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
-from bridge.reading.texts import is_old_migration
+from bridge.semantics.binding.binder import Binder, Binding
+from bridge.semantics.binding.judge import MISMATCHED, UNLIKELY
+from bridge.semantics.binding.module_uses import holders_of, may_load_any
+from bridge.semantics.binding.occurrences import dotted_name
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+from bridge.semantics.texts import is_old_migration
 
 _BY_NAME = (None, "flow", "string", "injection")
 

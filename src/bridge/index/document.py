@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
-from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS, Alias, Call, Declaration, Details, Inheritance, Kind, Part
-from bridge.model.packing import unpack
-from bridge.model.records import Role, Symbol
-from bridge.model.source import Place, Source
-from bridge.model.spans import in_spans, is_among
+from bridge.base.facts import CALLABLE_KINDS, TYPE_KINDS, Alias, Call, Declaration, Details, Inheritance, Kind, Part
+from bridge.base.facts.packing import unpack
+from bridge.base.records import Role, Symbol
+from bridge.base.source import Place, Source
+from bridge.base.spans import in_spans, is_among
 
 SymbolT = TypeVar("SymbolT", bound=Symbol)
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + bytes(range(128, 256)))
@@ -214,7 +214,7 @@ class Document(Source):
 
     @cached_property
     def _details(self) -> Details:
-        from bridge.syntax.details import extract_details
+        from bridge.syntax.extract import extract_details
 
         return extract_details(self.language, self.path, self.data)
 

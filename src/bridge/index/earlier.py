@@ -3,9 +3,9 @@
 import dataclasses
 from collections.abc import Mapping
 
+from bridge.base.facts.parsed import FileEntry
 from bridge.index.parsing import ParseJob, digest_of, parse_bytes
 from bridge.index.snapshot import Snapshot
-from bridge.model.parsed import FileEntry
 
 
 def earlier_snapshot(now: Snapshot, old: Mapping[str, bytes | None]) -> Snapshot:

@@ -6,17 +6,17 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
 
-from bridge.config import Config
+from bridge.base.config import Config
+from bridge.base.facts.parsed import FileEntry, Parsed
+from bridge.base.records import Progress
+from bridge.base.roots import Roots
+from bridge.index.files.access import Signature, read_file
 from bridge.index.parsing import ParseJob, digest_of, parse_all
 from bridge.index.scanner import Scanner
 from bridge.index.snapshot import DocumentCache, Snapshot
-from bridge.model.parsed import FileEntry, Parsed
-from bridge.model.records import Progress
-from bridge.model.roots import Roots
-from bridge.store import versions
-from bridge.store.database import MEMORY, DamagedError, UnwritableError
-from bridge.store.index import IndexTables
-from bridge.workspace.files import Signature, read_file
+from bridge.index.store import versions
+from bridge.index.store.database import MEMORY, DamagedError, UnwritableError
+from bridge.index.store.index import IndexTables
 
 _BATCH_BYTES = 400_000
 _UPDATES_BETWEEN_COLLECTIONS = 500

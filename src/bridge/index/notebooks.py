@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from bridge.model.analysis import Edit
-from bridge.model.source import Place, Source
+from bridge.base.analysis import Edit
+from bridge.base.source import Place, Source
 
 SUFFIX = ".ipynb"
 

@@ -8,15 +8,15 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import NamedTuple
 
+from bridge.base.facts import FileFacts
+from bridge.base.facts.packing import pack
+from bridge.base.facts.parsed import Parsed
+from bridge.base.system import cores
+from bridge.base.workers import BlockingWorker, WorkerError, serve
 from bridge.index import notebooks
 from bridge.index.document import Document
-from bridge.model.facts import FileFacts
-from bridge.model.packing import pack
-from bridge.model.parsed import Parsed
-from bridge.system import cores
-from bridge.workers import BlockingWorker, WorkerError, serve
-from bridge.workspace.decoding import normalize
-from bridge.workspace.files import read_file
+from bridge.index.files.access import read_file
+from bridge.index.files.decoding import normalize
 
 _CHUNK_BYTES = 250_000
 _MOST_WORKERS = 16

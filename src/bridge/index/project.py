@@ -7,12 +7,12 @@ from anyio import from_thread, to_thread
 from anyio.abc import TaskGroup
 from anyio.lowlevel import checkpoint
 
-from bridge.config import Config
+from bridge.base import environment
+from bridge.base.config import Config
+from bridge.base.records import Progress
+from bridge.base.roots import Roots
 from bridge.index.indexer import Indexer
 from bridge.index.snapshot import DocumentCache, Snapshot
-from bridge.model import environment
-from bridge.model.records import Progress
-from bridge.model.roots import Roots
 
 _PROGRESS_SECONDS = 0.2
 

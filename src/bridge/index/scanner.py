@@ -4,13 +4,13 @@ import fnmatch
 import re
 from collections.abc import Iterable, Sequence
 
-from bridge.config import Config
+from bridge.base.config import Config
+from bridge.base.roots import Roots
+from bridge.index.absences import Absence
+from bridge.index.files.access import Signature, is_settled, settled_before, signatures
+from bridge.index.files.sweeper import Sweeper
+from bridge.index.listing import FileListing, matching_files
 from bridge.index.scripts import Scripts
-from bridge.model.roots import Roots
-from bridge.workspace.absences import Absence
-from bridge.workspace.files import Signature, is_settled, settled_before, signatures
-from bridge.workspace.listing import FileListing, matching_files
-from bridge.workspace.sweeper import Sweeper
 
 
 class Scanner:

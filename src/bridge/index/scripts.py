@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from bridge.config import Config
-from bridge.model.roots import Roots
-from bridge.workspace.files import Signature, first_bytes, is_settled, settled_before, signatures
+from bridge.base.config import Config
+from bridge.base.roots import Roots
+from bridge.index.files.access import Signature, first_bytes, is_settled, settled_before, signatures
 
 _MAY_BE_SCRIPT = re.compile(r"(?:^|/)\.?[^./]+(?:\.(?:cgi|fcgi|wsgi|command|hook|bin|run))?$")
 _WORD = re.compile(r"(?<![\w.-])([A-Za-z][A-Za-z-]*)[\d.]*(?=\s|$)")

@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
-from bridge.config import Config
+from bridge.base.config import Config
+from bridge.base.facts.parsed import FileEntry, NameRole
+from bridge.base.roots import Roots
+from bridge.base.source import Place, Source
+from bridge.index.absences import Absence
 from bridge.index.document import Document, Entity
-from bridge.model.parsed import FileEntry, NameRole
-from bridge.model.roots import Roots
-from bridge.model.source import Place, Source
-from bridge.store.index import IndexTables
-from bridge.workspace.absences import Absence
-from bridge.workspace.decoding import normalize
-from bridge.workspace.files import read_file
+from bridge.index.files.access import read_file
+from bridge.index.files.decoding import normalize
+from bridge.index.store.index import IndexTables
 
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")

@@ -1,1 +1,1 @@
-"""One module for each language. Nothing outside this package and the query files asks which language it is in."""
+"""One folder for each language, and the frameworks. Nothing outside asks which language it is in."""

@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from bridge.base.facts import Import
+from bridge.base.spans import in_spans
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot
 from bridge.languages.imports import DEFAULT
 from bridge.languages.registry import language_at
-from bridge.model.facts import Import
-from bridge.model.spans import in_spans
 
 
 def is_deferred(snapshot: Snapshot, document: Document, offset: int, files: Sequence[str]) -> bool:

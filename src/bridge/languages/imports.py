@@ -3,12 +3,12 @@
 import posixpath
 from collections.abc import Sequence
 
+from bridge.base.facts import Import
 from bridge.index.document import Document, Entity
 from bridge.index.modules import PACKAGE_FILES, components, module_files
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.language import ImportedName
 from bridge.languages.registry import language_at
-from bridge.model.facts import Import
 
 DEFAULT = "default"
 

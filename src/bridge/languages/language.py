@@ -2,18 +2,41 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Literal, NamedTuple
 
+from bridge.base.source import Place
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
 from bridge.index.snapshot import Snapshot
-from bridge.languages.hooks import Hooks
-from bridge.languages.runners.run import TestRunner
-from bridge.model.source import Place
+from bridge.languages.test_run import TestRunner
 
 ABSTRACT_KINDS = ("interface", "trait")
 _NAME = re.compile(r"(?:r?#)?(?!\d)[\w$]+")
+
+
+class Hooks(NamedTuple):
+    receiver: str = ""
+    """The keyword for a method's receiver. Without one, that is the first parameter."""
+    constructor: str = ""
+    class_of: str = ""
+    prototype: str = ""
+    item: str = ""
+    """Without one, `a["b"]` is `a.b`, and a mapping's keys are its members."""
+    iterate: str = ""
+    describe: str = ""
+    enter: tuple[str, ...] = ()
+    operators: Mapping[str, str] = {}
+    calls_with_receiver: tuple[str, ...] = ()
+    """Members of a function that call it, with the first argument as its receiver."""
+    property_marks: tuple[str, ...] = ()
+    """The ends of the names of decorators that make a property."""
+    plain_marks: frozenset[str] = frozenset()
+    """Decorators that hand a function to no other caller."""
+    only_looks: frozenset[str] = frozenset()
+    """Functions that neither call nor keep their arguments."""
 
 
 class Accessor(NamedTuple):
@@ -234,7 +257,7 @@ class Language:
     # Value flow
 
     models = ""
-    """The folder of `languages/models` with what its libraries do. Without one, no value is followed."""
+    """The language in whose `models` folder stands what its libraries do. Without one, no value is followed."""
     hooks = Hooks()
     transparent_types: tuple[str, ...] = ()
     """Generic types that are their first argument, as far as members go."""
@@ -287,3 +310,17 @@ class Language:
     def sets_up_package(self, entity: Entity) -> bool:
         """Whether a set-up function runs for every test in its folder."""
         return False
+
+
+def models_folder(language: str) -> Path:
+    return Path(__file__).parent / language / "models"
+
+
+def standard_names(language: Language) -> frozenset[str]:
+    """Of the members and functions of its standard library. `bench/standard_names.py` lists them."""
+    return _names(language.models)
+
+
+@cache
+def _names(folder: str) -> frozenset[str]:
+    return frozenset((models_folder(folder) / "standard_names.txt").read_text("utf-8").split())

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from msgspec.structs import asdict
 
-from bridge.config import LanguageTable
+from bridge.base.config import LanguageTable
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.language import Language
 

@@ -6,7 +6,7 @@ from typing import cast
 
 from tree_sitter import Node
 
-from bridge.model.facts import Call, CallForm
+from bridge.base.facts import Call, CallForm
 from bridge.syntax.patterns import Match, Matches
 
 RECEIVER_BYTES = 80

@@ -5,9 +5,9 @@ from typing import get_args
 
 from tree_sitter import Node
 
-from bridge.model import limits
-from bridge.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
-from bridge.model.spans import in_spans
+from bridge.base import limits
+from bridge.base.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from bridge.base.spans import in_spans
 from bridge.syntax import spans
 from bridge.syntax.patterns import Group, Match, Matches, Properties, Span
 

@@ -1,7 +1,7 @@
 """The facts of one file, from its language's query file."""
 
-from bridge.model import limits
-from bridge.model.facts import FileFacts
+from bridge.base import limits
+from bridge.base.facts import Details, FileFacts
 from bridge.syntax import grammars, spans, tokens
 from bridge.syntax.calls import calls
 from bridge.syntax.declarations import Declarations
@@ -57,3 +57,17 @@ def _facts(parsed: ParsedTree, settings: Settings, path: str) -> FileFacts:
         garbled=spans.merged(parsed.repair.garbled),
         refused=f"declarations are nested more than {limits.NESTING_DEPTH} deep" if declared.too_deep else "",
     )
+
+
+def extract_details(language: str, path: str, data: bytes) -> Details:
+    """Strings come without their quotes."""
+    if scan := SCANNERS.get(language):
+        return scan(data).details
+    dialect = grammars.dialect_of(language, path, data)
+    if dialect is None:
+        return {}
+    try:
+        found = parse_file(grammars.load_details(dialect), data, grammars.load_details).found
+    except OutOfTime:  # The index refused the file too, and that is already a gap.
+        return {}
+    return {name: sorted(set(map(found.unquoted, found.nodes(name)))) for name in found.captures if name[0] != "_"}

@@ -13,7 +13,7 @@ from tree_sitter import Language
 
 from bridge.syntax.patterns import Patterns
 
-QUERIES = Path(__file__).with_name("queries")
+_LANGUAGES = Path(__file__).parents[1] / "languages"
 _SETTING_LINE = re.compile(r"^;!(.*)$", re.MULTILINE)
 
 
@@ -67,7 +67,7 @@ class Grammar(NamedTuple):
 
 def dialect_of(language: str, path: str, data: bytes) -> str | None:
     """The name of the query file that reads `path`, or None if the language has none."""
-    if language not in _query_names():
+    if (language, "") not in _query_files():
         return None
     settings = settings_of(language)
     for dialect, sign in settings.dialects_by_content.items():
@@ -79,7 +79,9 @@ def dialect_of(language: str, path: str, data: bytes) -> str | None:
 @cache
 def load(dialect: str) -> Grammar:
     settings = settings_of(dialect)
-    source = "\n".join([*map(_text, (dialect, *settings.include)), "" if settings.interpolation else "(ERROR) @unsure"])
+    source = "\n".join(
+        [*map(query_text, (dialect, *settings.include)), "" if settings.interpolation else "(ERROR) @unsure"]
+    )
     return Grammar(settings, language_of(dialect), Patterns(language_of(dialect), source, settings.wrappers))
 
 
@@ -89,7 +91,7 @@ def load_details(dialect: str) -> Grammar:
     settings = settings_of(dialect)
     if settings.interpolation:
         return load(dialect)
-    source = "\n".join(_text(f"details/{name}") for name in settings.details.split())
+    source = "\n".join(query_text(name, "details") for name in settings.details.split())
     return Grammar(settings, language_of(dialect), Patterns(language_of(dialect), source, {}))
 
 
@@ -102,9 +104,9 @@ def language_of(dialect: str) -> Language:
 @cache
 def settings_of(dialect: str) -> Settings:
     """A file's own settings, over those of the files that it includes."""
-    own = front_matter(_text(dialect))
+    own = front_matter(query_text(dialect))
     included = msgspec.convert(own, Settings).include
-    inherited = {key: value for name in included for key, value in front_matter(_text(name)).items()}
+    inherited = {key: value for name in included for key, value in front_matter(query_text(name)).items()}
     return msgspec.convert(inherited | own, Settings)
 
 
@@ -112,10 +114,16 @@ def front_matter(text: str) -> dict[str, object]:
     return tomllib.loads("\n".join(_SETTING_LINE.findall(text)))
 
 
+def query_names(kind: str) -> list[str]:
+    """Of the files `NAME.KIND.scm` in the folders of the languages and frameworks. Those for facts have no kind."""
+    return [name for name, own in _query_files() if own == kind]
+
+
+def query_text(name: str, kind: str = "") -> str:
+    return _query_files()[name, kind].read_text(encoding="utf-8")
+
+
 @cache
-def _query_names() -> frozenset[str]:
-    return frozenset(path.stem for path in QUERIES.glob("*.scm"))
-
-
-def _text(name: str) -> str:
-    return (QUERIES / f"{name}.scm").read_text(encoding="utf-8")
+def _query_files() -> dict[tuple[str, str], Path]:
+    files = sorted(_LANGUAGES.glob("*/*.scm"), key=lambda path: path.name)
+    return {(name, kind): path for path in files for name, _, kind in [path.stem.partition(".")]}

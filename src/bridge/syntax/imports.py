@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from bridge.model.facts import Alias, Import
-from bridge.model.spans import in_spans
+from bridge.base.facts import Alias, Import
+from bridge.base.spans import in_spans
 from bridge.syntax.patterns import Match, Matches, Properties
 
 _QUOTES = b"\"'`<>"

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from bridge.model.facts import Parameters
+from bridge.base.facts import Parameters
 from bridge.syntax.patterns import Match, Matches, Properties
 
 _NOT_SIGNIFICANT = re.compile(rb"\s+|\w+::|^const\b(?!.*[&*])|=.*", re.DOTALL)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser, Point, Range
 
-from bridge.model.spans import in_spans
+from bridge.base.spans import in_spans
 from bridge.syntax import grammars, spans
 from bridge.syntax.conflicts import conflicts_in
 from bridge.syntax.excision import excised

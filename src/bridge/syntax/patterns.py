@@ -1,4 +1,4 @@
-"""Runs a query once over a tree, and hands out its matches by the captures that they have."""
+"""Compiles a query, runs it once over a tree, and hands out its matches by the captures that they have."""
 
 import re
 from collections import defaultdict
@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Query, QueryCursor
 
-from bridge.syntax.fragments import expanded
-
 Match = dict[str, list[Node]]
 Properties = dict[str, str | None]
 Span = tuple[int, int]
@@ -16,6 +14,14 @@ Span = tuple[int, int]
 _QUOTES = b"\"'`"
 _CAPTURE = re.compile(rb'"(?:\\.|[^"\\])*"|;.*|@([\w.]+)')
 _UNWRAPPED = ("name", "call", "base", "owner", "write", "target", "parameter.name")
+
+_DEFINITION = re.compile(r"^\$(\w+) = (.*(?:\n[ \]].*)*)", re.MULTILINE)
+_STRING = r'"(?:\\.|[^"\\])*"'
+_USE = re.compile(rf"{_STRING}|;.*|\$(\w+)")
+_CAPTURES = r"(?:\s*@[\w.]+)*"
+_TOKEN = re.compile(
+    rf"(?P<open>[\[(])|(?P<close>[\])])(?P<after>[?*+]?{_CAPTURES})|{_STRING}{_CAPTURES}|[^\s\[\]()\"]+"
+)
 
 
 class Group(NamedTuple):
@@ -120,3 +126,35 @@ class Matches:
 def _named_child(node: Node, index: int) -> Node | None:
     children = [child for child in node.named_children if not child.is_extra]
     return children[index] if -len(children) <= index < len(children) else None
+
+
+def expanded(source: str) -> str:
+    """`$name = …` at the start of a line defines a fragment, and `$name` uses it.
+
+    The first definition of a name wins, so a file can replace a fragment of one that it includes.
+    """
+    fragments = dict(reversed(_DEFINITION.findall(source)))
+
+    def expand(text: str) -> str:
+        return _USE.sub(lambda use: expand(fragments[use[1]]) if use[1] else use[0] * (use[0][0] != ";"), text)
+
+    return _flattened(expand(_DEFINITION.sub("", source)))
+
+
+def _flattened(query: str) -> str:
+    """tree-sitter loses branches of an alternation that stands directly in another, so those are merged."""
+    levels: list[tuple[str, list[str]]] = [("", [])]
+    for token in _TOKEN.finditer(query):
+        if token["open"]:
+            levels.append((token["open"], []))
+        elif token["close"] and len(levels) > 1:
+            bracket, items = levels.pop()
+            outer_bracket, outer = levels[-1]
+            if bracket == outer_bracket == "[":
+                outer += [item + token["after"] for item in items]
+            else:
+                outer.append(bracket + " ".join(items) + token[0])
+        else:
+            levels[-1][1].append(token[0])
+    # An unclosed bracket is left for tree-sitter to report.
+    return "\n".join(bracket + "\n".join(items) for bracket, items in levels)

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bridge.model import limits
-from bridge.model.facts import Declaration, Details, FileFacts, Import, Kind, Part
+from bridge.base import limits
+from bridge.base.facts import Declaration, Details, FileFacts, Import, Kind, Part
 from bridge.syntax import spans
 from bridge.syntax.patterns import Span
 

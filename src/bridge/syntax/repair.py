@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from bridge.model.spans import in_spans
+from bridge.base.spans import in_spans
 from bridge.syntax.patterns import Span
 
 _PAIRS = {ord(")"): ord("("), ord("]"): ord("["), ord("}"): ord("{")}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from bridge.model.facts import CALLABLE_KINDS
+from bridge.base.facts import CALLABLE_KINDS
 from bridge.syntax.definitions import Definition
 from bridge.syntax.grammars import Settings
 from bridge.syntax.parameters import ParameterLists

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container, Iterator
 
-from bridge.model.facts import Call
-from bridge.model.spans import in_spans
+from bridge.base.facts import Call
+from bridge.base.spans import in_spans
 from bridge.syntax import spans
 from bridge.syntax.calls import RECEIVER_BYTES
 from bridge.syntax.grammars import Settings

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge.model.discovery import OutlineFile
-from bridge.model.roots import Roots
+from bridge.base.results.discovery import OutlineFile
+from bridge.base.roots import Roots
 
 LINE_CHARACTERS = 200
 

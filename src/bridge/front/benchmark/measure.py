@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from bridge.daemon.session import Session
+from bridge.base.errors import BridgeError, UsageError
+from bridge.base.facts import CALLABLE_KINDS
+from bridge.base.records import Record, Symbol
+from bridge.base.roots import Roots
+from bridge.base.verbs import AnswerT, Callers, Context, Outline, Verb
 from bridge.front import text
 from bridge.front.benchmark.baseline import Baseline, Match
 from bridge.front.finishing import finished
 from bridge.front.text.rows import site_rows
-from bridge.model.errors import BridgeError, UsageError
-from bridge.model.facts import CALLABLE_KINDS
-from bridge.model.records import Record, Symbol
-from bridge.model.roots import Roots
-from bridge.verbs import AnswerT, Callers, Context, Outline, Verb
+from bridge.service.daemon.session import Session
 
 MOST_FILES_READ = 10
 _FILES_PER_SYMBOL = 5

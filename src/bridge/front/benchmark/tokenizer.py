@@ -6,11 +6,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from bridge.base import tokens
+from bridge.base.errors import UsageError
+from bridge.base.folders import data_folder
 from bridge.front import extras
 from bridge.front.models import download as hub
-from bridge.model import tokens
-from bridge.model.errors import UsageError
-from bridge.model.folders import data_folder
 
 DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 """An open byte-pair vocabulary that knows code. GPT-2's would charge files for each space of indentation."""

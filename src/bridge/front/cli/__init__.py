@@ -4,11 +4,11 @@ import os
 import sys
 from contextlib import suppress
 
-from bridge import system
-from bridge.daemon.relay import Output, relay
+from bridge.base import system
+from bridge.base.errors import BridgeError
 from bridge.front.cli.commands import TOOLS
 from bridge.front.cli.exits import Exit
-from bridge.model.errors import BridgeError
+from bridge.service.daemon.relay import Output, relay
 
 _NEVER_RELAYED = {"-h", "--help", "--no-daemon", "--verbose", "--version"}
 _DEFAULT_TIMEOUT = 120

@@ -5,11 +5,11 @@ import time
 from contextlib import closing
 from typing import Any
 
-from bridge.daemon.address import log_file
-from bridge.daemon.session import Session
+from bridge.base.verbs import Verb
 from bridge.front.cli import emit, terminal
 from bridge.front.cli.invocation import read_invocation
-from bridge.verbs import Verb
+from bridge.service.daemon.address import log_file
+from bridge.service.daemon.session import Session
 
 
 def run(verb: type[Verb[Any]], arguments: list[str]) -> int:

@@ -10,7 +10,8 @@ from contextlib import closing
 
 import msgspec
 
-from bridge.daemon.session import Session
+from bridge.base import limits
+from bridge.base.errors import UsageError
 from bridge.front import extras
 from bridge.front.benchmark.baseline import LINE_CHARACTERS
 from bridge.front.benchmark.measure import MOST_FILES_READ, Benchmark, BenchmarkReport
@@ -18,8 +19,7 @@ from bridge.front.benchmark.tokenizer import DEFAULT, ESTIMATE, EXTRA, chosen_co
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import add_root
 from bridge.front.roots import absolute_roots
-from bridge.model import limits
-from bridge.model.errors import UsageError
+from bridge.service.daemon.session import Session
 
 _COLUMNS = "{:<11}{:>10}{:>12}{:>12}{:>18}{:>13}{:>8}"
 _METHOD = f"""\

@@ -10,9 +10,9 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from bridge.daemon.lifecycle import stop
+from bridge.base.folders import cache_folder
 from bridge.front.cli.exits import Exit
-from bridge.model.folders import cache_folder
+from bridge.service.daemon.lifecycle import stop
 
 _PARTS = ("indexes", "servers", "logs", "daemon", "hooks", "empty.git")
 """CODEBRIDGE_CACHE may name a folder that holds other things too."""

@@ -9,11 +9,11 @@ import shlex
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from bridge.base.verbs import COMMANDS, VERBS
 from bridge.front.cli.commands import TOOLS
 from bridge.front.cli.dispatch import summaries, tool_parser
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import verb_parser
-from bridge.verbs import COMMANDS, VERBS
 
 _BASH = """\
 _codebridge() {{

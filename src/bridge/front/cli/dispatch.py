@@ -4,13 +4,13 @@ import sys
 from argparse import ArgumentParser
 from importlib import import_module
 
+from bridge.base.errors import UsageError
+from bridge.base.verbs import COMMANDS, VERBS
 from bridge.front.cli import ask
 from bridge.front.cli.commands import TOOLS
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import new_parser
 from bridge.front.options import summary_of
-from bridge.model.errors import UsageError
-from bridge.verbs import COMMANDS, VERBS
 
 _EXAMPLES = """\
 examples:

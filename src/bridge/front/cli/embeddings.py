@@ -7,12 +7,12 @@ $ codebridge embeddings install ~/models/all-MiniLM-L6-v2
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from bridge.base.errors import UsageError
+from bridge.features.common.search.embeddings import model
 from bridge.front import extras
 from bridge.front.cli.exits import Exit
 from bridge.front.models import install
 from bridge.front.models.download import HUB
-from bridge.model.errors import UsageError
-from bridge.search.embeddings import model
 
 
 def add_arguments(parser: ArgumentParser) -> None:

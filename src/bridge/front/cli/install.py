@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from bridge.base.errors import UsageError
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.wiring import FileStep, add_shared_arguments, carry_out, named_clients, project_folder
 from bridge.front.install import changes
@@ -18,7 +19,6 @@ from bridge.front.install.clients import Client, Scope, known_clients
 from bridge.front.install.hooks import add_hooks
 from bridge.front.mcp.tools import chosen_tools
 from bridge.front.roots import absolute_roots
-from bridge.model.errors import UsageError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bridge.daemon.relay import Output
+from bridge.base.records import Answer
+from bridge.base.results.checking import CheckResult
+from bridge.base.verbs import Verb
 from bridge.front import budget, options, text
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import parse
 from bridge.front.finishing import finished
 from bridge.front.roots import absolute_roots
-from bridge.model.checking import CheckResult
-from bridge.model.records import Answer
-from bridge.verbs import Verb
+from bridge.service.daemon.relay import Output
 
 
 class Invocation(NamedTuple):

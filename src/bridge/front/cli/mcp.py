@@ -12,14 +12,14 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from bridge.daemon.address import log_file
-from bridge.daemon.session import Session
+from bridge.base.errors import UsageError
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import add_root
 from bridge.front.mcp import tools
 from bridge.front.mcp.calls import ToolCalls
 from bridge.front.roots import absolute_roots
-from bridge.model.errors import UsageError
+from bridge.service.daemon.address import log_file
+from bridge.service.daemon.session import Session
 
 if TYPE_CHECKING:
     from mcp.server import Server

@@ -6,9 +6,9 @@ from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from functools import cache
 from typing import Any, NoReturn
 
+from bridge.base.errors import UsageError
+from bridge.base.verbs import Verb
 from bridge.front.options import Option, Shape, options_of, summary_of
-from bridge.model.errors import UsageError
-from bridge.verbs import Verb
 
 _ARGUMENTS: dict[Shape, dict[str, Any]] = {
     "text": {},

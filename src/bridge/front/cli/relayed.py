@@ -4,13 +4,13 @@ import os
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from bridge.daemon import wire
-from bridge.daemon.relay import Command, Output
+from bridge.base.errors import BridgeError, UsageError
+from bridge.base.records import Answer
+from bridge.base.verbs import COMMANDS, VERBS, Request
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.invocation import read_invocation
-from bridge.model.errors import BridgeError, UsageError
-from bridge.model.records import Answer
-from bridge.verbs import COMMANDS, VERBS, Request
+from bridge.service.daemon import wire
+from bridge.service.daemon.relay import Command, Output
 
 
 async def run(command: Command, answer: Callable[[Request], Awaitable[Answer[Any]]]) -> Output | None:

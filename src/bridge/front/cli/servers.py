@@ -14,9 +14,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
+from bridge.base.errors import BridgeError, UsageError
 from bridge.front.cli.exits import Exit
 from bridge.front.roots import absolute_roots
-from bridge.model.errors import BridgeError, UsageError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from bridge.engine.inventory import Inventory
+    from bridge.service.inventory import Inventory
 
     inventory = Inventory(absolute_roots(arguments.root), [each for each in arguments.channels.split(",") if each])
     failed = False

@@ -5,9 +5,9 @@ $ codebridge stop
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from bridge.daemon.lifecycle import stop
+from bridge.base.folders import cache_folder
 from bridge.front.cli.exits import Exit
-from bridge.model.folders import cache_folder
+from bridge.service.daemon.lifecycle import stop
 
 
 def add_arguments(parser: ArgumentParser) -> None:

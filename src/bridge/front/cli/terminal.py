@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TextIO
 
-from bridge.model.records import Progress
+from bridge.base.records import Progress
 
 _QUIET_SECONDS = 0.3
 """A quicker answer shows no bar, and does not pay for importing one."""

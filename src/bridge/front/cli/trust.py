@@ -9,10 +9,10 @@ $ codebridge trust ~/src/shop --revoke
 import os
 from argparse import ArgumentParser, Namespace
 
+from bridge.base.errors import UsageError
+from bridge.base.folders import config_path
 from bridge.front.cli.exits import Exit
 from bridge.front.roots import absolute_roots
-from bridge.model.errors import UsageError
-from bridge.model.folders import config_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,9 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from bridge import config
-    from bridge.reading.scope import checked_roots
-    from bridge.trust import set_trust
+    from bridge.base import config
+    from bridge.base.trust import set_trust
+    from bridge.semantics.scope import checked_roots
 
     folders, path = absolute_roots([*arguments.folders, *arguments.root]), config_path()
     for folder in map(os.path.realpath, folders) if arguments.revoke else checked_roots(folders).folders:

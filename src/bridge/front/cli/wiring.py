@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from bridge.base.errors import UsageError
 from bridge.front.cli.parser import add_root
 from bridge.front.install.changes import FileEdit
 from bridge.front.install.clients import Client, Scope, known_clients
 from bridge.front.roots import absolute_roots
-from bridge.model.errors import UsageError
 
 
 class FileStep(NamedTuple):

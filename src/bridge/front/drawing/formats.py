@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from bridge.base.records import Answer
+from bridge.base.results.figure import Drawing
 from bridge.front.drawing import notations
 from bridge.front.drawing.page import page
-from bridge.model.figure import Drawing
-from bridge.model.records import Answer
 
 
 def drawn(answer: Answer[Any], form: str) -> list[Any]:

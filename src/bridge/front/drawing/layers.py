@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from bridge.model.figure import Figure, FigureEdge
+from bridge.base.results.figure import Figure, FigureEdge
 
 _MOST_COLUMNS = 3
 _LONGEST_PATH = 12

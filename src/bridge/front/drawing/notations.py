@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bridge.model.figure import Figure, FigureEdge, Node
-from bridge.model.records import Confidence
+from bridge.base.records import Confidence
+from bridge.base.results.figure import Figure, FigureEdge, Node
 
 # Mermaid reads a label as Markdown, where an underscore that ends a word closes an emphasis.
 _MERMAID_MARKUP = re.compile(r"[^\w ./()-]|_(?!_*[^\W_])|^\W|(?<=\d)[.)](?= )")

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
+from bridge.base.records import Answer
+from bridge.base.results.figure import Drawing
 from bridge.front.drawing.layers import layers_of
-from bridge.model.figure import Drawing
-from bridge.model.records import Answer
 
 _SCRIPTS = ("graph.js", "groups.js", "picture.js", "pane.js", "page.js")
 

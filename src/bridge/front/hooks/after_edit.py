@@ -8,13 +8,12 @@ from collections.abc import Generator, Iterable
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bridge import config, system
+from bridge.base import config, folders, system
+from bridge.base.results.checking import Problem
+from bridge.base.verbs import Check
 from bridge.front.hooks.asking import ask, is_unfinished
 from bridge.front.hooks.remarks import remark
 from bridge.front.text.rows import counted
-from bridge.model import folders
-from bridge.model.checking import Problem
-from bridge.verbs import Check
 
 _KEPT_SECONDS = 7 * 86400
 _UNFINISHED = "unfinished"

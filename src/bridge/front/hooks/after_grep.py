@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
+from bridge.base.records import Site, Symbol
+from bridge.base.results.symbols import ReferencesResult
+from bridge.base.verbs import Find, References
 from bridge.front.hooks.asking import ask, is_unfinished
 from bridge.front.hooks.remarks import remark
 from bridge.front.hooks.searches import TextSearch
 from bridge.front.text.rows import counted, joined
-from bridge.model.records import Site, Symbol
-from bridge.model.symbols import ReferencesResult
-from bridge.verbs import Find, References
 
 _MOST_DECLARATIONS = 12
 """The uses of more cannot be told apart in a hook's time, nor listed in its space."""

@@ -8,12 +8,12 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from bridge.daemon.cancellation import Cancellation
-from bridge.daemon.client import DaemonClient, NoDaemon
-from bridge.model import environment, folders
-from bridge.model.errors import BridgeError
-from bridge.model.records import Answer
-from bridge.verbs import AnswerT, Request, Verb
+from bridge.base import environment, folders
+from bridge.base.errors import BridgeError
+from bridge.base.records import Answer
+from bridge.base.verbs import AnswerT, Request, Verb
+from bridge.service.daemon.cancellation import Cancellation
+from bridge.service.daemon.client import DaemonClient, NoDaemon
 
 _LISTING_SECONDS = 0.4
 """For the daemon to list what it knows, once its time is up."""

@@ -1,6 +1,6 @@
 """Keeps what a hook says short, since the agent did not ask for it."""
 
-from bridge.model.tokens import estimate
+from bridge.base.tokens import estimate
 
 MOST_TOKENS = 280
 """With the reply's own JSON, 300."""

@@ -61,8 +61,8 @@ def _reply(dialect: Dialect, data: bytes, deadline: float) -> object:
 def _log_failure() -> None:
     import traceback
 
-    from bridge.daemon.address import log_file
-    from bridge.model.folders import cache_folder
+    from bridge.base.folders import cache_folder
+    from bridge.service.daemon.address import log_file
 
     with suppress(OSError), open(log_file(cache_folder()), "a", encoding="utf-8", errors="replace") as log:
         log.write(f"a hook failed: {traceback.format_exc()}")

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bridge import system
+from bridge.base import system
 
 _MOST_CHARACTERS = 10_000
 _TOKEN = re.compile(

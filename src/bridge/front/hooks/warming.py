@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 
-from bridge import system
+from bridge.base import system
 
 _SECONDS = 600
 _LEAST_SHARE = 0.1
@@ -19,9 +19,9 @@ def start_warming(root: str) -> None:
 
 
 def _warm(root: str) -> None:
+    from bridge.base.facts import TYPE_KINDS
+    from bridge.base.verbs import Outline, Show, Status
     from bridge.front.hooks.asking import ask
-    from bridge.model.facts import TYPE_KINDS
-    from bridge.verbs import Outline, Show, Status
 
     deadline = time.monotonic() + _SECONDS
     if not (status := ask(Status(), root, deadline)):

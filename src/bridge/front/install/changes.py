@@ -8,7 +8,7 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge import executables
+from bridge.base import executables
 from bridge.front.guidance import RULES, WHEN
 from bridge.front.install import files, receipts
 from bridge.front.install.clients import NAME, Client, McpCommand

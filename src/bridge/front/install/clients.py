@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from bridge import executables, system
+from bridge.base import executables, system
 
 NAME = "codebridge"
 Scope = Literal["project", "user"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
-from bridge import system
+from bridge.base import system
 from bridge.front.hooks.dialects import DIALECTS
 from bridge.front.install import changes, files, jsonc, receipts, shells
 from bridge.front.install.changes import FileEdit

@@ -12,9 +12,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from bridge import system
+from bridge.base import system
+from bridge.base.folders import data_folder
 from bridge.front.install import files
-from bridge.model.folders import data_folder
 
 
 class Receipt(Struct, frozen=True):

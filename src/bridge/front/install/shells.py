@@ -4,7 +4,7 @@ import ntpath
 import re
 import shlex
 
-from bridge import system
+from bridge.base import system
 from bridge.front.install.clients import McpCommand
 
 _PLAIN = re.compile(r"[\w./:~=+-]+")

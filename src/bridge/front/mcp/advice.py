@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bridge.model.records import Answer
+from bridge.base.records import Answer
 
 _BETWEEN_CLAUSES = re.compile(r"(; |: |, or | or (?=--))")
 _FLAG = re.compile(r"(?:\b(?P<before>[a-z]+) )?(?<![\w/.-])--(?P<name>[a-z]+)(?: (?P<value>0|exclude|only|none))?\b")

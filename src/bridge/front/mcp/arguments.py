@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, cast
 
+from bridge.base.verbs import Verb
 from bridge.front.options import Option, options_of
-from bridge.verbs import Verb
 
 _NAMES_FOR_THE_SUBJECT = ("symbol", "symbols", "path", "paths", "query")
 _TRUTHS = {"true": True, "false": False}

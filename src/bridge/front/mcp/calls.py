@@ -4,17 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bridge.daemon.client import OnProgress
-from bridge.daemon.session import Session
+from bridge.base.errors import UsageError
+from bridge.base.roots import Roots
+from bridge.base.verbs import VERBS, Verb
 from bridge.front import options, text
 from bridge.front.finishing import finished
 from bridge.front.mcp.advice import ToolAdvice
 from bridge.front.mcp.arguments import as_list, understood
 from bridge.front.mcp.sizes import MOST_BUDGET, within_limit
 from bridge.front.mcp.tools import offered_options
-from bridge.model.errors import UsageError
-from bridge.model.roots import Roots
-from bridge.verbs import VERBS, Verb
+from bridge.service.daemon.client import OnProgress
+from bridge.service.daemon.session import Session
 
 ANSWER_SECONDS = 40
 """Many clients give up on a call after 60 s."""

@@ -11,8 +11,8 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bridge.model import limits
-from bridge.model.errors import UsageError
+from bridge.base import limits
+from bridge.base.errors import UsageError
 
 _LOOPBACK = r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?"
 

@@ -11,10 +11,10 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
+from bridge.base.errors import BridgeError, UsageError
+from bridge.base.records import Progress
 from bridge.front.guidance import INSTRUCTIONS
 from bridge.front.mcp.calls import ANSWER_SECONDS, ToolCalls
-from bridge.model.errors import BridgeError, UsageError
-from bridge.model.records import Progress
 
 _PROGRESS_SECONDS = 1
 _LAST_SECONDS = ANSWER_SECONDS + 4

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
+from bridge.base.tokens import estimate
+from bridge.base.verbs import Verb, listed
 from bridge.front.options import options_of
-from bridge.model.tokens import estimate
-from bridge.verbs import Verb, listed
 
 MOST_TOKENS = 9000
 """By `estimate`, so at most 36,000 bytes."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from bridge.base.errors import UsageError
+from bridge.base.verbs import VERBS
 from bridge.front.options import Option, Shape, options_of, summary_of
-from bridge.model.errors import UsageError
-from bridge.verbs import VERBS
 
 DEFAULT_TOOLS = {
     "context": "within",

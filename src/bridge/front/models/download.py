@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bridge.model.errors import BridgeError
+from bridge.base.errors import BridgeError
 
 HUB = "the Hugging Face hub"
 

@@ -5,9 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bridge.front.models import download as hub
-from bridge.model.errors import UsageError
-from bridge.search.embeddings.model import (
+from bridge.base.errors import UsageError
+from bridge.features.common.search.embeddings.model import (
     EXTRA_MISSING,
     FINGERPRINT,
     NETWORK,
@@ -15,6 +14,7 @@ from bridge.search.embeddings.model import (
     has_runtime,
     model_folder,
 )
+from bridge.front.models import download as hub
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", f"onnx/{NETWORK}", NETWORK)
@@ -59,7 +59,7 @@ def _first_in(folder: Path, names: tuple[str, ...]) -> Path:
 
 
 def _try_out(folder: Path, origin: str) -> None:
-    from bridge.search.embeddings.encoder import Encoder
+    from bridge.features.common.search.embeddings.encoder import Encoder
 
     try:
         Encoder(folder).packed(["a test"])

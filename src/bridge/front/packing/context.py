@@ -6,14 +6,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bridge.base.errors import UsageError
+from bridge.base.records import Answer
+from bridge.base.results.discovery import Arrow, ContextResult, ContextSymbol
+from bridge.base.tokens import estimate
+from bridge.base.verbs import Context
 from bridge.front.packing.excerpts import KeptLines, SymbolLines, signature_of
 from bridge.front.text.context import calls_laid_out, edge_line, in_call_order, path_titles, step_headings
 from bridge.front.text.rows import short
-from bridge.model.discovery import Arrow, ContextResult, ContextSymbol
-from bridge.model.errors import UsageError
-from bridge.model.records import Answer
-from bridge.model.tokens import estimate
-from bridge.verbs import Context
 
 _NAMES_SHARE = 0.17
 _NAMES_SHARE_WITH_PATHS = 0.34

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bridge.model.discovery import ContextSymbol, Excerpt
-from bridge.model.tokens import estimate
+from bridge.base.results.discovery import ContextSymbol, Excerpt
+from bridge.base.tokens import estimate
 
 _LEAST_LINES = 3
 _CUT_TOKENS = 9

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bridge.model.symbols import ShowResult
+from bridge.base.results.symbols import ShowResult
 
 _CHARACTERS_PER_TOKEN = 3.3
 _HEADING_CHARACTERS = 200

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import Any
 
+from bridge.base.records import Answer
+from bridge.base.verbs import Verb
 from bridge.front.text.page import TextPage
 from bridge.front.text.view import View
-from bridge.model.records import Answer
-from bridge.verbs import Verb
 
 VIEWS = {
     "find": "declarations.FindView",

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from bridge.base.records import Site
 from bridge.front.text.rows import counted, one_line, site_line, site_rows
-from bridge.model.records import Site
 
 _FEW_ROWS = 3
 _FEW_TEST_ROWS = 3

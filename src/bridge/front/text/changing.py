@@ -3,6 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from bridge.base.results.changes import (
+    Affected,
+    Changed,
+    ChangesResult,
+    CoveringTest,
+    ImpactResult,
+    OwnersResult,
+    RenameResult,
+    TestsResult,
+)
+from bridge.base.verbs import Changes, Impact, Owners, Rename, Tests
 from bridge.front.text.rows import (
     by_confidence,
     by_file,
@@ -16,17 +27,6 @@ from bridge.front.text.rows import (
     site_rows,
 )
 from bridge.front.text.view import View
-from bridge.model.changes import (
-    Affected,
-    Changed,
-    ChangesResult,
-    CoveringTest,
-    ImpactResult,
-    OwnersResult,
-    RenameResult,
-    TestsResult,
-)
-from bridge.verbs import Changes, Impact, Owners, Rename, Tests
 
 _MOST_NAMED = 6
 _HOW = {"dangling": "still uses the old name", "implicit": "may run it unnamed", "string": "by name in a string"}

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from bridge.base.results.checking import CheckResult, Problem, SurfaceChange
+from bridge.base.verbs import Check
 from bridge.front.text.rows import by_file, counted, joined, one_line, short
 from bridge.front.text.view import View
-from bridge.model.checking import CheckResult, Problem, SurfaceChange
-from bridge.verbs import Check
 
 _MESSAGE_CHARACTERS = 300
 _NAMED_IN_LINE = 3

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from bridge.base.results.discovery import Arrow, ContextResult, ContextSymbol, PathPlace
+from bridge.base.verbs import Context
 from bridge.front.text.finding import WEAK
 from bridge.front.text.rows import counted, joined, one_line, short, symbol_line
 from bridge.front.text.view import View
-from bridge.model.discovery import Arrow, ContextResult, ContextSymbol, PathPlace
-from bridge.verbs import Context
 
 
 class ContextView(View[Context, ContextResult]):

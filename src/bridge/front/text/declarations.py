@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from bridge.base.records import Confidence
+from bridge.base.results.symbols import FindResult, Implementation, ImplementationsResult, ShowResult
+from bridge.base.verbs import Find, Implementations, Show
 from bridge.front.text.rows import by_confidence, counted, joined, symbol_line, symbol_rows
 from bridge.front.text.view import View
-from bridge.model.records import Confidence
-from bridge.model.symbols import FindResult, Implementation, ImplementationsResult, ShowResult
-from bridge.verbs import Find, Implementations, Show
 
 
 class FindView(View[Find, FindResult]):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from bridge.base.results.changes import Diagnostic, DiagnosticsResult
+from bridge.base.verbs import Diagnostics
 from bridge.front.text.rows import by_file, counted, joined
 from bridge.front.text.view import View
-from bridge.model.changes import Diagnostic, DiagnosticsResult
-from bridge.verbs import Diagnostics
 
 _MESSAGE_CHARACTERS = 400
 

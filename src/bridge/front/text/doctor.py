@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from bridge.base.results.status import DoctorResult
+from bridge.base.verbs import Doctor
 from bridge.front.text.rows import counted, joined
 from bridge.front.text.view import View
-from bridge.model.status import DoctorResult
-from bridge.verbs import Doctor
 
 
 class DoctorView(View[Doctor, DoctorResult]):

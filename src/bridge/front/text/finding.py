@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from bridge.base.records import Symbol
+from bridge.base.results.discovery import GraphResult, OutlineResult, SearchResult
+from bridge.base.verbs import Graph, Outline, Search
 from bridge.front.text.rows import counted, joined, one_line, symbol_line, symbol_rows
 from bridge.front.text.view import View
-from bridge.model.discovery import GraphResult, OutlineResult, SearchResult
-from bridge.model.records import Symbol
-from bridge.verbs import Graph, Outline, Search
 
 _FILES_WITH_SIGNATURES = 10
 WEAK = "all weak: there may be no such code"

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from bridge.base.records import Result
+from bridge.base.tokens import estimate
 from bridge.front import budget
 from bridge.front.text.rows import choice_line, counted, joined
 from bridge.front.text.view import View
-from bridge.model.records import Result
-from bridge.model.tokens import estimate
 
 DEFAULT_TOKENS = 2000
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from bridge.base.results.requests import RequestedRoute
+from bridge.base.results.symbols import RoutesResult
+from bridge.base.verbs import Routes
 from bridge.front.text.rows import by_file, counted, history, short
 from bridge.front.text.view import View
-from bridge.model.requests import RequestedRoute
-from bridge.model.symbols import RoutesResult
-from bridge.verbs import Routes
 
 
 class RoutesView(View[Routes, RoutesResult]):

@@ -7,8 +7,8 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from bridge.base.records import CONFIDENCES, Confidence, Route, Site, Symbol
 from bridge.index.generated import is_named_as_from_schema
-from bridge.model.records import CONFIDENCES, Confidence, Route, Site, Symbol
 
 RowT = TypeVar("RowT")
 SymbolT = TypeVar("SymbolT", bound=Symbol)

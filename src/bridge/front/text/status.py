@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import cast
 
+from bridge.base.records import Result
+from bridge.base.results.status import StatusAnswer
+from bridge.base.verbs import Index, Status
 from bridge.front.text.rows import counted, joined
 from bridge.front.text.view import View
-from bridge.model.records import Result
-from bridge.model.status import StatusAnswer
-from bridge.verbs import Index, Status
 
 
 class IndexView(View[Index | Status, Result]):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from bridge.base.results.upkeep import CyclesResult, UnusedResult, UnusedSymbol
+from bridge.base.verbs import Cycles, Unused
 from bridge.front.text.rows import by_confidence, by_file, counted, history, joined, one_line, short
 from bridge.front.text.view import View
-from bridge.model.upkeep import CyclesResult, UnusedResult, UnusedSymbol
-from bridge.verbs import Cycles, Unused
 
 _NAMED = 10
 

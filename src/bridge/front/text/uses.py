@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from bridge.base.records import Site
+from bridge.base.results.symbols import CalleesResult, CallersResult, ReferencesResult, TraceResult
+from bridge.base.verbs import Callees, Callers, References, Trace
 from bridge.front.text.brief import brief_rows
 from bridge.front.text.rows import by_confidence, counted, joined, one_line, route_line, short, site_line, site_rows
 from bridge.front.text.view import View
-from bridge.model.records import Site
-from bridge.model.symbols import CalleesResult, CallersResult, ReferencesResult, TraceResult
-from bridge.verbs import Callees, Callers, References, Trace
 
 _FEW_UNCHECKED = 5
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
+from bridge.base.records import Answer, Result
+from bridge.base.verbs import Verb
 from bridge.front.budget import row_lists
 from bridge.front.text.rows import plain_rows
-from bridge.model.records import Answer, Result
-from bridge.verbs import Verb
 
 VerbT = TypeVar("VerbT", bound=Verb[Any])
 ResultT = TypeVar("ResultT", bound=Result)

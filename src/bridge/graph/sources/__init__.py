@@ -1,1 +1,1 @@
-"""One module for each kind of evidence. None imports another: `query/query.py` puts them in order."""
+"""One module for each kind of evidence. None imports another: `features/common/query.py` puts them in order."""

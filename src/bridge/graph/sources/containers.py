@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from bridge.binding.binder import Binder
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import Confidence
 from bridge.graph.captures import bound_symbols, captured, innermost
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.document import Entity
 from bridge.languages.frameworks import habits_of, may_inject
-from bridge.model.records import Confidence
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 
 class ContainerSource(EdgeSource):

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from bridge.binding.aliases import names_of, places_of
-from bridge.binding.binder import Binder
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.occurrences import Occurrence, find_occurrences
-from bridge.binding.shape import can_name
 from bridge.graph.edges import Edge
-from bridge.graph.module_uses import uses_of_name
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.document import Entity
 from bridge.index.modules import components, module_stem
 from bridge.languages.imports import files_of_module, imported_names, is_outside
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.aliases import names_of, places_of
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.module_uses import uses_of_name
+from bridge.semantics.binding.occurrences import Occurrence, find_occurrences
+from bridge.semantics.binding.shape import can_name
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 
 class DanglingSource(EdgeSource):

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from bridge.binding.aliases import names_of, places_of
-from bridge.binding.binder import Binder
-from bridge.binding.dependencies import Dependencies
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.judge import MISMATCHED, THROUGH_OVERRIDE
-from bridge.binding.occurrences import find_occurrences
-from bridge.binding.shape import arguments_fit, can_name
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known
 from bridge.index.document import Entity
 from bridge.index.modules import module_stem
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.aliases import names_of, places_of
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.dependencies import Dependencies
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.judge import MISMATCHED, THROUGH_OVERRIDE
+from bridge.semantics.binding.occurrences import find_occurrences
+from bridge.semantics.binding.shape import arguments_fit, can_name
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 
 class DependencySource(EdgeSource):

@@ -4,18 +4,18 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from bridge.binding.fixtures import Fixtures, class_of, fixture_name, in_decorators
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import Confidence
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.document import Document, Entity
 from bridge.languages.conventions import is_named_by_convention
 from bridge.languages.imports import is_default_export
 from bridge.languages.test_settings import folders_set_up_by, test_settings
-from bridge.model.records import Confidence
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.fixtures import Fixtures, class_of, fixture_name, in_decorators
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 
 class HarnessSource(EdgeSource):

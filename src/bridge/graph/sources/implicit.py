@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from bridge.binding.callbacks import Callbacks
-from bridge.binding.hierarchy import Hierarchy
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Inquiry, Known
-from bridge.reading.pacing import paced
+from bridge.semantics.binding.callbacks import Callbacks
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.pacing import paced
 
 
 class ImplicitSource(EdgeSource):

@@ -2,18 +2,17 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from bridge.binding.binder import Binder
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import Confidence, weakest
 from bridge.graph.captures import bound_symbols, captured, innermost
 from bridge.graph.edges import Edge
-from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
-from bridge.graph.uses import Intermediates
+from bridge.graph.source import EdgeSource, Inquiry, Intermediates, Known, OpenCall
 from bridge.index.document import Entity
 from bridge.languages.frameworks import habits_of
-from bridge.model.records import Confidence, weakest
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 
 class IndirectSource(EdgeSource):

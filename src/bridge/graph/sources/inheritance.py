@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from bridge.binding.relatives import Relatives
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.snapshot import Snapshot
 from bridge.languages.stubs import stubs_of
-from bridge.reading.pacing import paced
+from bridge.semantics.binding.relatives import Relatives
+from bridge.semantics.pacing import paced
 
 
 class InheritanceSource(EdgeSource):

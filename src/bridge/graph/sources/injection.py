@@ -2,19 +2,18 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from bridge.binding.binder import Binder
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import weakest
 from bridge.graph.captures import bound_symbols, captured
 from bridge.graph.edges import Edge
-from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall
-from bridge.graph.uses import Intermediates
+from bridge.graph.source import EdgeSource, Inquiry, Intermediates, Known, OpenCall
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.frameworks import habits_of, may_inject
-from bridge.model.records import weakest
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 
 class InjectionSource(EdgeSource):

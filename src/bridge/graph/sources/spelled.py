@@ -4,14 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from bridge.binding.binder import Binder
-from bridge.binding.dotted import DottedPaths
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.judge import UNLIKELY
-from bridge.binding.occurrences import Occurrence
-from bridge.flow.cells import Cell
-from bridge.flow.evaluator import Evaluator
-from bridge.flow.values import UNKNOWN, Class, Instance, Module
+from bridge.base.facts import Call
+from bridge.base.facts.expressions import Applied, Constant, Display, Expression, Member
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.graph.relations import FAINT
 from bridge.graph.source import EdgeSource, Inquiry, Known
@@ -20,10 +14,16 @@ from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.index.quoting import QUOTES
 from bridge.languages.frameworks import habits_of
-from bridge.model.expressions import Applied, Constant, Display, Expression, Member
-from bridge.model.facts import Call
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.dotted import DottedPaths
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.judge import UNLIKELY
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.flow.cells import Cell
+from bridge.semantics.flow.evaluator import Evaluator
+from bridge.semantics.flow.values import UNKNOWN, Class, Instance, Module
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 _PATH_BEFORE = re.compile(rb"""["']((?:\w+(?:\.|::?))*)""")
 _PATH_AFTER = re.compile(rb"""(?:(?:\.|::?)\w+)*["']""")

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known
 from bridge.index.document import Document, Entity
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
-from bridge.reading.unparsed_code import family_of, unparsed_code
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+from bridge.semantics.texts.unparsed_code import family_of, unparsed_code
 
 _COMMENT_MARKS = ("# ", "#!", "//", "/*", "* ", "-- ", ";", "% ")
 _LEAST_LIKELY = -100.0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from bridge.model.source import Place, Source
+from bridge.base.source import Place, Source
 from bridge.syntax import grammars
 from bridge.syntax.java_view.members import JavaMembers, JavaOwner, Piece
 from bridge.syntax.java_view.modifiers import Modifiers, child, children, text

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
-from bridge.model import limits
-from bridge.model.source import Source
+from bridge.base import limits
+from bridge.base.source import Source
 from bridge.syntax import grammars
 
 _UNKNOWN = "\0"

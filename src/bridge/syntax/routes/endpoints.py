@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bridge.model.routing import ANY_METHOD, Endpoint, Handler, Mount, Segment
+from bridge.base.facts.routing import ANY_METHOD, Endpoint, Handler, Mount, Segment
 from bridge.syntax.routes import paths, values
 from bridge.syntax.routes.clauses import Clause
 from bridge.syntax.routes.routers import Routers

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bridge.model import limits
-from bridge.model.routing import FILE_ROUTER, Endpoint, Handler, RouteFacts, Router, Segment
+from bridge.base import limits
+from bridge.base.facts.routing import FILE_ROUTER, Endpoint, Handler, RouteFacts, Router, Segment
 from bridge.syntax import grammars
 from bridge.syntax.parsing import Budget, OutOfTime, parse
 from bridge.syntax.patterns import Matches
@@ -32,7 +32,7 @@ def extract_routes(language: str, path: str, data: bytes, frameworks: Sequence[F
             matches.search(patterns_of(framework.file, dialect), root, budget.is_spent)
         found = clauses(searches)
         for file in {clause.framework.shared for clause in found} - {""}:
-            shared.search(patterns_of(f"shared/{file}", dialect), root, budget.is_spent)
+            shared.search(patterns_of(file, dialect, "scopes"), root, budget.is_spent)
         budget.check()
     except OutOfTime as error:
         return RouteFacts(refused=str(error))

@@ -2,15 +2,12 @@
 
 import re
 from functools import cache
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from bridge.syntax import grammars
 from bridge.syntax.patterns import Patterns
-
-FOLDER = Path(grammars.__file__).with_name("frameworks")
 
 
 class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -59,12 +56,12 @@ def rewritten(text: str, rewrites: tuple[tuple[str, str], ...]) -> str:
 @cache
 def frameworks() -> dict[str, Framework]:
     found = [
-        msgspec.convert(grammars.front_matter(path.read_text(encoding="utf-8")) | {"file": path.stem}, Framework)
-        for path in sorted(FOLDER.glob("*.scm"))
+        msgspec.convert(grammars.front_matter(grammars.query_text(name, "routes")) | {"file": name}, Framework)
+        for name in grammars.query_names("routes")
     ]
     return {framework.name: framework for framework in found}
 
 
 @cache
-def patterns_of(file: str, dialect: str) -> Patterns:
-    return Patterns(grammars.language_of(dialect), (FOLDER / f"{file}.scm").read_text(encoding="utf-8"), {})
+def patterns_of(file: str, dialect: str, kind: str = "routes") -> Patterns:
+    return Patterns(grammars.language_of(dialect), grammars.query_text(file, kind), {})

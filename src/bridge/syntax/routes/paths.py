@@ -2,7 +2,7 @@
 
 import re
 
-from bridge.model.routing import Segment
+from bridge.base.facts.routing import Segment
 from bridge.syntax.routes import values
 from bridge.syntax.routes.clauses import Clause
 from bridge.syntax.routes.variables import Variables

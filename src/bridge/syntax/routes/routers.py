@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from bridge.model import limits
-from bridge.model.routing import FILE_ROUTER, Middleware, Mount, Name, Router, Segment
+from bridge.base import limits
+from bridge.base.facts.routing import FILE_ROUTER, Middleware, Mount, Name, Router, Segment
 from bridge.syntax.patterns import Span
 from bridge.syntax.routes import paths, values
 from bridge.syntax.routes.clauses import Clause

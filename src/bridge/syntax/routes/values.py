@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container
 
-from bridge.model.routing import Name
+from bridge.base.facts.routing import Name
 from bridge.syntax.patterns import Span
 
 _STRING = rb""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`"""

@@ -1,1 +1,1 @@
-"""Assignments, returns and arguments, for value flow. docs/value-flow.md describes the query files here."""
+"""Assignments, returns and arguments, for value flow. docs/value-flow.md describes their query files."""

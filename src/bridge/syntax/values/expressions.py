@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from tree_sitter import Node
 
-from bridge.model.expressions import (
+from bridge.base.facts.expressions import (
     Applied,
     CodeScope,
     CodeUnit,

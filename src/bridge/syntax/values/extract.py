@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Parser, Point, Range
 
-from bridge.model.expressions import CodeScope, CodeUnit
-from bridge.model.source import Source
+from bridge.base.facts.expressions import CodeScope, CodeUnit
+from bridge.base.source import Source
 from bridge.syntax import grammars
 from bridge.syntax.patterns import Matches, Span
 from bridge.syntax.values.forms import has_values, value_query

@@ -1,7 +1,6 @@
 """A language's values query, and which of its patterns describes each node."""
 
 from functools import cache
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -10,8 +9,6 @@ from tree_sitter import Node
 
 from bridge.syntax import grammars
 from bridge.syntax.patterns import Match, Matches, Patterns, Properties
-
-_FOLDER = Path(__file__).parent
 
 
 class ValueSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -51,7 +48,7 @@ def forms_of(found: Matches, *kinds: str) -> dict[int, Form]:
 
 
 def has_values(dialect: str) -> bool:
-    return (_FOLDER / f"{dialect}.scm").is_file()
+    return dialect in grammars.query_names("values")
 
 
 @cache
@@ -63,4 +60,4 @@ def value_query(dialect: str) -> tuple[ValueSettings, Patterns]:
 
 
 def _text(name: str) -> str:
-    return (_FOLDER / f"{name}.scm").read_text(encoding="utf-8")
+    return grammars.query_text(name, "values")

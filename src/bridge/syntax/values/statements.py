@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from bridge.model.expressions import (
+from bridge.base.facts.expressions import (
     ANYWHERE,
     EXPORTED,
     Applied,

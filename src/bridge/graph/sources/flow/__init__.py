@@ -3,15 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from bridge.binding.binder import Binder
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.judge import MISMATCHED, UNLIKELY
-from bridge.binding.occurrences import Occurrence
-from bridge.binding.sole import SoleNames
-from bridge.flow.cells import Cell
-from bridge.flow.code import is_model
-from bridge.flow.evaluator import Evaluator
-from bridge.flow.values import Arrival
+from bridge.base.facts.expressions import Applied
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, Opening, Unsettled
@@ -19,10 +11,18 @@ from bridge.graph.sources.flow.doubts import Doubts, symbol_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
 from bridge.languages.imports import DEFAULT
-from bridge.languages.standard_names import standard_names
-from bridge.model.expressions import Applied
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.languages.language import standard_names
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.judge import MISMATCHED, UNLIKELY
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.binding.sole import SoleNames
+from bridge.semantics.flow.cells import Cell
+from bridge.semantics.flow.code import is_model
+from bridge.semantics.flow.evaluator import Evaluator
+from bridge.semantics.flow.values import Arrival
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 _EFFORT = 20_000
 _EFFORT_PER_SYMBOL = 1200

@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from bridge.binding.judge import THROUGH_OVERRIDE, UNLIKELY
-from bridge.binding.occurrences import Occurrence
-from bridge.flow.cells import Cell
-from bridge.flow.code import is_model
-from bridge.flow.evaluator import Evaluator
-from bridge.flow.values import UNKNOWN, Class, Foreign, Function, Instance, Value
+from bridge.base.facts.expressions import Expression, Member, Variable
 from bridge.graph.edges import Edge
 from bridge.index.document import Entity
-from bridge.model.expressions import Expression, Member, Variable
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.judge import THROUGH_OVERRIDE, UNLIKELY
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.flow.cells import Cell
+from bridge.semantics.flow.code import is_model
+from bridge.semantics.flow.evaluator import Evaluator
+from bridge.semantics.flow.values import UNKNOWN, Class, Foreign, Function, Instance, Value
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 _STEPS_AT_EACH_END = 3
 

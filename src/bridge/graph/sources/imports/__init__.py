@@ -3,19 +3,19 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
-from bridge.binding.binder import Binder
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import Gap
+from bridge.base.source import Place
 from bridge.graph.edges import Edge
 from bridge.graph.source import EdgeSource, Exclusion, Inquiry, Known
 from bridge.graph.sources.imports.tags import ComponentTags
 from bridge.index.document import Entity
 from bridge.languages.imports import import_names, imports_of, may_mean
-from bridge.model.records import Gap
-from bridge.model.source import Place
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
-from bridge.reading.scope import Scope
-from bridge.reading.servers import Servers
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+from bridge.semantics.scope import Scope
+from bridge.semantics.servers import Servers
 
 
 class ImportSource(EdgeSource):

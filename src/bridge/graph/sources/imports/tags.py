@@ -4,18 +4,18 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from bridge.binding.binder import Binder, Binding
-from bridge.binding.occurrences import Occurrence, find_occurrences
+from bridge.base.records import Role
+from bridge.base.source import Place
+from bridge.base.spans import in_spans
 from bridge.graph.edges import Edge
 from bridge.graph.source import Exclusion, Inquiry
 from bridge.index.document import Entity
 from bridge.languages.imports import DEFAULT, imports_of
-from bridge.model.records import Role
-from bridge.model.source import Place
-from bridge.model.spans import in_spans
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
-from bridge.reading.scope import Scope
+from bridge.semantics.binding.binder import Binder, Binding
+from bridge.semantics.binding.occurrences import Occurrence, find_occurrences
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+from bridge.semantics.scope import Scope
 
 _ROLES: frozenset[Role] = frozenset({"call", "read", "type"})
 

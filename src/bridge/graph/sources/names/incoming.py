@@ -6,24 +6,24 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import chain
 
-from bridge.binding.aliases import Names, names_of, places_of
-from bridge.binding.binder import Binder, Binding
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.imported import ImportedNames
-from bridge.binding.judge import Case
-from bridge.binding.occurrences import Occurrence, find_occurrences, occurrence_at
-from bridge.binding.shape import arguments_fit, can_name, is_pattern_key, is_plainly_other
+from bridge.base.analysis import Question
+from bridge.base.records import Gap, Role
+from bridge.base.source import Place
 from bridge.graph.relations import ROLES
 from bridge.graph.sources.names.unnamed import default_calls, inherited_writes, own_constructions
 from bridge.index.document import Entity
 from bridge.languages.language import Language
-from bridge.model.analysis import Question
-from bridge.model.records import Gap, Role
-from bridge.model.source import Place
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
-from bridge.reading.scope import Scope
-from bridge.reading.servers import Servers
+from bridge.semantics.binding.aliases import Names, names_of, places_of
+from bridge.semantics.binding.binder import Binder, Binding
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.imported import ImportedNames
+from bridge.semantics.binding.judge import Case
+from bridge.semantics.binding.occurrences import Occurrence, find_occurrences, occurrence_at
+from bridge.semantics.binding.shape import arguments_fit, can_name, is_pattern_key, is_plainly_other
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+from bridge.semantics.scope import Scope
+from bridge.semantics.servers import Servers
 
 
 @dataclass

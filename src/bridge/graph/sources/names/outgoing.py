@@ -3,17 +3,17 @@
 import re
 from collections.abc import Collection, Sequence
 
-from bridge.binding.binder import Binder, Binding
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.imported import ImportedNames
-from bridge.binding.judge import Case
-from bridge.binding.occurrences import Occurrence
-from bridge.binding.overrides import Overrides
 from bridge.graph.source import OpenCall
 from bridge.index.document import Entity
 from bridge.languages.stubs import implementation_of
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.binder import Binder, Binding
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.imported import ImportedNames
+from bridge.semantics.binding.judge import Case
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.binding.overrides import Overrides
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
 
 _ATTRIBUTE = re.compile(rb"\.([A-Za-z_$][\w$]*)")
 

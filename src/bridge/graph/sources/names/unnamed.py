@@ -1,13 +1,15 @@
-"""Uses that a search for the symbol's name does not bring."""
+"""Uses that a search for the symbol's name does not bring, or that bind to a variable which may hold it."""
 
 from collections.abc import Collection, Iterable, Iterator
 
-from bridge.binding.hierarchy import Hierarchy
-from bridge.binding.occurrences import Occurrence
+from bridge.base.records import Role
+from bridge.index.assignments import assigned_at
 from bridge.index.document import Entity
 from bridge.languages.imports import DEFAULT, imports_of, is_default_export
-from bridge.model.records import Role
-from bridge.reading.reader import Reader
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.judge import Case
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.reader import Reader
 
 
 def own_constructions(
@@ -52,3 +54,23 @@ def inherited_writes(reader: Reader, target: Entity, roles: Collection[Role]) ->
         for other in reader.named(target.name, target.path):
             if other.is_attached and other != target:
                 yield Occurrence(other.document, other.part.offset, other.name, "write")
+
+
+def is_followed(read: Occurrence) -> bool:
+    """As in `add = log.add`, where the binder leads from the variable's uses to the symbol."""
+    document = read.document
+    start = document.line_span(document.line_of(read.offset))[0]
+    variable = document.data.find(read.name.encode(), start, read.offset)
+    value = assigned_at(document, variable) if variable >= 0 else None
+    return bool(value and value.offset == read.offset and value.is_attribute and not value.is_annotated)
+
+
+def is_held(reader: Reader, case: Case) -> bool:
+    """Whether a call goes through a parameter, a variable or a field, which code may have set to the symbol."""
+    target, site, binding = case
+    if site.role != "call" or site.name != target.name or not (target.is_callable or target.is_type):
+        return False
+    if any(one.kind in ("variable", "constant", "field") for one in binding.symbols):
+        return True
+    # A module lands at the start of its file.
+    return any(reader.document(place.path).offset(place.line, place.column) for place in binding.local)

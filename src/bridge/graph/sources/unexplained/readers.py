@@ -4,15 +4,15 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
-from bridge.graph.module_uses import uses_of_name
 from bridge.graph.source import EdgeSource, Inquiry, Known, Opening
 from bridge.index.document import Document, Entity
 from bridge.languages.imports import imported_names
-from bridge.reading.pacing import paced
-from bridge.reading.reader import Reader
-from bridge.reading.texts import text_files, text_kind, texts_holding
+from bridge.semantics.binding.module_uses import uses_of_name
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+from bridge.semantics.texts import text_files, text_kind, texts_holding
 
 _PATH_BEFORE = re.compile(rb"[\w./@-]*$")
 _AFTER_FOLDER = re.compile(rb"""/?["'`]|/(?:[\w-]*(?:\*|\$?\{|%s))|/?$""", re.MULTILINE)

@@ -5,19 +5,19 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Literal
 
-from bridge.binding.decorators import registering
-from bridge.binding.occurrences import Occurrence
 from bridge.graph.edges import Edge
-from bridge.graph.module_uses import holders_of, may_load_any
 from bridge.graph.outside import is_used
 from bridge.graph.sources.unexplained.spellings import parts_of
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.index.quoting import home_of, is_one_word
 from bridge.languages.frameworks import habits_of
-from bridge.reading.reader import Reader
-from bridge.reading.texts import text_kind
-from bridge.reading.wording import Wording
+from bridge.semantics.binding.decorators import registering
+from bridge.semantics.binding.module_uses import holders_of, may_load_any
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.reader import Reader
+from bridge.semantics.texts import text_kind
+from bridge.semantics.texts.wording import Wording
 
 Strength = Literal["pointed", "plain", "faint"]
 """`pointed`: something beside the name says that it is this symbol. `faint`: it can break, but does not run it."""

@@ -1,0 +1,1 @@
+"""Records, the table of verbs, configuration and the operating system. Nothing here reads a repository."""

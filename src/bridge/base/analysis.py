@@ -1,0 +1,51 @@
+"""What passes between the engine and the language servers."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from bridge.base.roots import Roots
+from bridge.base.source import Place, Source
+
+Question = Literal["definition", "type_definition", "references", "incoming_calls", "implementations"]
+
+
+class Edit(NamedTuple):
+    start: Place
+    end: Place
+    text: str
+
+
+class Tree(Protocol):
+    """The roots as they were on disk at one moment."""
+
+    @property
+    def roots(self) -> Roots: ...
+
+    @property
+    def generation(self) -> int:
+        """Grows whenever `stamps` or `paths` differ from those of the tree before."""
+        ...
+
+    @property
+    def paths(self) -> Sequence[str]:
+        """Every file in scope, sorted, source or not."""
+        ...
+
+    @property
+    def stamps(self) -> Mapping[str, Hashable]:
+        """For every source file and manifest, a value that changes whenever the file is written."""
+        ...
+
+    def language_of(self, path: str) -> str | None: ...
+
+    def source(self, path: str) -> Source | None:
+        """The text of an indexed source file. It still works after the query that made the tree has ended."""
+        ...
+
+    def holding(self, text: str) -> Sequence[str]:
+        """The source files that may hold a word."""
+        ...
+
+    def first_declaration(self, path: str) -> Place | None:
+        """The name of a declaration in this file, which a server that has loaded it binds to something."""
+        ...

@@ -1,0 +1,1 @@
+"""What each verb answers. These mirror the JSON."""

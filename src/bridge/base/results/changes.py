@@ -1,0 +1,132 @@
+"""Results of the verbs about changing code."""
+
+from typing import Literal
+
+from bridge.base.records import Confidence, Record, Result, Route, Site, Symbol
+from bridge.base.results.requests import RemovedRoute
+
+Via = Literal[
+    "call", "read", "write", "import", "inherit", "type", "mismatched", "through_override", "dangling",
+    "override", "member", "encloses", "implicit", "string", "fixture", "setup",
+]  # fmt: skip
+
+
+class Changed(Symbol, frozen=True, kw_only=True):
+    """A deleted symbol has its old place."""
+
+    change: Literal["modified", "added", "deleted", "renamed", "moved"]
+    was: str | None = None
+    """Its id before it was renamed or moved."""
+
+
+class Affected(Symbol, frozen=True, kw_only=True):
+    distance: int
+    confidence: Confidence
+    """Of the weakest link in `chain`."""
+    chain: tuple[str, ...]
+    """Ids, from this symbol to the changed one."""
+    via: Via
+    """How it depends on the next in `chain`."""
+    lines: tuple[int, ...]
+    """Where it uses what is one step nearer to the change. The first is the line of `via`."""
+    text: str
+    """The first of those lines."""
+    broken: bool = False
+    """It uses a name that the diff removed, or passes arguments that fitted only before it."""
+
+
+class CoveringTest(Symbol, frozen=True, kw_only=True):
+    evidence: Literal["observed", "calls", "fixture", "changed"]
+    confidence: Confidence
+    chain: tuple[str, ...]
+    """Ids, from the test to the symbol. Empty for a test that only a coverage file names."""
+    skipped: bool = False
+    """It is marked never to run. Only `tests` says so."""
+
+
+class ImpactResult(Result, frozen=True, kw_only=True):
+    affected: tuple[Affected, ...] = ()
+    tests: tuple[CoveringTest, ...] = ()
+    mentions: tuple[Site, ...] = ()
+    """The name in strings and in files that are not code."""
+    routes: tuple[Route, ...] = ()
+    removed_routes: tuple[RemovedRoute, ...] = ()
+    """Those whose method or pattern a diff has taken away."""
+    owners: tuple[str, ...] = ()
+    changed: tuple[Changed, ...] = ()
+    """The symbols of a diff."""
+    files: tuple[str, ...] = ()
+    """The files of a diff that are not source code."""
+    hubs: tuple[str, ...] = ()
+    """Ids of affected symbols whose own users were too many to follow: the nearest few, unless `limit` is 0."""
+    hub_count: int = 0
+    counts: dict[Confidence, int] = {}
+    """`total`, by confidence."""
+    totals: dict[str, int] = {}
+    """The lengths of the other lists before `limit`, and of what is only counted: `everyday`, `class_users`."""
+    beyond: int = 0
+    """Affected symbols at the last depth, whose users were not looked for."""
+    graph: str | None = None
+    """The drawing that `format` asked for. The first result that is `ok` has it, for all."""
+
+
+class TestsResult(Result, frozen=True, kw_only=True):
+    tests: tuple[CoveringTest, ...] = ()
+    counts: dict[Confidence, int] = {}
+    command: str = ""
+    """Runs the tests that are listed, from the root."""
+    covered: bool | None = None
+    """Whether a coverage file saw the symbol run. None where none measured its file."""
+    hubs: tuple[str, ...] = ()
+    """Ids of symbols on the way whose users were too many to follow: the nearest few, unless `limit` is 0."""
+    hub_count: int = 0
+
+
+class Author(Record, frozen=True, kw_only=True):
+    author: str
+    lines: int
+    date: str
+
+
+class OwnersResult(Result, frozen=True, kw_only=True):
+    owners: tuple[str, ...] = ()
+    authors: tuple[Author, ...] = ()
+
+
+class Change(Record, frozen=True, kw_only=True):
+    commit: str
+    author: str
+    date: str
+    subject: str
+    symbols: tuple[str, ...]
+
+
+class ChangesResult(Result, frozen=True, kw_only=True):
+    changes: tuple[Change, ...] = ()
+    neighbours: int = 0
+    """How many callers and callees were looked at too."""
+
+
+class Diagnostic(Record, frozen=True, kw_only=True):
+    path: str
+    line: int
+    column: int
+    severity: Literal["error", "warning", "information", "hint"]
+    message: str
+    code: str
+    source: str
+
+
+class DiagnosticsResult(Result, frozen=True, kw_only=True):
+    diagnostics: tuple[Diagnostic, ...] = ()
+    counts: dict[str, int] = {}
+    """`total`, by severity."""
+    checked: int = 0
+    """How many files a server reported on."""
+
+
+class RenameResult(Result, frozen=True, kw_only=True):
+    patch: str = ""
+    unsure: tuple[Site, ...] = ()
+    """What may need the new name too. `total` counts the places that the patch changes."""
+    files: int = 0

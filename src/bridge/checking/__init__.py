@@ -1,1 +1,0 @@
-"""What a change has broken, by comparing the tree before it with the tree as it is."""

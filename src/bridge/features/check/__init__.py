@@ -1,0 +1,127 @@
+"""`check`: what a change has broken, what it did to the public surface, and which tests to run."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bridge.base.records import Answer
+from bridge.base.results.checking import CheckResult
+from bridge.base.verbs import REPORT_FORMATS, Check
+from bridge.features.check.comparison import Comparison, Finding, Side, problems_and_doubts
+from bridge.features.check.compiler import compiler_findings
+from bridge.features.check.leftovers import leftover_findings
+from bridge.features.check.lost_words import lost_word_findings
+from bridge.features.check.other_files import account_for_other_files
+from bridge.features.check.removals import export_findings, import_findings, name_findings
+from bridge.features.check.requests import route_changes
+from bridge.features.check.responses import field_findings
+from bridge.features.check.signatures import call_findings, override_findings
+from bridge.features.check.surface import declaration_changes, export_changes
+from bridge.features.common.arrange import paged
+from bridge.features.common.history.affected import spread_from
+from bridge.features.common.history.base import BaseTree, read_base
+from bridge.features.common.history.diff import Diff, diff_of
+from bridge.features.common.query import Query
+from bridge.features.common.sketch import Sketch
+from bridge.features.common.testing.commands import short_command
+from bridge.features.common.testing.rows import test_rows
+from bridge.graph.walks.ends import unseen_on_the_way
+from bridge.graph.walks.spread import Spread
+from bridge.semantics.caveats import Caveats
+from bridge.semantics.reader import Reader
+from bridge.semantics.scope import Scope
+
+# The nearest tests only, since this runs after every edit.
+_EFFORT = 40
+_TEST_DEPTH = 4
+_COMMAND_CHARACTERS = 1500
+
+
+async def check(query: Query, verb: Check) -> Answer[CheckResult]:
+    which = verb.diff if isinstance(verb.diff, str) and verb.diff else "HEAD"
+    base = await query.git.run(partial(read_base, query.snapshot, query.git.history, which))
+    if not base:
+        return query.answer([CheckResult(query="check", detail="the change could not be read, so nothing was checked")])
+    await account_for_other_files(query.reader, query.graph, base.other_files)
+    earlier = _earlier(query, base)
+    pairs = [
+        (earlier.reader.document(old) if old else None, query.reader.document(new) if new else None)
+        for old, new in base.sources
+    ]
+    diff = await query.git.run(partial(diff_of, query.reader, pairs)) or Diff()
+    diff.other_files = base.other_files
+    comparison = Comparison(_side(earlier), _side(query), base, diff)
+    findings, compiled = await compiler_findings(comparison)
+    stranded, routes = await route_changes(comparison)
+    findings += stranded
+    of_names = (import_findings, export_findings, name_findings, field_findings, leftover_findings, lost_word_findings)
+    for find in (call_findings, override_findings, *of_names):
+        findings += await find(comparison)
+    surface = [*routes, *declaration_changes(comparison), *export_changes(comparison)]
+    surface = [row for row in surface if query.scope.admits_path(row.path)]
+    surface.sort(key=lambda row: row.change == "added")
+    for gap in earlier.caveats.gaps():
+        if gap not in query.caveats.gaps():
+            query.caveats.add(replace(gap, detail=f"before the change, {gap.detail}"))
+    problems, doubts = problems_and_doubts(findings, query.scope)
+    # A report for CI is whole.
+    listing = replace(verb, limit=0) if verb.format in REPORT_FORMATS else verb
+    first = slice(listing.limit or None)
+    result = CheckResult(
+        query="check",
+        base=base.label,
+        problems=paged(listing, problems),
+        total=len(problems),
+        doubts=tuple(doubts[first]),
+        surface=tuple(surface[first]),
+        totals={"doubts": len(doubts), "surface": len(surface), "files": len(base.sources), "compiled": compiled},
+    )
+    result.totals.update({"other_files": len(base.other_files)} if base.other_files else {})
+    result = await _with_tests(query, verb, diff, result)
+    form = "text" if verb.format in REPORT_FORMATS else verb.format
+    return query.answer(await _sketch(query, findings).attached([result], form, f"what broke since {base.label}"))
+
+
+def _earlier(query: Query, base: BaseTree) -> Query:
+    """The same graph over the tree as it was. The servers see its texts in memory."""
+    reader = Reader(base.snapshot, Scope(base.snapshot, ()), Caveats(), query.reader.deadline)
+    return Query(reader, query.servers.seeing(base.texts(), base.identity()), query.host)
+
+
+def _side(query: Query) -> Side:
+    return Side(
+        query.reader,
+        query.servers,
+        query.binder,
+        query.hierarchy,
+        query.relatives,
+        query.callbacks,
+        query.graph,
+        query.requests,
+    )
+
+
+async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult) -> CheckResult:
+    spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, is_sample=True)
+    with query.caveats.sampling() as cut:
+        await spread_from(diff, spread, query.graph, query.dependents, _TEST_DEPTH)
+        unseen = await unseen_on_the_way(spread, query.dependents)
+    rows = test_rows(query.scope, spread.chains)
+    shown = rows[: verb.limit or None]
+    tests = [test for row in shown if (test := query.snapshot.entity(row.id))]
+    command = await short_command(query.snapshot, query.hierarchy, tests, _COMMAND_CHARACTERS if verb.limit else 0)
+    totals = result.totals | {"tests": len(rows)}
+    unfollowed = len({*spread.hubs, *spread.beyond}) + len(cut) + len(unseen)
+    return replace(result, tests=tuple(shown), command=command.text, unfollowed=unfollowed, totals=totals)
+
+
+def _sketch(query: Query, findings: list[Finding]) -> Sketch:
+    sketch = Sketch()
+    for one in (one for one in findings if query.scope.admits_at(one.document, one.offset)):
+        around = one.document.enclosing(one.offset)
+        sketch.add_symbol(one.cause, asked=True)
+        sketch.add_symbol(around, remark="broken" if one.is_sure else "")
+        if around != one.cause:
+            confidence = "resolved" if one.is_sure else "possible"
+            sketch.link(around.id, one.cause.id, confidence, [one.document.line_of(one.offset)])
+    return sketch

@@ -1,0 +1,223 @@
+"""Which files a change can make the compiler object to.
+
+A file's verdict depends on other files only through the declarations that it names. So a change spreads by name: from a
+declaration that differs to the files that hold its name, and on from each declaration there whose type rests on it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bridge.features.check.comparison import Comparison
+from bridge.features.check.inference import languages_without_inference
+from bridge.features.common.history.diff import imported_names
+from bridge.index.document import Document, Entity
+from bridge.index.modules import module_stem
+from bridge.semantics.pacing import paced
+
+
+class _Touched(NamedTuple):
+    name: str
+    is_deep: bool
+    """What it gives has another type. If not, only what it takes differs, and a call of it passes nothing on."""
+
+
+class Exposure:
+    def __init__(self, comparison: Comparison) -> None:
+        self.paths: dict[str, Entity] = {}
+        """The nearest first, each with the change that reached it."""
+        self.names: dict[tuple[str, str], Entity] = {}
+        """By family and name, the change that may have altered what the name stands for."""
+        self._comparison = comparison
+        self._reader = comparison.now.reader
+        self._without_inference = set[str]()
+        self._waiting: list[tuple[str, _Touched]] = []
+        self._seen: set[tuple[str, _Touched]] = set()
+
+    async def trace(self) -> None:
+        reader = self._reader
+        self._without_inference = await languages_without_inference(self._comparison)
+        self.paths = {new: reader.document(new).module for _, new in self._comparison.base.sources if new}
+        async for touched, cause in paced(self._changes()):
+            self._add(touched, cause)
+        async for family, (name, is_deep) in paced(self._waiting):
+            cause = self.names[family, name]
+            async for path in paced(reader.snapshot.holding(name, family)):
+                document = reader.document(path)
+                offsets = [at for at in document.offsets_of(name) if _is_code(document, at)]
+                offsets = self._reaching(document, name, offsets)
+                if offsets:
+                    self.paths.setdefault(path, cause)
+                # Most test files serve no other, and their names are those of many.
+                for offset in offsets if not document.test or self._is_imported(document) else ():
+                    for carrier in self._carriers(document, offset, name, is_deep=is_deep):
+                        self._add(carrier, cause)
+
+    def _reaching(self, document: Document, name: str, offsets: list[int]) -> list[int]:
+        """Where a file must import what it names, a bare name that it neither imports nor declares is a local's."""
+        if not self._reader.languages[document.language].sealed_builtins:
+            return offsets
+        is_global = any(not one.is_member for one in document.named(name))
+        is_global = is_global or any(one.name == "*" for one in document.facts.imports)
+        is_global = is_global or any(alias.name == name for alias in document.facts.aliases)
+        if is_global or any(document.role_at(offset, name) == "import" for offset in offsets):
+            return offsets
+        in_class = (at for at in offsets if document.enclosing(at).is_type or document.declared_at(at))
+        return sorted({*in_class, *(at for at in offsets if document.data[at - 1 : at] == b".")})
+
+    def _is_imported(self, document: Document) -> bool:
+        holders = self._reader.snapshot.holding(module_stem(document.path))
+        return self._reader.languages[document.language].typed or any(path != document.path for path in holders)
+
+    def _add(self, touched: _Touched, cause: Entity) -> None:
+        family = self._reader.snapshot.family_of(cause.path)
+        if touched.name and (family, touched) not in self._seen:
+            self._seen.add((family, touched))
+            self.names.setdefault((family, touched.name), cause)
+            self._waiting.append((family, touched))
+
+    def _changes(self) -> Iterator[tuple[_Touched, Entity]]:
+        comparison = self._comparison
+        for old, new in comparison.diff.differences:
+            is_deep = bool(old and new)
+            if old and new and old is not new and old.id == new.id:
+                if self._face(old) == self._face(new):
+                    continue
+                is_deep = not self._gives_the_same(old, new)
+            for one in filter(None, (old, new)):
+                yield from ((touched, one) for touched in self._names_of(one, is_deep=is_deep))
+                yield from ((_Touched(name, is_deep=True), one) for name in _reassigned(old, new))
+                if self._may_reshape_owner(one):
+                    yield _Touched(_owner_name(one), is_deep=True), one
+        for old, new in comparison.base.sources:
+            before, now = old and comparison.before.reader.document(old), new and self._reader.document(new)
+            for one in (one for one in (before, now) if one and old != new):
+                yield _Touched(module_stem(one.path), is_deep=False), one.module
+            if before:
+                for name, _, _ in sorted(imported_names(before) - (imported_names(now) if now else set())):
+                    # What a star brought in cannot be told from this file, so its importers stand for it.
+                    yield _Touched(module_stem(before.path) if name == "*" else name, is_deep=False), before.module
+
+    def _face(self, one: Entity) -> list[bytes]:
+        """As much of its text as other files' types can rest on."""
+        spans = [(part.start, part.end) for part in one.declaration.parts]
+        if one.is_callable and not self._shows_body(one):
+            spans[0] = one.part.start, one.declaration.body
+        spans += [(field.part.start, field.part.end) for field in _assigned_in(one)]
+        return [b" ".join(one.document.data[start:end].split()) for start, end in spans]
+
+    def _gives_the_same(self, old: Entity, new: Entity) -> bool:
+        """Whether only the parameters of a function differ."""
+
+        def rest(one: Entity) -> tuple[bytes, bytes, list[bytes]]:
+            end = one.part.end if self._shows_body(one) else one.declaration.body
+            data = one.document.data
+            return data[one.part.start : one.part.offset], data[_result_start(one) : end], self._face(one)[1:]
+
+        return old.is_callable and new.is_callable and rest(old) == rest(new)
+
+    def _may_reshape_owner(self, member: Entity) -> bool:
+        """Whether its class may no longer fit an interface, or an operator, that it never names."""
+        if not member.is_member or member.is_assigned or member.kind == "constructor":
+            return False
+        language = self._reader.languages[member.language]
+        if language.is_special(member) or language.structural:
+            return True
+        owners = filter(None, (one.parent for one in (member, *self._reader.named(member.name, member.path))))
+        bases = {owner: [one.base for one in owner.document.bases_of(owner.declaration.qualified)] for owner in owners}
+        return any(language.is_shape(*each) for each in bases.items())
+
+    def _shows_body(self, function: Entity) -> bool:
+        language = self._reader.languages[function.language]
+        return function.language not in self._without_inference and language.infers_result(function)
+
+    def _names_of(self, one: Entity, *, is_deep: bool) -> Iterator[_Touched]:
+        """Those under which other code meets the symbol."""
+        if one.is_file:
+            yield _Touched(module_stem(one.path), is_deep=False)
+        if one.is_file or one.is_test_case or (one.declaration.local and not one.is_member):
+            return
+        is_unnamed = one.kind == "constructor" or self._reader.languages[one.language].is_special(one)
+        if not is_unnamed:
+            yield _Touched(one.name, is_deep)
+        # A class may be built from its fields.
+        if one.is_member and (is_unnamed or (one.kind == "field" and not one.is_assigned)):
+            yield _Touched(_owner_name(one), is_deep=False)
+
+    def _carriers(self, document: Document, offset: int, name: str, *, is_deep: bool) -> Iterator[_Touched]:
+        """The names whose types rest on what is written at an offset."""
+        line, role = document.line_of(offset), document.role_at(offset, name)
+        for alias in document.facts.aliases:
+            is_default = "default" in (alias.name, alias.target) and document.line_of(alias.offset) == line
+            if alias.target_offset == offset or is_default:
+                yield _Touched(module_stem(document.path) if alias.name == "default" else alias.name, is_deep)
+        if role == "declaration" or not (is_deep or role in ("inherit", "read")):
+            return
+        for one in document.around(offset):
+            is_in_body = one.is_callable and offset >= one.declaration.body
+            if (is_in_body and not self._shows_body(one)) or (one.is_callable and not is_deep):
+                return
+            if not one.declaration.local or one.is_member:
+                is_parameter = one.is_callable and one.part.offset < offset < _result_start(one)
+                for field in _fields_from(one, offset) if is_parameter else ():
+                    yield _Touched(field.name, is_deep)
+                yield from self._names_of(one, is_deep=is_deep and not is_parameter)
+                return
+
+
+def _assigned_in(one: Entity) -> list[Entity]:
+    """The fields that a method declares by assigning to them."""
+    members = one.document.members(one.qualifier) if one.is_callable and one.qualifier else []
+    return [field for field in members if field.kind == "field" and one.holds(field.part.offset)]
+
+
+def _fields_from(function: Entity, offset: int) -> list[Entity]:
+    """Those that it assigns from a parameter which is written on the line of an offset."""
+    document, parameters = function.document, function.declaration.parameters
+    line = document.line(document.line_of(offset))
+    names = (
+        [
+            name
+            for name in (*parameters.names[parameters.takes_receiver :], *parameters.keyword_only)
+            if name and name in line
+        ]
+        if parameters
+        else []
+    )
+    return [
+        one
+        for one in _assigned_in(function)
+        if any(name in document.text(one.part.start, one.part.end) for name in names)
+    ]
+
+
+def _reassigned(old: Entity | None, new: Entity | None) -> list[str]:
+    """The fields that a method assigns in another way, or from a parameter that is declared in another way."""
+
+    def sources(one: Entity | None) -> set[tuple[str, str]]:
+        if not one or not (fields := _assigned_in(one)):
+            return set()
+        document = one.document
+        head = range(document.line_of(one.part.offset), document.line_of(_result_start(one)) + 1)
+        passed = {(field.name, document.line(n)) for n in head for field in _fields_from(one, document.line_span(n)[0])}
+        return passed | {(field.name, document.text(field.part.start, field.part.end)) for field in fields}
+
+    return sorted({name for name, _ in sources(old) ^ sources(new)})
+
+
+def _result_start(function: Entity) -> int:
+    """Where its parameters end."""
+    data, depth = function.document.data, 0
+    for offset in range(function.part.offset, function.declaration.body):
+        depth += (data[offset] == ord("(")) - (data[offset] == ord(")"))
+        if not depth and data[offset] == ord(")"):
+            return offset
+    return function.part.offset
+
+
+def _owner_name(member: Entity) -> str:
+    return member.qualifier.rpartition(".")[2].partition("~")[0]
+
+
+def _is_code(document: Document, offset: int) -> bool:
+    """A module's name stands in a string where it is imported."""
+    return not document.prose_kind(offset) or any(one.module_offset >= offset for one in document.facts.imports[-1:])

@@ -1,0 +1,61 @@
+"""`rename`: a patch from the server's rename and our own sites, and the places that a reader must decide on."""
+
+from functools import partial
+
+from bridge.base.errors import UsageError
+from bridge.base.records import Answer, Site
+from bridge.base.results.changes import RenameResult
+from bridge.base.source import Place
+from bridge.base.verbs import Rename
+from bridge.features.common.mentions import mentions_of
+from bridge.features.common.query import Query
+from bridge.features.rename.edits import patch_of
+from bridge.features.rename.plan import RenamePlan, plan_rename
+from bridge.features.rename.refusals import check_name, report_outside
+from bridge.features.rename.sites import declarations_of, family_of, shared_sites, topmost, uses_of
+from bridge.features.rename.trial import report_break, try_edits
+from bridge.index.quoting import quotable_names
+from bridge.semantics.pacing import paced
+
+
+async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
+    reader, hierarchy, new_name = query.reader, query.hierarchy, verb.new_name
+    one, *others = await query.selection.select(verb.symbol)
+    if others:
+        raise UsageError(f"{verb.symbol} matches several symbols; rename one at a time")
+    if not (target := one.entity):
+        return query.answer([one.result(RenameResult)])
+    family = await family_of(reader, hierarchy, query.overrides, target)
+    check_name(reader, hierarchy, target, family, new_name)
+    uses = await uses_of(reader, query.graph, family)
+    await report_outside(reader, query.callbacks, family, uses, new_name)
+    declarations = declarations_of(query.snapshot, hierarchy, family)
+    start = await topmost(hierarchy, query.overrides, family)
+    plan = await plan_rename(reader, query.servers, query.binder, declarations, start, uses, new_name)
+    for use in await shared_sites(reader, query.graph, family, plan.edited):
+        report_break(reader, use.written.place, f"also uses {use.target.id}, which keeps the old name")
+    moved = {target.path: reader.languages[target.language].file_after_rename(target, new_name)}
+    patch = await query.git.run(partial(patch_of, reader, plan.edits, moved)) or ""
+    unsure = await _unsure(plan, await mentions_of(reader, quotable_names([target]), comments=True))
+    if moved[target.path] == target.path:
+        doubted = (use.written.document.path for use in plan.left)
+        await try_edits(reader, query.servers, plan.edits, doubted, (target.name, new_name))
+    else:
+        query.caveats.note("a patch that moves a file is not checked for new errors: build it to be sure")
+    also = ", ".join(member.id for member in family[1:])
+    result = one.result(
+        RenameResult,
+        patch=patch,
+        unsure=unsure,
+        total=sum(map(len, plan.edits.values())),
+        files=len(plan.edits),
+        detail=also and f"also renamed, as they must share its name: {also}",
+    )
+    return query.answer([result])
+
+
+async def _unsure(plan: RenamePlan, mentions: list[Site]) -> tuple[Site, ...]:
+    mentioned = {Place(site.path, site.line, site.column): site for site in mentions}
+    uses = [*(use for use in plan.edited if use.through == "sole"), *plan.left]
+    rows = [use.row() async for use in paced(uses) if use.written.place not in mentioned]
+    return *rows, *(site for place, site in mentioned.items() if not plan.spans.hold(place))

@@ -1,0 +1,88 @@
+"""`tests`: the tests that run a symbol or a diff, by the call graph and by coverage files."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+
+from anyio.to_thread import run_sync
+from msgspec.structs import replace
+
+from bridge.base.errors import UsageError
+from bridge.base.records import Answer
+from bridge.base.results.changes import TestsResult
+from bridge.base.verbs import Tests, listed
+from bridge.features.common.arrange import arrange, by_confidence
+from bridge.features.common.history.affected import spread_from
+from bridge.features.common.history.diff import Diff, read_diff
+from bridge.features.common.query import Query
+from bridge.features.common.testing.commands import short_command
+from bridge.features.common.testing.observed import Observation, observe
+from bridge.features.common.testing.rows import is_skipped, test_rows
+from bridge.graph.walks.ends import unseen_on_the_way
+from bridge.graph.walks.spread import Spread
+from bridge.index.document import Entity
+from bridge.semantics.pacing import paced
+from bridge.semantics.selectors import entities_of
+
+_EFFORT = 300
+_COMMAND_CHARACTERS = 3000
+
+
+async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
+    if not (verb.diff or listed(verb.symbols)):
+        raise UsageError("tests needs symbols, or --diff for the uncommitted changes")
+    selected = await query.selection.select(verb.symbols) if listed(verb.symbols) else []
+    entities = entities_of(selected)
+    observed = await _observed(query, verb, entities)
+    await query.dependents.running(entities)
+    room = _COMMAND_CHARACTERS // (len(selected) + bool(verb.diff)) if verb.limit else 0
+    results: list[TestsResult] = []
+    for one in selected:
+        result = one.result(TestsResult)
+        if entity := one.entity:
+            spread = Spread(query.dependents, effort=_EFFORT, likeliest=True)
+            await spread.run(await query.dependents.running([entity]), verb.depth, query.dependents.members(entity))
+            unseen = await unseen_on_the_way(spread, query.dependents, entity)
+            del spread.chains[entity]
+            result = replace(result, covered=observed[entity].covered, unseen=unseen)
+            result = await _filled(query, verb, result, spread, observed[entity].tests, room)
+        results.append(result)
+    if verb.diff:
+        results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room))
+    return query.answer(results)
+
+
+async def _observed(query: Query, verb: Tests, entities: list[Entity]) -> Mapping[Entity, Observation]:
+    return await run_sync(partial(observe, query.reader, entities, verb.coverage), abandon_on_cancel=True)
+
+
+async def _of_diff(query: Query, verb: Tests, which: str, room: int) -> TestsResult:
+    diff = await query.git.run(partial(read_diff, query.reader, query.git.history, which)) or Diff()
+    spread = Spread(query.dependents, effort=3 * _EFFORT, likeliest=True)
+    await spread_from(diff, spread, query.graph, query.dependents, verb.depth)
+    observed = await _observed(query, verb, [one for one in diff.present if one.is_callable])
+    seen = Counter[Entity]()
+    for own in observed.values():
+        seen.update(own.tests)
+    result = TestsResult(query=f"diff {which}", unseen=await unseen_on_the_way(spread, query.dependents))
+    return await _filled(query, verb, result, spread, seen, room)
+
+
+async def _filled(
+    query: Query, verb: Tests, result: TestsResult, spread: Spread, seen: Mapping[Entity, int], room: int
+) -> TestsResult:
+    (page,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains, seen)])
+    shown = [test for row in page.rows if (test := query.snapshot.entity(row.id))]
+    command = await short_command(query.snapshot, query.hierarchy, shown, room)
+    detail = f"none within {verb.depth} calls; raise --depth to look further" if not shown and spread.beyond else ""
+    skipped = {test.id async for test in paced(shown) if is_skipped(query.snapshot, test)}
+    return replace(
+        result,
+        tests=tuple(replace(row, skipped=True) if row.id in skipped else row for row in page.rows),
+        total=len(page.every),
+        counts=by_confidence(page.every),
+        command=command.text,
+        hubs=spread.hub_ids(every=not verb.limit),
+        hub_count=len(spread.hubs),
+        detail="; ".join(filter(None, (detail, *command.remarks))),
+    )

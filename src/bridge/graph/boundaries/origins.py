@@ -1,0 +1,105 @@
+"""Where a receiver or a name comes from, for types that no server knows because their code is not here."""
+
+from collections.abc import Iterable
+
+from bridge.base.source import Place
+from bridge.index.brackets import name_before, open_brackets
+from bridge.index.document import Document, Entity
+from bridge.index.modules import components
+from bridge.semantics.binding.binder import Binder, Binding
+from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+
+_SMALL_FUNCTION_LINES = 8
+_CONTINUES = (b"(", b"=", b"=>")
+
+Stretch = tuple[Document, int, int]
+
+
+class Origins:
+    def __init__(self, reader: Reader, binder: Binder) -> None:
+        self._reader = reader
+        self._binder = binder
+
+    async def of_receivers(self, sites: Iterable[Occurrence]) -> dict[Occurrence, str]:
+        """The code that makes each receiver: its last word, that word's declaration, and a factory called there."""
+        named = {site: r for site in sites if (r := site.receiver) and r.word and r.offset >= 0}
+        places = {site: site.document.place(receiver.offset) for site, receiver in named.items()}
+        bindings = await self._binder.bind(places.values())
+        declared = {binding: self._declarations(binding) async for binding in paced(set(bindings.values()))}
+        made = {s: self._maker(*s) for own in declared.values() for s in own}
+        makers = await self._binder.bind(filter(None, made.values()))
+        texts: dict[Occurrence, str] = {}
+        async for site, receiver in paced(named.items()):
+            own = declared[bindings[places[site]]]
+            factories = [one for s in own if (place := made[s]) for one in makers[place].symbols if one.is_callable]
+            stretches = [*own, *map(_stretch_of, factories)]
+            if receiver.is_call:  # `createClient(Service).call()` and `Service.newStub().call()`
+                start = site.document.word_start(max(receiver.offset - 1, 0))
+                stretches.append((site.document, start, site.offset))
+            texts[site] = "\n".join([receiver.word, *(document.text(a, b) for document, a, b in stretches)])
+        return texts
+
+    def _declarations(self, binding: Binding) -> list[Stretch]:
+        stretches = [_stretch_of(one) for one in binding.symbols if not one.is_file]
+        for place in binding.local:
+            if place.path in self._reader.snapshot.entries:
+                document = self._reader.document(place.path)
+                offset = document.offset(place.line, place.column)
+                stretches.append(_parameter(document, offset) or _statement(document, place.line))
+        return stretches
+
+    def _maker(self, document: Document, start: int, end: int) -> Place | None:
+        """The first call on the right of an assignment."""
+        value = document.data.find(b"=", start, end)
+        calls = document.calls_between(value, end) if value >= 0 else []
+        return document.place(calls[0].offset) if calls else None
+
+
+def _stretch_of(one: Entity) -> Stretch:
+    declaration, document = one.declaration, one.document
+    if one.is_type:
+        return document, one.part.offset, one.part.offset + len(one.name.encode())
+    if declaration.end_line == declaration.line:
+        return _statement(document, declaration.line)
+    is_small = declaration.end_line - declaration.line < _SMALL_FUNCTION_LINES
+    return document, one.part.start, one.part.end if is_small else max(declaration.body, one.part.offset)
+
+
+def _parameter(document: Document, offset: int) -> Stretch | None:
+    """One alone, since its neighbours have other types."""
+    function, data = document.enclosing(offset), document.data
+    start, end = function.part.offset, function.declaration.body
+    if not (function.is_callable and start < offset < end):
+        return None
+    after = data.find(b",", offset, end)
+    return document, max(start, data.rfind(b",", start, offset)), after if after >= 0 else end
+
+
+def _statement(document: Document, line: int) -> Stretch:
+    start, end = document.line_span(line)
+    if line < document.line_count and document.data[start:end].rstrip().endswith(_CONTINUES):
+        end = document.line_span(line + 1)[1]
+    return document, start, end
+
+
+def module_of(site: Occurrence) -> str | None:
+    """What the file imports the name from, or the name that qualifies it. None if it imports neither."""
+    document, receiver = site.document, site.receiver
+    word = receiver.word if receiver else site.name
+    alias = next((each for each in document.facts.aliases if each.name == word), None)
+    for each in document.facts.imports:
+        is_aliased = alias and document.line_of(alias.offset) == document.line_of(max(each.offset, each.module_offset))
+        if word == each.name or is_aliased or (not each.name and word in components(each.module)[-1:]):
+            return f"{each.module}.{each.name}" if receiver and each.name.isidentifier() else each.module
+    return None
+
+
+def bracket_around(document: Document, offset: int, brackets: bytes = b"({[") -> tuple[str, int]:
+    """The word before the innermost open bracket, as `f` in `f<T>(a, HERE)`, and where that bracket is.
+
+    Open brackets of other kinds are passed over.
+    """
+    at = next((at for at in open_brackets(document, offset) if document.data[at] in brackets), -1)
+    return (document.word_at(name_before(document, at)) if at >= 0 else ""), at

@@ -1,0 +1,200 @@
+"""The routes that serve a method and a URL of which parts may be unknown."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from bridge.base.facts.routing import ANY_METHOD
+from bridge.graph.http.requests.senders import conventions
+from bridge.graph.http.requests.urls import Url
+from bridge.graph.http.routes.table import DeclaredRoute
+from bridge.graph.http.routes.urls import Pattern, compiled_or_none, fixed_start
+from bridge.semantics.flow.values import ANYTHING
+
+_LITERAL = re.compile(r"[\w.~-]+")
+_NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
+_STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77")
+_GLUED = re.compile(r"(?<=[^/])\0$")
+_UNKNOWN_START = re.compile(r"^/\$\{[^}]*\}")
+"""A prefix that a setting gives, for a site that may be served below the root."""
+
+
+class Destination(NamedTuple):
+    """One pattern of a route."""
+
+    declared: DeclaredRoute
+    pattern: Pattern
+    name: str
+    full_names: tuple[str, ...]
+
+    def allows(self, method: str) -> bool:
+        methods = self.declared.endpoint.methods
+        return method == ANY_METHOD or method in methods or ANY_METHOD in methods
+
+    @property
+    def literals(self) -> list[str]:
+        parts = _UNKNOWN_START.sub("/", self.pattern.text).split("/")
+        return [each.lower() for each in parts if _LITERAL.fullmatch(each)]
+
+    def may_take(self, url: Url) -> bool:
+        """Whether it may serve a URL that starts as this one does, whatever comes after the first unknown part."""
+        if url.is_open or not self.pattern.is_known:
+            return True
+        known = url.path.partition(ANYTHING)[0].lower().split("/")[1:-1]
+        own = self.pattern.text.lower().split("/")[1:]
+        pairs = takewhile(lambda pair: _LITERAL.fullmatch(pair[1]), zip(known, own, strict=False))
+        return all(word == part for word, part in pairs) and (len(own) > len(known) or bool(self.pattern.looseness[0]))
+
+
+class Fit(NamedTuple):
+    destination: Destination
+    is_sure: bool
+
+
+class Destinations:
+    def __init__(self, every: Iterable[Destination]) -> None:
+        self.every = list(every)
+        self.files = {one.declared.path for one in self.every}
+        self._by_literal: dict[str, list[Destination]] = defaultdict(list)
+        self._by_name: dict[str, list[Destination]] = defaultdict(list)
+        self._by_full_name: dict[str, list[Destination]] = defaultdict(list)
+        self._regexes: dict[str, tuple[re.Pattern[str], bool]] = {}
+        self._found: dict[tuple[str, Url], tuple[list[Destination], bool]] = {}
+        for one in self.every:
+            self._by_literal["".join(one.literals[-1:])].append(one)
+            self._by_name[one.name].append(one)
+            for name in one.full_names:
+                self._by_full_name[name].append(one)
+
+    def fits(self, method: str, url: Url, path: str = "") -> list[Fit]:
+        """Those that serve it whatever its unknown parts are. Of equals, those nearest to the file `path`."""
+        if (method, url) not in self._found:
+            self._found[method, url] = self._named(method, url) if url.name else self._matching(method, url)
+        best, is_sure = self._found[method, url]
+        if url.base and not best:  # An interceptor may put more between the base and the rest.
+            later = self.fits(method, Url(url.path.removeprefix(url.base), is_open=True), path)
+            return [Fit(one, False) for one, _ in later if re.match(re.escape(url.base) + "/[{<:]", one.pattern.text)]
+        if len(best) > 1:
+            nearness = [len(posixpath.commonpath([one.declared.path, path])) for one in best]
+            best = _first_declared([one for one, near in zip(best, nearness, strict=True) if near == max(nearness)])
+        is_sure = is_sure and len({(one.declared.path, one.declared.endpoint.handler) for one in best}) == 1
+        return [Fit(one, is_sure and one.pattern.is_known) for one in best]
+
+    def serves(self, method: str, url: Url, path: str) -> bool:
+        """By more than a catch-all, and by more than what an unknown prefix may hold."""
+        fits = self.fits(method, url, path)
+        return any(is_sure or not one.pattern.looseness[0] or self.is_at_root(one, url) for one, is_sure in fits)
+
+    def is_at_root(self, one: Destination, url: Url) -> bool:
+        """Whether a route that fits a URL does so with its unknown prefix left empty, and is no catch-all."""
+        rooted = one.pattern.at_root
+        return bool(rooted and not rooted.looseness[0] and (url.name or self._rank_as(one, rooted, url)))
+
+    def rivals(self, method: str, url: Url) -> list[Destination]:
+        """Those that serve it for some values of its unknown parts."""
+        if ANYTHING not in url.path or not url.says_something:
+            return []
+        wanted = re.compile(".*" * url.is_open + ".+".join(map(re.escape, url.path.rstrip("/").split(ANYTHING))) + "/?")
+        return [one for one in self.every if wanted.fullmatch(one.pattern.text) and one.allows(method)]
+
+    def guesses(self, method: str, url: Url) -> list[Fit]:
+        """For a URL that nothing fits: the routes that have a word where it has an unknown part."""
+        alike = [one for one in self.rivals(method, url) if one.pattern.text.count("/") <= url.path.count("/")]
+        if not alike and url.path.endswith(f"/{ANYTHING}") and url.says_something:  # It may be a query string.
+            alike = [one for one, _ in self.fits(method, url._replace(path=url.path.removesuffix(ANYTHING)))]
+        return [Fit(one, False) for one in alike]
+
+    def endings(self, method: str, url: Url, path: str) -> list[Fit]:
+        """For a URL that nothing fits: the routes that fit its end, as if they had a prefix that we do not see."""
+        parts = url.path.split("/")
+        for count in range(2, len(parts)):
+            fits = self.fits(method, Url("/".join(["", *parts[count:]])), path)
+            if worded := [Fit(one, False) for one, _ in fits if one.literals]:
+                return worded
+        return []
+
+    def _named(self, method: str, url: Url) -> tuple[list[Destination], bool]:
+        if exact := [one for one in self._by_full_name.get(url.name, ()) if one.allows(method)]:
+            return exact, True
+        *spaces, last = url.name.split(":")
+        # A dot is part of the name, or else it follows the name of a blueprint.
+        if last not in self._by_name:
+            *spaces, last = re.split(r"[:.]", url.name)
+        named = self._by_name.get(url.name) or self._by_name.get(last)
+        # A view set's routes, whose base name may come from its model.
+        stem, _, action = last.rpartition("-")
+        named = named or [one for one in self._by_name.get(f"-{action}", ()) if stem[:-1] in one.pattern.text]
+        named = [one for one in named if one.allows(method)]
+        inside = [one for one in named if all(space in f"{one.declared.path} {one.pattern.text}" for space in spaces)]
+        return inside or named, bool(inside) or len(named) == 1
+
+    def _matching(self, method: str, url: Url) -> tuple[list[Destination], bool]:
+        if not url.says_something:
+            return [], False
+        words = {"", *url.path.lower().replace(ANYTHING, "").split("/")}
+        near = (one for word in sorted(words) for one in self._by_literal.get(word, ()) if one.allows(method))
+        ranked = [(rank, one) for one in near if (rank := self._rank(one, url))]
+        if not ranked:
+            return [], False
+        least = min(rank for rank, _ in ranked)
+        best = [one for rank, one in ranked if rank == least]
+        # A route that is declared earlier takes the request, though a later one fits more closely.
+        earlier = [one for rank, one in ranked if rank[:2] == least[:2] and not rank[-1] and _precedes(one, best[0])]
+        is_catch_all, skipped = least[:2]
+        is_only = all(rank[:2] == least[:2] or rank[0] for rank, _ in ranked)
+        return _first_declared(earlier) or best, not is_catch_all and (not skipped or is_only)
+
+    def _rank(self, one: Destination, url: Url) -> tuple[int, ...] | None:
+        """Lower is closer."""
+        rooted = one.pattern.at_root
+        is_tried = rooted and (one.literals or not any(rooted.looseness))
+        rank = self._rank_as(one, rooted, url) if rooted and is_tried else None
+        return rank or self._rank_as(one, one.pattern, url)
+
+    def _rank_as(self, one: Destination, pattern: Pattern, url: Url) -> tuple[int, ...] | None:
+        regex, is_exact = self._regex(pattern.regex)
+        # Of two that take anything, the one with a fixed word is closer.
+        is_catch_all = max(2 - len(one.literals), 0) if pattern.looseness[0] else 0
+        is_catch_all = is_catch_all or int(not is_exact)
+        if not one.literals and url.is_open:
+            return None
+        for skipped, start in enumerate(_starts(pattern.text) if url.is_open else [""]):
+            if skipped and not _LITERAL.fullmatch("".join(pattern.text[len(start) :].split("/")[1:2])):
+                continue
+            for is_other, path in _spellings(url.path):
+                if regex.fullmatch(start + path):
+                    return is_catch_all, skipped, *pattern.looseness, is_other
+        return None
+
+    def _regex(self, text: str) -> tuple[re.Pattern[str], bool]:
+        """With whether it is the route's own. A nested repeat may take exponential time."""
+        if text not in self._regexes:
+            own = None if _NESTED_REPEAT.search(text) else compiled_or_none(text)
+            self._regexes[text] = own or fixed_start(text), bool(own)
+        return self._regexes[text]
+
+
+def _starts(pattern: str) -> list[str]:
+    parts = pattern.split("/")
+    return ["/".join(parts[:count]) for count in range(1, len(parts))]
+
+
+def _spellings(path: str) -> Iterator[tuple[bool, str]]:
+    """With stand-ins for the unknown parts, and then with the last slash added or taken off."""
+    # What is unknown right after the last word is most often a query string.
+    paths = dict.fromkeys(each.replace(ANYTHING, one) for each in (_GLUED.sub("", path), path) for one in _STAND_INS)
+    yield from ((False, each) for each in paths)
+    yield from ((True, each.removesuffix("/") if each.endswith("/") else f"{each}/") for each in paths)
+
+
+def _precedes(one: Destination, other: Destination) -> bool:
+    own, others = one.declared.endpoint, other.declared.endpoint
+    is_comparable = one.declared.path == other.declared.path and own.framework in conventions().first_wins
+    return is_comparable and own.offset < others.offset
+
+
+def _first_declared(some: Sequence[Destination]) -> list[Destination]:
+    return [one for one in some if not any(_precedes(other, one) for other in some)]

@@ -1,0 +1,102 @@
+"""Says where the requests of some routes may not all be known."""
+
+from collections.abc import Iterable, Sequence
+
+from bridge.base.records import Gap
+from bridge.graph.http.requests.fitting import Destination, Destinations
+from bridge.graph.http.requests.sent import Lost, Sent, Traffic
+from bridge.semantics.reader import Reader
+
+_ENOUGH_REQUESTS = 20
+_NAMED_IN_GAP = 3
+_UNSERVED = "list them with `codebridge routes --unserved`, and grep for the URL"
+
+
+class RequestGaps:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._strays: dict[Traffic, Gap | None] = {}
+        self._empty: dict[Traffic, set[str]] = {}
+        self.said: set[Gap] = set()
+        """They follow from the traffic, so they are no reason to work it out again."""
+
+    def add(self, gap: Gap) -> None:
+        self.said.add(gap)
+        self._reader.caveats.add(gap)
+
+    def of_lost(self, lost: Iterable[Lost], wanted: Sequence[Destination] | None = None, folder: str = "") -> None:
+        """For the calls under a folder that a limit cut short, if they may go to one of the `wanted`, or to any."""
+        inside = [one for one in lost if not folder or one.path.startswith(f"{folder}/")]
+        fitting = {
+            (method, start)
+            for method, start in {(one.method, one.start) for one in inside}
+            if wanted is None or any(route.allows(method) and route.may_take(start) for route in wanted)
+        }
+        if places := [self._place(*one[:2]) for one in inside if (one.method, one.start) in fitting]:
+            detail = f"a limit was reached before all the URLs of these calls were worked out: {some_of(places)}"
+            self.add(Gap(language="", reason="too_wide", detail=detail, fix="read those calls, or grep for the URL"))
+
+    def of_unknown(self, wanted: Iterable[Destination], traffic: Traffic, destinations: Destinations) -> None:
+        """For the routes whose URL could not be worked out."""
+        unknown = [one for one in wanted if not one.pattern.is_known]
+        if unknown and traffic not in self._empty:
+            self._empty[traffic] = _empty_prefixes(traffic, destinations)
+        places = [
+            f"{one.pattern.text} at {self._place(one.declared.path, one.declared.endpoint.offset)}"
+            for one in unknown
+            if not (one.pattern.at_root and one.pattern.prefix in self._empty[traffic])
+        ]
+        if places:
+            detail = f"a route's URL could not be worked out, so its requests may be missing: {some_of(places)}"
+            self.add(Gap(language="", reason="unsupported", detail=detail, fix="read the route, and grep for its URL"))
+
+    def of_moved(self, wanted: Iterable[Destination], unread: Iterable[str]) -> None:
+        """For routes that something unread may have moved, in a tree with requests that fit no route."""
+        places = (self._place(one.declared.path, one.declared.endpoint.offset) for one in wanted)
+        detail = (
+            f"some requests fit no route, and may go to {some_of(places)}: "
+            f"what may give that a prefix is not read ({some_of(unread)})"
+        )
+        self.add(Gap(language="", reason="unsupported", detail=detail, fix=_UNSERVED))
+
+    def for_strays(self, traffic: Traffic, destinations: Destinations) -> Gap | None:
+        if traffic not in self._strays:
+            own = {one[:2] for one in traffic.sent if is_to_itself(self._reader, one, destinations)}
+            stray = sorted(own.intersection(one[:2] for one in traffic.stray))
+            self._strays[traffic] = None
+            if len(own) >= _ENOUGH_REQUESTS and 2 * len(stray) > len(own):
+                detail = (
+                    f"{len(stray)} of the tree's {len(own)} requests to itself fit no route, "
+                    "so routes are missing or their URLs are misread"
+                )
+                self._strays[traffic] = Gap(language="", reason="unsupported", detail=detail, fix=_UNSERVED)
+        return self._strays[traffic]
+
+    def _place(self, path: str, offset: int) -> str:
+        return f"{path}:{self._reader.document(path).line_of(offset)}"
+
+
+def is_to_itself(reader: Reader, sent: Sent, destinations: Destinations) -> bool:
+    """A server that calls a host which it is told at run time more often calls another server than itself."""
+    if not sent.url.is_open or reader.document(sent.path).is_test_at(sent.offset):
+        return True
+    return not any(is_same_program(reader, sent.path, home) for home in destinations.files)
+
+
+def is_same_program(reader: Reader, path: str, home: str) -> bool:
+    """`home` declares a route."""
+    is_beside = path.split("/")[0] == home.split("/")[0] or "/" not in home
+    return is_beside and reader.snapshot.family_of(path) == reader.snapshot.family_of(home)
+
+
+def some_of(items: Iterable[str]) -> str:
+    every = list(dict.fromkeys(items))
+    more = f" and {len(every) - _NAMED_IN_GAP} more" if every[_NAMED_IN_GAP:] else ""
+    return ", ".join(every[:_NAMED_IN_GAP]) + more
+
+
+def _empty_prefixes(traffic: Traffic, destinations: Destinations) -> set[str]:
+    """The unknown prefixes that the tree's own requests do without, as they do a setting for the site's folder."""
+    telling = (one for one in traffic.deliveries if one.destination.pattern.at_root and not one.sent.url.is_open)
+    telling = (one for one in telling if one.destination.pattern.has_word)
+    return {one.destination.pattern.prefix for one in telling if destinations.is_at_root(one.destination, one.sent.url)}

@@ -1,0 +1,139 @@
+"""The calls that may send a request, picked from the index without a parse."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from bridge.base.facts import Call
+from bridge.index.document import Document, Entity
+
+METHOD = re.compile(r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS")
+_ARGUMENTS = re.compile(rb"(?:<[^()]*>)?[( ]\s*([^\n]*)")
+_PLAIN_KEY = re.compile(rb"""(["'])[^/{"']*\1\s*[,)]""")
+_URL_LIKE = re.compile(rb"(?i)^[^,]*(?:/|url|uri|path|route|endpoint|reverse)")
+_PATH_TEXT = re.compile(rb"""["'`}]/\w""")
+_OBJECT = re.compile(rb"(?:<[^()]*>)?\(\s*(?=\{)")
+_BRACES = re.compile(rb"[{}]")
+
+
+class Sender(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    families: tuple[str, ...]
+    names: tuple[str, ...]
+    keys: tuple[str, ...] = ()
+    receiver: str = ""
+    url: tuple[str, ...]
+    method: tuple[str, ...] = ()
+    default: str = ""
+    builders: tuple[str, ...] = ()
+
+    def default_method(self, name: str) -> str:
+        return self.default or (named[0] if (named := METHOD.search(name.upper())) else "GET")
+
+
+class SenderRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    clients: str
+    not_clients: str
+    not_senders: str
+    sends_built: str
+    keeps_built: str
+    copies_built: str
+    base_options: tuple[str, ...]
+    in_process: str
+    in_process_options: frozenset[str]
+    own_hosts: str
+    test_hosts: str
+    reversers: frozenset[str]
+    redirectors: frozenset[str]
+    reversing_tags: frozenset[str]
+    name_holders: str
+    joiners: frozenset[str]
+    url_classes: frozenset[str]
+    unchanged: frozenset[str]
+    formatters: frozenset[str]
+    case_tables: frozenset[str]
+    validators: str
+    model_hooks: frozenset[str]
+    middleware_setting: str
+    first_wins: frozenset[str]
+    senders: tuple[Sender, ...]
+
+
+@cache
+def conventions() -> SenderRules:
+    text = Path(__file__).with_name("senders.toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomllib.loads(text), SenderRules)
+
+
+@cache
+def senders_of(family: str) -> dict[str, Sender]:
+    """By the called name. One that goes by the keys of its argument has the empty name."""
+    return {name: one for one in conventions().senders if family in one.families for name in one.names or ("",)}
+
+
+def is_client(call: Call) -> bool:
+    """By the name of its receiver, or for a bare call by its own."""
+    return bool(re.search(conventions().clients, call.receiver or call.name))
+
+
+def has_url_argument(document: Document, call: Call) -> bool:
+    return bool(_URL_LIKE.match(_arguments(document, call)))
+
+
+def may_call_wrapper(document: Document, call: Call) -> bool:
+    is_named = is_client(call) or METHOD.match(call.name.upper())
+    return bool(_PATH_TEXT.search(_arguments(document, call)) or (is_named and has_url_argument(document, call)))
+
+
+def sending_calls(document: Document, family: str, calls: Iterable[Call]) -> Iterator[tuple[Call, Sender]]:
+    senders = senders_of(family)
+    keyed = senders.get("")
+    for call in calls:
+        if call.form in ("decorator", "element") or not (call.positional or call.keywords or call.open_ended):
+            continue
+        if sender := senders.get(call.name):
+            if _may_send(document, call, sender):
+                yield call, sender
+        elif keyed:
+            written = _OBJECT.match(document.data, call.offset + len(call.name.encode()))
+            own = _own_text(document, written.end()) if written else b""
+            if all(key.encode() in own for key in keyed.keys):
+                yield call, keyed
+
+
+def _own_text(document: Document, start: int) -> bytes:
+    """Of the object that starts there, without what is nested in it."""
+    depth, pieces = 0, list[bytes]()
+    for brace in (one for one in _BRACES.finditer(document.data, start) if not document.is_prose(one.start())):
+        pieces += [document.data[start : brace.start()]] if depth == 1 else []
+        depth, start = depth + (1 if brace[0] == b"{" else -1), brace.end()
+        if not depth:
+            break
+    return b" ".join(pieces)
+
+
+def _may_send(document: Document, call: Call, sender: Sender) -> bool:
+    if not re.search(sender.receiver, call.receiver) or re.search(conventions().not_clients, call.receiver):
+        return False
+    if not (call.positional or call.open_ended or set(call.keywords) & set(sender.url)):
+        return False
+    # Maps and tables have a `get` and a `delete` too, but are not told the type of a response.
+    says_type = document.data.startswith(b"<", call.offset + len(call.name))
+    if call.name.lower() not in ("get", "delete", "put") or says_type or is_client(call):
+        return True
+    return not _PLAIN_KEY.match(_arguments(document, call)) and has_url_argument(document, call)
+
+
+def _arguments(document: Document, call: Call) -> bytes:
+    found = _ARGUMENTS.match(document.data, call.offset + len(call.name.encode()))
+    return found[1] if found else b""
+
+
+def is_validator(method: Entity) -> bool:
+    """A model's library calls it as it reads a request into the model."""
+    is_marked = method.is_member and any(re.search(conventions().validators, mark) for mark in method.marks)
+    return is_marked or method.name in conventions().model_hooks

@@ -1,0 +1,69 @@
+"""Requests in the languages that value flow does not read, from what their arguments say."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from bridge.base.facts import Call
+from bridge.graph.http.requests.built import sending_of
+from bridge.graph.http.requests.senders import METHOD, Sender, conventions
+from bridge.graph.http.requests.sent import Lost, Sendings, Sent
+from bridge.graph.http.requests.urls import NAMED, url_of
+from bridge.index.document import Document
+from bridge.semantics.flow.values import ANYTHING
+from bridge.semantics.reader import Reader
+from bridge.syntax.routes.arguments import TextWork, WrittenTexts
+
+_PATH_HELPER = re.compile(r"(\w+)_(?:path|url)")
+
+
+class WrittenRequests:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._texts: dict[str, WrittenTexts] = {}
+
+    def of(self, document: Document, calls: Sequence[tuple[Call, Sender]]) -> Sendings:
+        found, texts = Sendings([], []), self._texts_of(document)
+        for call, sender in calls:
+            takers = texts.takers(call.offset, conventions().copies_built)
+            if (sending := sending_of(takers) if call.name in sender.builders else "sent") == "never":
+                continue
+            work = TextWork()
+            elsewhere = partial(self._named, document.path, work)
+            at = texts.arguments(call.offset, (*sender.url, *sender.method), elsewhere, work)
+            words = (
+                re.split(r"\W|Method", at[place].source.strip("\"'"))[-1] for place in sender.method if place in at
+            )
+            method = next((word.upper() for word in words if METHOD.fullmatch(word.upper())), None)
+            in_test = document.is_test_at(call.offset)
+            urls = (url_of(at[place].text, in_test=in_test) for place in sender.url if place in at)
+            if url := next((url for url in urls if url and url.says_something), None):
+                is_certain = bool(method or not sender.method) and sending == "sent" and not work.is_cut
+                method = method or sender.default_method(call.name)
+                found.sent.append(Sent(document.path, call.offset, method, url, is_certain))
+            if work.is_cut:
+                found.lost.append(Lost(document.path, call.offset))
+        return found
+
+    def _texts_of(self, document: Document) -> WrittenTexts:
+        if document.path not in self._texts:
+            known = conventions()
+            self._texts[document.path] = WrittenTexts(document.language, document, known.formatters, known.reversers)
+        return self._texts[document.path]
+
+    def _named(self, path: str, work: TextWork, name: str) -> str:
+        """Of a name that its file does not assign: another file's constant, or a helper that is named after a route."""
+        if name.startswith(NAMED):
+            return name + NAMED
+        declared = self._reader.named(name, path)
+        if not declared and (helper := _PATH_HELPER.fullmatch(name)):
+            return NAMED + helper[1] + NAMED
+        if len(declared) != 1 or not (declared[0].kind == "constant" or name.isupper()):
+            return ANYTHING
+        home = declared[0].document
+        if (home.path, name) in work.open:
+            return ANYTHING
+        work.open.add((home.path, name))
+        text = self._texts_of(home).variable(name, len(home.data), partial(self._named, home.path, work), work)
+        work.open.remove((home.path, name))
+        return text

@@ -1,0 +1,123 @@
+"""What the names in route files mean: by their imports, by the language server, or by likeness."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from bridge.base.facts.routing import Name
+from bridge.base.records import Gap
+from bridge.index.document import Document, Entity
+from bridge.languages.imports import files_of_module, submodule_of
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.reader import Reader
+from bridge.syntax.routes.values import components
+
+
+class Meaning(NamedTuple):
+    entity: Entity | None = None
+    is_sure: bool = False
+    """The server said so, even if only that the name is no symbol of this tree."""
+    is_dependency: bool = False
+    gap: Gap | None = None
+
+
+class RouteNames:
+    def __init__(self, reader: Reader, binder: Binder) -> None:
+        self._binder = binder
+        self.reader = reader
+        self._snapshot = reader.snapshot
+
+    async def meanings(self, names: Iterable[tuple[str, Name]]) -> dict[tuple[str, Name], Meaning]:
+        """Each name comes with the path of its file."""
+        reader = self.reader
+        places = {(path, name): reader.document(path).place(name.offset) for path, name in names}
+        config = self._snapshot.config
+        # Routes are read well enough without a server that may not work or is seldom there, so its absence is no gap.
+        servers = {name: config.servers[one.server] for name, one in config.languages.items() if one.server}
+        asked = {name for name, server in servers.items() if server.binds_routes and not server.untried}
+        served = (place for place in places.values() if reader.document(place.path).language in asked)
+        bindings = await self._binder.bind(served)
+        meanings: dict[tuple[str, Name], Meaning] = {}
+        for (path, name), place in places.items():
+            binding = bindings.get(place)
+            if binding and (binding.symbols or binding.outside or (binding.local and not binding.unbound)):
+                meaning = Meaning(next(iter(binding.symbols), None), is_sure=True, is_dependency=bool(binding.outside))
+            else:
+                entity = self.imported(path, name) or self.likeliest(path, name.text)
+                is_dependency = not entity and self._is_from_dependency(reader.document(path), name)
+                meaning = Meaning(entity, is_dependency=is_dependency, gap=binding.gap if binding else None)
+            meanings[path, name] = meaning
+        return meanings
+
+    def imported(self, path: str, name: Name) -> Entity | None:
+        """The symbol or file that the imports lead to."""
+        if name.is_module:
+            module = self._module(path, name.text)
+            return module.module if module else None
+        return self._member(self.reader.document(path), components(name.text), frozenset())
+
+    def likeliest(self, path: str, text: str, accepts: Callable[[Entity], bool] = lambda _: True) -> Entity | None:
+        """The one symbol of this name whose place agrees best with what qualifies the name. A tie is None."""
+        *qualifiers, last = components(text) or [""]
+        document = self.reader.document(path)
+        head = next(iter(qualifiers), last)
+        modules = [each.module for each in document.facts.imports if head in (each.name, *components(each.module)[-1:])]
+        hints = _words(" ".join([*qualifiers, *modules]))
+
+        def score(entity: Entity) -> tuple[int, int, int]:
+            shared = len(hints & _words(f"{entity.path.rpartition('.')[0]} {entity.qualifier}"))
+            return shared, _nearness(path, entity.path), -entity.path.count("/")
+
+        named = self._snapshot.named(last, self._snapshot.family_of(path))
+        visible = [e for e in named if accepts(e) and (e.path == path or not e.declaration.local)]
+        # A name from a dependency has namesakes here too, but none where its import points.
+        ranked = sorted((e for e in visible if not modules or score(e)[0]), key=score, reverse=True)
+        is_tie = len(ranked) > 1 and score(ranked[0]) == score(ranked[1])
+        return ranked[0] if ranked and not is_tie else None
+
+    def _is_from_dependency(self, document: Document, name: Name) -> bool:
+        head = "".join(components(name.text)[:1])
+        imports = [each for each in document.facts.imports if head in (each.name, each.module)]
+        return any(not (each.module.startswith(".") or self._module(document.path, each.module)) for each in imports)
+
+    def _member(self, document: Document, words: list[str], seen: frozenset[tuple[str, str]]) -> Entity | None:
+        if not words:
+            return document.module
+        alias = next((each for each in document.facts.aliases if each.name == words[0]), None)
+        if (step := (document.path, words[0])) in seen or (not alias and document.entity(words[0])):
+            return document.entity(".".join(words))
+        seen |= {step}
+        head, rest = alias.target if alias else words[0], words[1:]
+        if origin := self._origin(document, head, alias.target_offset if alias else None):
+            module, imported = origin
+            if imported == ["default"]:  # CommonJS has no default apart from the module itself.
+                return self._member(module, ["default", *rest], seen) or self._member(module, rest, seen)
+            return self._member(module, imported + rest, seen)
+        return document.entity(".".join([head, *rest])) or document.entity(".".join(words))
+
+    def _origin(self, document: Document, head: str, offset: int | None) -> tuple[Document, list[str]] | None:
+        """The file that a name is imported from, and its name there, unless it is the file itself."""
+        imports = [each for each in document.facts.imports if head == (each.name or components(f"_ {each.module}")[-1])]
+        if offset is not None:
+            imports = [each for each in imports if max(each.offset, each.module_offset) >= offset]
+        for each in imports[:1]:
+            if submodule := self._first(document.path, submodule_of(self._snapshot, document.path, each)):
+                return submodule, []
+            if module := self._module(document.path, each.module):
+                return module, [each.name] if each.name else []
+        return None
+
+    def _module(self, importer: str, module: str) -> Document | None:
+        return self._first(importer, files_of_module(self._snapshot, importer, module))
+
+    def _first(self, importer: str, paths: Iterable[str]) -> Document | None:
+        return next((self.reader.document(path) for path in paths if path != importer), None)
+
+
+def _nearness(one: str, other: str) -> int:
+    return len(posixpath.commonpath([one, other]))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z0-9]+", text.lower().replace("_", "")))

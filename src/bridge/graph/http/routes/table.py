@@ -1,0 +1,145 @@
+"""Routes with their whole patterns and their handlers."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bridge.base.facts.routing import Endpoint, Handler, Name
+from bridge.base.records import Confidence, Route
+from bridge.graph.boundaries.services import Services
+from bridge.graph.http.routes.files import candidates, root_modules
+from bridge.graph.http.routes.names import Meaning, RouteNames
+from bridge.graph.http.routes.prefixes import Prefixes, RouterKey, prefixes_of
+from bridge.graph.http.routes.urls import Pattern, pattern_of
+from bridge.index.document import Document, Entity
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.reader import Reader
+from bridge.syntax.routes.frameworks import frameworks
+
+
+class DeclaredRoute(NamedTuple):
+    path: str
+    endpoint: Endpoint
+
+
+class Served(NamedTuple):
+    """`handler` is None for one outside the tree, or one that could not be found."""
+
+    handler: Entity | None
+    label: str
+    confidence: Confidence
+
+
+class RouteTable:
+    def __init__(self, reader: Reader, binder: Binder, services: Services) -> None:
+        self.reader = reader
+        self.services = services
+        self._names = RouteNames(reader, binder)
+        self._prefixes: dict[str, Prefixes] = {}
+
+    async def prefixes(self, family: str) -> Prefixes:
+        if family not in self._prefixes:
+            self._prefixes[family] = await prefixes_of(self._names, family)
+        return self._prefixes[family]
+
+    async def patterns_of(self, declared: DeclaredRoute) -> list[Pattern]:
+        prefixes = await self.prefixes(self.reader.snapshot.family_of(declared.path))
+        if declared.path not in prefixes.files:
+            return []
+        endpoint = declared.endpoint
+        framework = frameworks()[endpoint.framework]
+        found = prefixes.patterns(RouterKey(declared.path, endpoint.router), endpoint.framework, self.reader.caveats)
+        if action := self.reader.document(declared.path).declared_at(endpoint.handler.offset):  # ASP.NET's placeholder
+            found = [[replace(each, text=each.text.replace("[action]", action.name)) for each in one] for one in found]
+        return list(dict.fromkeys(pattern_of(segments, framework) for segments in found))
+
+    def rows_of(self, declared: DeclaredRoute, pattern: Pattern, served: Served) -> Iterator[Route]:
+        endpoint = declared.endpoint
+        is_placed = pattern.is_known and not self._is_adrift(declared)
+        for method in endpoint.methods:
+            yield Route(
+                method=method,
+                pattern=pattern.text,
+                handler=served.label,
+                framework=endpoint.framework,
+                path=declared.path,
+                line=self.reader.document(declared.path).line_of(endpoint.offset),
+                confidence=served.confidence if is_placed else "possible",
+            )
+
+    def _is_adrift(self, declared: DeclaredRoute) -> bool:
+        """What gives it its prefix was not found: its function's caller, or a way to it from the root of the site."""
+        snapshot = self.reader.snapshot
+        prefixes = self._prefixes[snapshot.family_of(declared.path)]
+        above = prefixes.above(RouterKey(declared.path, declared.endpoint.router))
+        if any(prefixes.router(one).is_handed and not prefixes.parents.get(one) for one in above):
+            return True
+        roots = root_modules(snapshot, declared.endpoint.framework)
+        is_rooted = any(root in f"/{one.path.rpartition('.')[0]}/" for one in above for root in roots)
+        return bool(roots) and not is_rooted and not snapshot.is_test(declared.path)
+
+    async def handlers_of(self, routes: Sequence[DeclaredRoute]) -> dict[DeclaredRoute, Served]:
+        meanings = await self._names.meanings(
+            (path, name) for path, endpoint in routes for name in endpoint.handler.names
+        )
+        for meaning in meanings.values():
+            if meaning.gap:
+                self.reader.caveats.add(meaning.gap)
+        served: dict[DeclaredRoute, Served] = {}
+        for declared in routes:
+            document, handler = self.reader.document(declared.path), declared.endpoint.handler
+            if handler.offset >= 0:
+                entity = _written_there(document, handler)
+                # An RPC's route is served by its implementation, where the tree has one.
+                servers = await self.services.servers(entity)
+                entity = next((one for one in servers if not one.is_test), entity)
+                served[declared] = Served(
+                    entity, entity.id, "possible" if servers.get(entity) == "possible" else "resolved"
+                )
+            else:
+                served[declared] = self._named(
+                    document, handler, {n: meanings[declared.path, n] for n in handler.names}
+                )
+        return served
+
+    def _named(self, document: Document, handler: Handler, meanings: dict[Name, Meaning]) -> Served:
+        ours = [meaning for meaning in meanings.values() if meaning.entity and not meaning.entity.is_file]
+        if handler.controller:
+            ours = [Meaning(self._names.likeliest(document.path, handler.controller, lambda e: e.is_type))]
+        code = (each for each in ours if each.entity and (each.entity.is_callable or each.entity.is_type))
+        meaning = next(code, next(iter(ours), Meaning()))
+        if not (entity := meaning.entity):
+            written = handler.controller or next((name.text for name in handler.names), "")
+            return Served(None, ".".join(filter(None, (written, handler.action))), "possible")
+        if handler.action:
+            member = entity.document.entity(f"{entity.declaration.qualified}.{handler.action}")
+            if not member:  # It is inherited, or the class does not serve this route after all.
+                return Served(entity, entity.id, "possible")
+            entity = member
+        return Served(entity, entity.id, "resolved" if meaning.is_sure else "possible")
+
+
+def _written_there(document: Document, handler: Handler) -> Entity:
+    return document.declared_at(handler.offset) or document.enclosing(handler.offset)
+
+
+@per_snapshot
+def route_families(snapshot: Snapshot) -> list[str]:
+    families = {snapshot.config.family_of(each.languages[0]) for each in frameworks().values()}
+    return [family for family in sorted(families) if candidates(snapshot, family)]
+
+
+async def declared_routes(table: RouteTable, *, tests: bool) -> tuple[list[DeclaredRoute], list[str]]:
+    """With the includes that could not be followed."""
+    snapshot = table.reader.snapshot
+    declared: list[DeclaredRoute] = []
+    unfollowed: list[str] = []
+    for family in route_families(snapshot):
+        if any(tests or not snapshot.is_test(path) for path in candidates(snapshot, family)):
+            prefixes = await table.prefixes(family)
+            files = (pair for pair in prefixes.files.items() if tests or not snapshot.is_test(pair[0]))
+            declared += [DeclaredRoute(path, each) for path, facts in files for each in facts.endpoints]
+            unfollowed += prefixes.unfollowed
+    return declared, unfollowed

@@ -1,1 +1,0 @@
-"""How a symbol is reached where no edge can show it."""

@@ -1,0 +1,71 @@
+"""The edges that `impact` and `tests` follow."""
+
+from collections.abc import Sequence
+
+from bridge.base.records import Unseen
+from bridge.graph.edges import Edge
+from bridge.graph.graph import CodeGraph
+from bridge.graph.relations import BREAKS, RUNS, SERVES, Relation
+from bridge.graph.source import Known, crowds_among
+from bridge.index.document import Entity
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.reader import Reader
+from bridge.semantics.scope import Scope
+
+
+class Dependents:
+    """The edges that a spread follows. It remembers them, since the spreads of one batch meet the same symbols."""
+
+    def __init__(self, reader: Reader, graph: CodeGraph, hierarchy: Hierarchy) -> None:
+        self.reader = reader
+        self.hierarchy = hierarchy
+        self._graph = graph
+        self._running: dict[Entity, list[Edge]] = {}
+        self._served: dict[Entity, list[Edge]] = {}
+
+    async def of_changed(self, entities: Sequence[Entity], *, as_one: bool = False) -> dict[Entity, list[Edge]]:
+        return {
+            one: found.edges
+            for one, found in (await self._graph.incoming(entities, BREAKS.without(SERVES), as_one=as_one)).items()
+        }
+
+    async def running(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        return await self._remembered(self._running, entities, RUNS.without(SERVES))
+
+    async def running_any(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        """For one level of one spread, where one edge to each dependent is enough."""
+        crowded = crowds_among(entities)
+        shared = await self._graph.incoming(crowded, RUNS.without(SERVES), as_one=True)
+        return await self.running([e for e in entities if e not in crowded]) | {
+            e: own.edges for e, own in shared.items()
+        }
+
+    async def served(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        return await self._remembered(self._served, entities, SERVES)
+
+    async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
+        found = await self._graph.incoming([entity], RUNS.without(SERVES), Scope(self.reader.snapshot, paths))
+        return found[entity].edges
+
+    async def unseen(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
+        return await self._graph.unseen_beside(known)
+
+    def members(self, entity: Entity) -> list[Entity]:
+        """The code of a type, or the symbols of a file."""
+        if entity.is_file:
+            return [one for one in entity.document.entities() if one.kind != "field" and not one.outer_function]
+        if not entity.is_type:
+            return []
+        declared = entity.document.members(entity.declaration.qualified)
+        if self.reader.languages[entity.language].scattered_members:
+            snapshot = self.reader.snapshot
+            everything = (one for path in snapshot.holding(entity.name) for one in snapshot.document(path).entities())
+            declared = [one for one in everything if one.qualifier.endswith(entity.name)]
+        return [one for one in declared if one.kind in ("method", "property") and self.hierarchy.owner(one) == entity]
+
+    async def _remembered(
+        self, known: dict[Entity, list[Edge]], entities: Sequence[Entity], relation: Relation
+    ) -> dict[Entity, list[Edge]]:
+        found = await self._graph.incoming((one for one in entities if one not in known), relation)
+        known.update((one, own.edges) for one, own in found.items())
+        return {one: known[one] for one in entities}

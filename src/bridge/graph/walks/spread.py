@@ -1,0 +1,155 @@
+"""Follows dependents outwards from a change, a level at a time, and counts what it does not follow."""
+
+import posixpath
+from collections.abc import Iterable, Mapping, Sequence
+
+from bridge.base.records import CONFIDENCES
+from bridge.graph.edges import Edge
+from bridge.graph.walks.chains import Chain, with_holders
+from bridge.graph.walks.dependents import Dependents
+from bridge.index.document import Entity
+from bridge.semantics.pacing import paced
+
+# Following a symbol costs about as much as the number of files that hold its name.
+_HUB_FILES = 80
+_NEAR_HUB_FILES = 25
+_HUBS_NAMED = 5
+# In a tree of no more source files than this, everything is followed.
+_SMALL_TREE_FILES = 500
+# The effort of a search counts files, since a server's first look at one costs far more than its next.
+_EFFORT_OF_A_SECOND_LOOK = 0.03
+
+
+def steps_past_class(chain: Chain) -> int:
+    """How far it has gone beyond a class that only may run the change without naming it."""
+    steps = enumerate(chain.steps())
+    return max((n for n, step in steps if step.edge and step.edge.kind == "implicit"), default=0)
+
+
+def _is_code_file(entity: Entity) -> bool:
+    """Its top-level code has no callers, while a template has readers."""
+    return entity.is_file and bool(entity.language)
+
+
+class Spread:
+    def __init__(
+        self, dependents: Dependents, *, effort: float, likeliest: bool = False, is_sample: bool = False
+    ) -> None:
+        """With `likeliest`, each symbol keeps the chain that is likeliest to run, rather than the shortest.
+
+        A sample keeps to its effort in a small tree too, and its caller says what was not followed.
+        """
+        self.chains: dict[Entity, Chain] = {}
+        self.hubs: dict[Entity, None] = {}
+        self.beyond: set[Entity] = set()
+        """At the last depth, and not followed for that reason."""
+        self.followed: dict[Entity, list[Edge]] = {}
+        """The edges to each symbol whose users were looked for."""
+        self._dependents = dependents
+        self._reader = dependents.reader
+        self._effort = effort
+        self._looked_at: set[str] = set()
+        self._likeliest = likeliest
+        self._is_sample = is_sample
+        self._is_small = not is_sample and len(self._reader.snapshot.entries) <= _SMALL_TREE_FILES
+
+    async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
+        """`first` has the starting symbols with their dependents. `members` of the first start too."""
+        self.chains |= {entity: Chain(entity) for entity in first}
+        start = next(iter(self.chains.values()), None)
+        inner = await self._extend((start, Edge(one, start.entity, "member")) for one in members) if start else []
+        edges = {entity: [*own] for entity, own in first.items()} | await self._followed(inner)
+        frontier = [*(self.chains[entity] for entity in first), *inner]
+        level = 1
+        while frontier:
+            # However far away a fixture is, its tests are wanted.
+            served = await self._dependents.served([chain.entity for chain in frontier])
+            own = {c.entity: [*with_holders((*edges.get(c.entity, ()), *served[c.entity]))] for c in frontier}
+            self.followed |= {one: found for one, found in own.items() if one in edges or _is_code_file(one)}
+            steps = ((chain, edge) for chain in frontier for edge in own[chain.entity])
+            frontier = [chain for chain in await self._extend(steps) if chain.leads_on]
+            onward = [chain for chain in frontier if not (_is_code_file(chain.entity) or chain.entity.is_test_case)]
+            edges = await self._followed(onward) if level < depth else {}
+            if level == depth:
+                self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
+            level += 1
+        if self.hubs and not self._is_sample:
+            detail = f"the users of {len(self.hubs)} symbols on the way, such as {next(iter(self.hubs))}, were too many"
+            self._reader.caveats.gap("too_wide", f"{detail} to follow in full", "ask about those, which `hubs` names")
+
+    def hub_ids(self, *, every: bool) -> tuple[str, ...]:
+        return tuple(hub.id for hub in self.hubs)[: None if every else _HUBS_NAMED]
+
+    async def _extend(self, steps: Iterable[tuple[Chain, Edge]]) -> list[Chain]:
+        """Returns the chains that are new or better."""
+        better: dict[Entity, Chain] = {}
+        async for nearer, edge in paced(steps):
+            chain, known = nearer.extended(edge), self.chains.get(edge.dependent)
+            if known and not known.edge:
+                continue
+            if known and known.distance == chain.distance:
+                chain.uses = known.uses
+            if edge.site:
+                chain.uses.append(edge)
+            if not known or self._rank(chain) < self._rank(known):
+                better[chain.entity] = self.chains[chain.entity] = chain
+            elif chain.leads_on and not known.leads_on:
+                # It keeps its nearer row for the annotation, but the change does run through it.
+                better.setdefault(chain.entity, chain)
+        return list(better.values())
+
+    def _rank(self, chain: Chain) -> tuple[float, ...]:
+        if self._likeliest:
+            return (chain.cost,)
+        return (
+            steps_past_class(chain),
+            chain.distance,
+            chain.via != "dangling",
+            CONFIDENCES.index(chain.confidence),
+            chain.cost,
+        )
+
+    async def _followed(self, chains: list[Chain]) -> dict[Entity, list[Edge]]:
+        """The best first, while the level's share of the effort lasts. A hub is followed only into nearby files."""
+        if chains and self._reader.overdue:
+            self._reader.caveats.timed_out(f"the time ran out at depth {chains[0].distance}")
+            return {}
+        # Half is kept for the levels to come.
+        reserve = self._effort / 2
+        self._looked_at.update(chain.entity.path for chain in chains)
+        whole: list[Entity] = []
+        edges: dict[Entity, list[Edge]] = {}
+        async for chain in paced(sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))):
+            entity = chain.entity
+            has_effort = self._is_small or self._effort > reserve
+            paths = (
+                self._paths(entity) if has_effort and not (entity.language and entity.document.is_minified) else None
+            )
+            if paths is not None and (self._is_small or len(paths) <= _HUB_FILES):
+                whole.append(entity)
+                self._spend(paths)
+                continue
+            self.hubs[entity] = None
+            if paths:
+                near = self._nearest(entity, paths)
+                edges[entity] = await self._dependents.running_in(entity, near)
+                self._spend(near)
+        return edges | await self._dependents.running_any(whole)
+
+    def _spend(self, paths: Sequence[str]) -> None:
+        self._effort -= sum(_EFFORT_OF_A_SECOND_LOOK if path in self._looked_at else 1 for path in paths)
+        self._looked_at.update(paths)
+
+    def _paths(self, entity: Entity) -> Sequence[str]:
+        if entity.declaration.local and not entity.is_member:
+            return [entity.path]
+        owner = self._dependents.hierarchy.owner(entity) if entity.kind == "constructor" else None
+        return self._reader.snapshot.holding((owner or entity).name)
+
+    def _nearest(self, entity: Entity, paths: Sequence[str]) -> list[str]:
+        owner = self._dependents.hierarchy.owner(entity) if entity.is_member else None
+        knowing = set(self._reader.snapshot.holding(owner.name) if owner else paths).intersection(paths)
+        ranked = sorted(
+            knowing | {entity.path}, key=lambda path: (-len(posixpath.commonpath([path, entity.path])), path)
+        )
+        return ranked[:_NEAR_HUB_FILES]

@@ -1,1 +1,0 @@
-"""The commands that run some tests, one module for each family of test runners."""

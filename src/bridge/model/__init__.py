@@ -1,1 +1,0 @@
-"""Plain records. Nothing here does any work on a repository."""

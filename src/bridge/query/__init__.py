@@ -1,1 +1,0 @@
-"""What a verb is given: the parts of one query, put together."""

@@ -1,1 +1,0 @@
-"""Which symbols the program reaches from its entry points."""

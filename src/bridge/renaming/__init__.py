@@ -1,1 +1,0 @@
-"""The patch that renames a symbol, and whether the program would still work with it."""

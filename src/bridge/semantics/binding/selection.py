@@ -1,0 +1,63 @@
+"""Selectors that the index alone cannot answer: inherited members, and the symbols of dependencies."""
+
+import re
+
+from bridge.base.verbs import Texts
+from bridge.index.document import Entity
+from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.dependencies import Dependencies
+from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+from bridge.semantics.selectors import Selected, read, select
+
+_MEMBER = re.compile(r"(?P<owner>.+?)(?:\.|::|#|->)(?P<name>[\w$]+)(?:\(\))?(?P<place> in .+)?")
+_DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|#|/)[\w$]+)*(?:\(\))?")
+_CANDIDATES = 20
+
+
+class Selection:
+    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy) -> None:
+        self._reader = reader
+        self._binder = binder
+        self._hierarchy = hierarchy
+
+    async def select(self, selectors: Texts, *, external: bool = False) -> list[Selected]:
+        """As `reading.selectors.select`. With `external`, a symbol of a dependency is an answer too."""
+        selected: list[Selected] = []
+        async for one in paced(await select(self._reader, selectors)):
+            found = await self.beyond_the_index(one.query, external=external) if one.status == "not_found" else []
+            if found[1:]:
+                selected.append(Selected(one.query, "ambiguous", others=found[:_CANDIDATES]))
+            else:
+                selected.append(Selected(one.query, "ok", found[0]) if found else one)
+        return selected
+
+    async def beyond_the_index(self, text: str, *, external: bool) -> list[Entity]:
+        """For a selector that fits no declaration of the tree."""
+        dependencies = Dependencies(self._reader, self._binder, self._hierarchy)
+        if member := _MEMBER.fullmatch(text):
+            owners = [
+                one for one in read(self._reader, member["owner"] + (member["place"] or "")).matches if one.is_type
+            ]
+            await self._hierarchy.load(owners)
+            found = [each for one in owners for each in self._inherited(one, member["name"], dependencies)]
+            if owners:
+                return [one for one in dict.fromkeys(found) if external or not one.document.is_external]
+        if not (external and _DOTTED.fullmatch(text)) or self._reader.snapshot.language_of(text):
+            return []
+        found = await dependencies.named(re.findall(r"[\w$]+", text))
+        if dependencies.gap and not found:
+            self._reader.caveats.note(f"{text} was not looked for in the dependencies: {dependencies.gap.detail}")
+        if dependencies.gap and dependencies.gap.reason == "timeout":
+            self._reader.caveats.add(dependencies.gap)
+        return found
+
+    def _inherited(self, owner: Entity, name: str, dependencies: Dependencies) -> list[Entity]:
+        hierarchy = self._hierarchy
+        order = hierarchy.order(owner)
+        if own := hierarchy.look_up(order, name) or [m for up in order for m in hierarchy.members(up, name)][-1:]:
+            return own
+        bases = (self._binder.dependency_at(base.outside) for base in hierarchy.foreign_bases(owner) if base.outside)
+        installed = (base for base in bases if base and base.document.is_external)
+        return next(filter(None, (dependencies.members(base, name) for base in installed)), list[Entity]())

@@ -1,0 +1,183 @@
+"""The code that flow reads: files of the tree, a function at a time where that is possible, and models of libraries."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from weakref import WeakKeyDictionary
+
+from bridge.base.facts.expressions import CodeScope, CodeUnit, Expression
+from bridge.index.document import Document, Entity
+from bridge.index.parsing import unindexed_document
+from bridge.languages.language import Language, models_folder
+from bridge.semantics.flow.cells import Solver
+from bridge.semantics.reader import Reader
+from bridge.syntax.values.extract import extract_unit, functions_parse_alone, is_markup, value_dialect
+
+_MODEL = "\0model/"
+_LARGEST_BYTES = 600_000
+_TOP, _IMPORTS = -1, -2
+
+
+class _FileCode:
+    """It holds nothing of its document, and lasts as long as that is cached."""
+
+    def __init__(self, document: Document) -> None:
+        self.dialect = None if document.is_minified else value_dialect(document.language, document)
+        self.is_left_out = bool(self.dialect and document.facts.refused)
+        """It is too much to read, which cuts the work that needs it."""
+        self.units: dict[int, CodeUnit] = {}
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        if (
+            self.dialect
+            and not self.is_left_out
+            and functions_parse_alone(self.dialect)
+            and not is_model(document.path)
+        ):
+            code = (
+                one
+                for one in document.facts.declarations
+                if one.kind in ("function", "method", "constructor", "property")
+            )
+            for start, end in sorted((part.start, part.end) for one in code for part in one.parts):
+                head = document.line_span(document.line_of(start))[0]
+                if (not self.ends or start >= self.ends[-1]) and document.data.startswith(
+                    (b"def", b"@", b"async"), start
+                ):
+                    self.starts.append(start if document.data[head:start].strip() else head)
+                    self.ends.append(min(document.line_span(document.line_of(end - 1))[1] + 1, len(document.data)))
+        elif self.is_left_out or (self.dialect and len(document.data) > _LARGEST_BYTES and not is_model(document.path)):
+            self.dialect, self.is_left_out = None, True
+
+    def number_at(self, offset: int) -> int:
+        number = bisect_right(self.starts, offset) - 1
+        return number if number >= 0 and offset < self.ends[number] else _TOP
+
+    def unit(self, document: Document, number: int) -> CodeUnit | None:
+        if number not in self.units and self.dialect:
+            if number == _TOP:
+                between = zip([0, *self.ends], [*self.starts, len(document.data)], strict=True)
+                spans = [(start, end) for start, end in between if start < end]
+            elif number == _IMPORTS:
+                bounds = zip(document.facts.import_spans[::2], document.facts.import_spans[1::2], strict=True)
+                spans = [
+                    (start, end + 1)
+                    for start, end in bounds
+                    if self.number_at(start) == _TOP and document.data.startswith(b"\n", end)
+                ]
+            else:
+                spans = [(self.starts[number], self.ends[number])]
+            self.units[number] = extract_unit(self.dialect, document, spans)
+        return self.units.get(number)
+
+
+_by_document = WeakKeyDictionary[Document, _FileCode]()
+
+
+class Sources:
+    def __init__(self, reader: Reader, solver: Solver) -> None:
+        self._reader = reader
+        self._solver = solver
+        self._files: dict[str, tuple[Document, _FileCode]] = {}
+        self._read: set[CodeUnit] = set()
+
+    def document(self, path: str) -> Document:
+        return _model(path) if is_model(path) else self._reader.document(path)
+
+    def language(self, path: str) -> Language:
+        return self._reader.languages[self.document(path).language]
+
+    def is_followed(self, path: str) -> bool:
+        return bool(self.language(path).models and self._file(path)[1].dialect)
+
+    def is_left_out(self, path: str) -> bool:
+        return self._file(path)[1].is_left_out
+
+    def has_template(self, path: str) -> bool:
+        """Flow does not read what a component's template does."""
+        return bool((dialect := self._file(path)[1].dialect) and is_markup(dialect))
+
+    def unit_at(self, path: str, offset: int) -> CodeUnit | None:
+        return self._unit(path, self._file(path)[1].number_at(offset))
+
+    def imports(self, path: str) -> CodeScope | None:
+        """A module's scope with its imports at least, which is far less to parse."""
+        unit = self._unit(path, _IMPORTS if self._file(path)[1].starts else _TOP)
+        return unit.top if unit else None
+
+    def _unit(self, path: str, number: int) -> CodeUnit | None:
+        document, code = self._file(path)
+        unit = code.unit(document, number)
+        if unit and unit not in self._read:
+            self._read.add(unit)
+            self._solver.effort -= unit.size
+        return unit
+
+    def top(self, path: str) -> CodeScope | None:
+        unit = self.unit_at(path, -1)
+        return unit.top if unit else None
+
+    def scope(self, path: str, body: int) -> CodeScope | None:
+        """Of the function whose body starts there."""
+        unit = self.unit_at(path, body)
+        return unit.scopes.get(body) if unit else None
+
+    def class_scope(self, one: Entity) -> CodeScope | None:
+        unit = self.unit_at(one.path, one.part.offset)
+        classes = (scope for scope in unit.scopes.values() if scope.kind == "class") if unit else ()
+        return next((s for s in classes if s.offset == one.part.offset or s.body == one.declaration.body), None)
+
+    def entity(self, scope: CodeScope) -> Entity | None:
+        document = self.document(scope.path)
+        declared = document.declared_at(scope.offset) if scope.offset != scope.start else None
+        return declared or next(
+            (one for one in document.around(scope.body) if one.declaration.body == scope.body), None
+        )
+
+    def named_at(self, path: str, offset: int) -> Expression | None:
+        unit = self.unit_at(path, offset)
+        return unit.named.get(offset) if unit else None
+
+    def code_offsets(self, path: str, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+        """Where a name is written outside comments and strings."""
+        document = self.document(path)
+        offsets = document.offsets_of(name)
+        return (at for at in offsets if start <= at and (end is None or at < end) and not document.is_prose(at))
+
+    def model_of(self, path: str, module: str) -> str | None:
+        """The path of the model of a module, for the language of a file."""
+        folder, language = self.language(path).models, self.document(path).language
+        name = f"{module.removeprefix('node:').replace('/', '+')}.model"
+        return f"{_MODEL}{folder}/{name}" if language and name in _model_names(folder) else None
+
+    def _file(self, path: str) -> tuple[Document, _FileCode]:
+        if path not in self._files:
+            document = self.document(path)
+            self._files[path] = (
+                document,
+                _by_document.get(document) or _by_document.setdefault(document, _FileCode(document)),
+            )
+        if self._files[path][1].is_left_out:
+            self._solver.cut()
+        return self._files[path]
+
+
+def is_model(path: str) -> bool:
+    return path.startswith(_MODEL)
+
+
+def module_of_model(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".model").replace("+", "/")
+
+
+@cache
+def _model_names(folder: str) -> frozenset[str]:
+    return frozenset(file.name for file in models_folder(folder).iterdir())
+
+
+@cache
+def _model(path: str) -> Document:
+    """Its folder is named after the language that it is written in."""
+    name = path.removeprefix(_MODEL)
+    language, _, file = name.partition("/")
+    return unindexed_document(path, (models_folder(language) / file).read_bytes(), language)

@@ -1,0 +1,82 @@
+"""The language servers as one query asks them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import anyio
+
+from bridge.base.analysis import Question
+from bridge.base.records import Gap
+from bridge.base.results.status import ServerStatus
+from bridge.base.source import Place, Source
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.semantics.host import Host
+from bridge.servers.neighbours import Neighbours
+from bridge.servers.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from bridge.servers.analyzer import Analyzer
+
+
+class Servers:
+    def __init__(
+        self, supervisor: Supervisor, snapshot: Snapshot, search_path: str, deadline: float, host: Host
+    ) -> None:
+        self._supervisor = supervisor
+        self._snapshot = snapshot
+        self._terms = search_path, deadline, host.on_progress
+        self._analyzers: dict[tuple[str, str | None], Analyzer] = {}
+        self._overlay: tuple[Mapping[str, Source], Hashable] | None = None
+
+    def seeing(self, texts: Mapping[str, Source], identity: Hashable) -> "Servers":
+        """The same servers, asked about the tree with these texts in it. Replies are kept under its `identity`."""
+        servers = copy(self)
+        servers._analyzers, servers._overlay = {}, (texts, identity)
+        return servers
+
+    def of(self, language: str, stand_in: str | None = None) -> "Analyzer":
+        if (language, stand_in) not in self._analyzers:
+            self._analyzers[language, stand_in] = self._supervisor.analyzer(
+                self._snapshot, language, self._snapshot.config, *self._terms, stand_in
+            )
+            if self._overlay:
+                self._analyzers[language, stand_in].see(*self._overlay)
+        return self._analyzers[language, stand_in]
+
+    def at(self, path: str) -> "Analyzer":
+        """The one for a file, which beside components is not its language's own."""
+        language = self._snapshot.language_of(path) or ""
+        return self.of(language, _neighbours(self._snapshot).server_for(path, language))
+
+    def is_configured(self, language: str) -> bool:
+        return bool(self._snapshot.config.languages[language].server)
+
+    async def locate(self, question: Question, places: Iterable[Place]) -> dict[Place, tuple[Place, ...] | Gap]:
+        """Ask every server that the places need, all at once. The caller decides whether a gap bears on the answer."""
+        by_analyzer: defaultdict[Analyzer, list[Place]] = defaultdict(list)
+        for path, in_file in groupby(sorted(set(places)), lambda place: place.path):
+            by_analyzer[self.at(path)] += in_file
+        replies: dict[Place, tuple[Place, ...] | Gap] = {}
+
+        async def ask(analyzer: "Analyzer", asked: Sequence[Place]) -> None:
+            replies.update(await analyzer.locate(question, asked))
+
+        if by_analyzer:
+            async with anyio.create_task_group() as tasks:
+                for analyzer, asked in by_analyzer.items():
+                    tasks.start_soon(ask, analyzer, asked)
+        return replies
+
+    def statuses(self) -> list[ServerStatus]:
+        return self._supervisor.statuses(self._snapshot.roots)
+
+    def notes(self, doubtful: Collection[str] | None = None) -> list[str]:
+        return [note for analyzer in self._analyzers.values() for note in analyzer.notes(doubtful)]
+
+
+@per_snapshot
+def _neighbours(snapshot: Snapshot) -> Neighbours:
+    return Neighbours(snapshot.config, snapshot.paths)

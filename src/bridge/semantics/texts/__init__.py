@@ -1,0 +1,110 @@
+"""The files that are not source code: what kind each is, and those that hold a word. A query reads them from disk."""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import partial
+from typing import Literal
+
+import anyio
+from anyio.to_thread import run_sync
+
+from bridge.base.facts import FileFacts
+from bridge.base.facts.packing import pack
+from bridge.index.document import Document
+from bridge.index.files.access import may_hold, read_file
+from bridge.index.files.decoding import normalize
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.semantics.reader import Reader
+from bridge.semantics.texts.unparsed_code import FAMILIES
+
+TextKind = Literal["asset", "derived", "document", "page", "xml", "schema", "code", "tooling", "settings"]
+
+# The first that fits decides.
+_KINDS: dict[TextKind, re.Pattern[str]] = {
+    "asset": re.compile(
+        r"(?<!\.module)\.(?:s?css|sass|less|styl)$|\.(?:png|jpe?g|gif|ico|webp|avif|bmp|tiff?|svg|woff2?|[ot]tf|eot|pdf"
+        r"|mp[34]|ogg|wav|webm|gz|xz|bz2|zip|tar|jar|whl|mo|pyc|so|dll|exe|class|wasm|db|sqlite3?)$",
+        re.IGNORECASE,
+    ),
+    # They repeat names without using them.
+    "derived": re.compile(
+        r"(?:^|/)(?:locales?|lang|translations?|i18n|l10n)/(?!.*\.html?$)|[.-]lock(?:\.\w+|b|file)?$"
+        r"|(?:^|/)(?:go\.sum|npm-shrinkwrap\.json|(?:CHANGE|HISTORY|NEWS|LICEN[CS]E|COPYING|AUTHORS)[^/]*)$"
+        r"|\.(?:pot?|xlf|xliff|arb|strings|map|log|min\.\w+)$"
+    ),
+    "page": re.compile(
+        r"\.(?:x?html?|jinja2?|j2|twig|hbs|handlebars|mustache|njk|liquid|te?mpl|tpl|gohtml|gotmpl|ftlh?|vm|pug|mako|eta"
+        r"|latte|tera|peb|jte|mjml)$|^(?!(?:.*/)?docs?/)(?:.*/)?templates?/(?!(?:.*/)?README)"
+    ),
+    "document": re.compile(r"\.(?:md|markdown|rst|txt|adoc|org|tex)$|(?:^|/)(?:README|NOTICE|INSTALL|TODO)[^/]*$"),
+    "tooling": re.compile(
+        r"(?:^|/)(?:\.(?!env)[^/]+(?:/|$)|(?:[\w.-]*(?:Dockerfile|Makefile|[jJ]ustfile|compose|CODEOWNERS)[^/]*"
+        r"|package\.json|[jt]sconfig[^/]*|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|go\.mod|pom\.xml|mkdocs\.yml)$)"
+    ),
+    "xml": re.compile(r"\.(?:xml|a?xaml|fxml|ui|glade|plist|storyboard|xib|xslt?|config|zcml)$"),
+    "schema": re.compile(r"\.(?:sql|graphqls?|gql|prisma|thrift|avsc|xsd|wsdl|feature|robot)$"),
+}
+_MIGRATION = re.compile(r"(?:^|/)(?:[mM]igrations?|migrate|versions|changelog)/(?:.*/)?(?:V?\d|[0-9a-f]{12}_)")
+_FEW_WORDS = 8
+
+
+def text_kind(path: str) -> TextKind:
+    if path[path.rfind(".") :] in FAMILIES:
+        return "code"
+    for kind, pattern in _KINDS.items():
+        if pattern.search(path):
+            return kind
+    return "settings"
+
+
+def is_old_migration(path: str) -> bool:
+    """It names tables and columns as they once were, and stays as it is."""
+    return bool(_MIGRATION.search(path))
+
+
+@per_snapshot
+def text_files(snapshot: Snapshot) -> dict[str, TextKind]:
+    paths = (path for path in snapshot.paths if path not in snapshot.entries and path not in snapshot.unreadable)
+    return {path: "code" if path in snapshot.scripts else text_kind(path) for path in paths}
+
+
+def text_document(snapshot: Snapshot, path: str, data: bytes = b"") -> Document:
+    return Document(path, data, pack(FileFacts()), "", reencoded=False, test=snapshot.is_test(path))
+
+
+async def texts_holding(
+    reader: Reader, paths: Iterable[str], words: Collection[str], *, is_vital: bool = False
+) -> list[Document]:
+    """Those that have one of the words, whole or not. With `is_vital`, one that cannot be read is a gap."""
+    if words and (wanted := list(paths)):
+        with anyio.move_on_at(max(reader.deadline, anyio.current_time() + 1)):
+            return await run_sync(partial(_holding, reader, wanted, words, is_vital), abandon_on_cancel=True)
+        reader.caveats.timed_out("files that are not code were not searched")
+    return []
+
+
+def _holding(reader: Reader, paths: list[str], words: Collection[str], is_vital: bool) -> list[Document]:
+    encoded = [word.encode() for word in words]
+    pattern = re.compile(b"|".join(map(re.escape, encoded))) if len(encoded) > _FEW_WORDS else None
+    found: list[Document] = []
+    for path in paths:
+        if path not in reader.texts:
+            reader.texts[path] = _read(reader.snapshot, path)
+        text = reader.texts[path]
+        if isinstance(text, Document):
+            if pattern.search(text.data) if pattern else any(word in text.data for word in encoded):
+                found.append(text)
+        elif may_hold(reader.snapshot.roots.absolute(path), words):
+            detail = f"{path} may have the name, but is not searched: {text}"
+            reader.caveats.gap("unreadable", detail, "search it with grep") if is_vital else reader.caveats.note(detail)
+    return found
+
+
+def _read(snapshot: Snapshot, path: str) -> Document | str:
+    """Or why not."""
+    try:
+        return text_document(snapshot, path, normalize(read_file(snapshot.roots.absolute(path)))[0])
+    except FileNotFoundError:
+        return text_document(snapshot, path)
+    except OSError as error:
+        return error.strerror or "it cannot be read"

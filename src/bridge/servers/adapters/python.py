@@ -1,0 +1,66 @@
+"""The Python servers: one workspace folder for each project, with its source roots and its packages."""
+
+import os
+from typing import Any
+
+from bridge.base.nested_values import table
+from bridge.servers.adapters.manifests import read_toml
+from bridge.servers.adapters.python_environments import site_packages
+from bridge.servers.adapters.python_projects import PythonProject, base_plan, python_projects
+from bridge.servers.plan import Plan, ServerProject
+
+_NEWEST_PYTHON = "3.14"
+_MOST_FILES_FOR_INFERENCE = 600
+"""Inferred return types bind more of untyped code, but in a tree like SymPy's one question then takes 3 GB."""
+
+
+def plan_ty(project: ServerProject) -> Plan:
+    found = python_projects(project)
+    plan = base_plan(project, found)
+    plan.options = {"untrustedWorkspace": not project.launch.trusted}
+    # Given no environment, ty would take the one that it is installed in, which is ours.
+    empty = os.path.join(project.scratch, "empty")
+    plan.files[os.path.join(empty, "pyvenv.cfg")] = f"home = {empty}\nversion = {_NEWEST_PYTHON}.0\n"
+    for packages in (f"lib/python{_NEWEST_PYTHON}/site-packages", "Lib/site-packages"):
+        plan.files[os.path.join(empty, packages, "README")] = "The packages of a project with no environment.\n"
+    analysis = {"return-type-inference": "always" if len(project.sources) <= _MOST_FILES_FOR_INFERENCE else "never"}
+    for each in found:
+        plan.folders[each.folder] = {
+            "ty": {"configuration": {"environment": _environment(each, empty), "analysis": analysis}}
+        }
+    return plan
+
+
+def plan_pyright(project: ServerProject) -> Plan:
+    found = python_projects(project)
+    plan = base_plan(project, found)
+    # pyright runs the interpreter that it is given, or one from PATH, to learn where packages are.
+    no_interpreter = os.path.join(project.scratch, "no-interpreter", "python")
+    for each in found:
+        plan.folders[each.folder] = {
+            "python": {"pythonPath": no_interpreter, "analysis": {"extraPaths": _search_path(each)}}
+        }
+    return plan
+
+
+def plan_pylsp(project: ServerProject) -> Plan:
+    found = python_projects(project)
+    plan = base_plan(project, found)
+    # It has one set of settings for all folders.
+    paths = [root for each in found for root in each.source_roots] + [
+        path for each in found for path in _search_path(each)
+    ]
+    plan.settings = {"pylsp": {"plugins": {"jedi": {"extra_paths": list(dict.fromkeys(paths))}}}}
+    return plan
+
+
+def _search_path(project: PythonProject) -> list[str]:
+    return project.source_roots + (site_packages(project.environment) if project.environment else [])
+
+
+def _environment(project: PythonProject, empty: str) -> dict[str, Any]:
+    ours = {"root": project.source_roots, "python": project.environment or empty, "python-platform": "all"}
+    configured = table(read_toml(os.path.join(project.folder, "ty.toml")), "environment") or table(
+        read_toml(os.path.join(project.folder, "pyproject.toml")), "tool", "ty", "environment"
+    )
+    return {key: value for key, value in ours.items() if key not in configured}

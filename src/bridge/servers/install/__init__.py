@@ -1,0 +1,1 @@
+"""Puts a server on this machine. No query comes here."""

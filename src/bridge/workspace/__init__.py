@@ -1,1 +1,0 @@
-"""The repository as it is on disk: files, ignore rules, freshness, history, owners and coverage."""
