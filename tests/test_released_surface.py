@@ -1,4 +1,4 @@
-"""What a release offered is still offered, and what it stored still opens. Additions pass.
+"""What a release's manual documented is still offered, and what it stored still opens. Additions pass.
 
 At a later release, add its new configuration keys to `released/servers.toml`, then run this file with that release's
 Python: `python tests/test_released_surface.py`. That adds to `released/surface.json`, and never takes from it.
@@ -27,6 +27,7 @@ from shop import opened
 import bridge
 from bridge.front.cli import main
 
+PROJECT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "released/surface.json"
 CONFIG = DATA.with_name("servers.toml")
 RELEASED = json.loads(DATA.read_text())
@@ -113,14 +114,6 @@ def keys_in(value, place):
             yield from keys_in(inner, f"{place}.{key}")
 
 
-def answer_fields(folder):
-    """From the types, so this also holds the fields that a small repository leaves out of the JSON."""
-    with bridge.Bridge(folder) as api:
-        for name, method in public_members(api):
-            if callable(method) and (answer := inspect.signature(method).return_annotation):
-                yield from fields_in(msgspec.inspect.type_info(answer), f"{name}: ")
-
-
 def fields_in(kind, place, above=()):
     if isinstance(kind, msgspec.inspect.StructType):
         for field in () if kind.cls in above else kind.fields:
@@ -178,7 +171,7 @@ def parameters_of(function, place):
             yield place, f"{parameter.name} at {position}"
 
 
-PARTS = (command_line, printed_json, answer_fields, mcp_tools, python_names)
+PARTS = (command_line, printed_json, mcp_tools, python_names)
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -292,12 +285,15 @@ def check_that_the_configuration_has_every_key():
 
 def record():
     check_that_the_configuration_has_every_key()
-    data = {}
+    pages = [PROJECT / "README.md", *PROJECT.glob("docs/*.md")]
+    code = re.findall(r"(?s)```.*?```|`[^`\n]+`", "".join(page.read_text(encoding="utf-8") for page in pages))
+    data, documented = {}, set(re.findall(r"[\w-]+", " ".join(code)))
     for part in PARTS:
         names = defaultdict(set, {place: set(old) for place, old in RELEASED.get(part.__name__, {}).items()})
         with scratch_folder() as folder:
             for place, name in part(folder):
-                names[place].add(name)
+                if re.match(r"[\w-]+", name)[0] in documented:
+                    names[place].add(name)
         data[part.__name__] = {place: sorted(names[place]) for place in sorted(names)}
     data["installs"] = dict(RELEASED["installs"])
     for install in installs():

@@ -120,7 +120,7 @@ def test_versions_keep_a_file_each_until_one_is_long_unused(repo, tmp_path, monk
     assert (len(old), len(new)) == (2, 2)
     assert all(path.exists() for path in old)
 
-    for name in ("shop-0123456789ab.sqlite", "shop-0123456789ab.sqlite-wal", "notes.sqlite"):
+    for name in (f"shop-0123456789ab-{16 * '0'}.sqlite-wal", "notes.sqlite"):
         (folder / name).touch()
     age(folder, 31)
     versions.remove_unused(str(folder.parent))

@@ -156,17 +156,12 @@ def test_an_installed_server_that_does_not_work_is_a_failure(machine):
     assert (code, "is version 1.0, and 2.4 or later is needed" in said) == (2, True)
 
 
-def test_a_conda_package_is_repaired_and_conda_s_own_copy_is_not(machine):
+def test_a_file_of_a_conda_package_is_replaced_and_conda_s_own_copy_is_not(machine):
     cached = machine.folder / "tools/cached"
     machine.tool("cached", "echo 1.0")
     machine.tool("conda", f'/bin/mkdir -p "$4/bin" && /bin/ln {cached} "$4/bin/mine"')
-    recipe = (
-        machine.publish(tarred()) + 'conda = ["mine"]\nconda_repairs = [{ file = "bin/mine", old = "%s", new = "%s" }]'
-    )
-    code, said = machine.run(recipe % (b"9.9".hex(), b"2.5".hex()), "install", "bash", "--from", "conda")
-    assert (code, "is not the build" in said) == (2, True)
-    assert machine.run(recipe % (b"1.0".hex(), b"2.5".hex()), "install", "bash", "--from", "conda")[0] == 0
-    assert ("echo 2.5" in (machine.installed / "bin/mine").read_text(), "echo 1.0" in cached.read_text()) == (
-        True,
-        True,
-    )
+    recipe = 'conda = ["mine"]\nconda_lacks."bin/mine" = "#!/bin/sh\\necho 2.5"\n'
+    stored = 'conda_repairs = [{ file = "bin/mine", old = "322e35", new = "302e30" }]'
+    assert machine.run(machine.publish(tarred()) + recipe + stored, "install", "bash", "--from", "conda")[0] == 0
+    assert "echo 2.5" in (machine.installed / "bin/mine").read_text()
+    assert "echo 1.0" in cached.read_text()

@@ -84,20 +84,6 @@ def test_an_edited_install_replaces_its_daemon_and_stop_ends_those_of_every_inst
     assert not is_running(edited)
 
 
-def test_stop_ends_a_daemon_that_runs_under_its_former_module_name(shop, tmp_path):
-    package = Path(bridge.__file__).parent
-    copy = shutil.copytree(package, tmp_path / "old/bridge")
-    if not (copy / "servers.toml").exists():
-        shutil.copy(package.parents[1] / "servers.toml", copy)
-    (copy / "front/daemon_main.py").rename(copy / "front/resident.py")
-    lifecycle = copy / "daemon/lifecycle.py"
-    lifecycle.write_text(lifecycle.read_text().replace("front.daemon_main", "front.resident"))
-    pid = daemon_pid(shop, env=shop.env | {"PYTHONPATH": str(copy.parent)})
-    assert psutil.Process(pid).cmdline()[-3] == "bridge.front.resident"
-    assert shop.run("stop").stdout == f"stopped the daemon (pid {pid})\n"
-    assert not is_running(pid)
-
-
 def test_stop_spares_a_process_that_inherited_a_dead_daemons_pid(shop):
     (shop.cache / "daemon").mkdir(parents=True)
     with psutil.Popen(["sleep", "60"]) as bystander:

@@ -89,17 +89,6 @@ class Archive(Table, frozen=True):
     sha256: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{64}$")]
 
 
-HexBytes = Annotated[str, Meta(pattern=r"^([0-9a-f]{2} ?)+$")]
-
-
-class ByteRepair(Table, frozen=True):
-    """Bytes to replace in an installed file, where they must stand exactly once."""
-
-    file: str
-    old: HexBytes
-    new: HexBytes
-
-
 class Install(Table, frozen=True):
     """The packages to install, by channel. The first channel that delivers is used."""
 
@@ -116,7 +105,8 @@ class Install(Table, frozen=True):
     conda: tuple[str, ...] = ()
     conda_lacks: dict[str, str] = {}
     """Files that the program needs and the conda package leaves out or gets wrong, with their text."""
-    conda_repairs: tuple[ByteRepair, ...] = ()
+    conda_repairs: tuple[object, ...] = ()
+    """Stored settings may hold it. It is never applied."""
     homebrew: tuple[str, ...] = ()
     debian: tuple[str, ...] = ()
     folders: tuple[str, ...] = ("bin", "Scripts", "Library/bin", "node_modules/.bin")

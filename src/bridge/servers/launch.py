@@ -9,8 +9,7 @@ from functools import cached_property
 from bridge.base import environment
 from bridge.base.config import Config, LanguageTable, Server
 from bridge.base.roots import Roots
-from bridge.servers import disk, toolchains
-from bridge.servers import programs as probing
+from bridge.servers import disk, programs, toolchains
 from bridge.servers.faults import Fault
 from bridge.servers.programs import candidates, installed_env
 
@@ -98,7 +97,7 @@ class Launch:
         for program in self.programs:
             if probe is None or probe.command[0] != self.server.command[0]:
                 return program
-            if not (objection := await probing.objection(probe, program, self.environment(program), os.sep)):
+            if not (objection := await programs.objection(probe, program, self.environment(program), os.sep)):
                 return program
             objections.append(f"{program} {objection}")
         if not objections:

@@ -1,23 +1,15 @@
-"""Splits a line of shell into its commands. Nothing is run or expanded."""
+"""What the commands in a line of shell are, and where they run. Nothing is run or expanded."""
 
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bridge.base import system
+from bridge.syntax.shell import words_of_commands
 
 _MOST_CHARACTERS = 10_000
-_TOKEN = re.compile(
-    r"""(?P<comment>\#[^\n]*)
-      | (?P<redirection>\d*(?:<<-?|[<>]&|&?>>?|<))
-      | (?P<separator>\|\||[|&;()\n])
-      | (?P<word>(?:[^\s|&;()<>'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+)
-      | (?P<unclosed>['"])""",
-    re.VERBOSE | re.DOTALL,
-)
-_LEAD_IN = re.compile(r"\w+=.*|command|env|time|timeout|nice|xargs|then|do|if|[{!]|[\d.]+s?|-\w+", re.DOTALL)
+_LEAD_IN = re.compile(r"\w+=.*|command|env|time|timeout|nice|xargs|[\d.]+s?|-\w+", re.DOTALL)
 _IN_PLACE = re.compile(r"-[a-zA-Z0]{0,3}i.*|--in-place.*")
 
 
@@ -40,7 +32,7 @@ def absolute(folder: str, path: str) -> str:
 
 
 def commands_in(line: str, folder: str) -> Iterator[ShellCommand]:
-    for written, piped in _split(line[:_MOST_CHARACTERS].replace("\\\n", "")):
+    for written, piped in words_of_commands(line[:_MOST_CHARACTERS]):
         start = next((at for at, word in enumerate(written) if not _LEAD_IN.fullmatch(word)), len(written))
         match [*map(os.path.basename, written[start : start + 1]), *written[start + 1 :]]:
             case ["cd", target]:
@@ -67,27 +59,3 @@ def _git(words: list[str], folder: str) -> ShellCommand:
             folder = absolute(folder, words[1])
         words = words[2:] if words[0] in ("-C", "-c") else words[1:]
     return ShellCommand(" ".join(["git", *words[:1]]), words[1:], folder, piped=False)
-
-
-def _split(line: str) -> Iterator[tuple[list[str], bool]]:
-    """The words of each command, and whether it is piped into. `shlex` alone cannot tell a quoted bar from a pipe."""
-    words: list[str] = []
-    piped = is_target = has_document = False
-    for token in _TOKEN.finditer(line + "\n"):
-        match token.lastgroup:
-            case "word" if is_target:
-                is_target = False
-            case "word":
-                words += shlex.split(token[0])
-            case "redirection":
-                is_target, has_document = True, has_document or "<<" in token[0]
-            case "separator":
-                yield words, piped
-                # The lines of a here-document are text.
-                if has_document and token[0] == "\n":
-                    return
-                words, piped = [], token[0] == "|" or (piped and not words)
-            case "unclosed":
-                return
-            case _:
-                pass

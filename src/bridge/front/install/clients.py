@@ -65,7 +65,7 @@ class Client(NamedTuple):
     powershell_hooks: bool = False
     """On Windows it runs hooks in PowerShell."""
     former_places: dict[Scope, ScopePaths] = {}
-    """Where version 0.1.0 wrote, if the client does not look there. Uninstalling still does."""
+    """Where stored entries and their receipts may be, although the client does not look there."""
 
     def file(self, scope: Scope, root: Path) -> Path:
         files = [root / file for file in self.places[scope].files]

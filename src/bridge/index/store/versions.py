@@ -46,8 +46,7 @@ SEARCH_CODE = (
 _FOLDER = "indexes"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _UNUSED_SECONDS = 30 * 24 * 3600
-# The earliest releases put no version in the name.
-_FILE_NAME = re.compile(r"(.*-[0-9a-f]{12}(?:-[0-9a-f]{16})*(?:\.search)?\.sqlite)(?:-wal|-shm|\.lock)?", re.DOTALL)
+_FILE_NAME = re.compile(r"(.*-[0-9a-f]{12}(?:-[0-9a-f]{16})+(?:\.search)?\.sqlite)(?:-wal|-shm|\.lock)?", re.DOTALL)
 
 
 @cache

@@ -7,8 +7,7 @@ from bridge.index.document import Document, Entity
 from bridge.index.files.access import files_under
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot
-from bridge.languages.javascript import modules as javascript_modules
-from bridge.languages.javascript import names as javascript_names
+from bridge.languages.javascript import modules, names
 from bridge.languages.javascript.runner import RUNNER
 from bridge.languages.language import ABSTRACT_KINDS, Hooks, ImportedName, Language, OptionalChecks
 
@@ -72,7 +71,7 @@ class JavaScript(Language):
     )
 
     def installed_folders(self, snapshot: Snapshot) -> Sequence[str]:
-        return javascript_modules.installed_packages(snapshot)
+        return modules.installed_packages(snapshot)
 
     def library_files(self, folder: str) -> Iterable[str]:
         """Its declarations, if it has any."""
@@ -98,7 +97,7 @@ class JavaScript(Language):
         return f"{member.name}?" in member.declaration.signature
 
     def module_files(self, files: ModuleFiles, importer: str, module: str) -> Sequence[str]:
-        return javascript_modules.module_files(files, importer, module)
+        return modules.module_files(files, importer, module)
 
     def are_build_variants(self, one: Entity, other: Entity) -> bool:
         """A bundler takes `x.ios.ts` for `./x`, where the server takes `x.ts`."""
@@ -110,19 +109,19 @@ class JavaScript(Language):
         return ""
 
     def is_outside(self, files: ModuleFiles, module: str) -> bool:
-        return javascript_modules.is_outside(files.snapshot, module)
+        return modules.is_outside(files.snapshot, module)
 
     def imported_names(self, document: Document) -> Iterable[ImportedName]:
-        return javascript_names.imported_names(document)
+        return names.imported_names(document)
 
     def added_exports(self, document: Document, name: str) -> list[Entity]:
-        return javascript_names.added_exports(document, name)
+        return names.added_exports(document, name)
 
     def added_export_at(self, document: Document, offset: int) -> list[Entity]:
-        return javascript_names.added_export_at(document, offset)
+        return names.added_export_at(document, offset)
 
     def may_be_any_file(self, files: ModuleFiles, module: str) -> bool:
-        return javascript_modules.is_mapped(files.snapshot, module)
+        return modules.is_mapped(files.snapshot, module)
 
 
 class PlainScript(JavaScript):

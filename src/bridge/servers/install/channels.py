@@ -17,7 +17,7 @@ import anyio
 from bridge.base import environment, executables
 from bridge.base.config import Install
 from bridge.base.system import process_family
-from bridge.servers import programs as probing
+from bridge.servers import programs
 from bridge.servers.install import archives
 
 
@@ -95,7 +95,7 @@ def _archive(job: Delivery) -> None:
         raise ChannelError(f"there is no release archive for {archives.this_platform()}")
     if probe := job.recipe.archive_needs:
         tool = _client(probe.command[0])
-        if problem := anyio.run(probing.objection, probe, tool, environment.variables(), os.path.dirname(job.folder)):
+        if problem := anyio.run(programs.objection, probe, tool, environment.variables(), os.path.dirname(job.folder)):
             raise ChannelError(f"the release archive runs on {tool}, which {problem}")
     os.makedirs(job.folder)
     try:
@@ -109,12 +109,6 @@ def _conda(job: Delivery) -> None:
     job.run(_client("micromamba", "mamba", "conda"), "create", *options, *job.pinned(job.recipe.conda))
     for name, text in job.recipe.conda_lacks.items():
         _replace(Path(job.folder, name), job.pinned([text])[0].encode())
-    for repair in job.recipe.conda_repairs:
-        file, old = Path(job.folder, repair.file), bytes.fromhex(repair.old)
-        data = file.read_bytes() if file.is_file() else b""
-        if data.count(old) != 1:
-            raise ChannelError(f"{repair.file} in the conda package is not the build that install.conda_repairs is for")
-        _replace(file, data.replace(old, bytes.fromhex(repair.new)))
 
 
 def _replace(file: Path, data: bytes) -> None:

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     import psutil
 
 _MODULE = "bridge.front.daemon_main"
-_FORMER_MODULE = "bridge.front.resident"
-"""What version 0.1.0 runs. Its daemon may outlive an upgrade."""
 _LOG_BYTES = 2 * 1024 * 1024
 _START_SECONDS = 30
 _STOP_SECONDS = 10
@@ -99,7 +97,7 @@ def _daemon_process(pid: int, cache: str) -> "psutil.Process | None":
     with suppress(psutil.Error, OSError):
         process = psutil.Process(pid)
         arguments = process.cmdline()
-        if arguments[-3:-2] in ([_MODULE], [_FORMER_MODULE]) and os.path.samefile(arguments[-2], cache):
+        if arguments[-3:-2] == [_MODULE] and os.path.samefile(arguments[-2], cache):
             return process
     return None
 
