@@ -33,3 +33,14 @@ def test_the_engine_does_not_ask_which_language_it_is_in():
         and any(isinstance(inner, ast.Constant) and inner.value in LANGUAGES for inner in ast.walk(node))
     ]
     assert asking == []
+
+
+def test_verbs_make_no_edges():
+    making = [
+        f"{path}:{node.lineno}"
+        for path, tree in TREES.items()
+        if path.startswith("features/")
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Edge"
+    ]
+    assert making == []

@@ -5,7 +5,7 @@ import time
 import psutil
 import pytest
 
-from bridge.index.files import listing
+from bridge.index import listing
 from bridge.index.git import process as git
 from bridge.index.git.patches import placement
 from bridge.index.git.process import GitTimeout, run_git

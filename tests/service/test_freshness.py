@@ -10,7 +10,7 @@ from repository import Repository
 from bridge import Bridge
 from bridge.base import limits
 from bridge.index import indexer
-from bridge.index.files import files
+from bridge.index.files import access as files
 from bridge.semantics.servers import Servers
 
 CALL = "from lib import work\nwork()  # resolved\n"

@@ -6,8 +6,8 @@ import watchfiles
 
 from bridge.base import config
 from bridge.base.roots import Roots
+from bridge.index.cache import DocumentCache
 from bridge.index.project import Project
-from bridge.index.snapshot import DocumentCache
 from bridge.service import watcher
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_SHELL_TOKEN = re.compile(r"\*\*/|\*\*|[?*+@]\(|\[[^\]]+\]|.", re.DOTALL)
 
 
 def is_glob(text: str) -> bool:
@@ -14,6 +15,22 @@ def is_glob(text: str) -> bool:
 def glob_expression(glob: str) -> str:
     pieces = re.split(r"(\*\*/|\*\*|\*|\?)", re.sub(r"\*{3,}", "**", glob))
     return "".join(_WILDCARDS.get(piece) or re.escape(piece) for piece in pieces)
+
+
+def shell_glob_expression(glob: str) -> str:
+    """As other tools read a glob: with brackets, braces and the groups of extglob."""
+    regex, closers = "", list[str]()
+    for token in _SHELL_TOKEN.findall(glob):
+        if token in ("{", "(") or token.endswith("("):
+            regex += "(?:"
+            closers.append(")" + token[:-1].strip("@"))
+        elif token in ("}", ")") and closers:
+            regex += closers.pop()
+        elif token in (",", "|") and closers:
+            regex += "|"
+        else:
+            regex += token if token[1:] and token[0] == "[" else _WILDCARDS.get(token, re.escape(token))
+    return regex + ")" * len(closers)
 
 
 def path_matcher(patterns: Iterable[str]) -> re.Pattern[str]:

@@ -6,12 +6,12 @@ from bridge.base.verbs import Find
 from bridge.features.common.arrange import arrange
 from bridge.features.common.query import Query
 from bridge.semantics.pacing import paced
-from bridge.semantics.selectors import Selected, checked_selectors, not_found, read_any
+from bridge.semantics.selectors import Selected, checked_selectors, not_found
 
 
 async def find(query: Query, verb: Find) -> Answer[FindResult]:
     texts = checked_selectors(verb.symbols)
-    readings = [await read_any(query.reader, text) async for text in paced(texts)]
+    readings = [await query.selection.read(text) async for text in paced(texts)]
     for text, reading in zip(texts, readings, strict=True):
         reading.matches = reading.matches or await query.selection.beyond_the_index(text, external=True)
     batches = [[e.symbol() for e in r.matches if query.scope.admits_symbol(e)] for r in readings]

@@ -14,14 +14,14 @@ from bridge.features.common.search.upkeep import with_catalogue
 from bridge.features.common.sketch import MOST_SOURCE_LINES, Sketch
 from bridge.graph.walks.neighbours import callees_around, callers_around, nearest_first
 from bridge.index.document import Entity
-from bridge.semantics.selectors import Selected, entities_of, select
+from bridge.semantics.selectors import Selected, entities_of
 
 _MOST_SYMBOLS_OF_A_FOLDER = 40
 _LINES_OF_A_FOLDED_FILE = 12
 
 
 async def graph(query: Query, verb: Graph) -> Answer[GraphResult]:
-    selected = await select(query.reader, verb.symbols, paths=True)
+    selected = await query.selection.declared(verb.symbols, paths=True)
     found = [one for one in selected if one.status == "ok"]
     sketch = Sketch()
     starts: dict[Entity, None] = {}

@@ -14,7 +14,7 @@ from bridge.features.common.search.upkeep import with_catalogue
 from bridge.features.common.search.usage import SharedName, Usage, usage_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
-from bridge.semantics.selectors import Selected, select
+from bridge.semantics.selectors import Selected
 
 _MOST_FOLDERS = 28
 _FILES_WORTH_FOLDERS = 30
@@ -25,7 +25,7 @@ _SECONDARY_USER = 0.1
 
 async def outline(query: Query, verb: Outline) -> Answer[OutlineResult]:
     results: list[OutlineResult] = []
-    for one in await select(query.reader, verb.paths, paths=True) if verb.paths else [Selected(".", "ok", path="")]:
+    for one in await query.selection.declared(verb.paths, paths=True) if verb.paths else [Selected(".", "ok", path="")]:
         if one.entity:
             results.append(_of_file(query, verb, one, one.entity))
         elif one.path is None:

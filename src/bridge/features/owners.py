@@ -11,13 +11,13 @@ from bridge.features.common.history.git_access import Blame, ranked_owners
 from bridge.features.common.query import Query
 from bridge.index.git.repository import Commit
 from bridge.index.git.since import Since
-from bridge.semantics.selectors import Selected, select
+from bridge.semantics.selectors import Selected
 
 _MOST_FILES_BLAMED = 200
 
 
 async def owners(query: Query, verb: Owners) -> Answer[OwnersResult]:
-    selected = await select(query.reader, verb.symbols, paths=True)
+    selected = await query.selection.declared(verb.symbols, paths=True)
     git = query.git
     since = await git.since(verb.since)
     files = [_files(query, one) for one in selected]

@@ -7,8 +7,8 @@ from itertools import groupby
 from bridge.base.records import CONFIDENCES, Unseen, UnseenReason
 from bridge.graph.edges import Edge
 from bridge.graph.relations import Relation
-from bridge.graph.source import Exclusion, OpenCall, Opening, Unsettled
-from bridge.semantics.binding.judge import UNLIKELY
+from bridge.graph.source import Exclusion, OpenCall, Opening, Verdict
+from bridge.semantics.binding.judge import THROUGH_OVERRIDE, UNLIKELY
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
 
@@ -45,13 +45,12 @@ class Merge:
         self._calls: dict[tuple[str, int], OpenCall] = {}
         self._openings: list[Opening] = []
 
-    def add(self, claim: Edge | Exclusion | Unsettled | OpenCall | Opening) -> None:
+    def add(self, claim: Edge | Exclusion | Verdict | OpenCall | Opening) -> None:
         if isinstance(claim, Exclusion):
             self._excluded[claim.site.key, claim.target.id] = claim.site
-        elif isinstance(claim, Unsettled):
-            key = claim.site.key, claim.target.id
-            if (known := self.edges.get(key)) and known.reason == UNLIKELY:
-                self.edges[key] = known._replace(reason=None)
+        elif isinstance(claim, Verdict):
+            key = claim.edge.written.key, claim.target.id
+            self.edges[key] = _judged(self.edges[key], claim)
         elif isinstance(claim, Opening):
             self._openings.append(claim)
         elif isinstance(claim, OpenCall):
@@ -83,6 +82,21 @@ class Merge:
             call = self._calls[key]
             (found.external if call.is_external else found.unbound)[call.site.name] = None
         return found
+
+
+def _judged(edge: Edge, verdict: Verdict) -> Edge:
+    sure = edge._replace(confidence="dispatch", through="flow", reason=None, likelihood=0, trail=verdict.trail)
+    match verdict.finding:
+        case "arrives":
+            return sure
+        case "overridden":
+            return sure._replace(reason=THROUGH_OVERRIDE)
+        case "sole":
+            return sure._replace(through="sole")
+        case "other":
+            return edge._replace(through="flow", reason=UNLIKELY, named=False, trail=verdict.trail)
+        case "cut":
+            return edge._replace(reason=None) if edge.reason == UNLIKELY else edge
 
 
 def _replaces(new: Edge, known: Edge) -> bool:

@@ -1,7 +1,7 @@
 """What a source of edges is asked, and what it may say."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from bridge.base.records import UnseenReason
 from bridge.graph.edges import Edge, EdgeKind
@@ -34,11 +34,25 @@ class Exclusion(NamedTuple):
     site: Occurrence
 
 
-class Unsettled(NamedTuple):
-    """The work that could have shown a site to be the target's was cut, so a guess must not set the site aside."""
+Finding = Literal["arrives", "overridden", "other", "sole", "cut"]
+"""The target arrives at the site; only an override of it does; only other things do; nothing else has its name; or
+the work was cut, so that a guess must not set the site aside."""
 
-    target: Entity
-    site: Occurrence
+
+class Verdict(NamedTuple):
+    """What following values found at a site that another source left open."""
+
+    edge: Edge
+    finding: Finding
+    trail: tuple[Occurrence, ...] = ()
+
+    @property
+    def target(self) -> Entity:
+        return self.edge.target
+
+    @property
+    def dependent(self) -> Entity:
+        return self.edge.dependent
 
 
 class Opening(NamedTuple):
@@ -78,7 +92,7 @@ class EdgeSource:
     is_for_dependencies: ClassVar[bool] = False
     """It is asked about the symbols of dependencies, and the other sources about the tree's."""
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | Unsettled | Opening]:
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | Verdict | Opening]:
         return ()
 
     async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:
@@ -87,7 +101,7 @@ class EdgeSource:
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
-    ) -> Iterable[Edge | OpenCall]:
+    ) -> Iterable[Edge | Verdict | OpenCall]:
         """An edge's `dependent` is the caller that was asked about. With `among`, no other target is wanted."""
         return ()
 

@@ -42,7 +42,7 @@ def _is_on_an_object(reader: Reader, edge: Edge) -> bool:
         return False
     # A script with no exports declares globals.
     is_global = language.default_exports and not language.is_public(target)
-    is_imported = any(word in imported_names(snapshot, site.document.path) for word in words[:-1][-2:])
+    is_imported = any(word in imported_names(snapshot, site.document) for word in words[:-1][-2:])
     return not (is_global or is_imported or may_load_any(site.document) or holders_of(snapshot, target))
 
 

@@ -3,7 +3,7 @@
 import inspect
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
@@ -13,6 +13,7 @@ from bridge.base.records import Role, Symbol
 from bridge.base.source import Place, Source
 from bridge.base.spans import in_spans, is_among
 
+T = TypeVar("T")
 SymbolT = TypeVar("SymbolT", bound=Symbol)
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + bytes(range(128, 256)))
 _MINIFIED_LINE_BYTES = 500
@@ -49,6 +50,7 @@ class Document(Source):
         super().__init__(path, data, reencoded=reencoded)
         self.facts, self._declarations, self._calls = unpack(facts)
         self._defined: dict[str, bool] = {}
+        self._derived: dict[Hashable, Any] = {}
         self.language = language
         self.test = test
 
@@ -61,6 +63,12 @@ class Document(Source):
     @cached_property
     def is_minified(self) -> bool:
         return len(self.data) > _MINIFIED_LINE_BYTES * (self.data.count(b"\n") + 10)
+
+    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What follows from the file's text alone is made once, and goes with the document."""
+        if key not in self._derived:
+            self._derived[key] = make()
+        return self._derived[key]
 
     def entities(self) -> list["Entity"]:
         return [Entity(self, declaration) for declaration in self.facts.declarations]
@@ -94,6 +102,14 @@ class Document(Source):
 
     def calls_between(self, start: int, end: int) -> list[Call]:
         return self._calls.between(start, end)
+
+    def calls_around(self, offset: int) -> Iterator[Call]:
+        """Those whose arguments hold an offset, from the innermost out."""
+        return self._calls.around(offset)
+
+    def call_ending_at(self, end: int) -> Call | None:
+        call = next(self.calls_around(end - 1), None)
+        return call if call and call.closes == end else None
 
     def bases_of(self, child: str) -> list[Inheritance]:
         """What the file gives as the bases of the type with this qualified name."""

@@ -10,10 +10,11 @@ from bridge.base.config import Config
 from bridge.base.facts.parsed import FileEntry, Parsed
 from bridge.base.records import Progress
 from bridge.base.roots import Roots
+from bridge.index.cache import DocumentCache
 from bridge.index.files.access import Signature, read_file
 from bridge.index.parsing import ParseJob, digest_of, parse_all
 from bridge.index.scanner import Scanner
-from bridge.index.snapshot import DocumentCache, Snapshot
+from bridge.index.snapshot import Snapshot
 from bridge.index.store import versions
 from bridge.index.store.database import MEMORY, DamagedError, UnwritableError
 from bridge.index.store.index import IndexTables
@@ -47,7 +48,8 @@ class Indexer:
 
     def is_current(self, config: Config, include: Sequence[str]) -> bool:
         """Cheap enough for every query, and never wrongly true."""
-        return self.snapshot is not None and self.scanner.is_listed(config, include) and not self.scanner.suspects()
+        is_listed = self.scanner.is_listed(config, include)
+        return bool(self.snapshot and is_listed and not self.scanner.suspects() and self.snapshot.settings_hold())
 
     def update(self, config: Config, include: Sequence[str], on_listed: Callable[[list[str]], None]) -> Snapshot:
         if not self.scanner.is_listed(config, include):
@@ -182,7 +184,7 @@ class Indexer:
             "scripts": self.scanner.scripts.languages,
             "absences": self.scanner.absences,
         }
-        if previous and [getattr(previous, name) for name in state] == [*state.values()]:
+        if previous and [getattr(previous, name) for name in state] == [*state.values()] and previous.settings_hold():
             return previous
         return Snapshot(
             roots=self.roots,

@@ -11,8 +11,9 @@ from bridge.base import environment
 from bridge.base.config import Config
 from bridge.base.records import Progress
 from bridge.base.roots import Roots
+from bridge.index.cache import DocumentCache
 from bridge.index.indexer import Indexer
-from bridge.index.snapshot import DocumentCache, Snapshot
+from bridge.index.snapshot import Snapshot
 
 _PROGRESS_SECONDS = 0.2
 

@@ -1,13 +1,9 @@
 """The index as it stood at one moment. A query reads one snapshot from start to end."""
 
-import fnmatch
-import re
-import threading
 from bisect import bisect_left
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, wraps
+from functools import cached_property, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 from bridge.base.config import Config
@@ -15,44 +11,16 @@ from bridge.base.facts.parsed import FileEntry, NameRole
 from bridge.base.roots import Roots
 from bridge.base.source import Place, Source
 from bridge.index.absences import Absence
+from bridge.index.cache import DocumentCache
 from bridge.index.document import Document, Entity
 from bridge.index.files.access import read_file
 from bridge.index.files.decoding import normalize
 from bridge.index.store.index import IndexTables
+from bridge.index.test_files import TestFiles
 
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
-_TEST_FOLDERS = frozenset({"tests", "__tests__", "__mocks__", "testdata", "Tests"})
-# These also name packages of test tools, which are production code.
-_LIKELY_TEST_FOLDERS = frozenset({"test", "testing", "spec", "specs", "e2e", "cypress"})
-_KINDS_OF_TEST = r"(?:e2e|end[-_]?to[-_]?end|unit|integration|functional|acceptance|system|smoke|regression|browser|ui)"
-_NAMED_FOR_TESTS = re.compile(
-    rf"tests?[-_.]{_KINDS_OF_TEST}|{_KINDS_OF_TEST}[-_.]?tests?|\w+\.(?:Unit|Integration)?Tests", re.IGNORECASE
-)
-_MAY_BE_NAMED_FOR_TESTS = re.compile(r"tests[-_]\w+|\w+[-_]tests|[a-z]+Test")
-"""As `tests_api` or `androidTest`. Such a folder holds tests only if a file in it is named as one."""
-_CACHED_BYTES = 12_000_000
 _CACHED_LOOKUPS = 10_000
-
-
-class DocumentCache:
-    """The documents used last, across all roots. With its facts, one takes about four times its text."""
-
-    def __init__(self) -> None:
-        self._documents: OrderedDict[Hashable, Document] = OrderedDict()
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable, load: Callable[[], Document]) -> Document:
-        with self._lock:
-            if document := self._documents.get(key):
-                self._documents.move_to_end(key)
-                return document
-            document = self._documents[key] = load()
-            self._bytes += len(document.data) + 1000
-            while self._bytes > _CACHED_BYTES and len(self._documents) > 1:
-                self._bytes -= len(self._documents.popitem(last=False)[1].data) + 1000
-            return document
 
 
 @dataclass(eq=False, kw_only=True)
@@ -74,7 +42,7 @@ class Snapshot:
     index: IndexTables
     cache: DocumentCache
     _made: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])
-    _test_folders: dict[str, bool] = field(default_factory=lambda: {"": False})
+    _settings: dict[str, str] = field(default_factory=dict[str, str])
     _lookups: dict[tuple[str, str], Sequence[str]] = field(default_factory=dict[tuple[str, str], Sequence[str]])
 
     def language_of(self, path: str) -> str | None:
@@ -128,15 +96,21 @@ class Snapshot:
         return sorted({name for name, content in self.index.declared_names() if content in self._by_content})
 
     def setting_text(self, path: str) -> str:
-        """Of a manifest, read from the disk. Empty where there is none that can be read, for a server either."""
+        """Of a manifest or the like, as it was when it was first asked for. Empty where none can be read."""
+        if path not in self._settings:
+            self._settings[path] = self._read_setting(path)
+        return self._settings[path]
+
+    def settings_hold(self) -> bool:
+        """Whether those that were read are still the same on the disk."""
+        return all(self._read_setting(path) == text for path, text in list(self._settings.items()))
+
+    def _read_setting(self, path: str) -> str:
         try:
-            return (
-                normalize(read_file(self.roots.absolute(path)))[0].decode(errors="replace")
-                if self.is_file(path)
-                else ""
-            )
+            raw = read_file(self.roots.absolute(path)) if self.is_file(path) else b""
         except OSError:
             return ""
+        return normalize(raw)[0].decode(errors="replace")
 
     def symbol_count(self) -> int:
         counts = self.index.symbol_counts()
@@ -154,24 +128,14 @@ class Snapshot:
         return self.paths[place : place + 1] == [path]
 
     def is_test(self, path: str) -> bool:
-        folder = path.rpartition("/")[0]
-        return self._is_named_as_test(path) or self._is_test_folder(folder)
+        return path in self._test_files
 
-    def _is_named_as_test(self, path: str) -> bool:
-        language = self.language_of(path)
-        return bool(language and _matcher(self.config.languages[language].tests)(path.rpartition("/")[2]))
+    @cached_property
+    def _test_files(self) -> TestFiles:
+        def globs_for(path: str) -> tuple[str, ...]:
+            return self.config.languages[language].tests if (language := self.language_of(path)) else ()
 
-    def _is_test_folder(self, folder: str) -> bool:
-        if folder not in self._test_folders:
-            above, _, name = folder.rpartition("/")
-            is_test = name in _TEST_FOLDERS or bool(_NAMED_FOR_TESTS.fullmatch(name)) or self._is_test_folder(above)
-            if not is_test and _MAY_BE_NAMED_FOR_TESTS.fullmatch(name):
-                is_test = any(map(self._is_named_as_test, self.under(folder)))
-            elif not is_test and name in _LIKELY_TEST_FOLDERS:
-                at_top = above.rpartition("/")[2] == "src" or not self.roots.split(folder)[1].count("/")
-                is_test = at_top or any(map(self._is_named_as_test, self.under(folder)))
-            self._test_folders[folder] = is_test
-        return self._test_folders[folder]
+        return TestFiles(self.roots, globs_for, self.under)
 
     def _looked_up(self, key: tuple[str, str], look_up: Callable[[], list[int] | None]) -> Sequence[str]:
         """The paths of some contents, where None stands for all."""
@@ -202,11 +166,6 @@ def per_snapshot(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *K
         return made[key]
 
     return remembered
-
-
-@cache
-def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
-    return re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)").match
 
 
 def folders_around(path: str) -> list[str]:

@@ -8,7 +8,7 @@ from bridge.index.document import Document, Entity
 from bridge.index.modules import PACKAGE_FILES, components, module_files
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.language import ImportedName
-from bridge.languages.registry import language_at
+from bridge.languages.registry import language_at, languages_of
 
 DEFAULT = "default"
 
@@ -39,13 +39,16 @@ def is_outside(snapshot: Snapshot, importer: str, module: str) -> bool:
     return not files_of_module(snapshot, importer, module) and language_at(snapshot, importer).is_outside(files, module)
 
 
-@per_snapshot
-def imported_names(snapshot: Snapshot, path: str) -> dict[str, list[ImportedName]]:
+def imported_names(snapshot: Snapshot, document: Document) -> dict[str, list[ImportedName]]:
     """By the name that the file's code uses."""
-    found: dict[str, list[ImportedName]] = {}
-    for one in language_at(snapshot, path).imported_names(snapshot.document(path)):
-        found.setdefault(one.name, []).append(one)
-    return found
+
+    def read() -> dict[str, list[ImportedName]]:
+        found: dict[str, list[ImportedName]] = {}
+        for one in languages_of(snapshot)[document.language].imported_names(document):
+            found.setdefault(one.name, []).append(one)
+        return found
+
+    return document.derived(imported_names, read)
 
 
 def import_names(snapshot: Snapshot, path: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -24,7 +24,8 @@ class Hooks(NamedTuple):
     class_of: str = ""
     prototype: str = ""
     item: str = ""
-    """Without one, `a["b"]` is `a.b`, and a mapping's keys are its members."""
+    keys_are_members: bool = False
+    """`a["b"]` is `a.b`."""
     iterate: str = ""
     describe: str = ""
     enter: tuple[str, ...] = ()
@@ -163,6 +164,8 @@ class Language:
     """For a call on `A | B`, `definition` gives only the member whose signature it chose."""
     empty_bases: frozenset[str] = frozenset()
     """They give a class no members, and call none of its own."""
+    collects_subtypes = ""
+    """A pattern for the code by which a class may get at its subclasses."""
     catch_all_members: tuple[str, ...] = ()
     """A class with one of these answers to any name."""
 
@@ -223,8 +226,7 @@ class Language:
         return False
 
     def imported_names(self, document: Document) -> Iterable[ImportedName]:
-        """With none, only a server binds the file's names."""
-        return ()
+        return written_imports(document)
 
     def names_module(self, document: Document, offset: int) -> bool:
         """Whether a word of an import is part of the module's path, and so no symbol."""
@@ -310,6 +312,16 @@ class Language:
     def sets_up_package(self, entity: Entity) -> bool:
         """Whether a set-up function runs for every test in its folder."""
         return False
+
+
+def written_imports(document: Document) -> Iterator[ImportedName]:
+    """One for each import, by the facts alone."""
+    renamed = {alias.target_offset: alias for alias in document.facts.aliases}
+    for one in document.facts.imports:
+        at = one.offset if one.offset >= 0 else one.module_offset
+        alias = renamed.get(at)
+        name, offset = (alias.name, alias.offset) if alias else (one.name or document.word_at(at), at)
+        yield ImportedName(name, offset, one.module, one.name, one.offset)
 
 
 def models_folder(language: str) -> Path:

@@ -1,16 +1,22 @@
 """The tree as one query reads it: one snapshot, until one deadline."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+import os
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 import anyio
 
 from bridge.base.spans import in_spans
 from bridge.index.document import Document, Entity
-from bridge.index.files.access import may_hold
+from bridge.index.files.access import may_hold, read_file
+from bridge.index.parsing import unindexed_document
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.registry import languages_of
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.scope import Scope
+
+_INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|vendor)/")
 
 
 class Reader:
@@ -25,8 +31,7 @@ class Reader:
         """Those that were read. The engine checks that they are still as they were."""
         self.texts: dict[str, Document | str] = {}
         """The files that are not code, as far as they were read, or why one could not be."""
-        self.handlers_at: Callable[[str, str], Awaitable[list[Entity]]] | None = None
-        """What serves a method, which may be empty, and a URL. Routes are read in a layer above, which sets it."""
+        self._dependencies: dict[str, Document | None] = {}
         self._named: dict[tuple[str, str], Sequence[Entity]] = {}
 
     @property
@@ -39,6 +44,18 @@ class Reader:
         if not (document := self.documents.get(path)):
             document = self.documents[path] = self.snapshot.document(path)
         return document
+
+    def dependency(self, path: str) -> Document | None:
+        """A file outside the index, if it can be read, as a class inside a jar cannot."""
+        if path not in self._dependencies:
+            snapshot, document = self.snapshot, None
+            if language := snapshot.language_of(path):
+                with suppress(OSError):
+                    raw = read_file(os.path.realpath(snapshot.roots.absolute(path)))
+                    document = snapshot.cache.get((path, hash(raw)), lambda: unindexed_document(path, raw, language))
+                    document.is_external = is_installed(path)
+            self._dependencies[path] = document
+        return self._dependencies[path]
 
     def named(self, name: str, path: str) -> Sequence[Entity]:
         """The symbols of a name that the language of a file can refer to."""
@@ -70,6 +87,10 @@ class Reader:
             if is_folder or (matters(path) and may_hold(snapshot.roots.absolute(path), words)):
                 fix = "make it readable, have git ignore it, or search it with grep"
                 self.caveats.gap("unreadable", f"{path or '.'}: {cause}", fix, language or "")
+
+
+def is_installed(path: str) -> bool:
+    return os.path.isabs(path) or bool(_INSTALLED.search(path))
 
 
 @per_snapshot

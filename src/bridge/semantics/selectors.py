@@ -16,14 +16,12 @@ from bridge.index.modules import module_path
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.generated import fields_behind
 from bridge.languages.stubs import implementation_of
-from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import absence, tree_path, typed_path
 
 _CANDIDATES = 20
 _SUGGESTIONS = 5
 _LINE = re.compile(r"(.+?):(\d{1,9})(?:[:-]\d+)?")
-_URL = re.compile(r"(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?((?:https?:/)?/\S*)", re.IGNORECASE)
 _SEPARATOR = re.compile(r"::|#|->|\\")
 _OUT_OF_SCOPE = "files that git ignores are out of scope; --include adds them"
 
@@ -77,38 +75,18 @@ def checked_selectors(selectors: Texts) -> list[str]:
     return texts
 
 
-async def select(reader: Reader, selectors: Texts, *, paths: bool = False) -> list[Selected]:
-    """One entry per selector, and one per match of a glob. With `paths`, a folder or any file is an answer too."""
-    selected: list[Selected] = []
-    async for text in paced(checked_selectors(selectors)):
-        reading = await read_any(reader, text)
-        matches = reading.matches
-        if paths and reading.path is not None:
-            selected.append(Selected(text, "ok", matches[0] if matches else None, reading.path))
-        elif not matches:
-            selected.append(not_found(reader, text, reading))
-        elif reading.every or len(matches) == 1:
-            what = text + " matches {count} symbols; only the first {most} are answered"
-            first = reader.caveats.capped(matches, limits.GLOB_MATCHES, what, "narrow the glob; find lists them all")
-            selected += [Selected(text, "ok", one) for one in first]
-        else:
-            detail = f"the best {_CANDIDATES} of {len(matches)}; find lists all" if len(matches) > _CANDIDATES else ""
-            selected.append(Selected(text, "ambiguous", others=matches[:_CANDIDATES], detail=detail))
-    return selected
-
-
-async def read_any(reader: Reader, text: str) -> Reading:
-    """A URL means its handler, unless it is a path in the tree too."""
-    url = _URL.fullmatch(text)
-    if not (url and reader.handlers_at):
-        return read(reader, text)
-    if not url[1] and url[2].startswith("/") and url[2].startswith(tuple(map(str, reader.snapshot.roots.folders))):
-        return read(reader, text)
-    if handlers := await reader.handlers_at((url[1] or "").upper(), url[2]):
-        return Reading(handlers)
-    if url[1] or "://" in text:
-        return Reading(detail="no route with a handler in this tree serves that URL; `routes` lists them")
-    return read(reader, text)
+def selected_by(reader: Reader, text: str, reading: Reading, *, paths: bool) -> list[Selected]:
+    matches = reading.matches
+    if paths and reading.path is not None:
+        return [Selected(text, "ok", matches[0] if matches else None, reading.path)]
+    if not matches:
+        return [not_found(reader, text, reading)]
+    if reading.every or len(matches) == 1:
+        what = text + " matches {count} symbols; only the first {most} are answered"
+        first = reader.caveats.capped(matches, limits.GLOB_MATCHES, what, "narrow the glob; find lists them all")
+        return [Selected(text, "ok", one) for one in first]
+    detail = f"the best {_CANDIDATES} of {len(matches)}; find lists all" if len(matches) > _CANDIDATES else ""
+    return [Selected(text, "ambiguous", others=matches[:_CANDIDATES], detail=detail)]
 
 
 def entities_of(selected: Iterable[Selected]) -> list[Entity]:

@@ -26,8 +26,9 @@ from bridge.base.roots import Roots
 from bridge.base.verbs import Request, listed
 from bridge.features.common.query import Query
 from bridge.features.common.status import daemon_status
+from bridge.index.cache import DocumentCache
 from bridge.index.project import Project
-from bridge.index.snapshot import DocumentCache, Snapshot
+from bridge.index.snapshot import Snapshot
 from bridge.index.store.database import DamagedError
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.host import Host
@@ -206,7 +207,8 @@ def _indexing(project: Project) -> Gap:
 
 def _differ(then: Snapshot, now: Snapshot, answer: Answer[Any]) -> bool:
     """Whether the files changed in a way that could change this answer. A log or a note being written does not."""
-    return now is not then and (now.stamps != then.stamps or any(gap.reason == _CHANGED for gap in answer.gaps))
+    was_seen = any(gap.reason == _CHANGED for gap in answer.gaps)
+    return now is not then and (now.stamps != then.stamps or was_seen or not then.settings_hold())
 
 
 def _outdated(answer: Answer[Any]) -> Answer[Any]:

@@ -23,21 +23,36 @@ def calls(found: Matches, functions: list[int]) -> dict[int, Call]:
             group = _not_local(found, group, functions)
         form = cast("CallForm", properties.get("form", "call"))
         unwritten = int(properties.get("extra") or 0)
-        open_ended = "open" in properties
+        open_ended, is_counted = "open" in properties, "one_argument" not in properties
         for match in group:
             node = match["call"][0]
             start, end = node.byte_range
             if start in by_offset or start == end or node.named_child_count:
                 continue
-            receiver = ""
+            receiver, first = "", start
             if "receiver" in match:
                 first, last = match["receiver"][0].byte_range
                 receiver = data[max(first, last - RECEIVER_BYTES) : last].decode(errors="ignore")
             elif "call.path" in match:
-                receiver = _qualifier(data[max(match["call.path"][0].start_byte, start - RECEIVER_BYTES) : start])
-            positional, keywords, spread = shapes.of(match["arguments"][0]) if "arguments" in match else (0, (), False)
+                first = match["call.path"][0].start_byte
+                receiver = _qualifier(data[max(first, start - RECEIVER_BYTES) : start])
+            positional, keywords, spread = (
+                shapes.of(match["arguments"][0]) if is_counted and "arguments" in match else (0, (), False)
+            )
             name = data[start:end].decode(errors="replace")
-            by_offset[start] = Call(start, name, receiver, positional + unwritten, keywords, spread or open_ended, form)
+            opens, closes = match["arguments"][0].byte_range if "arguments" in match else (end, end)
+            by_offset[start] = Call(
+                start,
+                name,
+                receiver,
+                positional + unwritten,
+                keywords,
+                spread or open_ended,
+                form,
+                first,
+                opens,
+                closes,
+            )
     for node in found.nodes("not_call"):
         by_offset.pop(node.start_byte, None)
     return by_offset

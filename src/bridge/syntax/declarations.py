@@ -38,6 +38,13 @@ class Declarations:
         declaring = {symbol.definitions[0].offset for symbol in self._named}
         return sorted(captured.union(self._scopes.assigned, self._symbols.assigned) - declaring)
 
+    def assignments(self) -> list[tuple[int, int]]:
+        """Each name that is given a value, with where that ends."""
+        found, ends = self._found, self._scopes.value_ends
+        for _, match in found.each("given"):
+            ends[(match.get("write") or match["assigned"])[0].start_byte] = match["given"][0].end_byte
+        return sorted(ends.items())
+
     def declarations(self) -> list[Declaration]:
         return sorted(map(self._declaration, self._named), key=lambda declaration: declaration.parts[0].offset)
 
@@ -83,6 +90,7 @@ class Declarations:
             stub="stub" in main.properties,
             local=self._is_local(definitions, kind),
             test_role=self._test_roles.of(symbol.name, kind, decorators),
+            result=parameters.end_byte if (parameters := main.node("parameters")) else main.offset,
         )
 
     def _decorators(self, definition: Definition, start: int) -> tuple[str, ...]:

@@ -48,7 +48,9 @@ class Scopes:
         self.functions: list[Span] = []
         self.too_deep = False
         self._members: list[Definition] = []
-        self._nest(_candidates(found))
+        candidates = _candidates(found)
+        self.value_ends = {one.offset: one.end for one in candidates if one.kind in VALUE_KINDS}
+        self._nest(candidates)
         self.definitions += self._members
 
     def _nest(self, candidates: list[Definition]) -> None:

@@ -43,6 +43,7 @@ def _facts(parsed: ParsedTree, settings: Settings, path: str) -> FileFacts:
         sites.update((call.offset, call) for call in tokens.calls_in(data, doubtful, prose, known, settings))
     # Some grammars read the head of a definition as a call.
     heads = {part.offset for declaration in declarations for part in declaration.parts}
+    assignments = declared.assignments()
     return FileFacts(
         declarations=declarations,
         calls=[sites[offset] for offset in sorted(sites.keys() - heads)],
@@ -53,6 +54,8 @@ def _facts(parsed: ParsedTree, settings: Settings, path: str) -> FileFacts:
         import_spans=spans.merged(found.spans("import")),
         type_spans=spans.merged(found.spans("type")),
         writes=writes,
+        assigned=[name for name, _ in assignments],
+        value_ends=[end for _, end in assignments],
         has_errors=parsed.has_errors,
         garbled=spans.merged(parsed.repair.garbled),
         refused=f"declarations are nested more than {limits.NESTING_DEPTH} deep" if declared.too_deep else "",

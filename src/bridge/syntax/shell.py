@@ -12,7 +12,8 @@ def words_of_commands(line: str) -> Iterator[tuple[list[str], bool]]:
     waiting = [(Parser(Language(tree_sitter_bash.language())).parse(line.encode(errors="replace")).root_node, False)]
     while waiting:
         node, piped = waiting.pop()
-        if node.type == "command" and not node.has_error:
+        is_cut = node.has_error or (node.next_sibling and node.next_sibling.is_error)
+        if node.type == "command" and not is_cut:
             words = (*node.children_by_field_name("name"), *node.children_by_field_name("argument"))
             try:
                 yield [word for one in words for word in shlex.split((one.text or b"").decode())], piped

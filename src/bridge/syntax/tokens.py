@@ -14,6 +14,7 @@ _CALL = re.compile(
     rb"(?<![\w$\x80-\xff])(?P<name>[A-Za-z_\x80-\xff][\w\x80-\xff]*+)"
     rb"(?:(?P<macro>!)[(\[{]|(?:::<[^;{}]{0,80}?>)?[ \t]*\()"
 )
+_BRACKET = re.compile(rb"[(\[{}\])]")
 _RECEIVER = re.compile(rb"((?:[\w$]+|\([^()]*\)|\[[^\[\]]*\]|\??\.|::|->|\?)++)\s*+$")
 _SEPARATOR = re.compile(rb"(?:\??\.(?<!\.\.)|::|->)\s*$")
 _LAST_WORD = re.compile(rb"(?<![\w$#@:])(\w+)[ \t]+$")
@@ -38,6 +39,7 @@ def calls_in(
     """Each `name(` that is not at a `known` offset, and not after a word that makes it a declaration."""
     flat = spans.merged(regions)
     for start, end in zip(flat[::2], flat[1::2], strict=True):
+        closers = _closers(data, start, end, prose)
         for found in _CALL.finditer(data, start, end):
             offset = found.start()
             if offset in known or in_spans(prose, offset):
@@ -48,7 +50,20 @@ def calls_in(
             is_keyword = not receiver and (name in _STATEMENTS or name in settings.keywords)
             word = _LAST_WORD.search(before[-20:])
             if not is_keyword and (not word or word[1].decode() in _BEFORE_EXPRESSIONS or found["macro"]):
-                yield Call(offset, name, receiver, open_ended=True, form="macro" if found["macro"] else "call")
+                form, opens = "macro" if found["macro"] else "call", found.end() - 1
+                first = offset - len(receiver.encode()) - bool(receiver)
+                yield Call(offset, name, receiver, 0, (), True, form, first, opens, closers.get(opens, end))
+
+
+def _closers(data: bytes, start: int, end: int, prose: list[int]) -> dict[int, int]:
+    """By opening bracket, the offset after the one that closes it."""
+    opened, found = list[int](), dict[int, int]()
+    for bracket in (one for one in _BRACKET.finditer(data, start, end) if not in_spans(prose, one.start())):
+        if bracket[0] in b"([{":
+            opened.append(bracket.start())
+        elif opened:
+            found[opened.pop()] = bracket.end()
+    return found
 
 
 def _receiver(before: bytes) -> str:

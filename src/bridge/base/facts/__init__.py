@@ -75,6 +75,8 @@ class Declaration(Fact, frozen=True):
     local: bool = False
     """Declared inside a function, or with internal linkage: no other file can name it."""
     test_role: TestRole = ""
+    result: int = 0
+    """Where the implementation's parameters end, or the offset of its name if it has none."""
 
 
 CallForm = Literal["call", "new", "decorator", "element", "macro"]
@@ -91,6 +93,11 @@ class Call(Fact, frozen=True):
     open_ended: bool = False
     """There may be more arguments than counted: a spread, or a form whose arguments are not written out."""
     form: CallForm = "call"
+    start: int = 0
+    """Of its receiver, or else of its name."""
+    opens: int = 0
+    closes: int = 0
+    """The span of its arguments with their brackets, which is empty where there are none."""
 
 
 class Import(Fact, frozen=True):
@@ -148,6 +155,10 @@ class FileFacts(Struct, frozen=True, array_like=True):
     """Spans of type annotations. They may overlap `prose`, as Python's quoted annotations do."""
     writes: Sequence[int] = ()
     """Offsets of names that are assigned to."""
+    assigned: Sequence[int] = ()
+    """Offsets of names that are given a value of their own, where they are declared too."""
+    value_ends: Sequence[int] = ()
+    """Where the value of each of those ends."""
     has_errors: bool = False
     refused: str = ""
     """Why the file was not parsed in full, such as a limit that it passed."""

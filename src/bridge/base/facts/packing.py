@@ -12,7 +12,7 @@ from msgspec import msgpack, structs
 from bridge.base.facts import Call, Declaration, FileFacts
 
 T = TypeVar("T")
-_SPANS = ("prose", "import_spans", "type_spans", "writes")
+_SPANS = ("prose", "import_spans", "type_spans", "writes", "assigned", "value_ends")
 _ARRAY_32 = b"\xdd"
 _encode = msgpack.Encoder().encode
 _decode_sections = msgpack.Decoder(tuple[FileFacts, list[bytes], list[bytes], list[bytes]]).decode
@@ -47,9 +47,9 @@ class _Packed(Sequence[T]):
 class PackedCalls(_Packed[Call]):
     _one, _all = msgpack.Decoder(Call), msgpack.Decoder(list[Call])
 
-    def __init__(self, data: bytes, bounds: bytes, offsets: bytes) -> None:
+    def __init__(self, data: bytes, bounds: bytes, offsets: bytes, closes: bytes) -> None:
         super().__init__(data, bounds)
-        self._offsets = array("i", offsets)
+        self._offsets, self._closes = array("i", offsets), array("i", closes)
 
     def at(self, offset: int) -> Call | None:
         place = bisect_left(self._offsets, offset)
@@ -57,6 +57,17 @@ class PackedCalls(_Packed[Call]):
 
     def between(self, start: int, end: int) -> list[Call]:
         return self[bisect_left(self._offsets, start) : bisect_left(self._offsets, end)]
+
+    def around(self, offset: int) -> Iterator[Call]:
+        """Those whose arguments hold an offset, from the innermost out."""
+        places = reversed(range(bisect_right(self._reach, offset), bisect_left(self._offsets, offset)))
+        calls = (self._item(place) for place in places if offset < self._closes[place])
+        return (call for call in calls if call.opens <= offset)
+
+    @cached_property
+    def _reach(self) -> Sequence[int]:
+        """For each call, the farthest that it or an earlier one closes."""
+        return array("i", accumulate(self._closes, max))
 
 
 class PackedDeclarations(_Packed[Declaration]):
@@ -155,6 +166,7 @@ def pack(facts: FileFacts) -> bytes:
         *(_numbers([abs(part[column]) for part in parts]) for column in range(4)),
     ]
     calls = [*_items(facts.calls), _numbers([call.offset for call in facts.calls])]
+    calls.append(_numbers([call.closes for call in facts.calls]))
     rest = structs.replace(facts, declarations=(), calls=(), **dict.fromkeys(_SPANS, ()))
     return _encode((rest, declarations, calls, [_numbers(getattr(facts, name)) for name in _SPANS]))
 

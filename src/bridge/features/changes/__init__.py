@@ -18,7 +18,7 @@ from bridge.index.git.diffs import contents, uncommitted
 from bridge.index.git.history import History, Tracked
 from bridge.index.git.repository import Commit, FileChange, Repository
 from bridge.index.git.since import Since
-from bridge.semantics.selectors import Selected, entities_of, select
+from bridge.semantics.selectors import Selected, entities_of
 
 _MOST_NEIGHBOURS = 60
 _MOST_FILES_PARSED = 20
@@ -28,7 +28,7 @@ _Log = dict[Commit, tuple[Repository, list[FileChange]]]
 
 
 async def changes(query: Query, verb: Changes) -> Answer[ChangesResult]:
-    selected = await select(query.reader, verb.symbols, paths=True)
+    selected = await query.selection.declared(verb.symbols, paths=True)
     git = query.git
     since = await git.since(verb.since)
     around = await _neighbourhoods(query, entities_of(one for one in selected if one.path is None), verb.depth)

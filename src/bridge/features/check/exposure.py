@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bridge.features.check.comparison import Comparison
 from bridge.features.check.inference import languages_without_inference
-from bridge.features.common.history.diff import imported_names
+from bridge.features.common.history.diff import import_rows
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.semantics.pacing import paced
@@ -93,7 +93,7 @@ class Exposure:
             for one in (one for one in (before, now) if one and old != new):
                 yield _Touched(module_stem(one.path), is_deep=False), one.module
             if before:
-                for name, _, _ in sorted(imported_names(before) - (imported_names(now) if now else set())):
+                for name, _, _ in sorted(import_rows(before) - (import_rows(now) if now else set())):
                     # What a star brought in cannot be told from this file, so its importers stand for it.
                     yield _Touched(module_stem(before.path) if name == "*" else name, is_deep=False), before.module
 
@@ -111,7 +111,7 @@ class Exposure:
         def rest(one: Entity) -> tuple[bytes, bytes, list[bytes]]:
             end = one.part.end if self._shows_body(one) else one.declaration.body
             data = one.document.data
-            return data[one.part.start : one.part.offset], data[_result_start(one) : end], self._face(one)[1:]
+            return data[one.part.start : one.part.offset], data[one.declaration.result : end], self._face(one)[1:]
 
         return old.is_callable and new.is_callable and rest(old) == rest(new)
 
@@ -157,7 +157,7 @@ class Exposure:
             if (is_in_body and not self._shows_body(one)) or (one.is_callable and not is_deep):
                 return
             if not one.declaration.local or one.is_member:
-                is_parameter = one.is_callable and one.part.offset < offset < _result_start(one)
+                is_parameter = one.is_callable and one.part.offset < offset < one.declaration.result
                 for field in _fields_from(one, offset) if is_parameter else ():
                     yield _Touched(field.name, is_deep)
                 yield from self._names_of(one, is_deep=is_deep and not is_parameter)
@@ -197,21 +197,11 @@ def _reassigned(old: Entity | None, new: Entity | None) -> list[str]:
         if not one or not (fields := _assigned_in(one)):
             return set()
         document = one.document
-        head = range(document.line_of(one.part.offset), document.line_of(_result_start(one)) + 1)
+        head = range(document.line_of(one.part.offset), document.line_of(one.declaration.result) + 1)
         passed = {(field.name, document.line(n)) for n in head for field in _fields_from(one, document.line_span(n)[0])}
         return passed | {(field.name, document.text(field.part.start, field.part.end)) for field in fields}
 
     return sorted({name for name, _ in sources(old) ^ sources(new)})
-
-
-def _result_start(function: Entity) -> int:
-    """Where its parameters end."""
-    data, depth = function.document.data, 0
-    for offset in range(function.part.offset, function.declaration.body):
-        depth += (data[offset] == ord("(")) - (data[offset] == ord(")"))
-        if not depth and data[offset] == ord(")"):
-            return offset
-    return function.part.offset
 
 
 def _owner_name(member: Entity) -> str:

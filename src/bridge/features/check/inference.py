@@ -6,6 +6,7 @@ from typing import Literal
 from bridge.base.records import Gap
 from bridge.base.source import Source
 from bridge.features.check.comparison import Comparison, Side
+from bridge.index.brackets import open_brackets
 from bridge.index.document import Document, Entity
 from bridge.languages.inference import PROBES
 from bridge.semantics.objections import diagnose
@@ -59,12 +60,9 @@ def _result(function: Entity) -> list[str]:
 def _statements(function: Entity) -> list[tuple[int, int]]:
     """The spans of its body's lines, joined while a bracket is open. Comments and docstrings are left out."""
     document, spans = function.document, list[tuple[int, int]]()
-    start, depth = function.declaration.body, 0
-    for mark in re.finditer(rb"[(\[{}\])\n]|\Z", document.data[function.declaration.body : function.part.end]):
-        at = function.declaration.body + mark.start()
-        if mark[0].strip():
-            depth += 0 if document.is_prose(at) else 1 if mark[0] in b"([{" else -1
-        elif depth <= 0:
+    start = body = function.declaration.body
+    for mark in re.compile(rb"\n|\Z").finditer(document.data, body, function.part.end):
+        if next(open_brackets(document, at := mark.start()), -1) < body:
             first = at - len(document.data[start:at].lstrip())
             spans += [(first, at)] if first < at and not document.is_prose(first) else []
             start = at + 1

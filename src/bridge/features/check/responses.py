@@ -11,6 +11,7 @@ from typing import NamedTuple
 from bridge.features.check.comparison import Comparison, Finding
 from bridge.features.check.removals import fate_of, gone_symbols
 from bridge.features.common.history.versions import text_of
+from bridge.graph.http.routes.models import wire_aliases
 from bridge.graph.http.routes.reverse import declared_for
 from bridge.graph.http.routes.table import route_families
 from bridge.graph.relations import CALLS
@@ -20,7 +21,6 @@ from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.reader import Reader
 
 _KEY = re.compile(rb"""[{,]\s*["']?(\w+)["']?\s*:""")
-_WIRE_NAME = re.compile(rb"""(?:json:|[aA]lias\s*=\s*|rename\s*=\s*|JsonProperty\w*\()["'](\w+)""")
 
 
 class _Loss(NamedTuple):
@@ -66,8 +66,7 @@ def _losses(comparison: Comparison) -> dict[Entity, list[_Loss]]:
         if own
     }
     for field in fields:
-        line = reader.document(field.path).line(field.declaration.line).encode()
-        name = found[1].decode() if (found := _WIRE_NAME.search(line)) else field.name
+        name = next(iter(wire_aliases(field)), field.name)
         for function, is_declared in _functions_naming(comparison, field, name):
             losses.setdefault(function, []).append(_Loss(name, field, fate_of(comparison, field), is_declared))
     return losses
@@ -98,15 +97,10 @@ def _functions_naming(comparison: Comparison, field: Entity, name: str) -> Itera
                     user = document.enclosing(offset)
                     if user.is_type:
                         holders.append(user)
-                    elif user.is_callable and not _is_parameter(user, offset):
+                    # A parameter's type is that of the request.
+                    elif user.is_callable and not user.part.offset < offset < user.declaration.result:
                         yield user, offset < user.declaration.body
         level = holders
-
-
-def _is_parameter(function: Entity, offset: int) -> bool:
-    """Its type is that of the request."""
-    head = function.document.data[function.part.offset : offset]
-    return offset < function.declaration.body and head.count(b"(") > head.count(b")")
 
 
 async def _with_callers(comparison: Comparison, request: Occurrence) -> list[tuple[Occurrence, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bridge.base.results.checking import SurfaceChange
 from bridge.features.check.comparison import Comparison
-from bridge.features.common.history.diff import imported_names
+from bridge.features.common.history.diff import import_rows
 from bridge.index.document import Document, Entity
 from bridge.semantics.reader import Reader
 
@@ -64,7 +64,7 @@ def _exported(reader: Reader, document: Document) -> dict[str, int]:
     lines = {(one.module, one.name): document.line_of(max(one.offset, one.module_offset)) for one in handed_on}
     return {
         f"* from {module}" if name == "*" else name: lines[module, original]
-        for name, module, original in sorted(imported_names(document))
+        for name, module, original in sorted(import_rows(document))
         if (module, original) in lines
     }
 

@@ -53,12 +53,13 @@ class Query:
         self.caveats = reader.caveats
         self.binder = Binder(reader, servers)
         self.hierarchy = Hierarchy(reader, self.binder)
-        self.selection = Selection(reader, self.binder, self.hierarchy)
+        self.selection = Selection(
+            reader, self.binder, self.hierarchy, lambda method, url: self.requests.handlers_at(method, url)
+        )
         self.overrides = Overrides(reader, servers, self.binder, self.hierarchy)
         self.relatives = Relatives(reader.languages, self.hierarchy, self.overrides)
         self.services = Services(reader, self.hierarchy)
         self.callbacks = Callbacks(reader, self.binder, self.hierarchy)
-        reader.handlers_at = lambda method, url: self.requests.handlers_at(method, url)
 
     @cached_property
     def graph(self) -> CodeGraph:

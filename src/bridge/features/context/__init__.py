@@ -20,15 +20,15 @@ from bridge.features.common.search.question import Question, question_of
 from bridge.features.common.search.ranking import Hit, Scorer
 from bridge.features.common.search.upkeep import with_catalogue
 from bridge.features.context.candidates import Candidate, distinct, key_lines
-from bridge.features.context.models import NamedClasses
 from bridge.features.context.paths import Paths, paths_for
 from bridge.graph.edges import Edge
 from bridge.graph.walks.levels import Step
+from bridge.graph.walks.named_classes import NamedClasses
 from bridge.graph.walks.neighbours import callees_around, callers_around, nearest_first, surest
 from bridge.index.document import Entity
 from bridge.index.generated import is_produced
 from bridge.semantics.pacing import paced
-from bridge.semantics.selectors import Selected, entities_of, select
+from bridge.semantics.selectors import Selected, entities_of
 
 _MATCHES = 16
 _MATCHES_BEFORE_NEIGHBOURS = 10
@@ -62,7 +62,7 @@ async def _as_selector(query: Query, task: str) -> list[Selected]:
     if not _SELECTOR.fullmatch(task) or len(task) > limits.SELECTOR_CHARACTERS:
         return []
     try:
-        selected = await select(query.reader, task)
+        selected = await query.selection.declared(task)
     except UsageError:
         # What looks like a path outside the root may be a URL, such as /api/orders.
         if (os.path.isabs(task) and os.path.exists(task)) or _ID.fullmatch(task):

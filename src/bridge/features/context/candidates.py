@@ -86,9 +86,7 @@ def key_lines(candidate: Candidate, scorer: Scorer | None) -> tuple[int, ...]:
 
 def _statement(entity: Entity, first: int) -> range:
     """With the lines that close its brackets, if they are few."""
-    opened = 0
-    for number in range(first, min(first + _LONGEST_STATEMENT, entity.declaration.end_line + 1)):
-        line = entity.document.line(number)
-        if (opened := opened + line.count("(") - line.count(")")) <= 0:
-            return range(first, number + 1)
-    return range(first, first + 1)
+    document = entity.document
+    ends = (document.line_of(call.closes - 1) for call in document.calls_between(*document.line_span(first)))
+    last = max(ends, default=first)
+    return range(first, (last if last < first + _LONGEST_STATEMENT else first) + 1)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from bridge.features.common.search.hits import Found
 from bridge.features.common.search.words import words_of
-from bridge.features.context.models import NamedClasses
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
+from bridge.graph.walks.named_classes import NamedClasses
 from bridge.index.document import Entity
 from bridge.index.generated import is_produced
 from bridge.index.snapshot import Snapshot, per_snapshot

@@ -4,17 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from bridge.base.facts.routing import ANY_METHOD
 from bridge.features.common.search.words import words_of
-from bridge.graph.http.routes.reverse import VIEW_METHODS, is_class_view
+from bridge.graph.http.routes.reverse import view_methods
 from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, declared_routes
 from bridge.index.document import Entity
+from bridge.languages.frameworks import framework_table
 from bridge.semantics.pacing import paced
 
 
@@ -48,7 +47,7 @@ Entries = dict[Entity, list[Way]]
 
 @cache
 def entry_habits() -> EntryHabits:
-    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=EntryHabits)
+    return framework_table("entries", EntryHabits)
 
 
 def deeds_of(entry: Entity, ways: Iterable[Way]) -> frozenset[str]:
@@ -94,9 +93,8 @@ def _may_fit(route: DeclaredRoute, pattern: str, words: set[str], names: set[str
 
 
 def _by_method(route: DeclaredRoute, handler: Entity) -> Iterator[tuple[Entity, str]]:
-    members = handler.document.members(handler.declaration.qualified) if handler.is_type else ()
-    own = [one for one in members if one.name in VIEW_METHODS] if is_class_view(route.endpoint) else []
-    yield from ((one, one.name.upper()) for one in own)
+    own = view_methods(route.endpoint, handler)
+    yield from ((one, method) for method, one in own.items())
     if not own and not handler.is_file:
         yield from ((handler, method) for method in route.endpoint.methods or (ANY_METHOD,))
 

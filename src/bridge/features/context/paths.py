@@ -1,6 +1,5 @@
 """The paths of a task: from a client through an entry point and down its calls, numbered in call order."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,11 +12,11 @@ from bridge.features.context.candidates import Candidate
 from bridge.features.context.choice import chosen_entries
 from bridge.features.context.descent import Descent, Stop
 from bridge.features.context.entries import Entries, deeds_of, entry_points
-from bridge.features.context.models import NamedClasses
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.graph.http.routes.table import RouteTable
 from bridge.graph.relations import CALLS
+from bridge.graph.walks.named_classes import NamedClasses
 from bridge.index.document import Entity
 from bridge.index.generated import is_produced
 from bridge.semantics.reader import Reader
@@ -31,8 +30,6 @@ _LEAST_WITH_CLIENT = 0.3
 _DOUBTFUL_WORTH = 0.25
 _FLATTENING = 0.6
 _WAYS_NAMED = 2
-_LONGEST_CALL = 2000
-_BRACKET = re.compile(rb"[()]")
 
 _FROM_OUTSIDE = ("http", "rpc", "task")
 
@@ -108,13 +105,8 @@ def _in_call_order(stop: Stop) -> tuple[int, float]:
     """A call runs where its brackets close: after its receiver, and after its arguments."""
     if not stop.edge:
         return 0, 0
-    site, opened = stop.edge.written, 0
-    start = site.offset + len(site.name.encode())
-    is_called = site.document.data.startswith(b"(", start)
-    for bracket in _BRACKET.finditer(site.document.data, start, start + _LONGEST_CALL * is_called):
-        if not site.document.is_prose(bracket.start()) and not (opened := opened + (1 if bracket[0] == b"(" else -1)):
-            return bracket.start(), -stop.worth
-    return start, -stop.worth
+    site = stop.edge.written
+    return site.call.closes if site.call else site.offset + len(site.name.encode()), -stop.worth
 
 
 async def clients_of(reader: Reader, graph: CodeGraph, found: Found, entries: Sequence[Entity]) -> dict[Entity, Edge]:

@@ -12,8 +12,6 @@ from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
-_COLLECTS_SUBTYPES = re.compile(rb"__init_subclass__|__subclasses__|metaclass=(?!(?:abc\.)?ABCMeta)|self\.inherited")
-
 
 class Outside:
     def __init__(self, reader: Reader, hierarchy: Hierarchy, exposures: dict[str, Exports]) -> None:
@@ -44,8 +42,9 @@ class Outside:
             return ""
         if base := self._foreign_base([one]):
             return f"it extends {base}, whose library may find it"
-        for up in self._hierarchy.order(one):
-            if _COLLECTS_SUBTYPES.search(up.document.data, up.part.start, up.part.end):
+        collects = self._reader.languages[one.language].collects_subtypes
+        for up in self._hierarchy.order(one) if collects else ():
+            if re.search(collects, up.document.text(up.part.start, up.part.end)):
                 return f"{up.name} may collect its subclasses"
         return ""
 

@@ -12,18 +12,13 @@ from bridge.index.quoting import home_of
 from bridge.languages.imports import DEFAULT
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
-from bridge.semantics.texts.unparsed_code import FAMILIES
+from bridge.semantics.texts import TextKind, text_files
 
 WORD = re.compile(rb"[\w\x80-\xff]+")
 _PATH = re.compile(rb"(?<!\w)(?=(\w+)(?:\.|::?|#|@)(\w+))")
 # A plain word in a sentence names nothing. One that is spelled or placed as code may.
 _AS_CODE = re.compile(rb"""(?<=[.`|:#@/'"{=])\w+|(?<!\w)\w++(?=[(`'"])|(?<!\w)(?=\w+?[_A-Z0-9]|_)\w+""")
 
-_NAMES_NOTHING = re.compile(
-    r"(?:\.(?:po|pot|mo|lock|sum|map|svg|css|csv|png|jpe?g|gif|ico|webp|woff2?|ttf|pdf|gz|zip|jar)|-lock\.\w+)$"
-    r"|(?:^|/)(?:LICEN[CS]E|COPYING|AUTHORS)[^/]*$"
-)
-_PROSE = re.compile(r"\.(?:md|rst|txt|adoc)$|(?:^|/)(?:README|CHANGE|NEWS|HISTORY)[^/]*$")
 _TEMPLATE_CODE = re.compile(rb"\{\{[^{}]*\}\}|\{%[^{}]*%\}|<%[^<]*%>|[$*#]\{[^{}]*\}")
 _SETTING_VALUE = re.compile(rb"[:=>]\s*(\w+)")
 
@@ -94,20 +89,19 @@ def _pairs(spans: Sequence[int]) -> Iterator[tuple[int, int]]:
 
 async def link_texts(web: Web, reader: Reader) -> None:
     snapshot = reader.snapshot
-    paths = [path for path in snapshot.paths if path not in snapshot.entries and not _NAMES_NOTHING.search(path)]
-    async for path in paced(paths):
+    async for path, kind in paced(one for one in text_files(snapshot).items() if one[1] not in ("asset", "derived")):
         try:
             data = read_file(snapshot.roots.absolute(path))
         except OSError:  # It is a gap if it may have the name of what is left for dead.
             continue
         if b"\0" not in data[:1000]:
-            _link(web, path, data, is_test=snapshot.is_test(path))
+            _link(web, path, kind, data, is_test=snapshot.is_test(path))
 
 
-def _link(web: Web, path: str, data: bytes, *, is_test: bool) -> None:
+def _link(web: Web, path: str, kind: TextKind, data: bytes, *, is_test: bool) -> None:
     user = TESTS if is_test else PROGRAM
-    words = set[bytes](WORD.findall(data)) if path[path.rfind(".") :] in FAMILIES else code_words_in(data)
-    if not _PROSE.search(path):
+    words = set[bytes](WORD.findall(data)) if kind == "code" else code_words_in(data)
+    if kind != "document":
         in_templates = set(WORD.findall(b" ".join(_TEMPLATE_CODE.findall(data))))
         web.uses[user].update(paths_in(data), *(web.quoted.get(word, ()) for word in in_templates))
         words.update(_SETTING_VALUE.findall(data))

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from bridge.base.patterns import shell_glob_expression
 from bridge.front.hooks.shell import ShellCommand, absolute
 
 _MOST_NAMES = 3
@@ -92,6 +92,7 @@ def _options(arguments: list[str], short_with_value: str) -> Iterator[tuple[str,
 
 def _fits(path: str, glob: str) -> bool:
     """The glob may name the file or a folder above it, at any depth."""
-    if choice := re.search(r"\{([^{}]*)\}", glob):
-        return any(_fits(path, glob[: choice.start()] + one + glob[choice.end() :]) for one in choice[1].split(","))
-    return fnmatchcase(f"/{path}/", f"*/{glob.replace('**/', '*').strip('/')}/*")
+    try:
+        return bool(re.search(f"/(?:{shell_glob_expression(glob.strip('/'))})/", f"/{path}/"))
+    except re.error:
+        return False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bridge.graph.boundaries.spelling import spelled, unmangled_jni
@@ -10,9 +11,6 @@ from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.syntax.exports import Convention, Mark, conventions, marks_in
-
-_CACHED_FILES = 5000
-_by_content: dict[tuple[str, bytes, str], list[Mark]] = {}
 
 
 class Export(NamedTuple):
@@ -97,13 +95,11 @@ class ExportTable:
                     yield document
 
     def _exports_in(self, document: Document) -> Iterator[Export]:
-        key = document.path, self._reader.snapshot.entries[document.path].digest, self.convention.file
-        if key not in _by_content:
-            if len(_by_content) > _CACHED_FILES:
-                _by_content.clear()
-            _by_content[key] = marks_in(self.convention, document.language, document.path, document.data)
+        snapshot = self._reader.snapshot
+        key = document.path, snapshot.entries[document.path].digest, self.convention.file
+        read = partial(marks_in, self.convention, document.language, document.path, document.data)
         heads: dict[Entity, list[Mark]] = {}
-        for mark in _by_content[key]:
+        for mark in snapshot.cache.reading(key, read):
             if mark.role == "module" and mark.name:
                 self.modules.add(mark.name)
             elif mark.role == "inline":

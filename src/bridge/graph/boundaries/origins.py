@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from bridge.base.source import Place
-from bridge.index.brackets import name_before, open_brackets
+from bridge.index.assignments import assigned_at
+from bridge.index.brackets import open_brackets
 from bridge.index.document import Document, Entity
 from bridge.index.modules import components
 from bridge.semantics.binding.binder import Binder, Binding
@@ -12,7 +13,6 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
 _SMALL_FUNCTION_LINES = 8
-_CONTINUES = (b"(", b"=", b"=>")
 
 Stretch = tuple[Document, int, int]
 
@@ -47,7 +47,7 @@ class Origins:
             if place.path in self._reader.snapshot.entries:
                 document = self._reader.document(place.path)
                 offset = document.offset(place.line, place.column)
-                stretches.append(_parameter(document, offset) or _statement(document, place.line))
+                stretches.append(_parameter(document, offset) or _statement(document, offset))
         return stretches
 
     def _maker(self, document: Document, start: int, end: int) -> Place | None:
@@ -62,7 +62,7 @@ def _stretch_of(one: Entity) -> Stretch:
     if one.is_type:
         return document, one.part.offset, one.part.offset + len(one.name.encode())
     if declaration.end_line == declaration.line:
-        return _statement(document, declaration.line)
+        return _statement(document, one.part.offset)
     is_small = declaration.end_line - declaration.line < _SMALL_FUNCTION_LINES
     return document, one.part.start, one.part.end if is_small else max(declaration.body, one.part.offset)
 
@@ -77,11 +77,10 @@ def _parameter(document: Document, offset: int) -> Stretch | None:
     return document, max(start, data.rfind(b",", start, offset)), after if after >= 0 else end
 
 
-def _statement(document: Document, line: int) -> Stretch:
-    start, end = document.line_span(line)
-    if line < document.line_count and document.data[start:end].rstrip().endswith(_CONTINUES):
-        end = document.line_span(line + 1)[1]
-    return document, start, end
+def _statement(document: Document, offset: int) -> Stretch:
+    """From the start of a name's line, where its type may stand, to the end of what it is given."""
+    (start, end), value = document.line_span(document.line_of(offset)), assigned_at(document, offset)
+    return document, start, max(end, value.end if value else end)
 
 
 def module_of(site: Occurrence) -> str | None:
@@ -96,10 +95,7 @@ def module_of(site: Occurrence) -> str | None:
     return None
 
 
-def bracket_around(document: Document, offset: int, brackets: bytes = b"({[") -> tuple[str, int]:
-    """The word before the innermost open bracket, as `f` in `f<T>(a, HERE)`, and where that bracket is.
-
-    Open brackets of other kinds are passed over.
-    """
-    at = next((at for at in open_brackets(document, offset) if document.data[at] in brackets), -1)
-    return (document.word_at(name_before(document, at)) if at >= 0 else ""), at
+def built_around(document: Document, offset: int) -> str:
+    """The name before the innermost open bracket: a function's, or a type's as in Go's `Note{Text: …}`."""
+    at, call = next(open_brackets(document, offset), -1), next(document.calls_around(offset), None)
+    return call.name if call and call.opens == at else document.word_at(document.word_start(at)) if at >= 0 else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bridge.graph.boundaries.boundary import Crossing, Wanted, guess
 from bridge.graph.boundaries.exports import Export, last_word
-from bridge.graph.boundaries.origins import bracket_around
+from bridge.graph.boundaries.origins import built_around
 from bridge.index.document import Document, Entity
 from bridge.index.modules import components, module_path
 from bridge.semantics.binding.binder import Binder
@@ -40,7 +40,7 @@ def _is_queued(convention: Convention, site: Occurrence) -> bool:
     if member := _MEMBER.match(document.data, end):
         return member[1].decode() in convention.senders and bool(document.call_at(member.start(1)))
     is_argument = convention.takers and _ARGUMENT_END.match(document.data, end)
-    return bool(is_argument) and bracket_around(document, site.offset)[0] in convention.takers
+    return bool(is_argument) and built_around(document, site.offset) in convention.takers
 
 
 async def by_string(reader: Reader, convention: Convention, export: Export, wanted: Wanted) -> list[Crossing]:
@@ -70,4 +70,4 @@ def _asks_for(convention: Convention, export: Export, document: Document, end: i
     elif text != export.name:
         return False
     key = _KEY.search(data, document.line_span(max(document.line_of(start) - 1, 1))[0], start)
-    return (key and key[1].decode() in convention.keys) or bracket_around(document, start)[0] in convention.askers
+    return (key and key[1].decode() in convention.keys) or built_around(document, start) in convention.askers

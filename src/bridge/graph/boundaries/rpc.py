@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bridge.base.records import Confidence, Through, weakest
 from bridge.graph.boundaries.boundary import Boundary, Crossing, Wanted, guess
-from bridge.graph.boundaries.origins import Origins, bracket_around, module_of
+from bridge.graph.boundaries.origins import Origins, built_around, module_of
 from bridge.graph.boundaries.schemas import (
     generated_as,
     generators,
@@ -143,7 +143,7 @@ class RpcBoundary(Boundary):
         if source.kind == "method":
             return bool(any_word(generator.clients, source.qualifier).search(origin))
         if source.kind == "field" and parent:
-            built = "" if site.receiver else bracket_around(site.document, site.offset)[0]
+            built = "" if site.receiver else built_around(site.document, site.offset)
             return bool(any_word(generator.names_of(parent), "").search(f"{origin} {built}"))
         if parent and site.receiver and site.receiver.word == parent.name:
             return True

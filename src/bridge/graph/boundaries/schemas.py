@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from bridge.graph.boundaries.spelling import spelled
 from bridge.index.document import Document, Entity
 from bridge.index.generated import is_from_schema
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.frameworks import framework_table
 
 
 class CodeGenerator(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -48,7 +47,7 @@ class CodeGenerator(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 @cache
 def generators() -> dict[str, CodeGenerator]:
-    return msgspec.toml.decode(Path(__file__).with_name("protoc.toml").read_bytes(), type=dict[str, CodeGenerator])
+    return framework_table("protoc", dict[str, CodeGenerator])
 
 
 @per_snapshot

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from bridge.base.records import Confidence
-from bridge.graph.boundaries.origins import bracket_around
 from bridge.graph.boundaries.schemas import CodeGenerator, generated_as, generators, hints_of, likeliest, schema_files
 from bridge.graph.boundaries.spelling import any_word
 from bridge.index.document import Entity
@@ -91,9 +90,9 @@ class Services:
     def _is_registered(self, method: Entity, rpc: Entity, generator: CodeGenerator) -> bool:
         if not generator.registrars:
             return False
-        word, start = bracket_around(method.document, method.part.start, b"(")
-        call = word + method.document.text(max(start, 0), method.part.start)
-        return start >= 0 and bool(any_word(generator.registrars, rpc.qualifier).match(call))
+        call = next(method.document.calls_around(method.part.start), None)
+        head = call.name + method.document.text(call.opens, method.part.start) if call else ""
+        return bool(any_word(generator.registrars, rpc.qualifier).match(head))
 
 
 def _has_signature(method: Entity, rpc: Entity, generator: CodeGenerator) -> bool:

@@ -61,5 +61,5 @@ class DanglingSource(EdgeSource):
             lost = {one.module: one for one in named if not files_of_module(snapshot, document.path, one.module)}
             lost = {module: one for module, one in lost.items() if not is_outside(snapshot, document.path, module)}
             yield from (Occurrence(document, one.module_offset, stem, "import") for one in lost.values())
-            for name, own in imported_names(snapshot, document.path).items() if lost else ():
+            for name, own in imported_names(snapshot, document).items() if lost else ():
                 yield from uses_of_name(document, name) if any(one.module in lost for one in own) else ()

@@ -9,7 +9,6 @@ from bridge.base.facts.expressions import Applied, Constant, Display, Expression
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.graph.relations import FAINT
 from bridge.graph.source import EdgeSource, Inquiry, Known
-from bridge.index.brackets import name_before, open_brackets
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.index.quoting import QUOTES
@@ -192,9 +191,7 @@ def _qualifiers(document: Document, offset: int) -> list[str] | None:
 
 def _calls_before(site: Occurrence, names: Collection[str]) -> list[Call]:
     """Those of some names whose brackets are still open at the site, the nearest first."""
-    document = site.document
-    calls = (document.call_at(name_before(document, at)) for at in open_brackets(document, site.offset))
-    return [call for call in calls if call and call.name in names]
+    return [call for call in site.document.calls_around(site.offset) if call.name in names]
 
 
 def _keyword(reader: Reader, document: Document, offset: int, name: str) -> Iterator[Occurrence]:

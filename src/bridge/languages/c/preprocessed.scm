@@ -92,6 +92,6 @@ $static = (storage_class_specifier "static")
 [(string_literal) (char_literal) (system_lib_string)] @prose
 (type_identifier) @type
 
-(assignment_expression left: [(identifier) (field_expression)] @write)
+(assignment_expression left: [(identifier) (field_expression)] @write) @given
 (update_expression argument: [(identifier) (field_expression)] @write)
 (field_designator (field_identifier) @write)

@@ -65,4 +65,5 @@
   (method_declaration returns: (_) @type)
   (type_argument_list) @type
 ]
-(assignment_expression left: [(identifier) (member_access_expression)] @write)
+(assignment_expression left: [(identifier) (member_access_expression)] @write) @given
+(local_declaration_statement (variable_declaration (variable_declarator name: (_) @assigned) @given))

@@ -74,4 +74,5 @@ $member = [(unconditional_assignable_selector (identifier) @call) (conditional_a
 (string_literal) @prose
 (template_substitution) @code
 (type_identifier) @type
-(assignment_expression left: (assignable_expression [(identifier) @write (_ (identifier) @write)] .))
+(assignment_expression left: (assignable_expression [(identifier) @write (_ (identifier) @write)] .)) @given
+(initialized_variable_definition name: (_) @assigned) @given

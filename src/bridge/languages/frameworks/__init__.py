@@ -1,12 +1,15 @@
-"""Frameworks, as data: the tables of habits.toml, and a query file for each that declares routes or exports."""
+"""Frameworks, as data: tables in TOML, and a query file for each that declares routes or exports."""
 
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from bridge.index.document import Document
+
+T = TypeVar("T")
 
 
 class ClassFamily(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -93,4 +96,8 @@ def may_inject(document: Document) -> bool:
 
 @cache
 def _tables() -> dict[str, Habits]:
-    return msgspec.toml.decode(Path(__file__).with_name("habits.toml").read_bytes(), type=dict[str, Habits])
+    return framework_table("habits", dict[str, Habits])
+
+
+def framework_table(name: str, shape: type[T]) -> T:
+    return msgspec.toml.decode(Path(__file__).with_name(f"{name}.toml").read_bytes(), type=shape)

@@ -66,8 +66,8 @@ $base = [(type_identifier) @base (qualified_type name: (_) @base)]
 [(interpreted_string_literal) (raw_string_literal) (rune_literal)] @prose
 [(type_identifier) (qualified_type)] @type
 
-(assignment_statement left: (expression_list [(identifier) @write (selector_expression field: (_) @write)]))
-(short_var_declaration left: (expression_list (identifier) @write))
+(assignment_statement left: (expression_list [(identifier) @write (selector_expression field: (_) @write)])) @given
+(short_var_declaration left: (expression_list (identifier) @write)) @given
 (inc_statement [(identifier) @write (selector_expression field: (_) @write)])
 (dec_statement [(identifier) @write (selector_expression field: (_) @write)])
 (composite_literal type: [(type_identifier) (qualified_type) (generic_type)]

@@ -51,6 +51,6 @@
 [(string_literal) (character_literal)] @prose
 (type_identifier) @type
 
-(assignment_expression left: [(identifier) (field_access)] @write)
+(assignment_expression left: [(identifier) (field_access)] @write) @given
 (update_expression [(identifier) (field_access)] @write)
-(local_variable_declaration declarator: (variable_declarator name: (_) @write))
+(local_variable_declaration declarator: (variable_declarator name: (_) @write) @given)

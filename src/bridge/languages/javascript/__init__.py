@@ -67,6 +67,7 @@ class JavaScript(Language):
         constructor="constructor",
         class_of="constructor",
         prototype="prototype",
+        keys_are_members=True,
         calls_with_receiver=("call",),
     )
 

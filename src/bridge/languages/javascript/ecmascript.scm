@@ -159,6 +159,7 @@ $callback = [(arrow_function body: (_) @body) (function_expression body: (_) @bo
 [(string) (template_string) (regex) (hash_bang_line)] @prose
 (template_substitution) @code
 
-(assignment_expression . left: [(identifier) @write (member_expression property: (_) @write)])
+(assignment_expression . left: [(identifier) @write (member_expression property: (_) @write)]) @given
 (augmented_assignment_expression . left: [(identifier) @write (member_expression property: (_) @write)])
 (update_expression argument: [(identifier) @write (member_expression property: (_) @write)])
+(for_in_statement left: (identifier) @assigned right: (_) @given)

@@ -4,11 +4,14 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
 
 from bridge.base.lenient_json import loaded
-from bridge.base.nested_values import strings, table
+from bridge.base.nested_values import table
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.servers.adapters.node_settings import Paths, base_folder, configured_paths, package_paths, placed
 
 _SETTINGS = re.compile(r"(?:^|/)(?:package|[tj]sconfig[^/]*)\.json$")
 _BUILT = re.compile(r"\.[cm]?jsx?$")
@@ -94,21 +97,26 @@ def _starred(name: str, module: str) -> str | None:
 @per_snapshot
 def _mappings(snapshot: Snapshot) -> tuple[dict[str, Mappings], Mappings]:
     """Those that hold below a folder, and those of the packages' names, which hold everywhere."""
+    roots = snapshot.roots
+
+    @cache
+    def read(file: str) -> dict[str, Any]:
+        return table(loaded(snapshot.setting_text(roots.relative(file) or "")))
+
+    def in_tree(paths: Paths) -> Mappings:
+        """The longest name goes first, as for the compiler."""
+        pairs = ((name, roots.relative(file)) for name in sorted(paths, key=len, reverse=True) for file in paths[name])
+        return [(name, path) for name, path in pairs if path is not None]
+
     by_folder: dict[str, Mappings] = {}
     packages: Mappings = []
     for path in filter(_SETTINGS.search, snapshot.paths):
-        folder, settings = posixpath.dirname(path), table(loaded(snapshot.setting_text(path)))
-        options = table(settings.get("compilerOptions"))
-        base = posixpath.join(folder, str(options.get("baseUrl", "")))
-        own = by_folder.setdefault(folder, [])
-        for name, targets in (*table(options.get("paths")).items(), *table(settings.get("imports")).items()):
-            own += [(name, posixpath.join(base, target)) for target in strings(targets)]
-        own += [("*", posixpath.join(base, "*"))] if "baseUrl" in options else []
-        if path.endswith("package.json") and isinstance(name := settings.get("name"), str):
-            exports = settings.get("exports")
-            parts = {key: value for key, value in table(exports).items() if key.startswith(".")} or {".": exports}
-            found = [(name + key[1:], target) for key, value in parts.items() for target in strings(value)]
-            found += [(name, target) for target in (*strings(settings.get("main")), "src", ".")]
-            found += [(f"{name}/*", "*"), (f"{name}/*", "src/*")]
-            packages += [(module, posixpath.join(folder, target)) for module, target in found]
+        file, own = roots.absolute(path), by_folder.setdefault(posixpath.dirname(path), [])
+        folder, settings = os.path.dirname(file), read(file)
+        if not path.endswith("package.json"):
+            own += in_tree(configured_paths(read, file))
+            own += in_tree(placed(base, {"*": "*"})) if (base := base_folder(read, file)) else []
+            continue
+        own += in_tree(placed(folder, table(settings, "imports")))
+        packages += in_tree(package_paths(folder, settings)) if isinstance(settings.get("name"), str) else []
     return by_folder, packages

@@ -4,13 +4,12 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from bridge.base.patterns import shell_glob_expression
 from bridge.languages.test_run import TestRun
 
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _COMMENT = re.compile(rf"({_STRING})|//.*|/\*[\s\S]*?\*/")
 _BRACKET = re.compile(rf"{_STRING}|[{{}}]")
-_GLOB = re.compile(r"\*\*/|\*\*|[?*+@]\(|\[[^\]]+\]|.", re.DOTALL)
-_GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "|": "|"}
 
 
 class _Keys(NamedTuple):
@@ -94,7 +93,7 @@ def takes(config: RunnerConfig, runner: str, path: str) -> bool:
         )
 
     def is_globbed(globs: list[str] | tuple[str, ...]) -> bool:
-        fitting = [one for one in globs if _searched(f"^{_regex_of(placed(one.lstrip('!')))}$", whole)]
+        fitting = [one for one in globs if _searched(f"^{shell_glob_expression(placed(one.lstrip('!')))}$", whole)]
         return bool(fitting) and not fitting[-1].startswith("!")
 
     def is_found(regexes: list[str]) -> bool:
@@ -135,22 +134,6 @@ def _block(text: str, key: str) -> str:
         if not depth:
             return text[start.end() : found.end()]
     return ""
-
-
-def _regex_of(glob: str) -> str:
-    """With braces and the groups of extglob."""
-    regex, closers = "", list[str]()
-    for token in _GLOB.findall(glob):
-        if token in ("{", "(") or token.endswith("("):
-            regex += "(?:"
-            closers.append(")" + token[:-1].strip("@"))
-        elif token in ("}", ")") and closers:
-            regex += closers.pop()
-        elif token == "," and closers:
-            regex += "|"
-        else:
-            regex += token if token[1:] and token[0] == "[" else _GLOB_PARTS.get(token, re.escape(token))
-    return regex
 
 
 def _searched(regex: str, text: str) -> bool:

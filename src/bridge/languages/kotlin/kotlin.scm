@@ -69,4 +69,4 @@ $body = [(class_body) (enum_class_body)]
 [(string_literal) (multiline_string_literal) (character_literal)] @prose
 (interpolation) @code
 (user_type) @type
-(assignment left: [(identifier) (navigation_expression)] @write)
+(assignment left: [(identifier) (navigation_expression)] @write) @given

@@ -64,4 +64,4 @@ $interpolated = [
 [(string) (encapsed_string) (heredoc) (nowdoc) (text)] @prose
 [(encapsed_string $interpolated @code) (heredoc_body $interpolated @code)]
 (named_type) @type
-(assignment_expression left: [(variable_name) (member_access_expression)] @write)
+(assignment_expression left: [(variable_name) (member_access_expression)] @write) @given

@@ -14,7 +14,7 @@ from bridge.index.modules import ModuleFiles, components
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
 from bridge.languages.language import Hooks, ImportedName, Language
 from bridge.languages.python.runner import RUNNER
-from bridge.servers.adapters.manifests import read_toml
+from bridge.servers.adapters.manifests import toml_table
 from bridge.servers.adapters.python_environments import find_environment, site_packages
 
 _DEFINED = re.compile(rb"def (\w+)")
@@ -40,7 +40,7 @@ def _required(snapshot: Snapshot) -> set[str]:
         if _REQUIREMENTS.search(path):
             lines += snapshot.setting_text(path).splitlines()
         elif posixpath.basename(path) == "pyproject.toml":
-            settings = read_toml(snapshot.roots.absolute(path))
+            settings = toml_table(snapshot.setting_text(path))
             lines += (line for keys in _DEPENDENCY_KEYS for line in strings(dig(settings, *keys)))
             lines += table(settings, "tool", "poetry", "dependencies")
     names = {found[1].lower().replace("-", "_") for line in lines if (found := _REQUIREMENT.match(line))}
@@ -79,6 +79,7 @@ class Python(Language):
     super_constructs = False
     checks_arity = True
     empty_bases = frozenset({"object", "ABC", "Generic", "Protocol"})
+    collects_subtypes = r"__init_subclass__|__subclasses__|metaclass=(?!(?:abc\.)?ABCMeta)"
     catch_all_members = ("__getattr__",)
     stub_suffixes = (".pyi",)
     shared_fixtures_file = "conftest.py"

@@ -56,7 +56,7 @@
 (call . function: (identifier) @call . arguments: (argument_list) @arguments)
 (call . function: (attribute . object: (_) @receiver attribute: (identifier) @call) . arguments: (argument_list) @arguments)
 ((call . function: [(identifier) @call (attribute object: (_) @receiver attribute: (identifier) @call)]
-  . arguments: (generator_expression)) (#set! extra 1))
+  . arguments: (generator_expression) @arguments) (#set! extra 1) (#set! one_argument))
 ((decorator [(identifier) @call (attribute object: (_) @receiver attribute: (identifier) @call)])
   (#set! form decorator) (#set! extra 1))
 (keyword_argument . name: (identifier) @keyword)
@@ -82,10 +82,11 @@
 (format_expression) @code
 (type) @type
 
-(assignment . left: (attribute attribute: (identifier) @write))
+(assignment . left: (attribute attribute: (identifier) @write)) @given
 (augmented_assignment . left: [(identifier) @write (attribute attribute: (identifier) @write)])
-(for_statement left: (identifier) @write)
-(named_expression name: (identifier) @write)
+(for_statement left: (identifier) @write right: (_) @given)
+(for_in_clause left: (identifier) @assigned) @given
+(named_expression name: (identifier) @write) @given
 (as_pattern_target [(identifier) @write (attribute attribute: (identifier) @write)])
 (pattern_list [(identifier) @write (attribute attribute: (identifier) @write)])
 (tuple_pattern [(identifier) @write (attribute attribute: (identifier) @write)])

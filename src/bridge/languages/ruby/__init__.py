@@ -4,6 +4,7 @@ from bridge.languages.language import Language
 
 
 class Ruby(Language):
+    collects_subtypes = r"self\.inherited"
     self_names = ("self",)
     implicit_receiver = True
     checks_arity = True

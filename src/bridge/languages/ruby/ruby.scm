@@ -46,7 +46,7 @@
   (alias (identifier) @not_call)
 ]
 [
-  (assignment left: (identifier) @local @write)
+  (assignment left: (identifier) @local @write) @given
   (operator_assignment left: (identifier) @local @write)
   (left_assignment_list (identifier) @local @write)
 ]

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import msgspec
 
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.servers.adapters.manifests import toml_table
 
 _FOLDERS = {"src/bin": "bin", "tests": "test", "examples": "example", "benches": "bench"}
 _ROOT_FILE = re.compile(rf"({'|'.join(_FOLDERS)})/([^/]+)(?:/main)?\.rs")
@@ -58,10 +58,7 @@ def _features(attributes: list[str]) -> frozenset[str]:
 
 def _crates(snapshot: Snapshot, package: str) -> dict[str, CrateModule]:
     """By root file."""
-    try:
-        manifest = tomllib.loads(snapshot.setting_text(posixpath.join(package, "Cargo.toml")))
-    except tomllib.TOMLDecodeError:  # Cargo will say what is wrong with it.
-        manifest = {}
+    manifest = toml_table(snapshot.setting_text(posixpath.join(package, "Cargo.toml")))
     own_name = next((table.get("name") for table in _tables(manifest, "package")), None)
     roots = {("--lib",): "src/lib.rs", ("--bin", str(own_name)): "src/main.rs"}
     for path in snapshot.under(package):

@@ -87,7 +87,7 @@ $path = (scoped_identifier path: (_) @module name: (_) @imported)
 [(string_literal) (raw_string_literal) (char_literal)] @prose
 [(type_identifier) (scoped_type_identifier)] @type
 
-(assignment_expression left: [(identifier) (field_expression)] @write)
+(assignment_expression left: [(identifier) (field_expression)] @write) @given
 (compound_assignment_expr left: [(identifier) (field_expression)] @write)
-(let_declaration pattern: (identifier) @write)
+(let_declaration pattern: (identifier) @write) @given
 (field_initializer field: (_) @write)

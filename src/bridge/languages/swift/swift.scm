@@ -48,4 +48,4 @@
 [(line_string_literal) (multi_line_string_literal) (raw_string_literal)] @prose
 (interpolated_expression) @code
 (user_type) @type
-(assignment target: (_) @write)
+(assignment target: (_) @write) @given

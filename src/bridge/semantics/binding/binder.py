@@ -1,6 +1,5 @@
 """Where `definition` leads from a place, with aliases and stubs followed to the symbol behind them."""
 
-import os
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,16 +9,13 @@ from bridge.base.source import Place
 from bridge.base.spans import in_spans
 from bridge.index.assignments import assigned_at
 from bridge.index.document import Document, Entity
-from bridge.index.files.access import read_file
-from bridge.index.parsing import unindexed_document
 from bridge.languages.imports import common_exports
 from bridge.languages.stubs import implementation_of, is_stub
 from bridge.semantics.pacing import paced
-from bridge.semantics.reader import Reader
+from bridge.semantics.reader import Reader, is_installed
 from bridge.semantics.servers import Servers
 
 _GIVEN = re.compile(rb"[\w$]+\s*:\s*")
-_INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|vendor)/")
 
 
 class Binding(NamedTuple):
@@ -42,7 +38,6 @@ class Binder:
         self._servers = servers
         self._reader = reader
         self._symbols: dict[Place, Entity | None] = {}
-        self._dependencies: dict[str, Document | None] = {}
 
     async def bind(self, places: Iterable[Place]) -> dict[Place, Binding]:
         asked = set(places)
@@ -79,15 +74,8 @@ class Binder:
 
     def dependency_at(self, place: Place) -> Entity | None:
         """The symbol that is declared at a place outside the index. Only a server's reply leads here."""
-        document = self.dependency_document(place.path)
+        document = self._reader.dependency(place.path)
         return _declared_at(document, place) if document else None
-
-    def dependency_document(self, path: str) -> Document | None:
-        if path not in self._dependencies:
-            document = self._dependencies[path] = self._read_dependency(path)
-            if document:
-                document.is_external = os.path.isabs(path) or bool(_INSTALLED.search(path))
-        return self._dependencies[path]
 
     def _binding(
         self, start: Place, replies: dict[Place, tuple[Place, ...] | Gap], onward: dict[Place, Place | None]
@@ -147,23 +135,13 @@ class Binder:
 
     def _source_of_build_output(self, place: Place) -> Entity | None:
         """A sibling package is often imported through its ignored `dist/*.d.ts`."""
-        if os.path.isabs(place.path) or _INSTALLED.search(place.path):
+        if is_installed(place.path):
             return None
         built = self.dependency_at(place)
         source = (
             implementation_of(self._reader.snapshot, built) if built and is_stub(self._reader.snapshot, built) else None
         )
         return source if source != built else None
-
-    def _read_dependency(self, path: str) -> Document | None:
-        if not (language := self._reader.snapshot.language_of(path)):
-            return None
-        try:
-            raw = read_file(os.path.realpath(self._reader.snapshot.roots.absolute(path)))
-        except OSError:  # As with a class inside a jar. The place still counts as outside.
-            return None
-
-        return self._reader.snapshot.cache.get((path, hash(raw)), lambda: unindexed_document(path, raw, language))
 
 
 def _declared_at(document: Document, place: Place) -> Entity | None:

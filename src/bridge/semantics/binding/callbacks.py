@@ -17,7 +17,6 @@ from bridge.semantics.reader import Reader
 
 # Extending one of these tells no framework of a class.
 _PLAIN_BASE = re.compile(r"\w*(?:Error|Exception|Warning|Enum)|NamedTuple|TypedDict|dict|list|tuple|set|str|int")
-_GIVEN_TO = re.compile(rb"(\w+)\([^()]*$")
 
 
 class Callbacks:
@@ -27,7 +26,7 @@ class Callbacks:
         self._reader = reader
         self._binder = binder
         self._hierarchy = hierarchy
-        self._libraries = LibraryClasses(reader, binder)
+        self._libraries = LibraryClasses(reader)
         self._built: dict[tuple[str, str], bool] = {}
 
     def runs_unnamed(self, member: Entity, owner: Entity, *, is_used: bool) -> bool:
@@ -110,10 +109,10 @@ class Callbacks:
                 if document.prose_kind(offset) == "string":
                     is_handed = is_qualified(before, qualifiers)
                 else:
-                    given = _GIVEN_TO.search(before)
+                    given = next(document.calls_around(offset), None)
                     is_read = document.role_at(offset, one.name) == "read" and not before.rstrip().endswith(b"except")
                     is_whole = not document.data.startswith((b".", b"["), offset + len(one.name.encode()))
-                    is_handed = is_read and is_whole and not (given and given[1].decode() in only_looks)
+                    is_handed = is_read and is_whole and not (given and given.name in only_looks)
                 if is_handed:
                     return f"{document.path}:{document.line_of(offset)}"
         return ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bridge.index.document import Document, Entity
-from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.snapshot import Snapshot
 
 _HOLE = rb"""(?:\$?\{[^{}\n]*\}|\#\{[^{}\n]*\}|%[sv])"""
 _TEMPLATE = re.compile(
@@ -44,7 +44,7 @@ class NameTemplate(NamedTuple):
 
 
 def lookups_in(snapshot: Snapshot, paths: Iterable[str], name: str) -> Iterator[NameTemplate]:
-    return (one for path in paths for one in _templates(snapshot, path) if one.fits(name))
+    return (one for path in paths for one in templates_in(snapshot.document(path)) if one.fits(name))
 
 
 def lookups_anywhere(snapshot: Snapshot, symbol: Entity) -> Iterator[NameTemplate]:
@@ -71,12 +71,11 @@ def _places(pattern: re.Pattern[bytes], types: Iterable[Entity]) -> Iterator[str
         yield from (f"{one.path}:{one.document.line_of(at)}" for at in offsets if not one.document.is_prose(at))
 
 
-@per_snapshot
-def _templates(snapshot: Snapshot, path: str) -> list[NameTemplate]:
-    return templates_in(snapshot.document(path))
-
-
 def templates_in(document: Document) -> list[NameTemplate]:
+    return document.derived(templates_in, lambda: _templates(document))
+
+
+def _templates(document: Document) -> list[NameTemplate]:
     path, data, found = document.path, document.data, dict[NameTemplate, None]()
     for lookup in _LOOKUP.finditer(data):
         if document.is_prose(lookup.start()):

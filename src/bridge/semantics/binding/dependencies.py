@@ -1,21 +1,19 @@
 """The symbols of dependencies. The tree's own uses and imports lead to them, so they are the installed version's."""
 
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from bridge.base.facts import Import
 from bridge.base.records import Gap
 from bridge.index.document import Document, Entity, without_suffix
-from bridge.index.modules import PACKAGE_FILES, components
+from bridge.index.modules import components
 from bridge.semantics.binding.binder import Binder, Binding
 from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.libraries import LibraryClasses
 from bridge.semantics.binding.occurrences import Occurrence, find_occurrences
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
 _ROLES = ("call", "read", "write", "import", "inherit", "type")
-_EXTENSION = re.compile(r"(?:\.d)?\.\w+$")
 
 
 class Dependencies:
@@ -23,6 +21,7 @@ class Dependencies:
         self._reader = reader
         self._binder = binder
         self._hierarchy = hierarchy
+        self._libraries = LibraryClasses(reader)
         self.gap: Gap | None = None
         """Of a server that could not say where a name leads."""
 
@@ -38,24 +37,10 @@ class Dependencies:
         for size in range(len(words), 0, -1):
             found = await self._written(words[:size])
             for word in words[size:]:
-                found = [member for one in found for member in self.members(one, word)]
+                found = [member for one in found for member in self._libraries.members(one, word)]
             if found:
                 return list(dict.fromkeys(found))
         return []
-
-    def members(self, holder: Entity, name: str, seen: set[tuple[Entity, str]] | None = None) -> list[Entity]:
-        """What a module declares or imports under a name, or a type declares or inherits."""
-        seen = set() if seen is None else seen
-        if (holder, name) in seen:
-            return []
-        seen.add((holder, name))
-        document, qualified = holder.document, holder.declaration.qualified
-        if own := [one for one in document.named(name) if one.qualifier == qualified]:
-            return own
-        if holder.is_file:
-            return next(filter(None, self._imported(document, name, seen)), list[Entity]())
-        bases = (up for each in document.bases_of(qualified) for up in self.members(document.module, each.base, seen))
-        return next(filter(None, (self.members(base, name, seen) for base in bases)), list[Entity]())
 
     async def implementers(self, target: Entity) -> dict[Entity, int]:
         """The tree's types that extend a dependency's, or their members that override one's, with the distance."""
@@ -97,34 +82,11 @@ class Dependencies:
             self.gap = self.gap or binding.gap
             bound = self.bound_to(binding)
             bound = [one.parent or one if one.kind == "constructor" and one.name != name else one for one in bound]
-            modules = filter(None, (self._binder.dependency_document(place.path) for place in binding.outside))
+            modules = filter(None, (reader.dependency(place.path) for place in binding.outside))
             files = [one.module for one in modules if one.is_external and _is_module(one, name)]
             fitting = (one for one in (*bound, *files) if one.is_file or one.name == name)
             found += [one for one in fitting if spelled or _fits(one, words)][:1]
         return list(dict.fromkeys(found))
-
-    def _imported(self, document: Document, name: str, seen: set[tuple[Entity, str]]) -> Iterator[list[Entity]]:
-        original = next((alias.target for alias in document.facts.aliases if alias.name == name), name)
-        for one in document.facts.imports:
-            if one.name in (original, "*") and (module := self._module(document, one)):
-                yield self.members(module, original, seen)
-        is_package = os.path.basename(document.path).partition(".")[0] in PACKAGE_FILES
-        if is_package and (module := self._module(document, Import(f".{name}", 0))):
-            yield [module]
-
-    def _module(self, importer: Document, one: Import) -> Entity | None:
-        folder, module = os.path.dirname(importer.path), one.module
-        if "/" in module:
-            stems = [os.path.join(folder, re.sub(r"\.[cm]?js$", "", module))]
-        elif dots := len(module) - len(module.lstrip(".")):
-            stems = [os.path.join(folder, "../" * (dots - 1), *components(module))]
-        else:
-            above = folder.rpartition(os.sep + module.partition(".")[0])[0]
-            stems = [os.path.join(above, *components(module))] if above else []
-        extension = "".join(_EXTENSION.findall(importer.path))
-        names = (stem + end for stem in stems for end in ("", *(os.sep + name for name in PACKAGE_FILES)))
-        found = (self._binder.dependency_document(os.path.normpath(name) + extension) for name in names)
-        return next((document.module for document in found if document), None)
 
 
 def _spells(site: Occurrence, words: Sequence[str]) -> bool:

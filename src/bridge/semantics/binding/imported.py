@@ -11,6 +11,7 @@ from bridge.languages.language import ImportedName
 from bridge.semantics.binding.binder import Binding
 from bridge.semantics.binding.dotted import DottedPaths
 from bridge.semantics.binding.hierarchy import Hierarchy
+from bridge.semantics.binding.imports import Imports
 from bridge.semantics.binding.occurrences import Occurrence, dotted_name
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
@@ -39,7 +40,7 @@ class ImportedNames:
         if not (words := dotted_name(site)):
             module = "" if binding.gap else _loaded_before(site)
             return self._added(document.path, module, site.name) or binding
-        every = imported_names(self._reader.snapshot, document.path)
+        every = imported_names(self._reader.snapshot, document)
         if in_spans(document.facts.import_spans, site.offset):
             names = [one for own in every.values() for one in own if site.offset in (one.offset, one.member_offset)]
         else:
@@ -55,7 +56,7 @@ class ImportedNames:
         if not language.has_dead_branches:
             path = [*filter(None, [names[0].member]), *words[1:]] if len(names) == 1 else []
             return (self._added(document.path, names[0].module, path[0]) if len(path) == 1 else None) or binding
-        found = [each for one in names for each in await self._through(document.path, one, words)]
+        found = [each for one in names for each in await self._through(document, one, words)]
         if not names:
             found = await self._paths.along(document.members("", words[0]), words[1:])
         return Binding(tuple(dict.fromkeys(one for one in found if not one.is_file))) if found else binding
@@ -66,11 +67,11 @@ class ImportedNames:
         found = [one for each in documents for one in self._reader.languages[each.language].added_exports(each, name)]
         return Binding(tuple(dict.fromkeys(found))) if found else None
 
-    async def _through(self, path: str, one: ImportedName, words: list[str]) -> list[Entity]:
+    async def _through(self, document: Document, one: ImportedName, words: list[str]) -> list[Entity]:
         """From the longest start of the words that is an imported module, since a package need not have a file."""
         length = max(end for end in range(1, len(words) + 1) if end == 1 or ".".join(words[:end]) in one.submodules)
         start = one._replace(module=".".join(words[:length])) if length > 1 else one
-        return await self._paths.along(self._paths.behind(path, start), words[length:])
+        return await self._paths.along(Imports(self._reader).behind(document, start), words[length:])
 
     def _is_foreign(self, document: Document, one: ImportedName, words: list[str]) -> bool:
         """A member of a dependency's module. A member of that member may be ours, as a setting is."""

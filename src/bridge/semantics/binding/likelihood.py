@@ -6,6 +6,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
+from bridge.index.assignments import assignments_to
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.languages.language import standard_names
@@ -15,9 +16,7 @@ from bridge.semantics.binding.shape import arguments_fit
 from bridge.semantics.reader import Reader
 
 _NOISE = frozenset({"base", "abstract", "mixin", "get", "new", "self", "py", ""})
-_GIVEN = re.compile(rb" (?:=|:=|in|of) (?:await |new )?(.{1,200})")
 _PROBED = re.compile(rb"(?:has|get)attr\((?:\w+\.)*(\w+),")
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 class Weight(NamedTuple):
@@ -49,7 +48,6 @@ class Likelihoods:
         self._reader = reader
         self._profiles: dict[Entity, _Profile] = {}
         self._calls_on: dict[tuple[str, str], list[tuple[int, str]]] = {}
-        self._given: dict[tuple[str, str], list[tuple[int, bytes]]] = {}
         self._probed: dict[str, list[tuple[int, str]]] = {}
         self._clues: dict[Occurrence, tuple[frozenset[str], frozenset[str]]] = {}
 
@@ -64,7 +62,7 @@ class Likelihoods:
         if not (receiver := occurrence.receiver):
             return Weight(score + 2, unlikely=False)
         if occurrence not in self._clues:
-            self._clues[occurrence] = self._words_for(occurrence, receiver), self._other_calls(occurrence, receiver)
+            self._clues[occurrence] = _words_for(occurrence, receiver), self._other_calls(occurrence, receiver)
         said, others = self._clues[occurrence]
         named = 3 if _meet(said, profile.own_words) else 2 if _meet(said, profile.kin_words) else 0
         language = self._reader.languages[target.language]
@@ -123,19 +121,17 @@ class Likelihoods:
             start <= at < occurrence.offset and word == receiver.word for at, word in self._probed[document.path]
         )
 
-    def _words_for(self, occurrence: Occurrence, receiver: Receiver) -> frozenset[str]:
-        """The receiver's name and, for a local variable, the name of what it was last given."""
-        said = words(receiver.word or _last_name(occurrence.call.receiver if occurrence.call else ""))
-        if not receiver.is_bare or not receiver.word or receiver.is_call:
-            return said
-        document, size = occurrence.document, len(receiver.word.encode())
-        if (key := (document.path, receiver.word)) not in self._given:
-            found = (_GIVEN.match(document.data, offset + size) for offset in document.offsets_of(receiver.word))
-            self._given[key] = [(one.start(), one[1]) for one in found if one]
-        given = self._given[key]
-        last = bisect_left(given, (receiver.offset, b"")) - 1
-        is_own = last >= 0 and given[last][0] >= occurrence.caller.part.start
-        return said | words(_last_name(given[last][1].decode(errors="replace"))) if is_own else said
+
+def _words_for(occurrence: Occurrence, receiver: Receiver) -> frozenset[str]:
+    """The receiver's name and, for a local variable, the name of what it was last given."""
+    document, call = occurrence.document, occurrence.call
+    if not receiver.word:  # As `rows[0]`, which is one of the `rows`.
+        return words(re.split(r"[\s(\[]", call.receiver)[0].rpartition(".")[2] if call else "")
+    is_variable = receiver.is_bare and not receiver.is_call
+    given = (
+        assignments_to(document, receiver.word, occurrence.caller.part.start, receiver.offset) if is_variable else []
+    )
+    return words(receiver.word).union(*(words(one.name) for one in given[-1:] if one))
 
 
 @lru_cache(maxsize=4096)
@@ -158,13 +154,6 @@ def _head(class_name: str) -> frozenset[str]:
 def _meet(said: frozenset[str], known: frozenset[str]) -> bool:
     """A word may be cut short, as `op` and `conn` are."""
     return bool(said & known) or any(len(word) > 1 and full.startswith(word) for word in said for full in known)
-
-
-def _last_name(expression: str) -> str:
-    while (shorter := _BRACKETED.sub("", expression)) != expression:
-        expression = shorter
-    names = re.findall(r"[\w$]+", re.split(r"[\s(\[]", expression)[0])
-    return names[-1] if names else ""
 
 
 def _nearness(target: Entity, document: Document) -> float:

@@ -43,9 +43,15 @@ def may_load_any(document: Document) -> bool:
 
 def holders_of(snapshot: Snapshot, symbol: Entity) -> set[str]:
     """The files that have a module as a whole in which the symbol is declared, or which imports it."""
-    importing = (path for path in snapshot.holding(symbol.name) if symbol.name in imported_names(snapshot, path))
+    importing = (
+        path
+        for path in snapshot.holding(symbol.name)
+        if symbol.name in imported_names(snapshot, snapshot.document(path))
+    )
     package = posixpath.dirname(symbol.path)
-    starred = (path for path in imports_of(snapshot, symbol.path) if "*" in imported_names(snapshot, path))
+    starred = (
+        path for path in imports_of(snapshot, symbol.path) if "*" in imported_names(snapshot, snapshot.document(path))
+    )
     modules = {symbol.path, *starred, *(path for path in importing if package.startswith(posixpath.dirname(path)))}
     return {path for module in modules for path, _ in whole_uses(snapshot, module)}
 
@@ -75,7 +81,7 @@ def _held(snapshot: Snapshot, document: Document, path: str) -> Iterator[int]:
 
 def _names_for(snapshot: Snapshot, document: Document, path: str) -> Iterator[list[str]]:
     """The dotted names by which a file has a module."""
-    for one in (one for own in imported_names(snapshot, document.path).values() for one in own):
+    for one in (one for own in imported_names(snapshot, document).values() for one in own):
         if one.member:
             is_it = path in submodule_of(snapshot, document.path, Import(one.module, 0, one.member))[:1]
         else:

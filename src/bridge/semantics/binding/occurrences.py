@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from bridge.base.facts import Call
 from bridge.base.records import Role
 from bridge.base.source import Place
 from bridge.index.document import Document, Entity
@@ -48,6 +49,11 @@ class Occurrence:
         return self.document.enclosing(self.offset)
 
     @property
+    def taker(self) -> Call | None:
+        """The call in whose arguments it stands."""
+        return next(self.document.calls_around(self.offset), None)
+
+    @property
     def is_keyword(self) -> bool:
         """As in `User(name=…)`."""
         document, end = self.document, self.offset + len(self.name.encode())
@@ -61,7 +67,8 @@ class Occurrence:
             written = self.call.receiver if self.call else ""
             return Receiver(written, -1, is_call=False, is_bare=True) if written else None
         is_call = document.data[end - 1 : end] == b")"
-        end = _opening_parenthesis(document.data, end) if is_call else end
+        if is_call and (call := document.call_ending_at(end)):
+            return Receiver(call.name, call.offset, is_call, _before_separator(document, call.offset) is None)
         start = document.word_start(end)
         return Receiver(document.text(start, end), start, is_call, _before_separator(document, start) is None)
 
@@ -145,14 +152,4 @@ def _before_separator(document: Document, offset: int) -> int | None:
 def _blank_start(data: bytes, end: int) -> int:
     while data[end - 1 : end].isspace():
         end -= 1
-    return end
-
-
-def _opening_parenthesis(data: bytes, end: int) -> int:
-    start, depth = end, 0
-    while (opening := data.rfind(b"(", 0, start)) >= 0:
-        depth += data.count(b")", opening, start) - 1
-        if not depth:
-            return opening
-        start = opening
     return end

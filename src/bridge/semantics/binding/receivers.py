@@ -1,13 +1,12 @@
 """Whether the object before the dot could be of the class that a member belongs to."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from bridge.base.records import Gap
 from bridge.base.source import Place
-from bridge.index.assignments import assigned_at
+from bridge.index.assignments import assigned_at, assignments_to
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.language import ABSTRACT_KINDS
@@ -105,11 +104,9 @@ class Receivers:
         offsets = {document.offset(p.line, p.column) for p in definition.local if p.path == document.path}
         if not offsets or definition.symbols or not occurrence.receiver:
             return False
-        word = occurrence.receiver.word
-        writes = document.facts.writes
-        inside = writes[bisect_left(writes, part.start) : bisect_left(writes, part.end)]
-        offsets.update(offset for offset in inside if document.word_at(offset) == word)
-        names, given = {one.name for one in types}, (assigned_at(document, offset) for offset in offsets)
+        given = assignments_to(document, occurrence.receiver.word, part.start, part.end)
+        given += (assigned_at(document, offset) for offset in offsets)
+        names = {one.name for one in types}
         return all(value and value.is_call and not value.is_annotated and value.name in names for value in given)
 
 

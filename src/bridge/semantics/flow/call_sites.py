@@ -153,7 +153,7 @@ class _Pursuit:
                     if (
                         isinstance(key, str)
                         and key != DEFAULT
-                        and not self._sources.language(user.scope.path).hooks.item
+                        and self._sources.language(user.scope.path).hooks.keys_are_members
                     ):
                         self._named(key, user.scope.path, hops + 1)
                     else:
@@ -326,12 +326,12 @@ class _Pursuit:
                 return not own or arguments_fit(own, Occurrence(document, offset, name, "call"), language)
             case "import":
                 return bool(document.facts.aliases)
-            case "read" if language.hooks.item:
+            case "read" if not language.hooks.keys_are_members:
                 return not (own and own.is_member) or document.data[offset - 1] == ord(".")
             case role:
                 # Where keys are members, a pattern that declares a variable also reads the member of its name.
                 is_function = (declared := document.declared_at(offset)) and declared.is_callable
-                return role in ("read", "declaration", "write") and not (language.hooks.item or is_function)
+                return role in ("read", "declaration", "write") and language.hooks.keys_are_members and not is_function
 
     def _some_sites(self, sites: Iterable[tuple[str, int]], hops: int) -> None:
         # Going forwards, a call that is not reached is no row at all, and not just a less sure one.

@@ -189,9 +189,9 @@ class Containers:
                 solver.add(cell, ANY_TEXT)
             case Instance() if hooks.item:
                 flow.invoke(owner, hooks.item, (Text(key) if isinstance(key, str) else UNKNOWN,), cell, path)
-            case Instance() | Class() | Module() if isinstance(key, str) and not hooks.item:
+            case Instance() | Class() | Module() if isinstance(key, str) and hooks.keys_are_members:
                 solver.watch(flow.member(owner, key, path), cell)
-            case Class() if hooks.item:  # A generic class with its arguments.
+            case Class() if not hooks.keys_are_members:  # A generic class with its arguments.
                 solver.add(cell, owner)
             case _:
                 solver.add(cell, OTHER if owner is OTHER else UNKNOWN)

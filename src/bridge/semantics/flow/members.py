@@ -82,7 +82,7 @@ class Members:
 
     def _of_builtin(self, cell: Cell, owner: Value, name: str, path: str) -> None:
         flow = self._flow
-        if is_mapping(owner) and not flow.sources.language(path).hooks.item:  # An object, whose keys are its members.
+        if is_mapping(owner) and flow.sources.language(path).hooks.keys_are_members:
             flow.each(flow.item(owner, name, path), cell, lambda value: _bound(value, owner))
             self._solver.watch(
                 self._solver.cell(("stored", owner, name), lambda own: self._stored_on(own, owner, name)), cell

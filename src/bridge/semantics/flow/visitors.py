@@ -4,8 +4,10 @@ import re
 
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.semantics.binding.computed import templates_in
 from bridge.semantics.reader import Reader
 
+_CLASS_NAME = re.compile(r"__name__|\.name\b|_name\b")
 _PREFIXED = re.compile(r"(_*[a-z]+_?)([A-Za-z]\w*)")
 
 
@@ -19,5 +21,6 @@ def visited_by(reader: Reader, method: Entity) -> Entity | None:
 
 @per_snapshot
 def _is_joined(snapshot: Snapshot, prefix: str) -> bool:
-    joined = re.compile(rb"[\"'`]%b(?:[\"']\s*\+|\$?\{|%%s)[^\n]{0,60}(?:__name__|\.name\b|_name\b)" % prefix.encode())
-    return any(joined.search(snapshot.document(path).data) for path in snapshot.holding(prefix))
+    documents = map(snapshot.document, snapshot.holding(prefix))
+    lines = (one.line(form.line) for one in documents for form in templates_in(one) if form.head == prefix)
+    return any(map(_CLASS_NAME.search, lines))

@@ -18,7 +18,11 @@ def parses(file: str) -> bool:
 
 
 def read_toml(file: str) -> dict[str, Any]:
+    return toml_table(disk.read_text(file))
+
+
+def toml_table(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(disk.read_text(file))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError):
         return {}

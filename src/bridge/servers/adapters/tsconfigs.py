@@ -7,7 +7,7 @@ from typing import Any, cast
 from bridge.base.nested_values import dig, strings
 from bridge.base.patterns import path_matcher
 from bridge.servers.adapters.manifests import read_json
-from bridge.servers.adapters.npm_workspaces import lineage
+from bridge.servers.adapters.node_settings import lineage
 from bridge.servers.plan import ServerProject
 
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs")
@@ -25,7 +25,7 @@ def unlisted(project: ServerProject, configuration: str, paths: list[str]) -> li
 
 
 def _lists(project: ServerProject, file: str) -> Callable[[str], bool]:
-    settings = {each: read_json(each) for each in lineage(file)}
+    settings = {each: read_json(each) for each in lineage(read_json, file)}
 
     def patterns(key: str) -> list[str] | None:
         """From the root. Each is written from the folder of the file that has it."""

@@ -9,6 +9,7 @@ from typing import Any
 from bridge.base.nested_values import table
 from bridge.servers.adapters import npm_workspaces, tsconfigs
 from bridge.servers.adapters.manifests import parses, read_json
+from bridge.servers.adapters.node_settings import lineage
 from bridge.servers.plan import DependencyFolder, Limit, Plan, ServerProject
 from bridge.servers.programs import lies_in
 
@@ -65,7 +66,7 @@ def plan_projects(project: ServerProject, sources: list[str]) -> Plan:
     anchors = [min(paths, key=_unlikely_to_be_included) for paths in members.values()]
     plan = Plan(
         anchors=anchors[:_MOST_PROJECTS] + (loose if len(loose) <= _MOST_LOOSE_FILES else []),
-        watched=[file for path in configurations for file in npm_workspaces.lineage(project.file(path))[1:]],
+        watched=[file for path in configurations for file in lineage(read_json, project.file(path))[1:]],
         environment=[f"projects: {len(members)}, files outside any: {len(loose)}"],
     )
     others = zip(anchors[_MOST_PROJECTS:], list(members.values())[_MOST_PROJECTS:], strict=True)

@@ -7,10 +7,6 @@ from typing import NamedTuple
 from bridge.syntax.patterns import Matches, Span
 from bridge.syntax.routes import values
 
-# Past either of these a name stays unknown, which answers report.
-_CONSTANT_DEPTH = 30
-_LONGEST_TEXT = 2000
-
 
 class Assignment(NamedTuple):
     name: Span
@@ -83,11 +79,11 @@ class Variables:
     def text(self, span: Span, depth: int = 0) -> str:
         def constant(name: str, offset: int) -> str:
             binding = self.lookup(name, offset)
-            if binding and binding.value and depth < _CONSTANT_DEPTH:
+            if binding and binding.value and depth < values.CONSTANT_DEPTH:
                 if (key := (binding.value, depth)) not in self._texts:
                     self._texts[key] = self.text(binding.value, depth + 1)
                 text = self._texts[key]
-                if len(text) <= _LONGEST_TEXT and ("(" not in text or "${" not in text):
+                if len(text) <= values.LONGEST_TEXT and ("(" not in text or "${" not in text):
                     return text
             return f"${{{name}}}"
 

@@ -8,6 +8,7 @@ from bridge.index.document import Document, Entity
 from bridge.index.git.diffs import FileDiff, contents, diff
 from bridge.index.git.history import History
 from bridge.index.git.repository import Repository, Version
+from bridge.languages.language import written_imports
 from bridge.semantics.reader import Reader, report_garbled
 
 _Pair = tuple[Document | None, Document | None]
@@ -122,22 +123,12 @@ def _rebound(old: Document | None, new: Document | None) -> list[Entity]:
 
 
 def _rebound_names(old: Document, new: Document) -> set[str]:
-    return {name for name, _, _ in imported_names(old) - imported_names(new) if name}
+    return {name for name, _, _ in import_rows(old) - import_rows(new) if name}
 
 
-def imported_names(document: Document) -> set[tuple[str, str, str]]:
+def import_rows(document: Document) -> set[tuple[str, str, str]]:
     """Each as the file calls it, with its module and its name there."""
-    aliases = {alias.target_offset: alias.name for alias in document.facts.aliases}
-    return {
-        (
-            aliases.get(one.offset if one.name else one.module_offset)
-            or one.name
-            or document.word_at(one.module_offset),
-            one.module,
-            one.name,
-        )
-        for one in document.facts.imports
-    }
+    return {(one.name, one.module, one.member) for one in written_imports(document)}
 
 
 def _today(reader: Reader, entity: Entity | None) -> Entity | None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bridge.base.facts.routing import ANY_METHOD
 from bridge.base.records import Route
+from bridge.graph.edges import Edge
 from bridge.graph.http.requests.sent import fits_of
 from bridge.graph.http.requests.table import RequestTable
 from bridge.graph.http.routes.urls import Pattern
@@ -19,6 +20,12 @@ class Removal(NamedTuple):
     """As it was. For a handler in a dependency, the file that declared the route."""
     sites: dict[Occurrence, bool]
     """In the tree as it is, each with whether it surely went to that route."""
+
+    def edges(self) -> list[Edge]:
+        return [
+            Edge(site.caller, self.handler, "dangling", "dispatch" if is_sure else "possible", site, "http")
+            for site, is_sure in self.sites.items()
+        ]
 
 
 async def removals(before: RequestTable, now: RequestTable) -> list[Removal]:

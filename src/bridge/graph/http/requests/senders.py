@@ -1,24 +1,20 @@
 """The calls that may send a request, picked from the index without a parse."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from bridge.base.facts import Call
+from bridge.index.brackets import open_brackets
 from bridge.index.document import Document, Entity
+from bridge.languages.frameworks import framework_table
 
 METHOD = re.compile(r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS")
-_ARGUMENTS = re.compile(rb"(?:<[^()]*>)?[( ]\s*([^\n]*)")
 _PLAIN_KEY = re.compile(rb"""(["'])[^/{"']*\1\s*[,)]""")
-_URL_LIKE = re.compile(rb"(?i)^[^,]*(?:/|url|uri|path|route|endpoint|reverse)")
+_URL_LIKE = re.compile(rb"(?i)[^,]*(?:/|url|uri|path|route|endpoint|reverse)|(?:this|self)\.\w+\(")
 _PATH_TEXT = re.compile(rb"""["'`}]/\w""")
-_OBJECT = re.compile(rb"(?:<[^()]*>)?\(\s*(?=\{)")
-_BRACES = re.compile(rb"[{}]")
 
 
 class Sender(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -65,8 +61,7 @@ class SenderRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
 
 @cache
 def conventions() -> SenderRules:
-    text = Path(__file__).with_name("senders.toml").read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text), SenderRules)
+    return framework_table("senders", SenderRules)
 
 
 @cache
@@ -98,22 +93,17 @@ def sending_calls(document: Document, family: str, calls: Iterable[Call]) -> Ite
         if sender := senders.get(call.name):
             if _may_send(document, call, sender):
                 yield call, sender
-        elif keyed:
-            written = _OBJECT.match(document.data, call.offset + len(call.name.encode()))
-            own = _own_text(document, written.end()) if written else b""
-            if all(key.encode() in own for key in keyed.keys):
-                yield call, keyed
+        elif keyed and all(_has_key(document, call, key) for key in keyed.keys):
+            yield call, keyed
 
 
-def _own_text(document: Document, start: int) -> bytes:
-    """Of the object that starts there, without what is nested in it."""
-    depth, pieces = 0, list[bytes]()
-    for brace in (one for one in _BRACES.finditer(document.data, start) if not document.is_prose(one.start())):
-        pieces += [document.data[start : brace.start()]] if depth == 1 else []
-        depth, start = depth + (1 if brace[0] == b"{" else -1), brace.end()
-        if not depth:
-            break
-    return b" ".join(pieces)
+def _has_key(document: Document, call: Call, key: str) -> bool:
+    """Whether the object that a call is given has it, rather than one that is nested in that."""
+    if not _arguments(document, call).startswith(b"{"):
+        return False
+    start = document.data.find(b"{", call.opens)
+    offsets = (found.start() for found in re.compile(key.encode()).finditer(document.data, start, call.closes))
+    return any(next(open_brackets(document, at), -1) == start for at in offsets)
 
 
 def _may_send(document: Document, call: Call, sender: Sender) -> bool:
@@ -129,8 +119,9 @@ def _may_send(document: Document, call: Call, sender: Sender) -> bool:
 
 
 def _arguments(document: Document, call: Call) -> bytes:
-    found = _ARGUMENTS.match(document.data, call.offset + len(call.name.encode()))
-    return found[1] if found else b""
+    """Their first line."""
+    start = call.opens + document.data.startswith(b"(", call.opens)
+    return document.data[start : call.closes].lstrip().partition(b"\n")[0]
 
 
 def is_validator(method: Entity) -> bool:

@@ -24,6 +24,7 @@ from bridge.graph.http.requests.urls import url_of, without_origin
 from bridge.graph.http.requests.written import WrittenRequests
 from bridge.graph.http.routes.models import Carriers
 from bridge.graph.http.routes.naming import full_names, name_of_route
+from bridge.graph.http.routes.reverse import view_methods
 from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, Served, declared_routes
 from bridge.graph.http.routes.unread import unread_uses
 from bridge.index.document import Document, Entity
@@ -32,7 +33,6 @@ from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
-from bridge.syntax.routes.frameworks import frameworks
 
 _BEFORE_PATH = re.compile(rb"[(\s]*")
 
@@ -220,6 +220,5 @@ def _code_of(served: Served, delivery: Routed) -> list[Entity]:
     handler = served.handler
     if not handler or (delivery.destination.declared.endpoint.handler.inline and not handler.is_file):
         return []
-    is_view = handler.is_type and frameworks()[delivery.destination.declared.endpoint.framework].class_views
-    method = handler.document.members(handler.declaration.qualified, delivery.sent.method.lower()) if is_view else []
-    return [*method, handler]
+    method = view_methods(delivery.destination.declared.endpoint, handler).get(delivery.sent.method)
+    return [method, handler] if method else [handler]

@@ -9,23 +9,26 @@ from bridge.graph.http.requests.built import sending_of
 from bridge.graph.http.requests.senders import METHOD, Sender, conventions
 from bridge.graph.http.requests.sent import Lost, Sendings, Sent
 from bridge.graph.http.requests.urls import NAMED, url_of
-from bridge.index.document import Document
+from bridge.graph.http.routes.constants import Constants, is_constant
+from bridge.index.document import Document, Entity
 from bridge.semantics.flow.values import ANYTHING
 from bridge.semantics.reader import Reader
 from bridge.syntax.routes.arguments import TextWork, WrittenTexts
 
+_UNKNOWN = re.compile(r"\$\{[^}]*\}")
 _PATH_HELPER = re.compile(r"(\w+)_(?:path|url)")
 
 
 class WrittenRequests:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._texts: dict[str, WrittenTexts] = {}
+        self._constants = Constants(self._only_constant)
 
     def of(self, document: Document, calls: Sequence[tuple[Call, Sender]]) -> Sendings:
-        found, texts = Sendings([], []), self._texts_of(document)
+        found, known = Sendings([], []), conventions()
+        texts = WrittenTexts(document.language, document, known.formatters, known.reversers)
         for call, sender in calls:
-            takers = texts.takers(call.offset, conventions().copies_built)
+            takers = texts.takers(call.offset, known.copies_built)
             if (sending := sending_of(takers) if call.name in sender.builders else "sent") == "never":
                 continue
             work = TextWork()
@@ -45,25 +48,17 @@ class WrittenRequests:
                 found.lost.append(Lost(document.path, call.offset))
         return found
 
-    def _texts_of(self, document: Document) -> WrittenTexts:
-        if document.path not in self._texts:
-            known = conventions()
-            self._texts[document.path] = WrittenTexts(document.language, document, known.formatters, known.reversers)
-        return self._texts[document.path]
-
     def _named(self, path: str, work: TextWork, name: str) -> str:
         """Of a name that its file does not assign: another file's constant, or a helper that is named after a route."""
         if name.startswith(NAMED):
             return name + NAMED
-        declared = self._reader.named(name, path)
-        if not declared and (helper := _PATH_HELPER.fullmatch(name)):
+        if not self._reader.named(name, path) and (helper := _PATH_HELPER.fullmatch(name)):
             return NAMED + helper[1] + NAMED
-        if len(declared) != 1 or not (declared[0].kind == "constant" or name.isupper()):
-            return ANYTHING
-        home = declared[0].document
-        if (home.path, name) in work.open:
-            return ANYTHING
-        work.open.add((home.path, name))
-        text = self._texts_of(home).variable(name, len(home.data), partial(self._named, home.path, work), work)
-        work.open.remove((home.path, name))
-        return text
+        text = self._constants.text(path, name)
+        work.is_cut |= (path, name) in self._constants.cut
+        return _UNKNOWN.sub(ANYTHING, text)
+
+    def _only_constant(self, path: str, name: str) -> Entity | None:
+        declared = self._reader.named(re.split(r"\W", name)[-1], path)
+        declared = [one for one in declared if one.path == path] or declared
+        return declared[0] if len(declared) == 1 and is_constant(declared[0]) else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from anyio import to_thread
 
@@ -13,10 +14,7 @@ from bridge.syntax.routes.extract import extract_routes
 from bridge.syntax.routes.frameworks import Framework, frameworks
 from bridge.syntax.routes.values import components
 
-_CACHED_FILES = 20_000
 _FILES_PER_TURN = 20
-_by_content: dict[tuple[str, bytes, tuple[str, ...]], RouteFacts] = {}
-
 _MANIFEST = "package.json"
 
 
@@ -68,35 +66,34 @@ async def facts_of(reader: Reader, paths: Iterable[str]) -> dict[str, RouteFacts
         path: (path, snapshot.entries[path].digest, candidates(snapshot, snapshot.family_of(path))[path])
         for path in paths
     }
-    found = {path: _by_content[key] for path, key in keys.items() if key in _by_content}
+
+    def read(some: Iterable[str]) -> dict[str, RouteFacts]:
+        return {path: snapshot.cache.reading(keys[path], partial(_read, snapshot, path)) for path in some}
+
+    found = read(path for path in keys if snapshot.cache.has_reading(keys[path]))
     unread = [path for path in keys if path not in found]
-    if len(_by_content) > _CACHED_FILES:
-        _by_content.clear()
     for start in range(0, len(unread), _FILES_PER_TURN):
         if reader.overdue:
             detail = f"the time ran out with {len(unread) - start} files that may declare routes unread"
             reader.caveats.timed_out(detail)
             break
-        found |= await to_thread.run_sync(_read, snapshot, unread[start : start + _FILES_PER_TURN])
+        found |= await to_thread.run_sync(read, unread[start : start + _FILES_PER_TURN])
     for path, facts in found.items():
-        _by_content[keys[path]] = facts
         if facts.refused:
             language, fix = snapshot.language_of(path) or "", "have git ignore it, or search it with grep"
             reader.caveats.gap("unreadable", f"{path}: {facts.refused}", fix, language)
     return {path: found[path] for path in keys if path in found}
 
 
-def _read(snapshot: Snapshot, paths: list[str]) -> dict[str, RouteFacts]:
-    found: dict[str, RouteFacts] = {}
-    for path in paths:
-        document = snapshot.document(path)
-        suggested = [frameworks()[name] for name in candidates(snapshot, snapshot.family_of(path))[path]]
-        likely = [each for each in suggested if re.search(each.hint.encode(), document.data)]
-        likely.sort(key=lambda framework: not _names(document, framework))
-        is_skipped = not likely or document.is_minified
-        placed = next((path_in_project(snapshot, each, path) for each in likely if each.files), path)
-        found[path] = RouteFacts() if is_skipped else extract_routes(document.language, placed, document.data, likely)
-    return found
+def _read(snapshot: Snapshot, path: str) -> RouteFacts:
+    document = snapshot.document(path)
+    suggested = [frameworks()[name] for name in candidates(snapshot, snapshot.family_of(path))[path]]
+    likely = [each for each in suggested if re.search(each.hint.encode(), document.data)]
+    likely.sort(key=lambda framework: not _names(document, framework))
+    if not likely or document.is_minified:
+        return RouteFacts()
+    placed = next((path_in_project(snapshot, each, path) for each in likely if each.files), path)
+    return extract_routes(document.language, placed, document.data, likely)
 
 
 def routed_files(snapshot: Snapshot, framework: Framework) -> list[str]:

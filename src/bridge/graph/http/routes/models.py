@@ -10,6 +10,8 @@ from bridge.index.document import Entity
 from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.occurrences import Occurrence, find_occurrences
 
+_ALIAS = re.compile(r"""(?:json:|(?:[aA]lias|rename)\s*=\s*|(?:JsonProperty\w*|SerializedName)\()["'](\w+)""")
+
 
 class Carriage(NamedTuple):
     models: list[Entity]
@@ -77,8 +79,15 @@ def wire_names(field: Entity) -> Iterator[str]:
     yield field.name
     yield re.sub(r"(?<=[a-z\d])_([a-z\d])", lambda found: found[1].upper(), field.name)
     yield re.sub(r"(?<=[a-z\d])([A-Z])", r"_\1", field.name).lower()
-    text = field.document.text(field.part.start, field.part.end)
-    yield from re.findall(r"""(?:alias\s*=\s*|(?:JsonProperty|JsonPropertyName|SerializedName)\()["'](\w+)""", text)
+    yield from wire_aliases(field)
+
+
+def wire_aliases(field: Entity) -> list[str]:
+    """A Go field's tag stands after its declaration, on the same line."""
+    document = field.document
+    return _ALIAS.findall(
+        document.text(field.part.start, max(field.part.end, document.line_span(field.declaration.line)[1]))
+    )
 
 
 def _is_of(offset: int, function: Entity) -> bool:

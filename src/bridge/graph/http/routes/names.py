@@ -8,8 +8,9 @@ from typing import NamedTuple
 from bridge.base.facts.routing import Name
 from bridge.base.records import Gap
 from bridge.index.document import Document, Entity
-from bridge.languages.imports import files_of_module, submodule_of
+from bridge.languages.imports import imported_names
 from bridge.semantics.binding.binder import Binder
+from bridge.semantics.binding.imports import Imports
 from bridge.semantics.reader import Reader
 from bridge.syntax.routes.values import components
 
@@ -25,6 +26,7 @@ class Meaning(NamedTuple):
 class RouteNames:
     def __init__(self, reader: Reader, binder: Binder) -> None:
         self._binder = binder
+        self._imports = Imports(reader, through_aliases=True)
         self.reader = reader
         self._snapshot = reader.snapshot
 
@@ -52,10 +54,10 @@ class RouteNames:
 
     def imported(self, path: str, name: Name) -> Entity | None:
         """The symbol or file that the imports lead to."""
+        document = self.reader.document(path)
         if name.is_module:
-            module = self._module(path, name.text)
-            return module.module if module else None
-        return self._member(self.reader.document(path), components(name.text), frozenset())
+            return next((one for one in self._imports.module(document, name.text) if one.path != path), None)
+        return next(iter(self._imports.named(document, components(name.text), name.offset)), None)
 
     def likeliest(self, path: str, text: str, accepts: Callable[[Entity], bool] = lambda _: True) -> Entity | None:
         """The one symbol of this name whose place agrees best with what qualifies the name. A tie is None."""
@@ -78,41 +80,8 @@ class RouteNames:
 
     def _is_from_dependency(self, document: Document, name: Name) -> bool:
         head = "".join(components(name.text)[:1])
-        imports = [each for each in document.facts.imports if head in (each.name, each.module)]
-        return any(not (each.module.startswith(".") or self._module(document.path, each.module)) for each in imports)
-
-    def _member(self, document: Document, words: list[str], seen: frozenset[tuple[str, str]]) -> Entity | None:
-        if not words:
-            return document.module
-        alias = next((each for each in document.facts.aliases if each.name == words[0]), None)
-        if (step := (document.path, words[0])) in seen or (not alias and document.entity(words[0])):
-            return document.entity(".".join(words))
-        seen |= {step}
-        head, rest = alias.target if alias else words[0], words[1:]
-        if origin := self._origin(document, head, alias.target_offset if alias else None):
-            module, imported = origin
-            if imported == ["default"]:  # CommonJS has no default apart from the module itself.
-                return self._member(module, ["default", *rest], seen) or self._member(module, rest, seen)
-            return self._member(module, imported + rest, seen)
-        return document.entity(".".join([head, *rest])) or document.entity(".".join(words))
-
-    def _origin(self, document: Document, head: str, offset: int | None) -> tuple[Document, list[str]] | None:
-        """The file that a name is imported from, and its name there, unless it is the file itself."""
-        imports = [each for each in document.facts.imports if head == (each.name or components(f"_ {each.module}")[-1])]
-        if offset is not None:
-            imports = [each for each in imports if max(each.offset, each.module_offset) >= offset]
-        for each in imports[:1]:
-            if submodule := self._first(document.path, submodule_of(self._snapshot, document.path, each)):
-                return submodule, []
-            if module := self._module(document.path, each.module):
-                return module, [each.name] if each.name else []
-        return None
-
-    def _module(self, importer: str, module: str) -> Document | None:
-        return self._first(importer, files_of_module(self._snapshot, importer, module))
-
-    def _first(self, importer: str, paths: Iterable[str]) -> Document | None:
-        return next((self.reader.document(path) for path in paths if path != importer), None)
+        modules = (each.module for each in imported_names(self._snapshot, document).get(head, ()))
+        return any(not (module.startswith(".") or self._imports.module(document, module)) for module in modules)
 
 
 def _nearness(one: str, other: str) -> int:

@@ -7,19 +7,16 @@ from typing import NamedTuple
 
 from bridge.base import limits
 from bridge.base.facts.routing import FILE_ROUTER, Mount, Name, RouteFacts, Router, Segment
+from bridge.graph.http.routes.constants import Constants, is_constant
 from bridge.graph.http.routes.files import candidates, facts_of
 from bridge.graph.http.routes.names import RouteNames
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.semantics.caveats import Caveats
-from bridge.syntax.routes import values
 
 _MOST_PATTERNS = 200
 _UNKNOWN = re.compile(r"\$\{([\w$]+(?:(?:\.|::)\w+)*)\}")
 _UNKNOWN_PREFIX = Segment("${nested too deep}")
-# Past either of these a name stays unknown, which answers report.
-_CONSTANT_DEPTH = 30
-_LONGEST_TEXT = 2000
 
 Segments = tuple[Segment, ...]
 
@@ -120,7 +117,9 @@ class _Linker:
         self._reader = names.reader
         self._names = names
         self._prefixes = prefixes
-        self._constants: dict[tuple[str, str, int], str] = {}
+        self._constants = Constants(
+            lambda path, name: names.imported(path, Name(name, 0)) or names.likeliest(path, name, is_constant)
+        )
 
     async def link(self) -> bool:
         """Whether every server that was needed answered."""
@@ -163,7 +162,7 @@ class _Linker:
                 self._prefixes.imported[RouterKey(path, index)] = node
             for segment in router.segments:
                 if "${" in segment.text:
-                    filled = _UNKNOWN.sub(lambda found: self._constant(path, found[1], 0), segment.text)
+                    filled = _UNKNOWN.sub(lambda found: self._constant(path, found[1]), segment.text)
                     self._prefixes.constants[path, segment.text] = filled
 
     def _mount(self, path: str, mount: Mount, node: RouterKey | None) -> None:
@@ -193,31 +192,15 @@ class _Linker:
             (RouterKey(entity.path, router) for offset, router in reversed(facts.named) if offset in offsets), None
         )
 
-    def _constant(self, path: str, name: str, depth: int) -> str:
-        if (key := (path, name, depth)) not in self._constants:
-            self._constants[key] = self._read_constant(*key)
-        return self._constants[key]
-
-    def _read_constant(self, path: str, name: str, depth: int) -> str:
-        entity = self._names.imported(path, Name(name, 0)) or self._names.likeliest(path, name, _is_constant)
-        if entity and entity.kind in ("constant", "variable", "field") and depth < _CONSTANT_DEPTH:
-            data, part = entity.document.data, entity.part
-            start = data.find(b"=", part.offset, part.end) + 1
-            span = start, start + len(data[start : part.end].rstrip(b"; \n"))
-            text = values.text_of(data, span, lambda inner, _: self._constant(entity.path, inner, depth + 1))
-            if start and "${" not in text and len(text) <= _LONGEST_TEXT:
-                return text
-        return f"${{{name}}}"
+    def _constant(self, path: str, name: str) -> str:
+        text = self._constants.text(path, name)
+        return f"${{{name}}}" if "${" in text else text
 
 
 @per_snapshot
 def _path_words(snapshot: Snapshot, family: str) -> frozenset[str]:
     paths = (path for path in snapshot.entries if snapshot.family_of(path) == family)
     return frozenset(part.partition(".")[0] for path in paths for part in path.split("/"))
-
-
-def _is_constant(entity: Entity) -> bool:
-    return entity.kind == "constant" or entity.name.isupper()
 
 
 def _is_below(path: str, neighbour: str) -> bool:

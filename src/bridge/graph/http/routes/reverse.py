@@ -17,7 +17,7 @@ from bridge.semantics.reader import Reader
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.syntax.routes.values import components
 
-VIEW_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
+_VIEW_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
 
 
 async def routes_to(
@@ -30,7 +30,7 @@ async def routes_to(
         for declared in sorted(found, key=lambda each: (each.path, each.endpoint.offset)):
             if declared.endpoint.handler.inline or served[declared].handler == symbol:
                 routes[symbol] += await _rows(table, declared, served[declared])
-            elif served[declared].handler == symbol.parent and is_class_view(declared.endpoint):
+            elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
                 routes[symbol] += _for_method(await _rows(table, declared, served[declared]), symbol)
     for symbol in suspects:
         routes[symbol] += await _of_rpcs(table, symbol)
@@ -94,7 +94,7 @@ def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
 
 
 def _with_view_class(symbol: Entity) -> list[Entity]:
-    return [symbol, symbol.parent] if symbol.name in VIEW_METHODS and symbol.parent else [symbol]
+    return [symbol, symbol.parent] if symbol.name in _VIEW_METHODS and symbol.parent else [symbol]
 
 
 def _is_controller(symbol: Entity) -> bool:
@@ -125,7 +125,7 @@ def _naming(
                 yield endpoint
         elif document.path == symbol.path:
             start, end = handler.inline or (handler.offset, handler.offset + 1)
-            own = _with_view_class(symbol) if is_class_view(endpoint) and not handler.inline else [symbol]
+            own = _with_view_class(symbol) if _is_class_view(endpoint) and not handler.inline else [symbol]
             offsets = (*(part.offset for one in own if not one.is_file for part in one.declaration.parts), *sites)
             if any(start <= offset < end for offset in offsets):
                 yield endpoint
@@ -135,13 +135,20 @@ async def _rows(table: RouteTable, declared: DeclaredRoute, served: Served) -> l
     return [row for pattern in await table.patterns_of(declared) for row in table.rows_of(declared, pattern, served)]
 
 
-def is_class_view(endpoint: Endpoint) -> bool:
+def _is_class_view(endpoint: Endpoint) -> bool:
     return frameworks()[endpoint.framework].class_views and not endpoint.handler.action
+
+
+def view_methods(endpoint: Endpoint, handler: Entity) -> dict[str, Entity]:
+    """Where a class serves a route, the members that serve it, by HTTP method."""
+    is_view = handler.is_type and _is_class_view(endpoint)
+    members = handler.document.members(handler.declaration.qualified) if is_view else ()
+    return {one.name.upper(): one for one in members if one.name in _VIEW_METHODS}
 
 
 def _for_method(rows: list[Route], method: Entity) -> list[Route]:
     """A view's `post` serves only POST. Its other methods may serve any request."""
-    if method.name not in VIEW_METHODS:
+    if method.name not in _VIEW_METHODS:
         return rows
     verb = method.name.upper()
     return [replace(row, method=verb, handler=method.id) for row in rows if row.method in (verb, ANY_METHOD)]

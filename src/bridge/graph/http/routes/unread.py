@@ -1,41 +1,20 @@
 """Routes that no query file reads: those of other web frameworks, and other ways to declare them in ours."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from bridge.graph.http.routes.files import candidates, facts_of
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.frameworks import framework_table
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.syntax.routes.frameworks import frameworks
-
-# By family, the modules. One is passed over once a query file has the name before its colon.
-_MODULES = {
-    "python": "aiohttp:aiohttp.web bottle cherrypy falcon litestar ninja pyramid quart sanic "
-    "starlette:starlette.applications tornado:tornado.web blacksheep robyn chalice connexion",
-    "javascript": "fastify hono koa hapi:@hapi/hapi restify polka elysia h3 nextjs:next/server sveltekit:@sveltejs/kit "
-    "remix:@remix-run/node trpc:@trpc/server adonis:@adonisjs/core oak:@oak/oak",
-    "go": "echo:github.com/labstack/echo fiber:github.com/gofiber/fiber gorilla:github.com/gorilla/mux "
-    "httprouter:github.com/julienschmidt/httprouter iris:github.com/kataras/iris beego:github.com/beego/beego "
-    "huma:github.com/danielgtaylor/huma",
-    "rust": "rocket warp poem salvo tide",
-    "jvm": "jaxrs:javax.ws.rs jaxrs:jakarta.ws.rs ktor:io.ktor.server micronaut:io.micronaut.http javalin:io.javalin "
-    "vertx:io.vertx.ext.web play:play.api.mvc http4s:org.http4s",
-    "php": r"symfony:Symfony\Component\Routing slim:Slim",
-    "ruby": "sinatra grape roda hanami",
-    "elixir": "phoenix:Phoenix.Router",
-    "swift": "vapor:Vapor",
-    "dart": "shelf:package:shelf_router",
-}
 
 
 class UnreadForm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -62,10 +41,14 @@ class UnreadUse(NamedTuple):
         return f"`{self.text}` at {self.path}:{self.line}"
 
 
+class _Unread(Struct, frozen=True, forbid_unknown_fields=True):
+    forms: list[UnreadForm]
+    modules: dict[str, list[str]]
+
+
 @cache
-def _forms() -> list[UnreadForm]:
-    text = Path(__file__).with_name("unread.toml").read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text)["forms"], list[UnreadForm])
+def _unread() -> _Unread:
+    return framework_table("unread", _Unread)
 
 
 async def unread_uses(reader: Reader) -> list[UnreadUse]:
@@ -84,7 +67,7 @@ async def unread_uses(reader: Reader) -> list[UnreadUse]:
 @per_snapshot
 def _sought(snapshot: Snapshot) -> list[UnreadUse]:
     found: list[UnreadUse] = []
-    for form in _forms():
+    for form in _unread().forms:
         for framework in (frameworks()[name] for name in form.frameworks):
             family = snapshot.config.family_of(framework.languages[0])
             if any(framework.name in own for own in candidates(snapshot, family).values()):
@@ -110,8 +93,8 @@ def _uses(snapshot: Snapshot, path: str, form: UnreadForm) -> Iterator[UnreadUse
 async def unread_frameworks(reader: Reader) -> list[str]:
     """Each with a file that imports it."""
     found: dict[str, str] = {}
-    for family, entries in _MODULES.items():
-        for name, _, module in (entry.partition(":") for entry in entries.split()):
+    for family, entries in _unread().modules.items():
+        for name, _, module in (entry.partition(":") for entry in entries):
             if (
                 name not in frameworks()
                 and name not in found

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from bridge.base.facts.expressions import Applied
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
-from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, Opening, Unsettled
+from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, Opening, Verdict
 from bridge.graph.sources.flow.doubts import Doubts, symbol_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
@@ -44,12 +44,10 @@ class FlowSource(EdgeSource):
         self._hierarchy = hierarchy
         self._sole = SoleNames(reader, hierarchy)
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Opening | Unsettled]:
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Opening | Verdict]:
         edges = [edge for target in inquiry.targets for edge in known[target]]
         # A walk follows a site whatever is thought of it, so settling one is worth less there.
-        claims: list[Edge | Opening | Unsettled] = [
-            *await self._settled(edges, is_walk=not inquiry.relation.needs_site)
-        ]
+        claims: list[Edge | Opening | Verdict] = [*await self._settled(edges, is_walk=not inquiry.relation.needs_site)]
         code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
         held = {one: uses async for one in paced(code) if (uses := self._handed_on(one, known[one])) is not None}
         async for target, uses in paced(held.items()):
@@ -63,9 +61,9 @@ class FlowSource(EdgeSource):
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
-    ) -> Iterable[Edge | OpenCall]:
+    ) -> Iterable[Edge | Verdict | OpenCall]:
         settled = await self._settled([edge for caller in callers for edge in known[caller]], is_walk=True)
-        claims: list[Edge | OpenCall] = [one for one in settled if isinstance(one, Edge)]
+        claims: list[Edge | Verdict | OpenCall] = [*settled]
         flow = self._evaluator()
         indirect = [
             (caller, self._site(call), flow.value(call.callee))
@@ -88,7 +86,7 @@ class FlowSource(EdgeSource):
         """The uses that hand a function or a class on, which an export does without any. None if nothing does."""
         language = self._reader.languages[target.language]
         # A selector picks an action out of a store that no server can type. Each call is checked by its values.
-        may_guess = target.is_member and not language.hooks.item
+        may_guess = target.is_member and language.hooks.keys_are_members
         edges = (e for e in edges if e.kind == "read" and e.site and not e.is_aside)
         reads = (e.written for e in edges if may_guess or e.confidence != "possible")
         # `Order.objects` and `order.total.__name__` hand nothing on.
@@ -124,11 +122,11 @@ class FlowSource(EdgeSource):
         offset = max(call.offset, 0)
         return Occurrence(document, offset, document.word_at(offset), "call")
 
-    async def _settled(self, edges: Iterable[Edge], *, is_walk: bool) -> list[Edge | Unsettled]:
+    async def _settled(self, edges: Iterable[Edge], *, is_walk: bool) -> list[Verdict]:
         opened = sorted(filter(_is_open, edges), key=lambda edge: (edge.is_aside, -edge.likelihood))
         sole = await self._sole.among({edge.target for edge in opened})
         pooled: list[Edge] = []
-        cut: list[Edge] = []
+        verdicts: list[Verdict] = []
         # Only a search that runs to its end can make a call sure by its name, or leave a guess against it standing.
         alone: defaultdict[tuple[Entity, bool], list[Edge]] = defaultdict(list)
         counts = Counter[Entity]()
@@ -136,7 +134,7 @@ class FlowSource(EdgeSource):
             counts[edge.target] += edge.is_aside
             # Thousands of calls of `get` look like a dictionary's, and only the likeliest of them are followed.
             if edge.is_aside and counts[edge.target] > (_MOST_UNLIKELY_IN_A_WALK if is_walk else _MOST_UNLIKELY):
-                cut.append(edge)
+                verdicts.append(Verdict(edge, "cut"))
             elif not is_walk and (edge.is_aside or edge.target in sole):
                 alone[edge.target, edge.target not in sole].append(edge)
             else:
@@ -144,20 +142,14 @@ class FlowSource(EdgeSource):
         groups = [(own, _effort_alone(len(alone)) + _EFFORT_PER_SITE * len(own)) for own in alone.values()]
         symbols = len({edge.target for edge in pooled})
         groups.append((pooled, _EFFORT + _EFFORT_PER_SYMBOL * symbols + _EFFORT_PER_SITE * len(pooled)))
-        verdicts: list[Edge] = []
         for own, effort in groups:
             doubts, counts = Doubts(self._evaluator()), Counter[Entity]()
             async for edge in paced(own):
                 counts[edge.target] += 1
                 is_minor = is_walk and (edge.is_aside or edge.target in sole)
                 doubts.add(edge, _LATE_START if is_minor else counts[edge.target] // _MANY_SITES)
-            found, unfinished = await doubts.settle(effort, sole)
-            verdicts += found
-            cut += unfinished
-        return [
-            *verdicts,
-            *(Unsettled(edge.target, edge.written) for edge in cut if edge.reason == UNLIKELY and not is_walk),
-        ]
+            verdicts += await doubts.settle(effort, sole)
+        return [one for one in verdicts if not (is_walk and one.finding == "cut")]
 
 
 def _effort_alone(symbols: int) -> int:

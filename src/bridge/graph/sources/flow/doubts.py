@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bridge.base.facts.expressions import Expression, Member, Variable
 from bridge.graph.edges import Edge
+from bridge.graph.source import Verdict
 from bridge.index.document import Entity
-from bridge.semantics.binding.judge import THROUGH_OVERRIDE, UNLIKELY
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.flow.cells import Cell
 from bridge.semantics.flow.code import is_model
@@ -45,18 +45,11 @@ class Doubts:
             elif doubt := self._doubt(edge):
                 self._doubts.append(doubt)
 
-    async def settle(self, effort: int, sole: Collection[Entity]) -> tuple[list[Edge], list[Edge]]:
-        """The verdicts, and the sites that have none because the work was cut."""
+    async def settle(self, effort: int, sole: Collection[Entity]) -> list[Verdict]:
         await self._hierarchy.load(self._hierarchy.owner(doubt.edge.target) for doubt in self._doubts)
         await self._flow.solver.solve(effort, lambda: all(map(self._proof, self._doubts)))
-        verdicts: list[Edge] = []
-        cut = [*self._unread]
-        async for doubt in paced(self._doubts):
-            if verdict := self._verdict(doubt, doubt.edge.target in sole):
-                verdicts.append(verdict)
-            elif doubt.named.is_cut:
-                cut.append(doubt.edge)
-        return verdicts, cut
+        found = [self._verdict(doubt, doubt.edge.target in sole) async for doubt in paced(self._doubts)]
+        return [*filter(None, found), *(Verdict(edge, "cut") for edge in self._unread)]
 
     def _proof(self, doubt: _Doubt) -> Value | None:
         return next((one for one in doubt.arriving.values if one is not UNKNOWN and self._leads_to(one, doubt)), None)
@@ -87,16 +80,15 @@ class Doubts:
 
         return _Doubt(edge, expression, receivers, flow.solver.cell(("site", expression), fill))
 
-    def _verdict(self, doubt: _Doubt, is_sole: bool) -> Edge | None:
+    def _verdict(self, doubt: _Doubt, is_sole: bool) -> Verdict | None:
         edge, target = doubt.edge, doubt.edge.target
         is_unknown = UNKNOWN in doubt.arriving.values or UNKNOWN in doubt.named.values
         others = [value for value in doubt.arriving.values if value is not UNKNOWN]
         if proof := self._proof(doubt):
-            trail = self._trail(doubt.arriving, proof, edge.written)
-            return edge._replace(confidence="dispatch", through="flow", reason=None, likelihood=0, trail=trail)
+            return Verdict(edge, "arrives", self._trail(doubt.arriving, proof, edge.written))
         # All other verdicts rest on what did not arrive.
         if doubt.named.is_cut:
-            return None
+            return Verdict(edge, "cut")
         language = self._reader.languages[target.language]
         symbols = filter(None, (symbol_of(self._reader, value) for value in doubt.named.values))
         if any(language.are_build_variants(target, one) for one in symbols):
@@ -104,12 +96,9 @@ class Doubts:
         # An import that leads nowhere may be of ours, and an object that lacks the name says nothing of who has it.
         is_unresolved = any(isinstance(one, Foreign) and not one.made_by for one in others)
         if doubt.named.values and not (is_unknown or is_unresolved or doubt.named.is_partial):
-            is_override = any(self._inherits(one, target) for one in others)
-            if is_override:
-                return edge._replace(confidence="dispatch", through="flow", reason=THROUGH_OVERRIDE, likelihood=0)
-            return edge._replace(
-                through="flow", reason=UNLIKELY, named=False, trail=self._trail(doubt.arriving, others[0], edge.written)
-            )
+            if any(self._inherits(one, target) for one in others):
+                return Verdict(edge, "overridden")
+            return Verdict(edge, "other", self._trail(doubt.arriving, others[0], edge.written))
         is_foreign = any(not self._inherits(one, target) for one in others)
         if (
             is_sole
@@ -117,7 +106,7 @@ class Doubts:
             and edge.kind == "call"
             and isinstance(doubt.expression, Member)
         ):
-            return edge._replace(confidence="dispatch", through="sole", reason=None, likelihood=0)
+            return Verdict(edge, "sole")
         return None
 
     def _leads_to(self, arriving: Value, doubt: _Doubt) -> bool:

@@ -242,7 +242,7 @@ class UnexplainedSource(EdgeSource):
             return bool(binding.outside) or any(one.is_member for one in binding.symbols)
         local = (place for place in binding.local if place != site.place or not _is_label(site))
         documents = [(self._reader.document(place.path), place) for place in local]
-        documents += [(self._binder.dependency_document(place.path), place) for place in binding.outside]
+        documents += [(self._reader.dependency(place.path), place) for place in binding.outside]
         words = (one.word_at(one.offset(place.line, place.column)) if one else site.name for one, place in documents)
         return any(one.name == site.name for one in binding.symbols) or site.name in words
 
@@ -276,9 +276,8 @@ def _is_label(site: Occurrence) -> bool:
 
 def _callee_words(keyword: Occurrence) -> Collection[str]:
     """The first and the last name of what is called with it: `Order` and `create` for `Order.objects.create(…)`."""
-    calls = reversed(keyword.document.calls_between(keyword.caller.part.start, keyword.offset))
-    call = next((one for one in calls if keyword.name in one.keywords), None)
-    return {call.name, re.split(r"\W", call.receiver)[0]} - {""} if call else ()
+    call = keyword.taker
+    return {call.name, keyword.document.word_at(call.start)} - {""} if call and keyword.name in call.keywords else ()
 
 
 def _edge(lead: _Lead, strength: Strength, used: Collection[Entity]) -> Edge:

@@ -50,7 +50,7 @@ class FileReaderSource(EdgeSource):
     def _edges(self, file: Entity, site: Occurrence) -> Iterator[Edge]:
         """What is imported is read where its name is used."""
         document = site.document
-        names = imported_names(self._reader.snapshot, document.path) if document.language else {}
+        names = imported_names(self._reader.snapshot, document) if document.language else {}
         given = [
             name for name, own in names.items() if any(one.module.partition("?")[0].endswith(file.name) for one in own)
         ]

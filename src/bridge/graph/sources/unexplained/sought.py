@@ -146,8 +146,7 @@ class Sought:
         symbol = self.symbol
         reads = (edge.written for edge in self._known if edge.kind == "read" and edge.confidence != "possible")
         # What is given a name of its own beside a function does not take the function's.
-        takers = (site.document.calls_between(site.caller.part.start, site.offset)[-1:] for site in reads)
-        is_handed_on = any(not calls or calls[0].name not in self._habits.other_names for calls in takers)
+        is_handed_on = any(not site.taker or site.taker.name not in self._habits.other_names for site in reads)
         is_function = symbol.is_callable and not symbol.is_member
         return is_function and not (is_handed_on or self.is_registered or self._holders)
 
@@ -158,9 +157,7 @@ class Sought:
         found = _ARGUMENT.search(document.data[max(site.offset - _LOOK_BACK, 0) : site.offset])
         if not found or not found[1]:
             return bool(found) and found[2].decode() in rules.other_names
-        keyword = found[1].decode()
-        calls = (call for call in reversed(document.calls_between(0, site.offset)) if keyword in call.keywords)
-        return any(f"{call.name}:{keyword}" in rules.other_names for call in [next(calls, None)] if call)
+        return bool(site.taker) and f"{site.taker.name}:{found[1].decode()}" in rules.other_names
 
 
 def _is_named_after(word: str, name: str) -> bool:

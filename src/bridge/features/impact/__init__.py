@@ -20,6 +20,8 @@ from bridge.features.common.mentions import telling_mentions
 from bridge.features.common.query import Query
 from bridge.features.common.sketch import Sketch
 from bridge.features.common.testing.rows import test_rows
+from bridge.features.impact.routes import affected_routes, removed_routes
+from bridge.features.impact.rows import affected_rows
 from bridge.graph.edges import Edge
 from bridge.graph.http.requests.removed import removals
 from bridge.graph.http.routes.reverse import routes_to
@@ -36,7 +38,6 @@ from bridge.semantics.scope import Scope
 from bridge.semantics.selectors import Selected, entities_of
 
 _EFFORT = 300
-_FEW_CONSTRUCTIONS = 5
 
 
 async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
@@ -69,7 +70,7 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
     git = query.git
     diff = await git.run(partial(read_diff, query.reader, git.history, which)) or Diff()
     spread = Spread(query.dependents, effort=3 * _EFFORT)
-    removed = await _removed_routes(query, which) if diff.rows else {}
+    removed = await removed_routes(query, which) if diff.rows else {}
     requests = [edge for own in removed.values() for edge in own]
     await spread_from(diff, spread, query.graph, query.dependents, verb.depth, requests)
     named, added = [entity for entity in diff.present if not entity.is_test_case], diff.added_ids
@@ -92,30 +93,6 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
     return await _filled(query, verb, sketch, result, spread, names, diff)
 
 
-async def _removed_routes(query: Query, which: str) -> dict[RemovedRoute, list[Edge]]:
-    """Each with the requests that it served, those that have any first."""
-    git = query.git
-    base = (
-        await git.run(partial(read_base, query.snapshot, git.history, which))
-        if route_families(query.snapshot)
-        else None
-    )
-    if not base:
-        return {}
-    reader = Reader(base.snapshot, Scope(base.snapshot, ()), query.caveats, query.reader.deadline)
-    earlier = Query(reader, query.servers.seeing(base.texts(), base.identity()), query.host)
-    found: dict[RemovedRoute, list[Edge]] = {}
-    for route, handler, sites in sorted(
-        await removals(earlier.requests, query.requests), key=lambda one: not one.sites
-    ):
-        edges = [
-            Edge(site.caller, handler, "dangling", "dispatch" if is_sure else "possible", site, "http")
-            for site, is_sure in sites.items()
-        ]
-        found[RemovedRoute(**asdict(route), requests=tuple(edge.row() for edge in edges))] = edges
-    return found
-
-
 async def _filled(
     query: Query,
     verb: Impact,
@@ -125,22 +102,14 @@ async def _filled(
     names: dict[str, set[str]],
     diff: Diff,
 ) -> ImpactResult:
-    chains = [c for c in spread.chains.values() if query.scope.admits_symbol(c.entity)]
-    chains, class_users = _without_class_users(_affected(chains))
-    earlier = {new: old for old, new in diff.differences if old and new}
-    rows = [
-        _row(chain, chain.via, _broken_use(query, chain, earlier))
-        async for chain in paced(sorted(chains, key=_rank))
-        if chain.via
-    ]
-    rows.sort(key=lambda row: not row.broken)
+    rows, class_users = await affected_rows(query, spread, diff)
     mentioned, everyday = await telling_mentions(query.reader, names)
     lines = {(row.path, line) for row in rows for line in row.lines}
     mentioned = [site for site in mentioned if (site.path, site.line) not in lines]
     (affected,) = await arrange(query.git, verb, [rows])
     (tests,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains)])
     (mentions,) = await arrange(query.git, verb, [mentioned])
-    (routes,) = await arrange(query.git, verb, [await _routes(query, spread)])
+    (routes,) = await arrange(query.git, verb, [await affected_routes(query, spread)])
     owners = await query.git.owners([*diff.paths, *(row.path for row in affected.every)])
     if verb.format != "text":
         sketch.add_spread(spread, {row.id for row in (*affected.every, *tests.every)})
@@ -159,76 +128,4 @@ async def _filled(
         routes=routes.rows,
         totals=result.totals | totals,
         beyond=len(spread.beyond),
-    )
-
-
-async def _routes(query: Query, spread: Spread) -> list[Route]:
-    """A route is as sure as the chain to its handler."""
-    chains = sorted((c for c in spread.chains.values() if c.leads_on), key=_rank)
-    chains = [chain for chain in chains if chain.entity.language and not chain.entity.is_test_case]
-    sites = {chain.entity: [use.written.offset for use in chain.uses] for chain in chains}
-    found = await routes_to(query.routes, sites, sites)
-    rows: dict[tuple[str, str, str, int], Route] = {}
-    for chain in chains:
-        for row in found.get(chain.entity, ()):
-            if query.scope.admits(row.path, test=query.snapshot.is_test(row.path)):
-                doubted = replace(row, confidence=weakest(row.confidence, chain.confidence))
-                rows.setdefault((row.method, row.pattern, row.path, row.line), doubted)
-    return list(rows.values())
-
-
-def _affected(chains: list[Chain]) -> list[Chain]:
-    """Tests and texts are listed apart, and an import is worth a row only in a file that has no other."""
-    using = {chain.entity.path for chain in chains if chain.via and chain.via != "import"}
-    return [
-        chain
-        for chain in chains
-        if chain.via and chain.distance and chain.entity.language and not chain.entity.is_test_case
-        if chain.via != "import" or chain.entity.path not in using
-        if chain.via != "setup"
-    ]
-
-
-def _without_class_users(chains: list[Chain]) -> tuple[list[Chain], int]:
-    """Few users of a class run a method that nothing names. What constructs it is listed, if that is little."""
-    kept = [chain for chain in chains if not steps_past_class(chain)]
-    building = [chain for chain in chains if steps_past_class(chain) == 1 and chain.via == "call"]
-    counts = Counter(chain.rest for chain in building)
-    kept += [chain for chain in building if counts[chain.rest] <= _FEW_CONSTRUCTIONS]
-    return kept, len(chains) - len(kept)
-
-
-def _broken_use(query: Query, chain: Chain, earlier: dict[Entity, Entity]) -> Edge | None:
-    def is_broken(use: Edge) -> bool:
-        old, language = earlier.get(use.target), query.reader.languages[use.target.language]
-        if not old or use.through not in (None, "flow", "sole"):
-            return False
-        return arguments_fit(old, use.written, language) and not arguments_fit(use.target, use.written, language)
-
-    return next((use for use in chain.uses if use.kind == "dangling" or is_broken(use)), None)
-
-
-def _rank(chain: Chain) -> tuple[int, int, bool, float, str, int]:
-    entity = chain.entity
-    return (
-        chain.distance,
-        CONFIDENCES.index(chain.confidence),
-        entity.is_test,
-        chain.cost,
-        entity.path,
-        entity.part.offset,
-    )
-
-
-def _row(chain: Chain, via: Via, broken: Edge | None) -> Affected:
-    uses = [broken or chain.edge, *chain.uses] if chain.edge and (broken or chain.edge.site) else []
-    return chain.entity.row(
-        Affected,
-        distance=chain.distance,
-        confidence=chain.confidence,
-        chain=chain.ids(),
-        via=via,
-        lines=tuple(sorted({use.written.place.line for use in uses})),
-        text=uses[0].row().text if uses else "",
-        broken=bool(broken),
     )
