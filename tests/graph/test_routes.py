@@ -177,3 +177,39 @@ def test_a_laravel_group_takes_in_another_file(repo):
         "routes/api.php": "<?php Route::resource('photos.notes', Notes::class)->only('show');",
     })  # fmt: skip
     assert lines(repo.result("routes").routes) == ["GET /v2/photos/{photo}/notes/{note} Notes.show"]
+
+
+def test_a_router_and_its_prefix_come_through_a_star_import(repo):
+    repo.write({
+        "api/__init__.py": "from .users import *\nfrom .paths import *\n",
+        "api/paths.py": 'ROOT = "/v1"\n',
+        "old/paths.py": 'ROOT = "/v0"\n',
+        "api/users.py": """
+            from fastapi import APIRouter
+            router = APIRouter()
+            @router.get("/users")
+            def users(): ...
+        """,
+        "old/main.py": """
+            from fastapi import FastAPI
+            from api import *
+            app = FastAPI()
+            app.include_router(router, prefix=ROOT)
+        """,
+    })  # fmt: skip
+    assert lines(repo.result("routes").routes) == ["GET /v1/users api/users.py::users"]
+
+
+def test_a_module_is_found_by_the_paths_that_a_tsconfig_inherits(repo):
+    router = 'import express from "express";\nconst router = express.Router();\nrouter.get("/%s", () => {});\n'
+    repo.write({
+        "shared/base.json": '{"compilerOptions": {"paths": {"#routes": ["../lib/new.ts"]}}}',
+        "web/tsconfig.json": '{"extends": "../shared/base"}',
+        "lib/new.ts": router % "new" + "export default router;\n",
+        "lib/old.ts": router % "old" + "export default router;\n",
+        "web/main.ts": 'import express from "express";\nimport part from "#routes";\n'
+        'const app = express();\napp.use("/api", part);\n',
+    })  # fmt: skip
+    assert {route.pattern for route in repo.result("routes").routes} == {"/api/new", "/old"}
+    repo.edit("shared/base.json", "new.ts", "old.ts")
+    assert {route.pattern for route in repo.result("routes").routes} == {"/new", "/api/old"}

@@ -117,3 +117,19 @@ def test_the_facts_of_a_damaged_file_are_sound(sample, draws):
 
 def test_the_innermost_of_prose_and_code_decides():
     assert spans.without([(0, 20), (6, 9), (30, 35)], [(4, 12), (15, 20)]) == [0, 4, 6, 9, 12, 15, 30, 35]
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "value"),
+    [
+        ("a.py", "total = shop.cart.add(1, ')') + 2\n", "shop.cart.add(1, ')') + 2"),
+        ("a.ts", "const total = shop.cart.add(1, ')') + 2;\n", "shop.cart.add(1, ')') + 2"),
+        ("a.go", "package a\nfunc f() { total := shop.cart.add(1, ')') + 2 }\n", "shop.cart.add(1, ')') + 2"),
+    ],
+)
+def test_the_spans_of_a_call_and_of_an_assignment(path, source, value):
+    facts = facts_of(path, source)
+    (call,) = facts.calls
+    assert (source[call.start : call.opens], source[call.opens : call.closes]) == ("shop.cart.add", "(1, ')')")
+    assert list(facts.assigned) == [source.index("total")]
+    assert list(facts.value_ends) == [source.index(value) + len(value)]

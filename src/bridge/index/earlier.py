@@ -27,6 +27,5 @@ def earlier_snapshot(now: Snapshot, old: Mapping[str, bytes | None]) -> Snapshot
         paths=sorted({*(path for path in now.paths if path not in old), *restored}),
         stamps={path: stamp for path, stamp in now.stamps.items() if path not in old} | restored,
         _made={},
-        _test_folders={"": False},
         _lookups={},
     )

@@ -1,19 +1,16 @@
 """`impact`: what may break when symbols change, or what a diff may have broken."""
 
 import posixpath
-from collections import Counter
 from functools import partial
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from bridge.base.errors import UsageError
-from bridge.base.records import CONFIDENCES, Answer, Route, weakest
-from bridge.base.results.changes import Affected, ImpactResult, Via
-from bridge.base.results.requests import RemovedRoute
+from bridge.base.records import Answer
+from bridge.base.results.changes import ImpactResult
 from bridge.base.verbs import Impact, listed
 from bridge.features.common.arrange import arrange, by_confidence
 from bridge.features.common.history.affected import spread_from
-from bridge.features.common.history.base import read_base
 from bridge.features.common.history.diff import Diff, read_diff
 from bridge.features.common.history.git_access import ranked_owners
 from bridge.features.common.mentions import telling_mentions
@@ -23,18 +20,10 @@ from bridge.features.common.testing.rows import test_rows
 from bridge.features.impact.routes import affected_routes, removed_routes
 from bridge.features.impact.rows import affected_rows
 from bridge.graph.edges import Edge
-from bridge.graph.http.requests.removed import removals
-from bridge.graph.http.routes.reverse import routes_to
-from bridge.graph.http.routes.table import route_families
-from bridge.graph.walks.chains import Chain
 from bridge.graph.walks.ends import unseen_on_the_way
-from bridge.graph.walks.spread import Spread, steps_past_class
+from bridge.graph.walks.spread import Spread
 from bridge.index.document import Entity
 from bridge.index.quoting import quotable_names
-from bridge.semantics.binding.shape import arguments_fit
-from bridge.semantics.pacing import paced
-from bridge.semantics.reader import Reader
-from bridge.semantics.scope import Scope
 from bridge.semantics.selectors import Selected, entities_of
 
 _EFFORT = 300

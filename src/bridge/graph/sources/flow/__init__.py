@@ -14,7 +14,7 @@ from bridge.languages.imports import DEFAULT
 from bridge.languages.language import standard_names
 from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.hierarchy import Hierarchy
-from bridge.semantics.binding.judge import MISMATCHED, UNLIKELY
+from bridge.semantics.binding.judge import MISMATCHED
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.binding.sole import SoleNames
 from bridge.semantics.flow.cells import Cell
