@@ -51,7 +51,7 @@ STORE = {
 }
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def no_model(tmp_path, monkeypatch):
     """Whatever model the developer has installed stays out of these tests. Python's server needs no data folder."""
     monkeypatch.setenv("CODEBRIDGE_DATA", str(tmp_path / "data"))

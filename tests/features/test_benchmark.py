@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+pytestmark = pytest.mark.usefixtures("no_model")
+
 
 def test_the_figures_are_those_of_the_real_texts(repo, run, tokenizer_file, count_tokens):
     files = {"lib.py": "def helper():\n    return 1\n", "app.py": "from lib import helper\nhelper()\n"}

@@ -2,6 +2,8 @@ import pytest
 
 from bridge import UsageError
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 
 def roles(result):
     return {symbol.id.partition("::")[2]: symbol.role for symbol in result.symbols}

@@ -4,6 +4,8 @@ import pytest
 
 from bridge.base.tokens import estimate
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 APPLICATION = {
     "app/routes.py": """
         from fastapi import APIRouter

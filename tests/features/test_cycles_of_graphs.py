@@ -1,7 +1,10 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bridge.graph.walks.cycles import cyclic_groups, on_cycles
+
+pytestmark = pytest.mark.usefixtures("no_model")
 
 
 def reachable(pairs, start):

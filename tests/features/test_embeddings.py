@@ -9,6 +9,8 @@ from bridge import Bridge
 from bridge.features.common.search.embeddings.model import FINGERPRINT, NETWORK, model_folder
 from bridge.front.cli import main
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 PARAPHRASE = "email a bulletin to readers"
 
 

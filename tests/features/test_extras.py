@@ -13,6 +13,8 @@ import pytest
 
 from bridge.base.tokens import estimate
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 PROJECT = Path(__file__).parents[2]
 
 

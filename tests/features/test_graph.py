@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+pytestmark = pytest.mark.usefixtures("no_model")
+
 
 def figure(repo, *selectors, **options):
     return json.loads(repo.bridge.graph(selectors, format="json", **options).results[0].graph)

@@ -2,6 +2,8 @@ import pytest
 
 from bridge import UsageError
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 
 def test_a_file_lists_its_declarations_with_no_server(store, run):
     store.configure('[servers.ty]\ncommand = ["not-installed"]')

@@ -6,6 +6,8 @@ from itertools import combinations, pairwise
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 HOSTILE = """x"]</script><img src=x onerror="document.title='run'">&amp;\\N"""
 CROWD = {
     f"{top}/area{area}/file{file}.py": "from shop.tax import tax_of\n"

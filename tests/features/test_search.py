@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from bridge import Bridge, UsageError
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 
 def names(repo, words, **options):
     return [symbol.id.partition("::")[2] for symbol in repo.result("search", words, **options).symbols]

@@ -65,7 +65,7 @@ def test_a_childs_own_children_end_when_we_are_killed():
         f"print(subprocess.Popen([sys.executable, '-c', {sleeper!r}]).pid, flush=True); {sleeper}"
     )
     holder = (
-        "import os, subprocess, sys, time; from bridge import system\n"
+        "import os, subprocess, sys, time; from bridge.base import system\n"
         f"child = subprocess.Popen([sys.executable, '-c', {child!r}], stdin=-1, stdout=-1, start_new_session=True)\n"
         "with system.process_family(child.pid):\n"
         "    os.write(child.stdin.fileno(), b'\\n')\n"

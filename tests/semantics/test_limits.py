@@ -40,7 +40,7 @@ CLASSIFIED = {
     "shapes only a cache, a batch, a pause or what is shown": """
         index.document._MANY_NAMES index.indexer._BATCH_BYTES index.indexer._UPDATES_BETWEEN_COLLECTIONS
         index.parsing._CHUNK_BYTES index.parsing._MOST_WORKERS index.project._PROGRESS_SECONDS
-        index.snapshot._CACHED_BYTES index.snapshot._CACHED_LOOKUPS servers.connection._BUSY_REQUESTS
+        index.cache._CACHED_BYTES index.cache._CACHED_READINGS index.snapshot._CACHED_LOOKUPS servers.connection._BUSY_REQUESTS
         servers.connection._GATHER_SECONDS servers.process._MAX_BYTES servers.process._TAIL_BYTES servers.server_runner._FIRST_PAUSE
         servers.server_runner._FIRST_REST servers.server_runner._LONGEST_REST servers.server_runner._SHUTDOWN_SECONDS
         servers.service._LANES_OF_A_JOB servers.service._MOST_CACHED_PLACES servers.session._MOST_EDITED_FILES
@@ -48,7 +48,7 @@ CLASSIFIED = {
         servers.adapters.typescript._FEW_BUILT_FILES syntax.headings.SIGNATURE_CHARACTERS syntax.parsing._CHUNK_BYTES
         syntax.proto._SIGNATURE_CHARACTERS syntax.calls.RECEIVER_BYTES syntax.symbols._NAME_CHARACTERS
         servers.service._LANES servers.dependency_watch._CHEAP_SECONDS servers.dependency_watch._REST_FOR_EACH_SECOND
-        servers.dependency_watch._LONGEST_REST
+        servers.dependency_watch._LONGEST_REST index.listing._RETRY_GIT_SECONDS
     """,
     "past it a file or a server has failed, which is a gap": """
         servers.install.archives._SECONDS servers.connection._LONGEST_HEADER servers.load_checker._MOST_SUBSTITUTES servers.programs._SECONDS

@@ -7,7 +7,7 @@ from itertools import groupby
 from bridge.base.records import CONFIDENCES, Unseen, UnseenReason
 from bridge.graph.edges import Edge
 from bridge.graph.relations import Relation
-from bridge.graph.source import Exclusion, OpenCall, Opening, Verdict
+from bridge.graph.source import Exclusion, FlowVerdict, OpenCall, Opening
 from bridge.semantics.binding.judge import THROUGH_OVERRIDE, UNLIKELY
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
@@ -45,10 +45,10 @@ class Merge:
         self._calls: dict[tuple[str, int], OpenCall] = {}
         self._openings: list[Opening] = []
 
-    def add(self, claim: Edge | Exclusion | Verdict | OpenCall | Opening) -> None:
+    def add(self, claim: Edge | Exclusion | FlowVerdict | OpenCall | Opening) -> None:
         if isinstance(claim, Exclusion):
             self._excluded[claim.site.key, claim.target.id] = claim.site
-        elif isinstance(claim, Verdict):
+        elif isinstance(claim, FlowVerdict):
             key = claim.edge.written.key, claim.target.id
             self.edges[key] = _judged(self.edges[key], claim)
         elif isinstance(claim, Opening):
@@ -84,7 +84,7 @@ class Merge:
         return found
 
 
-def _judged(edge: Edge, verdict: Verdict) -> Edge:
+def _judged(edge: Edge, verdict: FlowVerdict) -> Edge:
     sure = edge._replace(confidence="dispatch", through="flow", reason=None, likelihood=0, trail=verdict.trail)
     match verdict.finding:
         case "arrives":

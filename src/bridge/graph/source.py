@@ -34,16 +34,16 @@ class Exclusion(NamedTuple):
     site: Occurrence
 
 
-Finding = Literal["arrives", "overridden", "other", "sole", "cut"]
+Arriving = Literal["arrives", "overridden", "other", "sole", "cut"]
 """The target arrives at the site; only an override of it does; only other things do; nothing else has its name; or
 the work was cut, so that a guess must not set the site aside."""
 
 
-class Verdict(NamedTuple):
+class FlowVerdict(NamedTuple):
     """What following values found at a site that another source left open."""
 
     edge: Edge
-    finding: Finding
+    finding: Arriving
     trail: tuple[Occurrence, ...] = ()
 
     @property
@@ -92,7 +92,7 @@ class EdgeSource:
     is_for_dependencies: ClassVar[bool] = False
     """It is asked about the symbols of dependencies, and the other sources about the tree's."""
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | Verdict | Opening]:
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | FlowVerdict | Opening]:
         return ()
 
     async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:
@@ -101,7 +101,7 @@ class EdgeSource:
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
-    ) -> Iterable[Edge | Verdict | OpenCall]:
+    ) -> Iterable[Edge | FlowVerdict | OpenCall]:
         """An edge's `dependent` is the caller that was asked about. With `among`, no other target is wanted."""
         return ()
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from bridge.base.facts.expressions import Applied
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
-from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, Opening, Verdict
+from bridge.graph.source import EdgeSource, FlowVerdict, Inquiry, Known, OpenCall, Opening
 from bridge.graph.sources.flow.doubts import Doubts, symbol_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
@@ -44,10 +44,12 @@ class FlowSource(EdgeSource):
         self._hierarchy = hierarchy
         self._sole = SoleNames(reader, hierarchy)
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Opening | Verdict]:
+    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Opening | FlowVerdict]:
         edges = [edge for target in inquiry.targets for edge in known[target]]
         # A walk follows a site whatever is thought of it, so settling one is worth less there.
-        claims: list[Edge | Opening | Verdict] = [*await self._settled(edges, is_walk=not inquiry.relation.needs_site)]
+        claims: list[Edge | Opening | FlowVerdict] = [
+            *await self._settled(edges, is_walk=not inquiry.relation.needs_site)
+        ]
         code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
         held = {one: uses async for one in paced(code) if (uses := self._handed_on(one, known[one])) is not None}
         async for target, uses in paced(held.items()):
@@ -61,9 +63,9 @@ class FlowSource(EdgeSource):
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
-    ) -> Iterable[Edge | Verdict | OpenCall]:
+    ) -> Iterable[Edge | FlowVerdict | OpenCall]:
         settled = await self._settled([edge for caller in callers for edge in known[caller]], is_walk=True)
-        claims: list[Edge | Verdict | OpenCall] = [*settled]
+        claims: list[Edge | FlowVerdict | OpenCall] = [*settled]
         flow = self._evaluator()
         indirect = [
             (caller, self._site(call), flow.value(call.callee))
@@ -122,11 +124,11 @@ class FlowSource(EdgeSource):
         offset = max(call.offset, 0)
         return Occurrence(document, offset, document.word_at(offset), "call")
 
-    async def _settled(self, edges: Iterable[Edge], *, is_walk: bool) -> list[Verdict]:
+    async def _settled(self, edges: Iterable[Edge], *, is_walk: bool) -> list[FlowVerdict]:
         opened = sorted(filter(_is_open, edges), key=lambda edge: (edge.is_aside, -edge.likelihood))
         sole = await self._sole.among({edge.target for edge in opened})
         pooled: list[Edge] = []
-        verdicts: list[Verdict] = []
+        verdicts: list[FlowVerdict] = []
         # Only a search that runs to its end can make a call sure by its name, or leave a guess against it standing.
         alone: defaultdict[tuple[Entity, bool], list[Edge]] = defaultdict(list)
         counts = Counter[Entity]()
@@ -134,7 +136,7 @@ class FlowSource(EdgeSource):
             counts[edge.target] += edge.is_aside
             # Thousands of calls of `get` look like a dictionary's, and only the likeliest of them are followed.
             if edge.is_aside and counts[edge.target] > (_MOST_UNLIKELY_IN_A_WALK if is_walk else _MOST_UNLIKELY):
-                verdicts.append(Verdict(edge, "cut"))
+                verdicts.append(FlowVerdict(edge, "cut"))
             elif not is_walk and (edge.is_aside or edge.target in sole):
                 alone[edge.target, edge.target not in sole].append(edge)
             else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bridge.base.facts.expressions import Expression, Member, Variable
 from bridge.graph.edges import Edge
-from bridge.graph.source import Verdict
+from bridge.graph.source import FlowVerdict
 from bridge.index.document import Entity
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.flow.cells import Cell
@@ -45,11 +45,11 @@ class Doubts:
             elif doubt := self._doubt(edge):
                 self._doubts.append(doubt)
 
-    async def settle(self, effort: int, sole: Collection[Entity]) -> list[Verdict]:
+    async def settle(self, effort: int, sole: Collection[Entity]) -> list[FlowVerdict]:
         await self._hierarchy.load(self._hierarchy.owner(doubt.edge.target) for doubt in self._doubts)
         await self._flow.solver.solve(effort, lambda: all(map(self._proof, self._doubts)))
         found = [self._verdict(doubt, doubt.edge.target in sole) async for doubt in paced(self._doubts)]
-        return [*filter(None, found), *(Verdict(edge, "cut") for edge in self._unread)]
+        return [*filter(None, found), *(FlowVerdict(edge, "cut") for edge in self._unread)]
 
     def _proof(self, doubt: _Doubt) -> Value | None:
         return next((one for one in doubt.arriving.values if one is not UNKNOWN and self._leads_to(one, doubt)), None)
@@ -80,15 +80,15 @@ class Doubts:
 
         return _Doubt(edge, expression, receivers, flow.solver.cell(("site", expression), fill))
 
-    def _verdict(self, doubt: _Doubt, is_sole: bool) -> Verdict | None:
+    def _verdict(self, doubt: _Doubt, is_sole: bool) -> FlowVerdict | None:
         edge, target = doubt.edge, doubt.edge.target
         is_unknown = UNKNOWN in doubt.arriving.values or UNKNOWN in doubt.named.values
         others = [value for value in doubt.arriving.values if value is not UNKNOWN]
         if proof := self._proof(doubt):
-            return Verdict(edge, "arrives", self._trail(doubt.arriving, proof, edge.written))
+            return FlowVerdict(edge, "arrives", self._trail(doubt.arriving, proof, edge.written))
         # All other verdicts rest on what did not arrive.
         if doubt.named.is_cut:
-            return Verdict(edge, "cut")
+            return FlowVerdict(edge, "cut")
         language = self._reader.languages[target.language]
         symbols = filter(None, (symbol_of(self._reader, value) for value in doubt.named.values))
         if any(language.are_build_variants(target, one) for one in symbols):
@@ -97,8 +97,8 @@ class Doubts:
         is_unresolved = any(isinstance(one, Foreign) and not one.made_by for one in others)
         if doubt.named.values and not (is_unknown or is_unresolved or doubt.named.is_partial):
             if any(self._inherits(one, target) for one in others):
-                return Verdict(edge, "overridden")
-            return Verdict(edge, "other", self._trail(doubt.arriving, others[0], edge.written))
+                return FlowVerdict(edge, "overridden")
+            return FlowVerdict(edge, "other", self._trail(doubt.arriving, others[0], edge.written))
         is_foreign = any(not self._inherits(one, target) for one in others)
         if (
             is_sole
@@ -106,7 +106,7 @@ class Doubts:
             and edge.kind == "call"
             and isinstance(doubt.expression, Member)
         ):
-            return Verdict(edge, "sole")
+            return FlowVerdict(edge, "sole")
         return None
 
     def _leads_to(self, arriving: Value, doubt: _Doubt) -> bool:
