@@ -1,7 +1,8 @@
 """What passes between the engine and the language servers."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
 
 from bridge.base.roots import Roots
 from bridge.base.source import Place, Source
@@ -49,3 +50,17 @@ class Tree(Protocol):
     def first_declaration(self, path: str) -> Place | None:
         """The name of a declaration in this file, which a server that has loaded it binds to something."""
         ...
+
+
+@dataclass(eq=False, slots=True)
+class Heard:
+    """What one server was asked for some work, and what it said."""
+
+    environment: Hashable
+    replies: dict[Any, dict[Place, Any]] = field(default_factory=dict[Any, dict[Place, Any]])
+    """By the kind of question."""
+    asked: set[str] = field(default_factory=set[str])
+    unsettled: set[str] = field(default_factory=set[str])
+    """The files asked about, and those of them with a name that was left unbound."""
+    has_failed: bool = False
+    """It may do better the next time."""

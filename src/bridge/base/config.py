@@ -202,6 +202,7 @@ class Resources(Table, frozen=True):
     idle_seconds: Positive = 900
     memory_mb: Positive = 4096
     """For all servers together."""
+    fill_graph: bool = True
 
 
 class Config(Table, frozen=True, kw_only=True, dict=True):

@@ -324,11 +324,14 @@ class Status(Verb[StatusAnswer], frozen=True):
     """
 
 
-class Index(Verb[StatusAnswer], frozen=True):
+class Index(Verb[StatusAnswer], frozen=True, kw_only=True):
     """Bring the index up to date now, rather than at the first question.
 
     $ codebridge index
+    $ codebridge index --graph
     """
+
+    graph: Annotated[bool, Meta(description="also work out the whole graph, and wait for it")] = False
 
 
 class Doctor(Verb[Answer[DoctorResult]], frozen=True):

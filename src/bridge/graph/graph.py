@@ -1,6 +1,9 @@
 """What depends on a symbol, and what it calls, from every source."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
 
 from bridge.base.records import Unseen
 from bridge.graph.edges import Edge
@@ -8,24 +11,46 @@ from bridge.graph.merge import Incoming, Merge, Outgoing
 from bridge.graph.relations import CALLS_AND_VALUES, FAINT, NOTHING, UNREAD, Relation
 from bridge.graph.source import EdgeSource, Inquiry, Known, OpenCall, crowds_among
 from bridge.index.document import Entity
-from bridge.semantics.binding.hierarchy import Hierarchy
-from bridge.semantics.pacing import paced
+from bridge.index.tracing import note_file
+from bridge.semantics.pacing import all_of, paced
+from bridge.semantics.parts import Semantics
 from bridge.semantics.scope import Scope
+
+T = TypeVar("T")
+# Enough to keep a server busy while replies are on their way.
+_AT_ONCE = 6
 
 
 class CodeGraph:
-    def __init__(self, sources: Sequence[EdgeSource], of_texts: Sequence[EdgeSource], hierarchy: Hierarchy) -> None:
-        """Sources are asked in this order, and each sees what those before it found.
+    def __init__(self, semantics: Semantics, uses: Callable[[EdgeSource], bool] | None = None) -> None:
+        """`uses` picks some of the sources. Only the graph of all is kept."""
+        self._semantics = semantics
+        self._hierarchy = semantics.hierarchy
+        self._uses = uses
 
-        `of_texts` alone are asked about the files that are not code.
-        """
-        self._sources = sources
-        self._of_texts = of_texts
-        self._hierarchy = hierarchy
+    @cached_property
+    def _every(self) -> tuple[list[EdgeSource], list[EdgeSource]]:
+        # Imported late, since routes bring the parser with them.
+        from bridge.graph.assembly import sources_of
+
+        return sources_of(self._semantics)
+
+    @property
+    def _sources(self) -> list[EdgeSource]:
+        return list(filter(self._uses, self._every[0]))
+
+    @property
+    def _of_texts(self) -> list[EdgeSource]:
+        return list(filter(self._uses, self._every[1]))
 
     def cheap(self) -> "CodeGraph":
         """More of its edges stay `possible`, and it lacks calls of a symbol that is handed on as a value."""
-        return CodeGraph([source for source in self._sources if not source.is_costly], self._of_texts, self._hierarchy)
+        return self._with(lambda source: not source.is_costly)
+
+    def _with(self, uses: Callable[[EdgeSource], bool]) -> "CodeGraph":
+        graph = CodeGraph(self._semantics, uses)
+        graph._every = self._every
+        return graph
 
     async def incoming(
         self,
@@ -36,12 +61,31 @@ class CodeGraph:
         as_one: bool = False,
         unseen: bool = False,
     ) -> dict[Entity, Incoming]:
-        """Ask for a whole batch at once: each site is then bound once.
+        """A symbol's edges are the same alone and in a batch. Those from the whole tree are kept.
 
         `as_one` is for who wants what uses any of the targets. A site may then have an edge to only one of those that
         it uses, by preference the one it is bound to, and else an early one. `unseen` is for the symbols that a user
         named: every source is then asked how else they are reached.
         """
+        every = dict.fromkeys(targets)
+        crowded = crowds_among(every) if as_one else {}
+        keeps = (one for one in every if one not in crowded and self._keeps(one))
+        alone = list(keeps) if not scope or scope.is_whole else []
+        kept = await _each(alone, lambda one: self._semantics.kept(_incoming, one, relation, bool(scope), unseen))
+        rest = [one for one in every if one not in kept]
+        found = await self.together(rest, relation, scope, as_one=as_one, unseen=unseen) if rest else {}
+        return {one: found[one] if one in found else replace(kept[one], edges=[*kept[one].edges]) for one in every}
+
+    def _keeps(self, target: Entity) -> bool:
+        """Not of a dependency, a file that is not code, or the tree before a change."""
+        reader = self._semantics.reader
+        is_present = target.path in reader.snapshot.entries and reader.document(target.path) is target.document
+        return is_present and not self._uses and self._semantics.servers.sees_the_disk
+
+    async def together(
+        self, targets: Iterable[Entity], relation: Relation, scope: Scope | None, *, as_one: bool, unseen: bool
+    ) -> dict[Entity, Incoming]:
+        """Worked out now, with each site bound once."""
         merges = {target: Merge() for target in targets}
         # A symbol that is passed as a value may be called under another name.
         sought = relation._replace(kinds=relation.kinds | {"read"}) if "call" in relation.kinds else relation
@@ -61,7 +105,7 @@ class CodeGraph:
 
     async def occurrences(self, gone: Iterable[Entity]) -> list[Edge]:
         """Where the names of an earlier tree's symbols stand in this one, unread by any server."""
-        graph = CodeGraph([source for source in self._sources if FAINT in source.kinds], (), self._hierarchy)
+        graph = self._with(lambda source: FAINT in source.kinds)
         return [edge for own in (await graph.incoming(gone, UNREAD)).values() for edge in own.edges]
 
     async def unseen(self, targets: Iterable[Entity]) -> dict[Entity, tuple[Unseen, ...]]:
@@ -70,11 +114,17 @@ class CodeGraph:
 
     async def unseen_beside(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
         """How each is reached besides these edges."""
+        alone = list(filter(self._keeps, known))
+        kept = await _each(alone, lambda one: self._semantics.kept(_unseen_beside, one, _Edges(known[one])))
+        return kept | await self.opened({one: own for one, own in known.items() if one not in kept})
+
+    async def opened(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
+        """The same, worked out now."""
         merges = {target: Merge() for target in known}
         for target, merge in merges.items():
             async for edge in paced(known[target]):
                 merge.add(edge)
-        await self._open(merges)
+        await self._open(merges) if merges else None
         return {target: (await merge.incoming(NOTHING)).unseen async for target, merge in paced(merges.items())}
 
     async def _open(self, merges: Mapping[Entity, Merge]) -> None:
@@ -111,6 +161,45 @@ class CodeGraph:
     async def constructors(self, callees: Iterable[Entity]) -> dict[Entity, list[Entity]]:
         """For each type among them."""
         return await self._hierarchy.constructors(one for one in callees if one.is_type)
+
+
+class _Edges:
+    """Some edges as a key, by what a source may ask of them."""
+
+    def __init__(self, edges: Collection[Edge]) -> None:
+        self.edges = edges
+        self._gist = frozenset((e.dependent.id, e.site and e.site.key, e.kind, e.confidence, e.through) for e in edges)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Edges) and self._gist == other._gist
+
+    def __hash__(self) -> int:
+        return hash(self._gist)
+
+
+async def _incoming(
+    semantics: Semantics, target: Entity, relation: Relation, has_scope: bool, unseen: bool
+) -> Incoming:
+    scope = Scope(semantics.reader.snapshot) if has_scope else None
+    return (await CodeGraph(semantics).together([target], relation, scope, as_one=False, unseen=unseen))[target]
+
+
+async def _unseen_beside(semantics: Semantics, target: Entity, known: _Edges) -> tuple[Unseen, ...]:
+    for edge in known.edges:
+        note_file(edge.dependent.path)
+    return (await CodeGraph(semantics).opened({target: known.edges}))[target]
+
+
+async def _each(targets: Sequence[Entity], work: Callable[[Entity], Awaitable[T]]) -> dict[Entity, T]:
+    found: dict[Entity, T] = {}
+    waiting = iter(targets)
+
+    async def take_turns() -> None:
+        async for target in paced(waiting):
+            found[target] = await work(target)
+
+    await all_of([take_turns] * min(len(targets), _AT_ONCE))
+    return found
 
 
 def _joined(caller: Entity, parts: Sequence[Outgoing]) -> Outgoing:

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from bridge.index.document import Document
 
@@ -17,6 +18,7 @@ class DocumentCache:
 
     def __init__(self) -> None:
         self._documents: OrderedDict[Hashable, Document] = OrderedDict()
+        self._alive = WeakValueDictionary[Hashable, Document]()
         self._bytes = 0
         self._readings: dict[Hashable, Any] = {}
         self._lock = threading.Lock()
@@ -26,10 +28,12 @@ class DocumentCache:
             if document := self._documents.get(key):
                 self._documents.move_to_end(key)
                 return document
-            document = self._documents[key] = load()
+            document = self._documents[key] = self._alive[key] = self._alive.get(key) or load()
             self._bytes += len(document.data) + 1000
             while self._bytes > _CACHED_BYTES and len(self._documents) > 1:
-                self._bytes -= len(self._documents.popitem(last=False)[1].data) + 1000
+                oldest = self._documents.popitem(last=False)[1]
+                oldest.forget()
+                self._bytes -= len(oldest.data) + 1000
             return document
 
     def reading(self, key: Hashable, read: Callable[[], T]) -> T:

@@ -66,9 +66,13 @@ class Document(Source):
 
     def derived(self, key: Hashable, make: Callable[[], T]) -> T:
         """What follows from the file's text alone is made once, and goes with the document."""
-        if key not in self._derived:
-            self._derived[key] = make()
-        return self._derived[key]
+        if key not in (derived := self._derived):
+            derived[key] = make()
+        return derived[key]
+
+    def forget(self) -> None:
+        """What was derived, which may be many times its size. Kept edges hold on to the document itself."""
+        self._derived = {}
 
     def entities(self) -> list["Entity"]:
         return [Entity(self, declaration) for declaration in self.facts.declarations]

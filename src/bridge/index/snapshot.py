@@ -4,7 +4,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple, cast
+
+from msgspec import Struct
 
 from bridge.base.config import Config
 from bridge.base.facts.parsed import FileEntry, NameRole
@@ -17,6 +19,7 @@ from bridge.index.files.access import read_file
 from bridge.index.files.decoding import normalize
 from bridge.index.store.index import IndexTables
 from bridge.index.test_files import TestFiles
+from bridge.index.tracing import ANY_TEXT, PATHS, Derived, TreeState, current, note, note_file, tracing, words_in
 
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
@@ -54,8 +57,10 @@ class Snapshot:
 
     def document(self, path: str) -> Document:
         """Of a path in `entries`."""
-        entry, test = self.entries[path], self.is_test(path)
+        note_file(path)
+        return self.version(path, self.entries[path], test=self.is_test(path))
 
+    def version(self, path: str, entry: FileEntry, *, test: bool) -> Document:
         def load() -> Document:
             data, reencoded = self.index.body(entry.content)
             facts = self.index.facts(entry.content)
@@ -81,22 +86,35 @@ class Snapshot:
 
     def holding(self, text: str, family: str = "") -> Sequence[str]:
         """The source files that may hold a word or a phrase. None that does is left out."""
+        if trace := current.get():
+            trace.keys.update(words_in(text.encode(errors="replace")) or [PATHS])
         paths = self._looked_up(("holding", text), lambda: self.index.holding(text))
         return [path for path in paths if self.family_of(path) == family] if family else paths
 
     def naming(self, role: NameRole, name: str) -> Sequence[str]:
         """The files that declare, alias or extend a name."""
+        note((role, name))
         return self._looked_up((role, name), lambda: self.index.naming(role, name))
 
     def named(self, name: str, family: str = "") -> list[Entity]:
         paths = (path for path in self.naming("declares", name) if not family or self.family_of(path) == family)
         return [entity for path in paths for entity in self.document(path).named(name)]
 
+    def words(self) -> list[str]:
+        """At least those that the source files have, with their ASCII letters in lower case."""
+        note(ANY_TEXT)
+        return self.index.words()
+
     def declared_names(self) -> list[str]:
+        note(ANY_TEXT)
         return sorted({name for name, content in self.index.declared_names() if content in self._by_content})
 
     def setting_text(self, path: str) -> str:
         """Of a manifest or the like, as it was when it was first asked for. Empty where none can be read."""
+        note(("setting", path))
+        return self.setting(path)
+
+    def setting(self, path: str) -> str:
         if path not in self._settings:
             self._settings[path] = self._read_setting(path)
         return self._settings[path]
@@ -118,12 +136,17 @@ class Snapshot:
 
     def under(self, folder: str) -> list[str]:
         """Every file in scope under a folder; "" is the root."""
+        note(("under", folder))
+        return self._under(folder)
+
+    def _under(self, folder: str) -> list[str]:
         if not folder:
             return self.paths
         # "0" is the character after "/".
         return self.paths[bisect_left(self.paths, folder + "/") : bisect_left(self.paths, folder + "0")]
 
     def is_file(self, path: str) -> bool:
+        note(("is", path))
         place = bisect_left(self.paths, path)
         return self.paths[place : place + 1] == [path]
 
@@ -135,7 +158,24 @@ class Snapshot:
         def globs_for(path: str) -> tuple[str, ...]:
             return self.config.languages[language].tests if (language := self.language_of(path)) else ()
 
-        return TestFiles(self.roots, globs_for, self.under)
+        return TestFiles(self.roots, globs_for, self._under)
+
+    @cached_property
+    def state(self) -> TreeState:
+        others = {path: stamp for path, stamp in self.stamps.items() if path not in self.entries}
+        unread = {path: (cause, others.get(path)) for path, cause in self.unreadable.items()}
+        frame = self.config, unread, self.absences, self.scripts
+        tests = frozenset(filter(self.is_test, self.entries))
+        return TreeState(self.entries, self.paths, tests, others, self._settings, frame)
+
+    def derive(self, make: Callable[..., T], arguments: tuple[Hashable, ...]) -> tuple[T, Derived]:
+        if not (found := self._made.get((make, arguments))):
+            with tracing() as trace:
+                trace.keys.add(PATHS)
+                value = make(self, *arguments)
+            token = value if _is_plain(value) else object()
+            found = self._made[make, arguments] = value, Derived(make, arguments, token, trace, self.state)
+        return found
 
     def _looked_up(self, key: tuple[str, str], look_up: Callable[[], list[int] | None]) -> Sequence[str]:
         """The paths of some contents, where None stands for all."""
@@ -160,12 +200,29 @@ def per_snapshot(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *K
 
     @wraps(make)
     def remembered(snapshot: Snapshot, *keys: *Keys) -> T:
-        made = snapshot._made  # pyright: ignore[reportPrivateUsage]
-        if (key := (make, *keys)) not in made:
-            made[key] = make(snapshot, *keys)
-        return made[key]
+        value, derived = snapshot.derive(make, keys)
+        if trace := current.get():
+            trace.derived.add(derived)
+        return value
 
     return remembered
+
+
+def once_per_snapshot(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *Keys], T]:
+    """The same, but it leaves no trace: for what no kept result rests on, or is accounted for in another way."""
+
+    @wraps(make)
+    def remembered(snapshot: Snapshot, *keys: *Keys) -> T:
+        return snapshot.derive(make, keys)[0]
+
+    return remembered
+
+
+def _is_plain(value: object) -> bool:
+    """Whether it can be compared with another snapshot's. Two symbols are equal even if one has moved."""
+    if isinstance(value, list | tuple):
+        return not any(isinstance(one, Entity) for one in cast("Sequence[object]", value)[:1])
+    return isinstance(value, bool | int | float | str | set | frozenset | dict | Struct)
 
 
 def folders_around(path: str) -> list[str]:

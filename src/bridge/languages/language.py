@@ -136,6 +136,11 @@ class Language:
         before_name = entity.document.text(entity.part.start, entity.part.offset)
         return not entity.name.startswith(("_", "#")) and "private" not in before_name.split()
 
+    hides_bodies = False
+    """No other file's types rest on a function's body, unless it gives a result or a member its type."""
+    inference_probe = ""
+    """Code whose last line but one is an error wherever types are checked, and its last if results are inferred."""
+
     def infers_result(self, function: Entity) -> bool:
         """Whether a checker may take the type of its result from its body."""
         return False

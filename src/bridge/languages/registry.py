@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from msgspec.structs import asdict
 
 from bridge.base.config import LanguageTable
-from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.snapshot import Snapshot, once_per_snapshot
 from bridge.languages.language import Language
 
 
@@ -24,7 +24,7 @@ class Languages(dict[str, Language]):
         return language
 
 
-@per_snapshot
+@once_per_snapshot
 def languages_of(snapshot: Snapshot) -> Languages:
     return Languages(snapshot.config.languages)
 

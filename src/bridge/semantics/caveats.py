@@ -1,7 +1,7 @@
 """The gaps and notes of one answer."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -27,6 +27,18 @@ class Caveats:
 
     def note(self, note: str) -> None:
         self.notes[note] = None
+
+    def take(self, other: "Caveats") -> None:
+        self._gaps |= other._gaps
+        self.notes |= other.notes
+
+    def withdraw(self, is_false: Callable[[Gap], bool]) -> bool:
+        """Whether there was such a gap."""
+        count, self._gaps = len(self._gaps), {gap: None for gap in self._gaps if not is_false(gap)}
+        return len(self._gaps) < count
+
+    def says_the_same(self, other: "Caveats") -> bool:
+        return (self._gaps, self.notes) == (other._gaps, other.notes)
 
     def capped(self, items: Sequence[T], most: int, what: str, fix: str = "", language: str = "") -> Sequence[T]:
         """The first `most`. Every limit on work goes through here, so that none is silent.

@@ -1,9 +1,10 @@
 """All queries share one event loop, so a long loop must let the others, and its own deadline, have their turn."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import anyio
 from anyio.lowlevel import checkpoint
 
 T = TypeVar("T")
@@ -20,3 +21,16 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
             await checkpoint()
             _turn_ends = perf_counter() + _TURN_SECONDS
         yield item
+
+
+async def all_of(works: Sequence[Callable[[], Coroutine[Any, Any, object]]]) -> None:
+    """They take turns. The first error is raised as it is."""
+    if len(works) == 1:
+        await works[0]()
+    elif works:
+        try:
+            async with anyio.create_task_group() as tasks:
+                for work in works:
+                    tasks.start_soon(work)
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None

@@ -2,21 +2,38 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, MutableMapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
 import anyio
 
 from bridge.base.spans import in_spans
 from bridge.index.document import Document, Entity
-from bridge.index.files.access import may_hold, read_file
+from bridge.index.files.access import Signature, may_hold, read_file, signatures
 from bridge.index.parsing import unindexed_document
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.tracing import note_file
 from bridge.languages.registry import languages_of
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.scope import Scope
 
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|vendor)/")
+
+
+@dataclass(eq=False, slots=True)
+class DiskReads:
+    """What was read from the disk, and not from the snapshot."""
+
+    words: set[bytes] = field(default_factory=set[bytes])
+    texts: set[str] = field(default_factory=set[str])
+    """The words that were sought in the files that are not code, and the files that had one."""
+    outside: dict[str, Signature | None] = field(default_factory=dict[str, Signature | None])
+    """The dependencies' files and folders, by absolute path."""
+
+    def note_outside(self, paths: Sequence[str]) -> None:
+        self.outside.update(zip(paths, signatures(paths), strict=True))
 
 
 class Reader:
@@ -29,10 +46,20 @@ class Reader:
         self.languages = languages_of(snapshot)
         self.documents: dict[str, Document] = {}
         """Those that were read. The engine checks that they are still as they were."""
-        self.texts: dict[str, Document | str] = {}
+        self.texts: MutableMapping[str, Document | str] = {}
         """The files that are not code, as far as they were read, or why one could not be."""
+        self.parsed: dict[str, Any] = {}
+        """What flow has parsed, by path."""
+        self.disk = DiskReads()
+        self._whole: Reader | None = None
         self._dependencies: dict[str, Document | None] = {}
         self._named: dict[tuple[str, str], Sequence[Entity]] = {}
+
+    def apart(self, texts: dict[str, Document | str]) -> "Reader":
+        """For work whose result is kept. It knows nothing yet, so that all it reads leaves a trace."""
+        reader = Reader(self.snapshot, self.scope.widened(), Caveats(), self.deadline)
+        reader.texts, reader.parsed, reader._whole = texts, self.parsed, self._whole or self
+        return reader
 
     @property
     def overdue(self) -> bool:
@@ -42,7 +69,9 @@ class Reader:
         if isinstance(text := self.texts.get(path), Document) and path not in self.snapshot.entries:
             return text
         if not (document := self.documents.get(path)):
-            document = self.documents[path] = self.snapshot.document(path)
+            note_file(path)
+            document = self._whole.document(path) if self._whole else self.snapshot.document(path)
+            self.documents[path] = document
         return document
 
     def dependency(self, path: str) -> Document | None:
@@ -50,8 +79,9 @@ class Reader:
         if path not in self._dependencies:
             snapshot, document = self.snapshot, None
             if language := snapshot.language_of(path):
+                self.disk.note_outside([file := os.path.realpath(snapshot.roots.absolute(path))])
                 with suppress(OSError):
-                    raw = read_file(os.path.realpath(snapshot.roots.absolute(path)))
+                    raw = read_file(file)
                     document = snapshot.cache.get((path, hash(raw)), lambda: unindexed_document(path, raw, language))
                     document.is_external = is_installed(path)
             self._dependencies[path] = document

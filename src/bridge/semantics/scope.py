@@ -102,12 +102,19 @@ class Scope:
         self._within = path_matcher(inside) if inside else None
         self._exclude = path_matcher(tree_path(snapshot.roots, text) for text in exclude) if exclude else None
         self._tests = tests
+        self.excluded = tuple(exclude)
 
     @classmethod
     def of(cls, snapshot: Snapshot, verb: Verb[Any]) -> "Scope":
         if not isinstance(verb, Listing):
             return cls(snapshot)
         return cls(snapshot, listed(verb.within), listed(verb.exclude), verb.tests)
+
+    def widened(self) -> "Scope":
+        """With only what is excluded, since that is no gap."""
+        wider = copy(self)
+        wider._within, wider._tests = None, "include"
+        return wider
 
     def without_tests(self) -> "Scope":
         narrower = copy(self)

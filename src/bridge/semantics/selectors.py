@@ -14,7 +14,7 @@ from bridge.index.document import Entity, without_suffix
 from bridge.index.generated import is_built_path, is_from_schema
 from bridge.index.modules import module_path
 from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.languages.generated import fields_behind
+from bridge.languages.accessors import fields_behind
 from bridge.languages.stubs import implementation_of
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import absence, tree_path, typed_path

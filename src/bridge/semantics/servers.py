@@ -1,35 +1,69 @@
 """The language servers as one query asks them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import anyio
 
-from bridge.base.analysis import Question
-from bridge.base.records import Gap
+from bridge.base.analysis import Heard, Question
+from bridge.base.records import Gap, Progress
 from bridge.base.results.status import ServerStatus
 from bridge.base.source import Place, Source
-from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.semantics.host import Host
+from bridge.index.snapshot import Snapshot, once_per_snapshot
 from bridge.servers.neighbours import Neighbours
 from bridge.servers.supervisor import Supervisor
 
 if TYPE_CHECKING:
     from bridge.servers.analyzer import Analyzer
 
+Asked = tuple[str, str | None]
+"""A language, and the server that stands in for its own."""
+
 
 class Servers:
     def __init__(
-        self, supervisor: Supervisor, snapshot: Snapshot, search_path: str, deadline: float, host: Host
+        self,
+        supervisor: Supervisor,
+        snapshot: Snapshot,
+        search_path: str,
+        deadline: float,
+        on_progress: Callable[[Progress], None] | None,
     ) -> None:
         self._supervisor = supervisor
         self._snapshot = snapshot
-        self._terms = search_path, deadline, host.on_progress
-        self._analyzers: dict[tuple[str, str | None], Analyzer] = {}
+        self._terms = search_path, deadline, on_progress
+        self._analyzers: dict[Asked, Analyzer] = {}
         self._overlay: tuple[Mapping[str, Source], Hashable] | None = None
+        self._whole: Servers | None = None
+
+    @property
+    def sees_the_disk(self) -> bool:
+        return not self._overlay
+
+    def apart(self) -> "Servers":
+        """The same servers, for work whose result is kept with their replies."""
+        servers = copy(self)
+        servers._analyzers, servers._whole = {}, self._whole or self
+        return servers
+
+    def heard(self) -> dict[Asked, Heard]:
+        return {key: analyzer.heard for key, analyzer in self._analyzers.items()}
+
+    def recall(self, heard: Mapping[Asked, Heard]) -> None:
+        """The notes of an answer are the same whether it asked, or used what was kept."""
+        for key, one in heard.items():
+            own = self.of(*key).heard
+            own.asked |= one.asked
+            own.unsettled |= one.unsettled
+
+    async def say_again(self, query: Any, replies: Mapping[Place, object]) -> bool:
+        by_analyzer: defaultdict[Analyzer, dict[Place, object]] = defaultdict(dict)
+        for path, places in groupby(replies, lambda place: place.path):
+            by_analyzer[self.at(path)].update((place, replies[place]) for place in places)
+        return all([await analyzer.says_again(query, own) for analyzer, own in by_analyzer.items()])
 
     def seeing(self, texts: Mapping[str, Source], identity: Hashable) -> "Servers":
         """The same servers, asked about the tree with these texts in it. Replies are kept under its `identity`."""
@@ -38,7 +72,9 @@ class Servers:
         return servers
 
     def of(self, language: str, stand_in: str | None = None) -> "Analyzer":
-        if (language, stand_in) not in self._analyzers:
+        if (language, stand_in) not in self._analyzers and self._whole:
+            self._analyzers[language, stand_in] = self._whole.of(language, stand_in).apart()
+        elif (language, stand_in) not in self._analyzers:
             self._analyzers[language, stand_in] = self._supervisor.analyzer(
                 self._snapshot, language, self._snapshot.config, *self._terms, stand_in
             )
@@ -77,6 +113,6 @@ class Servers:
         return [note for analyzer in self._analyzers.values() for note in analyzer.notes(doubtful)]
 
 
-@per_snapshot
+@once_per_snapshot
 def _neighbours(snapshot: Snapshot) -> Neighbours:
     return Neighbours(snapshot.config, snapshot.paths)

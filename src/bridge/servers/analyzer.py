@@ -1,11 +1,12 @@
 """What the engine asks of a language's server, for one tree and by one deadline."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from typing import TypeVar
+from copy import copy
+from typing import Any, TypeVar
 
 import anyio
 
-from bridge.base.analysis import Edit, Question, Tree
+from bridge.base.analysis import Edit, Heard, Question, Tree
 from bridge.base.records import Gap, Progress
 from bridge.base.results.changes import Diagnostic
 from bridge.base.results.status import ServerSetup
@@ -43,10 +44,18 @@ class Analyzer:
         self._deadline = deadline
         self._on_progress = on_progress
         self._diagnosed = False
-        self._asked: set[str] = set()
-        self._unsettled: set[str] = set()
-        """The files asked about, and those of them with a name that was left unbound."""
+        self.heard = Heard((service.reason, service.detail) if isinstance(service, Fault) else service.environment)
+        self._keeps_replies = False
         self._overlay: tuple[Mapping[str, Source], Hashable] | None = None
+
+    def apart(self) -> "Analyzer":
+        """One that keeps all that it hears."""
+        other = copy(self)
+        other.heard, other._keeps_replies = Heard(self.heard.environment), True
+        return other
+
+    async def says_again(self, query: ServerQuery[Any], replies: Mapping[Place, object]) -> bool:
+        return await self._ask(query, list(replies)) == replies
 
     def see(self, texts: Mapping[str, Source], identity: Hashable) -> None:
         """From now on, it answers as if these files held those texts."""
@@ -55,7 +64,7 @@ class Analyzer:
     async def locate(self, question: Question, places: Sequence[Place]) -> dict[Place, tuple[Place, ...] | Gap]:
         replies = await self._ask(Locate(question), places)
         if question == "definition":
-            self._unsettled.update(
+            self.heard.unsettled.update(
                 place.path for place, reply in replies.items() if isinstance(reply, Gap) or not reply
             )
         return replies
@@ -75,7 +84,7 @@ class Analyzer:
         """With an overlay, as if its files held those texts. No other query sees them."""
         query = Overlaid(Diagnose(), overlay) if overlay else Diagnose()
         replies = await self._ask(query, [Place(path, 1, 1) for path in paths])
-        self._unsettled.update(paths)
+        self.heard.unsettled.update(paths)
         self._diagnosed = True
         return {place.path: reply for place, reply in replies.items()}
 
@@ -89,8 +98,8 @@ class Analyzer:
         return list(dict.fromkeys(notes))
 
     def _bears_on_answers(self, limit: Limit, doubtful: Collection[str] | None) -> bool:
-        unsettled = self._unsettled if doubtful is None else self._unsettled.intersection(doubtful)
-        paths = self._asked if limit.always else unsettled
+        unsettled = self.heard.unsettled if doubtful is None else self.heard.unsettled.intersection(doubtful)
+        paths = self.heard.asked if limit.always else unsettled
         return any(contains(limit.folder, self._tree.roots.absolute(path)) for path in paths)
 
     def setup(self) -> ServerSetup:
@@ -111,10 +120,15 @@ class Analyzer:
         )
 
     async def _ask(self, query: ServerQuery[T], places: Sequence[Place]) -> dict[Place, T | Gap]:
-        places = list(dict.fromkeys(places))
+        replies = await self._replies(query, list(dict.fromkeys(places)))
+        if self._keeps_replies and replies:
+            self.heard.replies.setdefault(query, {}).update(replies)
+        return replies
+
+    async def _replies(self, query: ServerQuery[T], places: list[Place]) -> dict[Place, T | Gap]:
         if isinstance(self._service, Fault) or not places:
             return {place: self._service.gap(self._language) for place in places if isinstance(self._service, Fault)}
-        self._asked.update(place.path for place in places)
+        self.heard.asked.update(place.path for place in places)
         query = Overlaid(query, *self._overlay) if self._overlay else query
         job = QueryJob(self._tree, query, places, lambda: self._report(len(job.results), len(places)))
         self._service.submit(job)
@@ -126,7 +140,8 @@ class Analyzer:
         finally:
             job.on_advance, job.abandoned = lambda: None, True
         late = self._late(self._service)
-        replies = ((place, job.results.get(place, late)) for place in places)
+        replies = [(place, job.results.get(place, late)) for place in places]
+        self.heard.has_failed |= any(isinstance(one, Fault) and one.reason != "unsupported" for _, one in replies)
         return {place: reply.gap(self._language) if isinstance(reply, Fault) else reply for place, reply in replies}
 
     def _late(self, service: Service) -> Fault:

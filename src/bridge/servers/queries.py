@@ -60,7 +60,12 @@ class Locate:
 
     @property
     def chunk_size(self) -> int:
-        return 96 if self.question in ("definition", "type_definition") else 2
+        return 2 if self.searches else 96
+
+    @property
+    def searches(self) -> bool:
+        """Whether code anywhere may add to a reply."""
+        return self.question not in ("definition", "type_definition")
 
     async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[Places | Fault]:
         if self.question != "definition":

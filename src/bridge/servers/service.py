@@ -73,6 +73,8 @@ class Service:
         self.runner = ServerRunner(launch, cache_folder, tasks)
         self.used_at = anyio.current_time()
         self.jobs = 0
+        self.environment = object()
+        """Another as soon as replies may differ for a reason outside the tree, or that can no longer be told."""
         self._tasks = tasks
         self._lanes = anyio.Semaphore(_LANES, fast_acquire=True)
         self._retrying = anyio.Lock(fast_acquire=True)
@@ -102,6 +104,7 @@ class Service:
         """Gives back the process and the memory. A later job starts again."""
         self.runner.stop()
         self._epoch = self._last_session = None
+        self.environment = object()
         self._overlaid = {}
 
     def check_environment(self) -> None:
@@ -110,6 +113,7 @@ class Service:
         if session and session.environment_changed():
             self.runner.stop()
             self._last_session = None
+            self.environment = object()
             self._overlaid = {}
             self._epoch = self._epoch and _Epoch(self._epoch.tree, self._epoch.stamps)
 

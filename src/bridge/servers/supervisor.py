@@ -106,7 +106,7 @@ class Supervisor(anyio.AsyncContextManagerMixin):
         if service is None:
             self._make_room_for(launch)
             self._services.append(service := Service(launch, self._cache_folder, self._tasks))
-        service.runner.launch = launch
+        service.runner.launch, service.used_at = launch, anyio.current_time()
         service.check_environment()
         return service
 

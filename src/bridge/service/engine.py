@@ -5,6 +5,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from bridge.base.records import Answer
+from bridge.semantics.kept.keeper import Memory
+from bridge.semantics.pacing import all_of
+from bridge.service.filling import Filler, Quiet
 
 if TYPE_CHECKING:
     from bridge.features.common.query import Query
@@ -23,7 +26,7 @@ from bridge.base.config import Config
 from bridge.base.records import Gap, Progress, Result
 from bridge.base.results.status import StatusAnswer
 from bridge.base.roots import Roots
-from bridge.base.verbs import Request, listed
+from bridge.base.verbs import Index, Request, listed
 from bridge.features.common.query import Query
 from bridge.features.common.status import daemon_status
 from bridge.index.cache import DocumentCache
@@ -60,6 +63,8 @@ class Engine(anyio.AsyncContextManagerMixin):
         self._cache_folder = cache_folder
         self._shared = shared
         self._projects: dict[Roots, Project] = {}
+        self._fillers: dict[Roots, Filler] = {}
+        self._quiet = Quiet()
         self._documents = DocumentCache()
 
     @asynccontextmanager
@@ -73,7 +78,7 @@ class Engine(anyio.AsyncContextManagerMixin):
                 self._tasks.cancel_scope.cancel()
 
     async def answer(self, request: Request, on_progress: OnProgress = None) -> Answer[Any]:
-        with environment.acting_for(request.variables):
+        with environment.acting_for(request.variables), self._quiet.question():
             return await self._answer(request, on_progress)
 
     async def _answer(self, request: Request, on_progress: OnProgress) -> Answer[Any]:
@@ -91,14 +96,21 @@ class Engine(anyio.AsyncContextManagerMixin):
                 return await project.snapshot(config, include, on_progress, on_listed)
             return None
 
+        filler, verb = self._fillers[project.roots], request.verb
+        unfilled = (
+            await filler.fill(request, fresh, deadline, on_progress) if isinstance(verb, Index) and verb.graph else []
+        )
+        if verb.verb_name() in _NEED_SERVERS:
+            filler.follow(request)
         answer: Answer[Any] | None = None
         snapshot = await fresh()
         for attempt in range(1, _ATTEMPTS + 1):
             if snapshot is None or (answer and anyio.current_time() >= deadline):
                 break
+            memory = Memory(filler.store, [])
             try:
                 answer, is_current = await self._in_parts(
-                    project, request, partial(self._query, request, snapshot, deadline, on_progress)
+                    project, request, partial(self._query, request, snapshot, deadline, memory, on_progress)
                 )
             except DamagedError:
                 if attempt == _ATTEMPTS:
@@ -109,7 +121,8 @@ class Engine(anyio.AsyncContextManagerMixin):
             # A root that has gone reads as an empty tree.
             checked_roots(request.roots)
             if is_current or ((now := await fresh()) and not _differ(snapshot, now, answer)):
-                return answer
+                memory.store.add(memory.used)
+                return replace(answer, complete=False, gaps=(*answer.gaps, *unfilled)) if unfilled else answer
             snapshot = now
         return _outdated(answer) if answer else self._pending(request, project, _indexing(project))
 
@@ -125,12 +138,7 @@ class Engine(anyio.AsyncContextManagerMixin):
         async def attempt(number: int) -> None:
             answers[number], _ = await self._attempt(project, replace(request, verb=parts[number]), new_query())
 
-        try:
-            async with anyio.create_task_group() as tasks:
-                for number in range(len(parts)):
-                    tasks.start_soon(attempt, number)
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
+        await all_of([partial(attempt, number) for number in range(len(parts))])
         return batches.joined(verb, parts, [answers[number] for number in range(len(parts))]), False
 
     async def _attempt(self, project: Project, request: Request, query: Query) -> tuple[Answer[Any], bool]:
@@ -147,26 +155,32 @@ class Engine(anyio.AsyncContextManagerMixin):
         finally:
             # The parts of a query may refer to each other, and then wait for a rare collection.
             query.reader.documents.clear()
+            query.reader.parsed.clear()
             del query
             if anyio.current_time() - started > _LONG_SECONDS:
                 system.release_freed_memory()
 
-    def _query(self, request: Request, snapshot: Snapshot, deadline: float, on_progress: OnProgress) -> Query:
-        host = Host(self._tasks, self._shared, on_progress)
+    def _query(
+        self, request: Request, snapshot: Snapshot, deadline: float, memory: Memory, on_progress: OnProgress = None
+    ) -> Query:
+        host = Host(self._tasks, self._shared, on_progress, memory)
         scope = Scope.of(snapshot, request.verb)
         reader = Reader(snapshot, scope, Caveats([*snapshot.notes, *scope.notes]), deadline)
-        return Query(reader, Servers(self._supervisor, snapshot, request.search_path, deadline, host), host)
+        return Query(reader, Servers(self._supervisor, snapshot, request.search_path, deadline, on_progress), host)
 
     def _project(self, roots: Roots) -> Project:
         now = anyio.current_time()
         if not (project := self._projects.pop(roots, None)):
             project = Project(roots, self._cache_folder, self._documents, self._tasks)
+            filler = self._fillers[roots] = Filler(project, self._query, self._quiet)
             if self._shared:
+                self._tasks.start_soon(filler.when_idle)
                 self._tasks.start_soon(keep_warm, project)
         project.last_used = now
         for other in list(self._projects.values()):
             if now - other.last_used > _IDLE_PROJECT_SECONDS or len(self._projects) >= _MOST_PROJECTS:
                 self._projects.pop(other.roots).retire()
+                self._fillers.pop(other.roots).follow(None)
         self._projects[roots] = project
         return project
 

@@ -36,14 +36,17 @@ class Parsed(msgspec.Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, digest: bytes, data: bytes, facts: FileFacts, *, reencoded: bool) -> "Parsed":
-        declared = {declaration.qualified for declaration in facts.declarations}
-        names: dict[NameRole, list[str]] = {
-            "declares": list({declaration.name for declaration in facts.declarations}),
-            "property": list({each.name for each in facts.declarations if each.kind == "property"}),
-            "gives bases": list({i.child.rpartition(".")[2] for i in facts.inheritances if i.child not in declared}),
-            "refused": [""] if facts.refused or facts.garbled else [],
-            "aliases": list({alias.target for alias in facts.aliases}),
-            "extends": list({inheritance.base for inheritance in facts.inheritances}),
-        }
         packed = zlib.compress(pack(facts), 1)
-        return cls(digest, zlib.compress(data, 1), packed, reencoded, len(facts.declarations), names)
+        return cls(digest, zlib.compress(data, 1), packed, reencoded, len(facts.declarations), names_in(facts))
+
+
+def names_in(facts: FileFacts) -> dict[NameRole, list[str]]:
+    declared = {declaration.qualified for declaration in facts.declarations}
+    return {
+        "declares": list({declaration.name for declaration in facts.declarations}),
+        "property": list({each.name for each in facts.declarations if each.kind == "property"}),
+        "gives bases": list({i.child.rpartition(".")[2] for i in facts.inheritances if i.child not in declared}),
+        "refused": [""] if facts.refused or facts.garbled else [],
+        "aliases": list({alias.target for alias in facts.aliases}),
+        "extends": list({inheritance.base for inheritance in facts.inheritances}),
+    }

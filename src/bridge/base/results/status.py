@@ -26,6 +26,8 @@ class StatusAnswer(Answer[Result], frozen=True, kw_only=True):
     """Indexed files by language."""
     servers: tuple[ServerStatus, ...]
     trusted: bool
+    graph_files: int = 0
+    """For how many of the `files`, as they are now, the graph is known to be filled."""
 
 
 class ServerSetup(Record, frozen=True, kw_only=True):

@@ -19,7 +19,7 @@ from bridge.features.check.signatures import call_findings, override_findings
 from bridge.features.check.surface import declaration_changes, export_changes
 from bridge.features.common.arrange import paged
 from bridge.features.common.history.affected import spread_from
-from bridge.features.common.history.base import BaseTree, read_base
+from bridge.features.common.history.base import read_base
 from bridge.features.common.history.diff import Diff, diff_of
 from bridge.features.common.query import Query
 from bridge.features.common.sketch import Sketch
@@ -27,9 +27,6 @@ from bridge.features.common.testing.commands import short_command
 from bridge.features.common.testing.rows import test_rows
 from bridge.graph.walks.ends import unseen_on_the_way
 from bridge.graph.walks.spread import Spread
-from bridge.semantics.caveats import Caveats
-from bridge.semantics.reader import Reader
-from bridge.semantics.scope import Scope
 
 # The nearest tests only, since this runs after every edit.
 _EFFORT = 40
@@ -43,7 +40,7 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     if not base:
         return query.answer([CheckResult(query="check", detail="the change could not be read, so nothing was checked")])
     await account_for_other_files(query.reader, query.graph, base.other_files)
-    earlier = _earlier(query, base)
+    earlier = query.earlier(base)
     pairs = [
         (earlier.reader.document(old) if old else None, query.reader.document(new) if new else None)
         for old, new in base.sources
@@ -78,14 +75,9 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     )
     result.totals.update({"other_files": len(base.other_files)} if base.other_files else {})
     result = await _with_tests(query, verb, diff, result)
+    await query.requests.count_strays_as(earlier.requests)
     form = "text" if verb.format in REPORT_FORMATS else verb.format
     return query.answer(await _sketch(query, findings).attached([result], form, f"what broke since {base.label}"))
-
-
-def _earlier(query: Query, base: BaseTree) -> Query:
-    """The same graph over the tree as it was. The servers see its texts in memory."""
-    reader = Reader(base.snapshot, Scope(base.snapshot, ()), Caveats(), query.reader.deadline)
-    return Query(reader, query.servers.seeing(base.texts(), base.identity()), query.host)
 
 
 def _side(query: Query) -> Side:

@@ -1,15 +1,11 @@
 """Whether the compiler sees what a change breaks through the inferred type of a result."""
 
 import re
-from typing import Literal
 
-from bridge.base.records import Gap
-from bridge.base.source import Source
-from bridge.features.check.comparison import Comparison, Side
+from bridge.features.check.comparison import Comparison
 from bridge.index.brackets import open_brackets
-from bridge.index.document import Document, Entity
-from bridge.languages.inference import PROBES
-from bridge.semantics.objections import diagnose
+from bridge.index.document import Entity
+from bridge.semantics.inference import types_checked
 
 _GIVES = re.compile(r"\b(?:return|yield)\b")
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -20,7 +16,11 @@ async def languages_without_inference(comparison: Comparison) -> set[str]:
     now = comparison.now
     changed = (now.reader.document(new) for _, new in comparison.base.sources if new)
     soundest = {one.language: one for one in sorted(changed, key=lambda one: not one.facts.has_errors)}
-    checked = {name: await _types_checked(now, one) for name, one in soundest.items() if name in PROBES}
+    checked = {
+        name: await types_checked(now.servers, now.reader.snapshot, one)
+        for name, one in soundest.items()
+        if now.reader.languages[name].inference_probe
+    }
     for old, new in comparison.kept():
         is_unseen = checked.get(new.language) == "declared" and new.is_callable and not new.is_test_case
         if is_unseen and now.reader.languages[new.language].infers_result(new) and _result(old) != _result(new):
@@ -30,17 +30,6 @@ async def languages_without_inference(comparison: Comparison) -> set[str]:
             fix = "declare the type of its result, or set the server to infer results"
             now.reader.caveats.gap("too_wide", detail, fix, new.language)
     return {name for name, types in checked.items() if types != "inferred"}
-
-
-async def _types_checked(side: Side, document: Document) -> Literal["none", "declared", "inferred"]:
-    """A server that does not say is taken to infer, which leaves nothing out."""
-    path, probe = document.path, PROBES[document.language]
-    overlay = {path: Source(path, probe.encode())}
-    reply = (await diagnose(side.servers, side.reader.snapshot, [path], overlay))[path]
-    if isinstance(reply, Gap):
-        return "inferred"
-    lines, last = {one.line for one in reply if one.severity == "error"}, probe.count("\n")
-    return "inferred" if last in lines else "declared" if last - 1 in lines else "none"
 
 
 def _result(function: Entity) -> list[str]:

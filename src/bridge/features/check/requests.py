@@ -25,7 +25,6 @@ _Routes = dict[tuple[str, str], Destination]
 
 async def route_changes(comparison: Comparison) -> tuple[list[Finding], list[SurfaceChange]]:
     before, now = comparison.before, comparison.now
-    now.requests.compare_with(before.requests)
     await _account_for_unread(comparison)
     is_declaring = await _declares_routes(comparison)
     if not (is_declaring or _may_change_prefix(comparison)):

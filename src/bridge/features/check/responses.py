@@ -33,7 +33,6 @@ class _Loss(NamedTuple):
 
 async def field_findings(comparison: Comparison) -> list[Finding]:
     before = comparison.before
-    comparison.now.requests.compare_with(before.requests)
     losses = _losses(comparison)
     routes = await declared_for(before.requests.routes, losses)
     findings: list[Finding] = []

@@ -15,6 +15,7 @@ from bridge.features.common.query import Query
 def status_of(query: Query, verb: Verb[Any]) -> StatusAnswer:
     snapshot = query.snapshot
     query.reader.account_for_unread([""])
+    generation, filled = query.host.memory.store.filled
     languages = Counter(snapshot.language_of(path) or "" for path in snapshot.entries)
     return StatusAnswer(
         results=(Result(query=verb.verb_name(), total=len(snapshot.entries)),),
@@ -24,6 +25,7 @@ def status_of(query: Query, verb: Verb[Any]) -> StatusAnswer:
         languages=dict(languages.most_common()),
         servers=tuple(query.servers.statuses()),
         trusted=all(map(query.snapshot.config.trusts, query.snapshot.roots.folders)),
+        graph_files=filled if generation == snapshot.generation else 0,
         **query.envelope(),
     )
 

@@ -17,7 +17,7 @@ from bridge.features.common.mentions import telling_mentions
 from bridge.features.common.query import Query
 from bridge.features.common.sketch import Sketch
 from bridge.features.common.testing.rows import test_rows
-from bridge.features.impact.routes import affected_routes, removed_routes
+from bridge.features.impact.routes import affected_routes, earlier_with_routes, removed_routes
 from bridge.features.impact.rows import affected_rows
 from bridge.graph.edges import Edge
 from bridge.graph.walks.ends import unseen_on_the_way
@@ -59,7 +59,8 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
     git = query.git
     diff = await git.run(partial(read_diff, query.reader, git.history, which)) or Diff()
     spread = Spread(query.dependents, effort=3 * _EFFORT)
-    removed = await removed_routes(query, which) if diff.rows else {}
+    earlier = await earlier_with_routes(query, which) if diff.rows else None
+    removed = await removed_routes(query, earlier) if earlier else {}
     requests = [edge for own in removed.values() for edge in own]
     await spread_from(diff, spread, query.graph, query.dependents, verb.depth, requests)
     named, added = [entity for entity in diff.present if not entity.is_test_case], diff.added_ids
@@ -79,6 +80,9 @@ async def _of_diff(query: Query, verb: Impact, sketch: Sketch, which: str) -> Im
         totals={"changed": len(diff.rows), "files": len(diff.other_files)}
         | ({"removed_routes": len(removed)} if removed else {}),
     )
+    if earlier:
+        await query.requests.count_strays_as(earlier.requests)
+        query.caveats.take(earlier.caveats)
     return await _filled(query, verb, sketch, result, spread, names, diff)
 
 

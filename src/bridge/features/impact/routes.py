@@ -14,22 +14,16 @@ from bridge.graph.http.requests.removed import removals
 from bridge.graph.http.routes.reverse import routes_to
 from bridge.graph.http.routes.table import route_families
 from bridge.graph.walks.spread import Spread
-from bridge.semantics.reader import Reader
-from bridge.semantics.scope import Scope
 
 
-async def removed_routes(query: Query, which: str) -> dict[RemovedRoute, list[Edge]]:
+async def earlier_with_routes(query: Query, which: str) -> Query | None:
+    read = partial(read_base, query.snapshot, query.git.history, which)
+    base = await query.git.run(read) if route_families(query.snapshot) else None
+    return base and query.earlier(base)
+
+
+async def removed_routes(query: Query, earlier: Query) -> dict[RemovedRoute, list[Edge]]:
     """Each with the requests that it served, those that have any first."""
-    git = query.git
-    base = (
-        await git.run(partial(read_base, query.snapshot, git.history, which))
-        if route_families(query.snapshot)
-        else None
-    )
-    if not base:
-        return {}
-    reader = Reader(base.snapshot, Scope(base.snapshot, ()), query.caveats, query.reader.deadline)
-    earlier = Query(reader, query.servers.seeing(base.texts(), base.identity()), query.host)
     gone = sorted(await removals(earlier.requests, query.requests), key=lambda one: not one.sites)
     return {
         RemovedRoute(**asdict(one.route), requests=tuple(edge.row() for edge in one.edges())): one.edges()

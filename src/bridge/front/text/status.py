@@ -21,6 +21,8 @@ class IndexView(View[Index | Status, Result]):
     def preface(self) -> Iterator[str]:
         if languages := sorted(self.status.languages.items(), key=lambda item: -item[1]):
             yield "files: " + joined(*(f"{count} {language}" for language, count in languages))
+        if self.status.graph_files:
+            yield f"graph: filled for {self.status.graph_files} of {counted(self.status.files, 'file')}"
 
 
 class StatusView(IndexView):

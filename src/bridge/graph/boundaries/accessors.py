@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from bridge.graph.boundaries.boundary import Boundary, Crossing, Wanted, guess
 from bridge.graph.boundaries.origins import Origins
 from bridge.index.document import Entity
-from bridge.languages.generated import fields_behind
+from bridge.languages.accessors import fields_behind
 from bridge.languages.language import Accessor
 from bridge.semantics.binding.binder import Binder, Binding
 from bridge.semantics.binding.hierarchy import Hierarchy

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from bridge.graph.edges import Edge
-from bridge.graph.http.requests.settings import named_in_settings
+from bridge.graph.http.requests.senders import named_in_settings
 from bridge.graph.http.routes.reverse import routes_to
 from bridge.graph.http.routes.table import RouteTable
 from bridge.graph.outside import is_used, named_outside

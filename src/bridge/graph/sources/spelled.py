@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from bridge.base.facts import Call
@@ -45,12 +46,15 @@ class SpelledSource(EdgeSource):
         self._binder = binder
         self._hierarchy = hierarchy
         self._paths = DottedPaths(reader, hierarchy)
-        self._flow = Evaluator(reader, binder, hierarchy)
+
+    @cached_property
+    def _flow(self) -> Evaluator:
+        return Evaluator(self._reader, self._binder, self._hierarchy)
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         edges: list[Edge] = []
-        lookups: list[_Lookup] = []
         async for target in paced(one for one in inquiry.targets if one not in inquiry.crowded):
+            lookups: list[_Lookup] = []
             settled = {edge.site.key for edge in known[target] if edge.site and edge.confidence != "possible"}
             async for site in paced(self._sites(target, inquiry)):
                 if site.key in settled:
@@ -62,9 +66,12 @@ class SpelledSource(EdgeSource):
                     lookups.append(_Lookup(edge, self._flow.value(owner)))
                 elif target in await self._named_by(site, target):
                     edges.append(edge)
-        if lookups:
-            await self._flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * len(lookups))
-        return edges + [edge async for lookup in paced(lookups) if (edge := await self._verdict(lookup))]
+            if lookups:
+                await self._flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * len(lookups))
+                edges += [edge async for lookup in paced(lookups) if (edge := await self._verdict(lookup))]
+                # A cell that was cut stays so.
+                del self._flow
+        return edges
 
     def _sites(self, target: Entity, inquiry: Inquiry) -> Iterator[Occurrence]:
         snapshot, scope, name = self._reader.snapshot, inquiry.scope, target.name

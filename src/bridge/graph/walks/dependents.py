@@ -12,6 +12,9 @@ from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import Scope
 
+# In a tree of no more source files than this, a walk follows everything, and the daemon fills the whole graph.
+WHOLE_TREE_FILES = 2000
+
 
 class Dependents:
     """The edges that a spread follows. It remembers them, since the spreads of one batch meet the same symbols."""
@@ -22,6 +25,10 @@ class Dependents:
         self._graph = graph
         self._running: dict[Entity, list[Edge]] = {}
         self._served: dict[Entity, list[Edge]] = {}
+
+    @property
+    def is_walked_whole(self) -> bool:
+        return len(self.reader.snapshot.entries) <= WHOLE_TREE_FILES
 
     async def of_changed(self, entities: Sequence[Entity], *, as_one: bool = False) -> dict[Entity, list[Edge]]:
         return {
@@ -41,7 +48,8 @@ class Dependents:
         }
 
     async def served(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
-        return await self._remembered(self._served, entities, SERVES)
+        serving = [one for one in entities if not one.is_test_case]
+        return {one: [] for one in entities} | await self._remembered(self._served, serving, SERVES)
 
     async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
         found = await self._graph.incoming([entity], RUNS.without(SERVES), Scope(self.reader.snapshot, paths))

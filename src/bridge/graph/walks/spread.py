@@ -8,14 +8,13 @@ from bridge.graph.edges import Edge
 from bridge.graph.walks.chains import Chain, with_holders
 from bridge.graph.walks.dependents import Dependents
 from bridge.index.document import Entity
+from bridge.index.generated import is_bundled
 from bridge.semantics.pacing import paced
 
 # Following a symbol costs about as much as the number of files that hold its name.
 _HUB_FILES = 80
 _NEAR_HUB_FILES = 25
 _HUBS_NAMED = 5
-# In a tree of no more source files than this, everything is followed.
-_SMALL_TREE_FILES = 500
 # The effort of a search counts files, since a server's first look at one costs far more than its next.
 _EFFORT_OF_A_SECOND_LOOK = 0.03
 
@@ -29,6 +28,22 @@ def steps_past_class(chain: Chain) -> int:
 def _is_code_file(entity: Entity) -> bool:
     """Its top-level code has no callers, while a template has readers."""
     return entity.is_file and bool(entity.language)
+
+
+def has_users(entity: Entity) -> bool:
+    """Whether a walk looks for them. A bundle's code is a copy, whose original it follows instead."""
+    return not (_is_code_file(entity) or entity.is_test_case or (entity.language and is_bundled(entity.document)))
+
+
+def is_hub(dependents: Dependents, entity: Entity) -> bool:
+    return len(_paths(dependents, entity)) > _HUB_FILES
+
+
+def _paths(dependents: Dependents, entity: Entity) -> Sequence[str]:
+    if entity.declaration.local and not entity.is_member:
+        return [entity.path]
+    owner = dependents.hierarchy.owner(entity) if entity.kind == "constructor" else None
+    return dependents.reader.snapshot.holding((owner or entity).name)
 
 
 class Spread:
@@ -51,7 +66,7 @@ class Spread:
         self._looked_at: set[str] = set()
         self._likeliest = likeliest
         self._is_sample = is_sample
-        self._is_small = not is_sample and len(self._reader.snapshot.entries) <= _SMALL_TREE_FILES
+        self._is_small = not is_sample and dependents.is_walked_whole
 
     async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
         """`first` has the starting symbols with their dependents. `members` of the first start too."""
@@ -68,7 +83,7 @@ class Spread:
             self.followed |= {one: found for one, found in own.items() if one in edges or _is_code_file(one)}
             steps = ((chain, edge) for chain in frontier for edge in own[chain.entity])
             frontier = [chain for chain in await self._extend(steps) if chain.leads_on]
-            onward = [chain for chain in frontier if not (_is_code_file(chain.entity) or chain.entity.is_test_case)]
+            onward = [chain for chain in frontier if has_users(chain.entity)]
             edges = await self._followed(onward) if level < depth else {}
             if level == depth:
                 self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
@@ -114,6 +129,8 @@ class Spread:
         if chains and self._reader.overdue:
             self._reader.caveats.timed_out(f"the time ran out at depth {chains[0].distance}")
             return {}
+        if self._is_small:
+            return await self._dependents.running([chain.entity for chain in chains])
         # Half is kept for the levels to come.
         reserve = self._effort / 2
         self._looked_at.update(chain.entity.path for chain in chains)
@@ -121,11 +138,8 @@ class Spread:
         edges: dict[Entity, list[Edge]] = {}
         async for chain in paced(sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))):
             entity = chain.entity
-            has_effort = self._is_small or self._effort > reserve
-            paths = (
-                self._paths(entity) if has_effort and not (entity.language and entity.document.is_minified) else None
-            )
-            if paths is not None and (self._is_small or len(paths) <= _HUB_FILES):
+            paths = _paths(self._dependents, entity) if self._effort > reserve else None
+            if paths is not None and len(paths) <= _HUB_FILES:
                 whole.append(entity)
                 self._spend(paths)
                 continue
@@ -139,12 +153,6 @@ class Spread:
     def _spend(self, paths: Sequence[str]) -> None:
         self._effort -= sum(_EFFORT_OF_A_SECOND_LOOK if path in self._looked_at else 1 for path in paths)
         self._looked_at.update(paths)
-
-    def _paths(self, entity: Entity) -> Sequence[str]:
-        if entity.declaration.local and not entity.is_member:
-            return [entity.path]
-        owner = self._dependents.hierarchy.owner(entity) if entity.kind == "constructor" else None
-        return self._reader.snapshot.holding((owner or entity).name)
 
     def _nearest(self, entity: Entity, paths: Sequence[str]) -> list[str]:
         owner = self._dependents.hierarchy.owner(entity) if entity.is_member else None

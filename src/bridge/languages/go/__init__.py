@@ -38,6 +38,7 @@ class Go(Language):
     super_names = ()
     checks_arity = True
     typed = True
+    hides_bodies = True
     virtual = False
     scattered_members = True
     structural = True

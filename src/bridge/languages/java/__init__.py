@@ -12,6 +12,7 @@ class Java(Language):
     implicit_receiver = True
     checks_arity = True
     typed = True
+    hides_bodies = True
     overloads = True
     implicit_constructor_calls = True
     test_runner = RUNNER

@@ -76,6 +76,10 @@ class Python(Language):
     entry_names = ()
     sealed_builtins = True
     has_dead_branches = True
+    hides_bodies = True
+    inference_probe = (
+        "def _declared_() -> int: return 1\ndef _inferred_(): return 1\n_declared_().missing\n_inferred_().missing\n"
+    )
     super_constructs = False
     checks_arity = True
     empty_bases = frozenset({"object", "ABC", "Generic", "Protocol"})

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Set
 
 from bridge.base.facts import Inheritance
 from bridge.index.document import Entity
-from bridge.index.files.access import read_file, signatures
+from bridge.index.files.access import read_file
 from bridge.languages.language import Language
 from bridge.semantics.binding.imports import Imports
 from bridge.semantics.binding.occurrences import Occurrence, dotted_name
@@ -47,8 +47,8 @@ class LibraryClasses:
 
 async def installed_names(reader: Reader, language: Language) -> Set[bytes] | None:
     """None if the deadline came first. An installer adds or replaces a folder, which changes the one around it."""
-    folders = language.installed_folders(reader.snapshot)
-    key = language.models, *folders, *signatures(folders)
+    reader.disk.note_outside(folders := language.installed_folders(reader.snapshot))
+    key = language.models, *folders, *map(reader.disk.outside.get, folders)
     if key not in _known:
         names: set[bytes] = set()
         async for path in paced(path for folder in folders for path in language.library_files(folder)):

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
-from weakref import WeakKeyDictionary
 
 from bridge.base.facts.expressions import CodeScope, CodeUnit, Expression
 from bridge.index.document import Document, Entity
@@ -69,9 +68,6 @@ class _FileCode:
                 spans = [(self.starts[number], self.ends[number])]
             self.units[number] = extract_unit(self.dialect, document, spans)
         return self.units.get(number)
-
-
-_by_document = WeakKeyDictionary[Document, _FileCode]()
 
 
 class Sources:
@@ -153,10 +149,10 @@ class Sources:
     def _file(self, path: str) -> tuple[Document, _FileCode]:
         if path not in self._files:
             document = self.document(path)
-            self._files[path] = (
-                document,
-                _by_document.get(document) or _by_document.setdefault(document, _FileCode(document)),
-            )
+            # Evaluators that work together must see the same expressions, whatever the cache forgets meanwhile.
+            if path not in (parsed := self._reader.parsed):
+                parsed[path] = document.derived(_FileCode, lambda: _FileCode(document))
+            self._files[path] = document, parsed[path]
         if self._files[path][1].is_left_out:
             self._solver.cut()
         return self._files[path]

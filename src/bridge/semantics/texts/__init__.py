@@ -13,7 +13,8 @@ from bridge.base.facts.packing import pack
 from bridge.index.document import Document
 from bridge.index.files.access import may_hold, read_file
 from bridge.index.files.decoding import normalize
-from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.generated import is_built_path
+from bridge.index.snapshot import Snapshot, once_per_snapshot
 from bridge.semantics.reader import Reader
 from bridge.semantics.texts.unparsed_code import FAMILIES
 
@@ -62,10 +63,17 @@ def is_old_migration(path: str) -> bool:
     return bool(_MIGRATION.search(path))
 
 
-@per_snapshot
+@once_per_snapshot
 def text_files(snapshot: Snapshot) -> dict[str, TextKind]:
     paths = (path for path in snapshot.paths if path not in snapshot.entries and path not in snapshot.unreadable)
     return {path: "code" if path in snapshot.scripts else text_kind(path) for path in paths}
+
+
+@once_per_snapshot
+def texts_of_kinds(snapshot: Snapshot, kinds: tuple[TextKind, ...]) -> list[str]:
+    """But for built files and old migrations."""
+    own = (path for path, kind in text_files(snapshot).items() if kind in kinds)
+    return [path for path in own if not (is_old_migration(path) or is_built_path(path))]
 
 
 def text_document(snapshot: Snapshot, path: str, data: bytes = b"") -> Document:
@@ -76,7 +84,10 @@ async def texts_holding(
     reader: Reader, paths: Iterable[str], words: Collection[str], *, is_vital: bool = False
 ) -> list[Document]:
     """Those that have one of the words, whole or not. With `is_vital`, one that cannot be read is a gap."""
+    reader.disk.words.update(word.encode() for word in words)
     if words and (wanted := list(paths)):
+        if all(isinstance(reader.texts.get(path), Document) for path in wanted) and len(words) <= _FEW_WORDS:
+            return _holding(reader, wanted, words, is_vital)
         with anyio.move_on_at(max(reader.deadline, anyio.current_time() + 1)):
             return await run_sync(partial(_holding, reader, wanted, words, is_vital), abandon_on_cancel=True)
         reader.caveats.timed_out("files that are not code were not searched")
@@ -89,7 +100,7 @@ def _holding(reader: Reader, paths: list[str], words: Collection[str], is_vital:
     found: list[Document] = []
     for path in paths:
         if path not in reader.texts:
-            reader.texts[path] = _read(reader.snapshot, path)
+            reader.texts[path] = read_text(reader.snapshot, path)
         text = reader.texts[path]
         if isinstance(text, Document):
             if pattern.search(text.data) if pattern else any(word in text.data for word in encoded):
@@ -97,10 +108,12 @@ def _holding(reader: Reader, paths: list[str], words: Collection[str], is_vital:
         elif may_hold(reader.snapshot.roots.absolute(path), words):
             detail = f"{path} may have the name, but is not searched: {text}"
             reader.caveats.gap("unreadable", detail, "search it with grep") if is_vital else reader.caveats.note(detail)
+            reader.disk.texts.add(path)
+    reader.disk.texts.update(one.path for one in found)
     return found
 
 
-def _read(snapshot: Snapshot, path: str) -> Document | str:
+def read_text(snapshot: Snapshot, path: str) -> Document | str:
     """Or why not."""
     try:
         return text_document(snapshot, path, normalize(read_file(snapshot.roots.absolute(path)))[0])

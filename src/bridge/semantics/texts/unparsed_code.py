@@ -8,7 +8,7 @@ from bridge.base.facts.packing import pack
 from bridge.index.document import Document
 from bridge.index.files.access import may_hold, read_file
 from bridge.index.files.decoding import normalize
-from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.snapshot import Snapshot, once_per_snapshot
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import Scope
@@ -39,6 +39,7 @@ def family_of(path: str) -> str:
 async def unparsed_code(reader: Reader, words: Collection[str], scope: Scope | None) -> AsyncIterator[Document]:
     """The files that may hold one of the words."""
     snapshot, encoded = reader.snapshot, [word.encode() for word in words]
+    reader.disk.words.update(encoded)
     async for path in paced(path for path in _paths(snapshot) if words and (not scope or scope.admits_path(path))):
         try:
             data = normalize(read_file(snapshot.roots.absolute(path)))[0]
@@ -46,15 +47,17 @@ async def unparsed_code(reader: Reader, words: Collection[str], scope: Scope | N
             continue
         except OSError as error:
             if may_hold(snapshot.roots.absolute(path), words):
+                reader.disk.texts.add(path)
                 reader.caveats.gap("unreadable", f"{path}: {error.strerror}", "search it with grep")
             continue
         if any(word in data for word in encoded):
+            reader.disk.texts.add(path)
             facts = pack(FileFacts(refused="there is no grammar for its language"))
             document = partial(Document, path, data, facts, "", reencoded=False, test=snapshot.is_test(path))
             yield reader.documents.setdefault(path, snapshot.cache.get((path, hash(data), "unparsed"), document))
 
 
-@per_snapshot
+@once_per_snapshot
 def _paths(snapshot: Snapshot) -> list[str]:
     code = (path for path in snapshot.paths if path[path.rfind(".") :] in FAMILIES or path in snapshot.scripts)
     return [path for path in code if not snapshot.language_of(path)]

@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable
 
 from bridge.base.records import Confidence, weakest
 from bridge.graph.edges import Edge
-from bridge.graph.http.requests.senders import is_validator
-from bridge.graph.http.requests.settings import named_in_settings
+from bridge.graph.http.requests.senders import is_validator, named_in_settings
 from bridge.graph.http.requests.table import RequestTable
 from bridge.graph.http.routes.middleware import Spot, routes_running
 from bridge.graph.source import EdgeSource, Inquiry, Known

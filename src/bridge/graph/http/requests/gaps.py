@@ -5,23 +5,20 @@ from collections.abc import Iterable, Sequence
 from bridge.base.records import Gap
 from bridge.graph.http.requests.fitting import Destination, Destinations
 from bridge.graph.http.requests.sent import Lost, Sent, Traffic
+from bridge.semantics.caveats import Caveats
 from bridge.semantics.reader import Reader
 
 _ENOUGH_REQUESTS = 20
 _NAMED_IN_GAP = 3
+_STRAY = "fit no route, so routes are missing or their URLs are misread"
 _UNSERVED = "list them with `codebridge routes --unserved`, and grep for the URL"
 
 
 class RequestGaps:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._strays: dict[Traffic, Gap | None] = {}
-        self._empty: dict[Traffic, set[str]] = {}
-        self.said: set[Gap] = set()
-        """They follow from the traffic, so they are no reason to work it out again."""
 
     def add(self, gap: Gap) -> None:
-        self.said.add(gap)
         self._reader.caveats.add(gap)
 
     def of_lost(self, lost: Iterable[Lost], wanted: Sequence[Destination] | None = None, folder: str = "") -> None:
@@ -39,12 +36,11 @@ class RequestGaps:
     def of_unknown(self, wanted: Iterable[Destination], traffic: Traffic, destinations: Destinations) -> None:
         """For the routes whose URL could not be worked out."""
         unknown = [one for one in wanted if not one.pattern.is_known]
-        if unknown and traffic not in self._empty:
-            self._empty[traffic] = _empty_prefixes(traffic, destinations)
+        empty = _empty_prefixes(traffic, destinations) if unknown else ()
         places = [
             f"{one.pattern.text} at {self._place(one.declared.path, one.declared.endpoint.offset)}"
             for one in unknown
-            if not (one.pattern.at_root and one.pattern.prefix in self._empty[traffic])
+            if not (one.pattern.at_root and one.pattern.prefix in empty)
         ]
         if places:
             detail = f"a route's URL could not be worked out, so its requests may be missing: {some_of(places)}"
@@ -59,21 +55,19 @@ class RequestGaps:
         )
         self.add(Gap(language="", reason="unsupported", detail=detail, fix=_UNSERVED))
 
-    def for_strays(self, traffic: Traffic, destinations: Destinations) -> Gap | None:
-        if traffic not in self._strays:
-            own = {one[:2] for one in traffic.sent if is_to_itself(self._reader, one, destinations)}
-            stray = sorted(own.intersection(one[:2] for one in traffic.stray))
-            self._strays[traffic] = None
-            if len(own) >= _ENOUGH_REQUESTS and 2 * len(stray) > len(own):
-                detail = (
-                    f"{len(stray)} of the tree's {len(own)} requests to itself fit no route, "
-                    "so routes are missing or their URLs are misread"
-                )
-                self._strays[traffic] = Gap(language="", reason="unsupported", detail=detail, fix=_UNSERVED)
-        return self._strays[traffic]
+    def of_strays(self, traffic: Traffic, destinations: Destinations, caveats: Caveats | None = None) -> None:
+        own = {one[:2] for one in traffic.sent if is_to_itself(self._reader, one, destinations)}
+        stray = own.intersection(one[:2] for one in traffic.stray)
+        if len(own) >= _ENOUGH_REQUESTS and 2 * len(stray) > len(own):
+            detail = f"{len(stray)} of the tree's {len(own)} requests to itself {_STRAY}"
+            (caveats or self._reader.caveats).gap("unsupported", detail, _UNSERVED)
 
     def _place(self, path: str, offset: int) -> str:
         return f"{path}:{self._reader.document(path).line_of(offset)}"
+
+
+def is_about_strays(gap: Gap) -> bool:
+    return gap.detail.endswith(_STRAY)
 
 
 def is_to_itself(reader: Reader, sent: Sent, destinations: Destinations) -> bool:

@@ -30,7 +30,6 @@ class Removal(NamedTuple):
 
 async def removals(before: RequestTable, now: RequestTable) -> list[Removal]:
     """A new method, path or prefix removes the old route. A parameter's new name does not."""
-    now.compare_with(before)
     old, new = await before.destinations(), await now.destinations()
     kept = {(method, _shape(one.pattern)) for one in new.every for method in one.declared.endpoint.methods}
     gone = [

@@ -9,7 +9,9 @@ from msgspec import Struct
 from bridge.base.facts import Call
 from bridge.index.brackets import open_brackets
 from bridge.index.document import Document, Entity
+from bridge.index.modules import module_stem
 from bridge.languages.frameworks import framework_table
+from bridge.semantics.reader import Reader
 
 METHOD = re.compile(r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS")
 _PLAIN_KEY = re.compile(rb"""(["'])[^/{"']*\1\s*[,)]""")
@@ -128,3 +130,13 @@ def is_validator(method: Entity) -> bool:
     """A model's library calls it as it reads a request into the model."""
     is_marked = method.is_member and any(re.search(conventions().validators, mark) for mark in method.marks)
     return is_marked or method.name in conventions().model_hooks
+
+
+def named_in_settings(reader: Reader, target: Entity) -> Iterator[tuple[str, int]]:
+    """Each path and offset where a list of middleware may name it."""
+    snapshot = reader.snapshot
+    is_named = not target.qualifier and (target.is_type or target.is_callable)
+    for path in snapshot.holding(conventions().middleware_setting) if is_named else ():
+        if path in snapshot.holding(target.name):
+            dotted = f"{module_stem(target.path)}.{target.name}"
+            yield from ((path, offset) for offset in reader.document(path).offsets_of(dotted))

@@ -1,4 +1,4 @@
-"""Every request in the tree, with the handlers that serve it. It is worked out once for a snapshot."""
+"""Every request in the tree, with the handlers that serve it."""
 
 import posixpath
 import re
@@ -10,7 +10,7 @@ from bridge.base.facts.routing import ANY_METHOD
 from bridge.base.records import Confidence
 from bridge.graph.http.requests.fitting import Destination, Destinations
 from bridge.graph.http.requests.followed import FollowedRequests
-from bridge.graph.http.requests.gaps import RequestGaps, is_same_program, is_to_itself
+from bridge.graph.http.requests.gaps import RequestGaps, is_about_strays, is_same_program, is_to_itself
 from bridge.graph.http.requests.senders import (
     Sender,
     conventions,
@@ -29,41 +29,29 @@ from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, Served, de
 from bridge.graph.http.routes.unread import unread_uses
 from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.semantics.binding.binder import Binder
-from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
+from bridge.semantics.parts import Semantics
 
 _BEFORE_PATH = re.compile(rb"[(\s]*")
 
 
-@per_snapshot
-def _kept(snapshot: Snapshot) -> dict[str, Traffic]:
-    """By folder, those that no gap bears on."""
-    return {}
-
-
 class RequestTable:
-    def __init__(self, routes: RouteTable, binder: Binder, hierarchy: Hierarchy) -> None:
+    def __init__(self, routes: RouteTable) -> None:
         self.routes = routes
-        self.carriers = Carriers(routes, binder)
+        self.carriers = Carriers(routes, routes.semantics.binder)
         self.gaps = RequestGaps(routes.reader)
         self._reader = routes.reader
-        self._before: RequestTable | None = None
-        self._binder = binder
-        self._hierarchy = hierarchy
-        self._destinations: Destinations | None = None
-        self._traffic: dict[str, Traffic] = {}
-
-    def compare_with(self, before: "RequestTable") -> None:
-        """Requests that a change has left without a route say nothing of how well routes are read."""
-        self._before = before
+        self._semantics = routes.semantics
 
     async def destinations(self) -> Destinations:
-        if self._destinations is None:
-            routes, _ = await declared_routes(self.routes, tests=True)
-            self._destinations = Destinations([one async for own in paced(routes) for one in await self._each(own)])
-        return self._destinations
+        return await self._semantics.kept(RequestTable._destinations)
+
+    @staticmethod
+    async def _destinations(semantics: Semantics) -> Destinations:
+        table = RequestTable(RouteTable(semantics))
+        routes, _ = await declared_routes(table.routes, tests=True)
+        return Destinations([one async for own in paced(routes) for one in await table._each(own)])
 
     async def _each(self, declared: DeclaredRoute) -> list[Destination]:
         if not (patterns := await self.routes.patterns_of(declared)):
@@ -76,9 +64,13 @@ class RequestTable:
 
     async def traffic(self, folder: str = "") -> Traffic:
         """Of the requests that are sent from under a folder, at least."""
-        kept, caveats = _kept(self._reader.snapshot), self._reader.caveats
-        if found := next(filter(None, (own.get(key) for key in ("", folder) for own in (kept, self._traffic))), None):
-            return found
+        return await self._semantics.kept(RequestTable._traffic, folder)
+
+    @staticmethod
+    async def _traffic(semantics: Semantics, folder: str) -> Traffic:
+        return await RequestTable(RouteTable(semantics))._routed(folder)
+
+    async def _routed(self, folder: str) -> Traffic:
         destinations = await self.destinations()
         sendings = await self.sent(destinations, folder)
         deliveries = [
@@ -93,28 +85,32 @@ class RequestTable:
             if one[:2] not in served and is_to_itself(self._reader, one, destinations)
             for fit in destinations.endings(one.method, one.url, one.path)
         ]
-        found = self._traffic[folder] = Traffic(sendings, deliveries, guesses)
-        if not self._reader.overdue and all(
-            gap.reason == "too_wide" or gap in self.gaps.said for gap in caveats.gaps()
-        ):
-            kept[folder] = found
-        return found
+        return Traffic(sendings, deliveries, guesses)
 
     async def to(self, routes: Iterable[DeclaredRoute], *, is_whole_wanted: bool = True) -> list[Routed]:
         """A route that tests declare is requested only from the folder that declares it.
 
         Unless `is_whole_wanted` is false, it is a gap where some may be missing.
         """
-        by_folder: dict[str, list[DeclaredRoute]] = defaultdict(list)
-        for declared in routes:
+        wanted = tuple(routes)
+        return await self._semantics.kept(RequestTable._to, wanted, is_whole_wanted) if wanted else []
+
+    @staticmethod
+    async def _to(semantics: Semantics, routes: tuple[DeclaredRoute, ...], is_whole_wanted: bool) -> list[Routed]:
+        return await RequestTable(RouteTable(semantics))._delivered(routes, is_whole_wanted=is_whole_wanted)
+
+    async def _delivered(self, routes: Iterable[DeclaredRoute], *, is_whole_wanted: bool) -> list[Routed]:
+        by_folder: dict[str, dict[DeclaredRoute, None]] = defaultdict(dict)
+        # What used these asks again after a change, which may have taken some away.
+        for declared in (one for one in routes if one.path in self._reader.snapshot.entries):
             is_test = self._reader.snapshot.is_test(declared.path)
-            by_folder[posixpath.dirname(declared.path) if is_test else ""].append(declared)
+            by_folder[posixpath.dirname(declared.path) if is_test else ""][declared] = None
         found: list[Routed] = []
         for folder, own in sorted(by_folder.items()):
             traffic = await self.traffic(folder)
             found += (one for declared in own for one in traffic.by_route.get(declared, ()))
             if is_whole_wanted:
-                wanted = [one async for declared in paced(own) for one in await self._each(declared)]
+                wanted = [one for one in (await self.destinations()).every if one.declared in own]
                 self.gaps.of_lost(traffic.lost, wanted, folder)
                 self.gaps.of_unknown(wanted, traffic, await self.destinations())
                 if not folder:
@@ -134,16 +130,22 @@ class RequestTable:
 
     async def account_for_strays(self) -> None:
         """A gap if most requests fit no route, since routes are then missing or misread."""
-        gap = self.gaps.for_strays(await self.traffic(), await self.destinations())
-        if gap and (before := self._before):
-            gap = before.gaps.for_strays(await before.traffic(), await before.destinations())
-        if gap:
-            self.gaps.add(gap)
+        await self._semantics.kept(RequestTable._strays)
+
+    @staticmethod
+    async def _strays(semantics: Semantics) -> None:
+        table = RequestTable(RouteTable(semantics))
+        table.gaps.of_strays(await table.traffic(), await table.destinations())
+
+    async def count_strays_as(self, before: "RequestTable") -> None:
+        """Requests that a change has left without a route say nothing of how well routes are read."""
+        if self._reader.caveats.withdraw(is_about_strays):
+            before.gaps.of_strays(await before.traffic(), await before.destinations(), self._reader.caveats)
 
     async def sent(self, destinations: Destinations, folder: str = "") -> Sendings:
         """`destinations` tell a URL that is whole from one that a wrapper's callers complete."""
         reader, snapshot = self._reader, self._reader.snapshot
-        followed = FollowedRequests(reader, self._binder, self._hierarchy, destinations)
+        followed = FollowedRequests(reader, self._semantics.binder, self._semantics.hierarchy, destinations)
         written = WrittenRequests(reader)
         declared = {(one.declared.path, one.declared.endpoint.offset) for one in destinations.every}
         seeds: list[tuple[str, Call, Sender]] = []
@@ -152,11 +154,10 @@ class RequestTable:
             words = {word.lstrip("$") or sender.keys[0] for word, sender in senders_of(family).items()}
             paths = {path for word in words for path in snapshot.holding(word, family)}
             async for path in paced(sorted(path for path in paths if not folder or path.startswith(f"{folder}/"))):
+                if reader.overdue or not (every := _sending_calls(snapshot, path)):
+                    continue
                 document = snapshot.document(path)
-                every = [] if document.is_minified or reader.overdue else document.calls_between(0, len(document.data))
-                calls = [
-                    one for one in sending_calls(document, family, every) if not _declares(document, one[0], declared)
-                ]
+                calls = [one for one in every if not _declares(document, one[0], declared)]
                 if calls and followed.reads(path):
                     seeds += ((path, *one) for one in calls)
                 elif calls and not reader.languages[document.language].models:
@@ -209,6 +210,13 @@ class RequestTable:
             return True
         is_server = is_same_program(self._reader, sent.path, home)
         return sent.url.is_open and is_server and not self._reader.document(sent.path).is_test_at(sent.offset)
+
+
+@per_snapshot
+def _sending_calls(snapshot: Snapshot, path: str) -> list[tuple[Call, Sender]]:
+    document = snapshot.document(path)
+    every = [] if document.is_minified else document.calls_between(0, len(document.data))
+    return list(sending_calls(document, snapshot.family_of(path), every))
 
 
 def _declares(document: Document, call: Call, declared: set[tuple[str, int]]) -> bool:

@@ -1,7 +1,7 @@
 """The files that may declare routes, and what each says."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 
 from anyio import to_thread
@@ -9,6 +9,7 @@ from anyio import to_thread
 from bridge.base.facts.routing import RouteFacts
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.index.tracing import note_file
 from bridge.semantics.reader import Reader
 from bridge.syntax.routes.extract import extract_routes
 from bridge.syntax.routes.frameworks import Framework, frameworks
@@ -62,16 +63,13 @@ def may_route_to(reader: Reader, path: str, names: Iterable[str]) -> bool:
 async def facts_of(reader: Reader, paths: Iterable[str]) -> dict[str, RouteFacts]:
     """Of candidates. A file that could not be read in time, or at all, is a gap."""
     snapshot = reader.snapshot
-    keys = {
-        path: (path, snapshot.entries[path].digest, candidates(snapshot, snapshot.family_of(path))[path])
-        for path in paths
-    }
+    wanted = list(paths)
 
     def read(some: Iterable[str]) -> dict[str, RouteFacts]:
-        return {path: snapshot.cache.reading(keys[path], partial(_read, snapshot, path)) for path in some}
+        return {path: _facts(snapshot, path) for path in some}
 
-    found = read(path for path in keys if snapshot.cache.has_reading(keys[path]))
-    unread = [path for path in keys if path not in found]
+    found = read(path for path in wanted if snapshot.cache.has_reading(_key(snapshot, path)))
+    unread = [path for path in wanted if path not in found]
     for start in range(0, len(unread), _FILES_PER_TURN):
         if reader.overdue:
             detail = f"the time ran out with {len(unread) - start} files that may declare routes unread"
@@ -82,7 +80,19 @@ async def facts_of(reader: Reader, paths: Iterable[str]) -> dict[str, RouteFacts
         if facts.refused:
             language, fix = snapshot.language_of(path) or "", "have git ignore it, or search it with grep"
             reader.caveats.gap("unreadable", f"{path}: {facts.refused}", fix, language)
-    return {path: found[path] for path in keys if path in found}
+    return {path: found[path] for path in wanted if path in found}
+
+
+def _key(snapshot: Snapshot, path: str) -> Hashable:
+    return path, snapshot.entries[path].digest, candidates(snapshot, snapshot.family_of(path))[path]
+
+
+@per_snapshot
+def _facts(snapshot: Snapshot, path: str) -> RouteFacts:
+    note_file(path)
+    if path not in candidates(snapshot, snapshot.family_of(path)):
+        return RouteFacts()
+    return snapshot.cache.reading(_key(snapshot, path), partial(_read, snapshot, path))
 
 
 def _read(snapshot: Snapshot, path: str) -> RouteFacts:

@@ -13,6 +13,7 @@ from bridge.graph.http.routes.names import RouteNames
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.semantics.caveats import Caveats
+from bridge.semantics.parts import Semantics
 
 _MOST_PATTERNS = 200
 _UNKNOWN = re.compile(r"\$\{([\w$]+(?:(?:\.|::)\w+)*)\}")
@@ -39,6 +40,12 @@ class Prefixes:
         self.unfollowed: list[str] = []
         self.outside: set[str] = set()
         """All that is mounted and was not found in the tree, as it is written."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Prefixes) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return len(self.files)
 
     def patterns(self, node: RouterKey, framework: str, caveats: Caveats) -> list[Segments]:
         known: dict[RouterKey, list[Segments]] = {}
@@ -93,22 +100,10 @@ class Prefixes:
         return Segment(self.constants.get((path, segment.text), segment.text), segment.joins)
 
 
-@per_snapshot
-def _kept(snapshot: Snapshot) -> dict[str, Prefixes]:
-    """By family, those that no gap bears on."""
-    return {}
-
-
-async def prefixes_of(names: RouteNames, family: str) -> Prefixes:
-    reader = names.reader
-    kept = _kept(reader.snapshot)
-    if family in kept:
-        return kept[family]
-    paths = candidates(reader.snapshot, family)
-    prefixes = Prefixes(await facts_of(reader, paths))
-    is_whole = await _Linker(names, prefixes).link()
-    if is_whole and len(prefixes.files) == len(paths) and not any(each.refused for each in prefixes.files.values()):
-        kept[family] = prefixes
+async def prefixes_of(semantics: Semantics, family: str) -> Prefixes:
+    reader = semantics.reader
+    prefixes = Prefixes(await facts_of(reader, candidates(reader.snapshot, family)))
+    await _Linker(RouteNames(reader, semantics.binder), prefixes).link()
     return prefixes
 
 
@@ -121,8 +116,7 @@ class _Linker:
             lambda path, name: names.imported(path, Name(name, 0)) or names.likeliest(path, name, is_constant)
         )
 
-    async def link(self) -> bool:
-        """Whether every server that was needed answered."""
+    async def link(self) -> None:
         prefixes = self._prefixes
         unknown: list[tuple[str, Mount, Name]] = []
         for path, facts in prefixes.files.items():
@@ -153,7 +147,6 @@ class _Linker:
             if not meaning.is_dependency and (path, mount.offset) not in followed:
                 followed.add((path, mount.offset))
                 self._lose(path, mount, name)
-        return not any(meaning.gap for meaning in meanings.values())
 
     def _link_routers(self, path: str, facts: RouteFacts) -> None:
         for index, router in enumerate(facts.routers):

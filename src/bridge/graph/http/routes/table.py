@@ -14,8 +14,7 @@ from bridge.graph.http.routes.prefixes import Prefixes, RouterKey, prefixes_of
 from bridge.graph.http.routes.urls import Pattern, pattern_of
 from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
-from bridge.semantics.binding.binder import Binder
-from bridge.semantics.reader import Reader
+from bridge.semantics.parts import Semantics
 from bridge.syntax.routes.frameworks import frameworks
 
 
@@ -33,15 +32,16 @@ class Served(NamedTuple):
 
 
 class RouteTable:
-    def __init__(self, reader: Reader, binder: Binder, services: Services) -> None:
-        self.reader = reader
-        self.services = services
-        self._names = RouteNames(reader, binder)
+    def __init__(self, semantics: Semantics) -> None:
+        self.semantics = semantics
+        self.reader = semantics.reader
+        self.services = Services(self.reader, semantics.hierarchy)
+        self._names = RouteNames(self.reader, semantics.binder)
         self._prefixes: dict[str, Prefixes] = {}
 
     async def prefixes(self, family: str) -> Prefixes:
         if family not in self._prefixes:
-            self._prefixes[family] = await prefixes_of(self._names, family)
+            self._prefixes[family] = await self.semantics.kept(prefixes_of, family)
         return self._prefixes[family]
 
     async def patterns_of(self, declared: DeclaredRoute) -> list[Pattern]:

@@ -25,9 +25,8 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
 _EFFORT = 20_000
-_EFFORT_PER_SYMBOL = 1200
+_EFFORT_IN_A_WALK = 3000
 _EFFORT_PER_SITE = 30
-_EFFORT_OF_ALL_ALONE = 600_000
 _MOST_UNLIKELY = 200
 _MOST_UNLIKELY_IN_A_WALK = 25
 _MANY_SITES = 40
@@ -45,17 +44,16 @@ class FlowSource(EdgeSource):
         self._sole = SoleNames(reader, hierarchy)
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Opening | FlowVerdict]:
-        edges = [edge for target in inquiry.targets for edge in known[target]]
-        # A walk follows a site whatever is thought of it, so settling one is worth less there.
-        claims: list[Edge | Opening | FlowVerdict] = [
-            *await self._settled(edges, is_walk=not inquiry.relation.needs_site)
-        ]
+        claims: list[Edge | Opening | FlowVerdict] = []
+        async for target in paced(inquiry.targets):
+            # A walk follows a site whatever is thought of it, so settling one is worth less there.
+            claims += await self._settled(known[target], is_walk=not inquiry.relation.needs_site)
         code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
         held = {one: uses async for one in paced(code) if (uses := self._handed_on(one, known[one])) is not None}
         async for target, uses in paced(held.items()):
             flow = self._evaluator()
             arrivals = flow.call_sites.from_uses(target, uses)
-            await flow.solver.solve(_effort_alone(len(held)))
+            await flow.solver.solve(_EFFORT)
             claims += self._calls_by_value(target, arrivals, inquiry, known[target])
             if arrivals.is_cut:
                 claims += self._left_unfollowed(target, uses, inquiry)
@@ -64,16 +62,17 @@ class FlowSource(EdgeSource):
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
     ) -> Iterable[Edge | FlowVerdict | OpenCall]:
-        settled = await self._settled([edge for caller in callers for edge in known[caller]], is_walk=True)
-        claims: list[Edge | FlowVerdict | OpenCall] = [*settled]
+        return [claim async for one in paced(callers) for claim in await self._from(one, known[one], among)]
+
+    async def _from(
+        self, caller: Entity, edges: Collection[Edge], among: Collection[Entity] | None
+    ) -> list[Edge | FlowVerdict | OpenCall]:
+        claims: list[Edge | FlowVerdict | OpenCall] = [*await self._settled(edges, is_walk=True)]
         flow = self._evaluator()
-        indirect = [
-            (caller, self._site(call), flow.value(call.callee))
-            async for caller in paced(callers if among is None else ())
-            for call in _indirect_calls(flow, caller, known[caller])
-        ]
+        calls = _indirect_calls(flow, caller, edges) if among is None else ()
+        indirect = [(self._site(call), flow.value(call.callee)) for call in calls]
         await flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * len(indirect))
-        async for caller, site, callees in paced(indirect):
+        async for site, callees in paced(indirect):
             targets = filter(None, (symbol_of(self._reader, value) for value in callees.values))
             claims += [Edge(caller, target, "call", "dispatch", site, "flow") for target in targets]
             if callees.is_cut and site.name:
@@ -127,36 +126,26 @@ class FlowSource(EdgeSource):
     async def _settled(self, edges: Iterable[Edge], *, is_walk: bool) -> list[FlowVerdict]:
         opened = sorted(filter(_is_open, edges), key=lambda edge: (edge.is_aside, -edge.likelihood))
         sole = await self._sole.among({edge.target for edge in opened})
-        pooled: list[Edge] = []
         verdicts: list[FlowVerdict] = []
         # Only a search that runs to its end can make a call sure by its name, or leave a guess against it standing.
-        alone: defaultdict[tuple[Entity, bool], list[Edge]] = defaultdict(list)
+        groups: defaultdict[bool, list[Edge]] = defaultdict(list)
         counts = Counter[Entity]()
         for edge in opened:
             counts[edge.target] += edge.is_aside
             # Thousands of calls of `get` look like a dictionary's, and only the likeliest of them are followed.
             if edge.is_aside and counts[edge.target] > (_MOST_UNLIKELY_IN_A_WALK if is_walk else _MOST_UNLIKELY):
                 verdicts.append(FlowVerdict(edge, "cut"))
-            elif not is_walk and (edge.is_aside or edge.target in sole):
-                alone[edge.target, edge.target not in sole].append(edge)
             else:
-                pooled.append(edge)
-        groups = [(own, _effort_alone(len(alone)) + _EFFORT_PER_SITE * len(own)) for own in alone.values()]
-        symbols = len({edge.target for edge in pooled})
-        groups.append((pooled, _EFFORT + _EFFORT_PER_SYMBOL * symbols + _EFFORT_PER_SITE * len(pooled)))
-        for own, effort in groups:
+                groups[not is_walk and edge.is_aside and edge.target not in sole].append(edge)
+        for own in groups.values():
             doubts, counts = Doubts(self._evaluator()), Counter[Entity]()
             async for edge in paced(own):
                 counts[edge.target] += 1
                 is_minor = is_walk and (edge.is_aside or edge.target in sole)
                 doubts.add(edge, _LATE_START if is_minor else counts[edge.target] // _MANY_SITES)
+            effort = (_EFFORT_IN_A_WALK if is_walk else _EFFORT) + _EFFORT_PER_SITE * len(own)
             verdicts += await doubts.settle(effort, sole)
         return [one for one in verdicts if not (is_walk and one.finding == "cut")]
-
-
-def _effort_alone(symbols: int) -> int:
-    """For each of some symbols that are followed one by one."""
-    return min(_EFFORT, _EFFORT_OF_ALL_ALONE // symbols)
 
 
 def _indirect_calls(flow: Evaluator, caller: Entity, edges: Iterable[Edge]) -> Iterator[Applied]:

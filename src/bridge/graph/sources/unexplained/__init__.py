@@ -30,7 +30,7 @@ from bridge.semantics.binding.module_uses import uses_of_name
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
-from bridge.semantics.texts import is_old_migration, text_files, texts_holding
+from bridge.semantics.texts import is_old_migration, texts_holding, texts_of_kinds
 from bridge.semantics.texts.wording import Wording, Words
 
 _READ_BY_PROGRAMS = ("page", "xml", "schema", "tooling", "settings")
@@ -96,13 +96,13 @@ class UnexplainedSource(EdgeSource):
             for path in snapshot.holding(name):
                 by_path[path].append(name)
         stems = {one: stem for one in sought if (stem := _stem(one.symbol, is_thorough))}
-        longer = {one: set(files_with_longer(snapshot, stem)) async for one, stem in paced(stems.items())}
+        longer = {one: files_with_longer(snapshot, stem) async for one, stem in paced(stems.items())}
 
         def admits(path: str) -> bool:
             return (not scope or scope.admits_path(path)) and not (is_old_migration(path) or is_built_path(path))
 
         kinds = (*_READ_BY_PROGRAMS, "document") if is_thorough else _READ_BY_PROGRAMS
-        others = (path for path, kind in text_files(snapshot).items() if kind in kinds and admits(path))
+        others = filter(scope.admits_path if scope and not scope.is_whole else None, texts_of_kinds(snapshot, kinds))
         clues = {
             *by_name,
             *(spell(part) for stem in stems.values() for part in parts_of(stem)[:1] for spell in (str, str.title)),

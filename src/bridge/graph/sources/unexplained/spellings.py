@@ -45,12 +45,13 @@ def is_hook_for(name: str, method: Entity) -> bool:
     return (others[1:] == own and bool(method.parent)) or (is_bodiless and "by" in others[: others.index(own[0])])
 
 
-def files_with_longer(snapshot: Snapshot, name: str) -> Iterator[str]:
+@per_snapshot
+def files_with_longer(snapshot: Snapshot, name: str) -> set[str]:
     """The source files that may have a word built from a name."""
     words, parts = _words(snapshot), parts_of(name)
     spelled = {"_".join(parts), "".join(parts)} if parts else set[str]()
-    for word in (word for word in words for text in spelled if text in word and text != word):
-        yield from snapshot.holding(word)
+    longer = (word for text in spelled for word in words if text in word and text != word)
+    return {path for word in longer for path in snapshot.holding(word)}
 
 
 def longer_in(data: bytes, name: str) -> Iterator[tuple[int, str]]:
@@ -67,4 +68,4 @@ def longer_in(data: bytes, name: str) -> Iterator[tuple[int, str]]:
 
 @per_snapshot
 def _words(snapshot: Snapshot) -> list[str]:
-    return snapshot.index.words()
+    return snapshot.words()

@@ -1,0 +1,20 @@
+"""Works out ahead of time what walks will ask of every symbol."""
+
+from bridge.graph.walks.chains import with_holders
+from bridge.graph.walks.dependents import Dependents
+from bridge.graph.walks.spread import has_users, is_hub
+from bridge.index.generated import is_bundled
+
+
+async def fill_file(dependents: Dependents, path: str) -> None:
+    """A walk reaches a field only where it is asked about that. In a large tree it passes by a common name."""
+    reader = dependents.reader
+    document = reader.document(path)
+    if is_bundled(document):
+        return
+    code = [one for one in document.entities() if has_users(one) and one.kind != "field"]
+    code = [one for one in code if dependents.is_walked_whole or not is_hub(dependents, one)]
+    symbols = [document.module, *code]
+    edges, served = await dependents.running(code), await dependents.served(symbols)
+    own = (one for one in symbols if not one.is_test)
+    await dependents.unseen({one: [*with_holders((*edges.get(one, ()), *served[one]))] for one in own})

@@ -1,0 +1,82 @@
+"""What differs between an earlier state of the tree and a snapshot, and whether a trace is touched by that."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from bridge.base.facts.parsed import FileEntry, names_in
+from bridge.index.document import Document
+from bridge.index.snapshot import Snapshot, folders_around, once_per_snapshot
+from bridge.index.tracing import ANY_TEXT, PATHS, Derived, Trace, TreeState, words_in
+
+_MOST_COMPARED = 500
+
+
+class Differences(NamedTuple):
+    files: dict[str, tuple[Document | None, Document | None]]
+    """Source files, as they were and as they are."""
+    keys: set[Hashable]
+    """The look-ups that may now find something else."""
+    is_only_edits: bool
+    """No file came or went, and no manifest changed."""
+
+
+@once_per_snapshot
+def differences(snapshot: Snapshot, then: TreeState) -> Differences | None:
+    """None where they are too many, or of a kind that bears on everything."""
+    now = snapshot.state
+    old, new = then.entries, now.entries
+    changed = [path for path in old.keys() | new.keys() if _digest(old.get(path)) != _digest(new.get(path))]
+    if then.frame != now.frame or changed[_MOST_COMPARED:] or not (then.tests ^ now.tests).issubset(changed):
+        return None
+    # The index forgets a text a day after its last use.
+    if any(path in old and snapshot.index.content_of(old[path].digest) != old[path].content for path in changed):
+        return None
+    files = {path: (_document(snapshot, path, then), _document(snapshot, path, now)) for path in changed}
+    keys: set[Hashable] = {ANY_TEXT} if files else set()
+    for before, after in files.values():
+        keys |= _findable(before) ^ _findable(after)
+    moved = set(then.paths).symmetric_difference(now.paths) if then.paths is not now.paths else ()
+    for path in moved:
+        keys |= {PATHS, ("is", path), *(("under", folder) for folder in folders_around(path))}
+    keys |= {("setting", path) for path, text in list(then.settings.items()) if snapshot.setting(path) != text}
+    return Differences(files, keys, not moved and then.manifests == now.manifests)
+
+
+def holds(snapshot: Snapshot, trace: Trace, then: TreeState) -> bool:
+    """Whether the work that left a trace would read the same of this snapshot."""
+    if then is snapshot.state:
+        return True
+    found = differences(snapshot, then)
+    if not (found and trace.files.isdisjoint(found.files) and trace.keys.isdisjoint(found.keys)):
+        return False
+    return all(one.state is snapshot.state or _is_same(snapshot, one) for one in trace.derived)
+
+
+def _is_same(snapshot: Snapshot, one: Derived) -> bool:
+    if not holds(snapshot, one.trace, one.state):
+        # It may be about a file that has gone.
+        if any(
+            isinstance(each, str) and each in one.state.entries and each not in snapshot.entries
+            for each in one.arguments
+        ):
+            return False
+        anew = snapshot.derive(one.make, one.arguments)[1]
+        if anew.value != one.value:
+            return False
+        one.trace = anew.trace
+    one.state = snapshot.state
+    return True
+
+
+def _digest(entry: FileEntry | None) -> bytes | None:
+    return entry and entry.digest
+
+
+def _document(snapshot: Snapshot, path: str, state: TreeState) -> Document | None:
+    entry = state.entries.get(path)
+    return entry and snapshot.version(path, entry, test=path in state.tests)
+
+
+def _findable(document: Document | None) -> set[Hashable]:
+    names: Iterable[tuple[str, list[str]]] = names_in(document.facts).items() if document else ()
+    return {*words_in(document.data if document else b""), *((role, name) for role, own in names for name in own)}

@@ -1,0 +1,167 @@
+"""Gives one query the kept results that still hold, and works out the others."""
+
+from collections import ChainMap
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import anyio
+
+from bridge.index.differences import differences, holds
+from bridge.index.document import Entity
+from bridge.index.files.access import Signature, signatures
+from bridge.index.tracing import TreeState, note_file, tracing
+from bridge.semantics.inference import hidden_edits, types_checked
+from bridge.semantics.kept.store import Kept, Key, Store
+from bridge.semantics.reader import Reader
+from bridge.semantics.servers import Asked, Servers
+from bridge.semantics.texts.state import Texts
+
+Work = Callable[[Reader, Servers, Key], Awaitable[tuple[Any, list[Kept]]]]
+"""Works out a key's value with a reader and servers of its own, and says which kept results it used."""
+
+
+class Memory(NamedTuple):
+    store: Store
+    used: list[Kept]
+    """They go into the store once the files are known not to have changed meanwhile, since servers read the disk."""
+
+
+class Keeper:
+    def __init__(self, reader: Reader, servers: Servers, memory: Memory, work: Work) -> None:
+        self._reader = reader
+        self._snapshot = reader.snapshot
+        self._servers = servers
+        self._memory = memory
+        self._work = work
+        self._known: dict[Key, Kept] = {}
+        self._busy: dict[Key, anyio.Event] = {}
+        self._outside: dict[str, Signature | None] = {}
+        self._hidden: dict[tuple[TreeState, Asked], bool] = {}
+        self._probing = anyio.Lock()
+
+    async def get(self, key: Key) -> Kept:
+        while key not in self._known:
+            if busy := self._busy.get(key):
+                await busy.wait()
+                continue
+            self._busy[key] = anyio.Event()
+            try:
+                found = self._known[key] = await self._stored(key) or await self._made(key)
+            finally:
+                self._busy.pop(key).set()
+            self._servers.recall(found.heard)
+            self._memory.used.extend([] if found.is_passing else [found])
+        return self._known[key]
+
+    @cached_property
+    def _texts(self) -> Texts:
+        store = self._memory.store
+        store.texts = Texts(self._snapshot, store.texts)
+        self._reader.texts = ChainMap(store.texts.read, self._reader.texts)
+        return store.texts
+
+    async def _made(self, key: Key) -> Kept:
+        reader, servers = self._reader.apart(self._texts.read), self._servers.apart()
+        with tracing() as trace:
+            for one in key:
+                note_file(one.path) if isinstance(one, Entity) else None
+            value, parts = await self._work(reader, servers, key)
+        heard, state = servers.heard(), self._snapshot.state
+        has_failed = any(one.has_failed for one in heard.values()) or any(one.is_passing for one in parts)
+        is_passing = has_failed or reader.overdue or any(gap.reason == "timeout" for gap in reader.caveats.gaps())
+        return Kept(key, value, reader.caveats, trace, reader.disk, heard, parts, state, self._texts.stamps, is_passing)
+
+    async def _stored(self, key: Key) -> Kept | None:
+        for one in self._memory.store.versions(key):
+            # Another query may be checking it against another snapshot.
+            seen = replace(one)
+            if (
+                self._reads_hold(seen)
+                and (parts := await self._parts(seen)) is not None
+                and await self._replies_hold(seen)
+            ):
+                one.state, one.texts, one.parts = self._snapshot.state, self._texts.stamps, parts
+                one.heard = {
+                    asked: replace(heard, environment=now)
+                    if (now := self._environment(asked)) != heard.environment
+                    else heard
+                    for asked, heard in seen.heard.items()
+                }
+                return one
+        return None
+
+    def _environment(self, asked: Asked) -> Hashable:
+        return self._servers.of(*asked).heard.environment
+
+    def _reads_hold(self, one: Kept) -> bool:
+        snapshot, outside = self._snapshot, one.disk.outside
+        if not (holds(snapshot, one.trace, one.state) and self._texts.hold(snapshot, one.disk, one.texts)):
+            return False
+        if unseen := list(outside.keys() - self._outside.keys()):
+            self._outside.update(zip(unseen, signatures(unseen), strict=True))
+        return outside.items() <= self._outside.items()
+
+    async def _parts(self, one: Kept) -> list[Kept] | None:
+        """As they are now, if each has come out the same."""
+        parts: list[Kept] = []
+        for old in one.parts:
+            parts.append(new := await self.get(old.key))
+            if new is not old and (
+                new.is_passing or new.value != old.value or not new.caveats.says_the_same(old.caveats)
+            ):
+                return None
+        return parts
+
+    async def _replies_hold(self, one: Kept) -> bool:
+        """Where it is not plain that a server would say the same, it is asked again."""
+        for asked, heard in one.heard.items():
+            is_same_server = heard.environment == self._environment(asked)
+            if is_same_server and not self._concerns(one.state, asked):
+                continue
+            # Other dependencies may be installed now, and what was read of them is not all in the replies.
+            if not is_same_server and (one.disk.outside or not heard.asked):
+                return False
+            is_hidden = is_same_server and bool(heard.replies) and await self._is_hidden(one.state, asked)
+            for query, replies in heard.replies.items():
+                if (not is_hidden or getattr(query, "searches", False)) and not await self._servers.say_again(
+                    query, replies
+                ):
+                    return False
+        return True
+
+    def _concerns(self, then: TreeState, asked: Asked) -> bool:
+        """Whether anything has changed that a server reads."""
+        snapshot = self._snapshot
+        if then is snapshot.state:
+            return False
+        found, family = differences(snapshot, then), snapshot.config.family_of(asked[0])
+        return not (found and found.is_only_edits) or any(snapshot.family_of(path) == family for path in found.files)
+
+    async def _is_hidden(self, then: TreeState, asked: Asked) -> bool:
+        """Whether only the insides of functions have changed, on which no other file's types rest."""
+        if (then, asked) not in self._hidden:
+            async with self._probing:
+                if (then, asked) not in self._hidden:
+                    self._hidden[then, asked] = await self._has_only_hidden_edits(then, asked)
+        return self._hidden[then, asked]
+
+    async def _has_only_hidden_edits(self, then: TreeState, asked: Asked) -> bool:
+        snapshot, store = self._snapshot, self._memory.store
+        if not ((found := differences(snapshot, then)) and found.is_only_edits):
+            return False
+        server = self._environment(asked), frozenset(snapshot.state.manifests.items())
+        for path, (old, new) in found.files.items():
+            if snapshot.family_of(path) != snapshot.config.family_of(asked[0]):
+                continue
+            if not (old and new):
+                return False
+            language = self._reader.languages[new.language]
+            if (edited := hidden_edits(language, old, new)) is None:
+                return False
+            if server not in store.not_inferring and any(map(language.infers_result, edited)):
+                if await types_checked(self._servers.apart(), snapshot, new) != "declared":
+                    return False
+                store.not_inferring.add(server)
+        return True

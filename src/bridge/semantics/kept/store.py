@@ -1,0 +1,72 @@
+"""Holds the kept results of one set of roots."""
+
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from bridge.base.analysis import Heard
+from bridge.index.tracing import Trace, TreeState
+from bridge.semantics.caveats import Caveats
+from bridge.semantics.reader import DiskReads
+from bridge.semantics.servers import Asked
+from bridge.semantics.texts.state import Stamps, Texts
+
+# An edit that is undone, or the tree before a change, finds the second.
+_VERSIONS = 2
+# In files, look-ups and replies, each of which takes about 150 bytes with its share of the edges.
+_MOST_WEIGHT = 2_000_000
+
+Key = tuple[Any, ...]
+"""A function, the globs that are excluded, and the function's arguments."""
+
+
+@dataclass(eq=False, slots=True)
+class Kept:
+    key: Key
+    value: Any
+    caveats: Caveats
+    trace: Trace
+    disk: DiskReads
+    heard: dict[Asked, Heard]
+    parts: list["Kept"]
+    """The other kept results that it used."""
+    state: TreeState
+    texts: Stamps
+    """With `state`, the last for which it was seen to hold."""
+    is_passing: bool
+    """A deadline or a server's failure shaped it, so only its own query may use it."""
+
+    @property
+    def weight(self) -> int:
+        replies = sum(len(own) for one in self.heard.values() for own in one.replies.values())
+        return 20 + replies + len(self.trace.files) + len(self.trace.keys) + len(self.trace.derived)
+
+
+class Store:
+    def __init__(self) -> None:
+        self.texts: Texts | None = None
+        self.not_inferring: set[Hashable] = set()
+        """The environments of servers that were seen to infer no results."""
+        self.filled: tuple[int, int] = 0, 0
+        """The generation of the snapshot that was last filled, and how many of its files."""
+        self._kept: OrderedDict[Key, list[Kept]] = OrderedDict()
+        self._weight = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._weight > 0.9 * _MOST_WEIGHT
+
+    def versions(self, key: Key) -> list[Kept]:
+        """The one that was used last comes first."""
+        return list(self._kept.get(key, ()))
+
+    def add(self, results: Iterable[Kept]) -> None:
+        """New ones, and old ones that were used again."""
+        for one in results:
+            old = self._kept.pop(one.key, [])
+            new = self._kept[one.key] = [one, *(other for other in old if other is not one)][:_VERSIONS]
+            if one not in old:
+                self._weight += sum(each.weight for each in new) - sum(each.weight for each in old)
+        while self._weight > _MOST_WEIGHT and self._kept:
+            self._weight -= sum(each.weight for each in self._kept.popitem(last=False)[1])

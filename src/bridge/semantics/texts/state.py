@@ -1,0 +1,54 @@
+"""The state of the files that are not code. No snapshot has it, so a query that uses kept results looks for itself."""
+
+from collections.abc import Hashable
+
+from bridge.index.document import Document
+from bridge.index.files.access import is_settled, settled_before, signatures
+from bridge.index.snapshot import Snapshot, once_per_snapshot
+from bridge.semantics.reader import DiskReads
+from bridge.semantics.texts import read_text, text_files
+
+_MOST_KEPT_BYTES = 30_000_000
+
+Stamps = dict[str, Hashable]
+
+
+class Texts:
+    def __init__(self, snapshot: Snapshot, last: "Texts | None") -> None:
+        paths, files = _searched(snapshot)
+        before = settled_before()
+        seen = zip(paths, signatures(files), strict=True)
+        stamps: Stamps = {path: one if is_settled(one, before) else object() for path, one in seen}
+        is_same = last and last.stamps == stamps
+        self.stamps: Stamps = last.stamps if last and is_same else stamps
+        self.read: dict[str, Document | str] = {}
+        """They are read after their stamps were taken."""
+        if last and sum(len(one.data) for one in last.read.values() if isinstance(one, Document)) <= _MOST_KEPT_BYTES:
+            self.read = {
+                path: one
+                for path, one in last.read.items()
+                if path in stamps and stamps[path] == last.stamps.get(path)
+                if isinstance(one, Document) and one.test == snapshot.is_test(path)
+            }
+        self._changed: dict[int, tuple[Stamps, set[str]]] = {}
+
+    def hold(self, snapshot: Snapshot, reads: DiskReads, then: Stamps) -> bool:
+        """Whether the same words would be found in the same texts."""
+        if then is self.stamps or not reads.words:
+            return True
+        if id(then) not in self._changed:
+            self._changed[id(then)] = then, {path for path, _ in then.items() ^ self.stamps.items()}
+        changed = self._changed[id(then)][1]
+        is_read = not changed.isdisjoint(reads.texts)
+        return not (is_read or any(self._may_have(snapshot, path, reads) for path in changed if path in self.stamps))
+
+    def _may_have(self, snapshot: Snapshot, path: str, reads: DiskReads) -> bool:
+        text = self.read.get(path) or self.read.setdefault(path, read_text(snapshot, path))
+        return not isinstance(text, Document) or any(word in text.data for word in reads.words)
+
+
+@once_per_snapshot
+def _searched(snapshot: Snapshot) -> tuple[list[str], list[str]]:
+    """With their absolute paths."""
+    paths = [path for path, kind in text_files(snapshot).items() if kind not in ("asset", "derived")]
+    return paths, list(map(snapshot.roots.absolute, paths))
