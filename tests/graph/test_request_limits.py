@@ -155,7 +155,7 @@ def test_a_lowered_limit_only_demotes_a_row_or_leaves_a_gap(repo, monkeypatch):
 
 
 def test_a_call_that_was_cut_is_a_gap_only_for_the_routes_that_it_may_go_to(repo, monkeypatch):
-    monkeypatch.setattr("bridge.graph.http.requests.followed._MOST_IN_FULL", 0)
+    monkeypatch.setattr("bridge.graph.http.requests.finding._MOST_IN_FULL", 0)
     source = api(1)["server/app.py"] + '@app.get("/pages/home")\ndef home(): ...\ndef helper(): ...\n'
     repo.write({"server/app.py": source, "web/a.js": 'const load = (name) => fetch(`/api/${name}`);\nload("r0");\n'})
     assert [repo.bridge.callers(name).complete for name in ("h0", "home", "helper")] == [False, True, True]

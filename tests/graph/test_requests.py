@@ -261,7 +261,7 @@ def test_a_wrapper_is_no_client_of_what_its_callers_request(check_requests):
 
 
 def test_with_thousands_of_requests_wrappers_are_left_out_and_a_gap_says_so(repo, monkeypatch):
-    monkeypatch.setattr("bridge.graph.http.requests.followed._MOST_IN_FULL", 1)
+    monkeypatch.setattr("bridge.graph.http.requests.finding._MOST_IN_FULL", 1)
     client = 'const load = (name) => fetch(`/api/${name}`);\nload("items");\nfetch("/api/items");\n'
     repo.write({"server/app.py": API, "web/client.js": client})
     for _ in range(2):

@@ -124,7 +124,8 @@ class CodeGraph:
         for target, merge in merges.items():
             async for edge in paced(known[target]):
                 merge.add(edge)
-        await self._open(merges) if merges else None
+        # A walk's edges have the unexplained occurrences already.
+        await self._with(lambda source: FAINT not in source.kinds)._open(merges) if merges else None
         return {target: (await merge.incoming(NOTHING)).unseen async for target, merge in paced(merges.items())}
 
     async def _open(self, merges: Mapping[Entity, Merge]) -> None:

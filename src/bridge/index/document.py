@@ -18,7 +18,7 @@ SymbolT = TypeVar("SymbolT", bound=Symbol)
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + bytes(range(128, 256)))
 _MINIFIED_LINE_BYTES = 500
 _MANY_NAMES = 100
-_WORD = re.compile(rb"[\w\x80-\xff]+")
+WORD = re.compile(rb"[\w\x80-\xff]+")
 _BLANK = re.compile(rb"\s*")
 _LONE_STRING = re.compile(rb"""[A-Za-z]{0,2}(?:"{3}|'{3}|["'][^\n]*["'];?[ \t]*(?:#|$))""", re.MULTILINE)
 """How one may start. Only then is the file parsed for it."""
@@ -154,7 +154,7 @@ class Document(Source):
     def offsets_of_each(self, names: Collection[str]) -> Iterator[tuple[int, str]]:
         """In no order. For many names the text is read once, rather than once for each."""
         plain = {name.encode(): name for name in names if name.isidentifier()} if len(names) > _MANY_NAMES else {}
-        for word in _WORD.finditer(self.data) if plain else ():
+        for word in WORD.finditer(self.data) if plain else ():
             if word[0] in plain and not self.data.startswith(b"$", word.end()):
                 yield word.start(), plain[word[0]]
         yield from ((offset, name) for name in names if name.encode() not in plain for offset in self.offsets_of(name))

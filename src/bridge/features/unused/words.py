@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from bridge.base.spans import in_spans
 from bridge.features.unused.judged import is_data
 from bridge.features.unused.liveness import PROGRAM, TESTS, Node, Web
-from bridge.index.document import Document, Entity
+from bridge.index.document import WORD, Document, Entity
 from bridge.index.files.access import read_file
 from bridge.index.quoting import home_of
 from bridge.languages.imports import DEFAULT
@@ -14,7 +14,6 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.semantics.texts import TextKind, text_files
 
-WORD = re.compile(rb"[\w\x80-\xff]+")
 _PATH = re.compile(rb"(?<!\w)(?=(\w+)(?:\.|::?|#|@)(\w+))")
 # A plain word in a sentence names nothing. One that is spelled or placed as code may.
 _AS_CODE = re.compile(rb"""(?<=[.`|:#@/'"{=])\w+|(?<!\w)\w++(?=[(`'"])|(?<!\w)(?=\w+?[_A-Z0-9]|_)\w+""")

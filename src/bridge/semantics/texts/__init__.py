@@ -10,7 +10,7 @@ from anyio.to_thread import run_sync
 
 from bridge.base.facts import FileFacts
 from bridge.base.facts.packing import pack
-from bridge.index.document import Document
+from bridge.index.document import WORD, Document
 from bridge.index.files.access import may_hold, read_file
 from bridge.index.files.decoding import normalize
 from bridge.index.generated import is_built_path
@@ -97,13 +97,15 @@ async def texts_holding(
 def _holding(reader: Reader, paths: list[str], words: Collection[str], is_vital: bool) -> list[Document]:
     encoded = [word.encode() for word in words]
     pattern = re.compile(b"|".join(map(re.escape, encoded))) if len(encoded) > _FEW_WORDS else None
+    are_words = all(map(WORD.fullmatch, encoded))
     found: list[Document] = []
     for path in paths:
         if path not in reader.texts:
             reader.texts[path] = read_text(reader.snapshot, path)
         text = reader.texts[path]
         if isinstance(text, Document):
-            if pattern.search(text.data) if pattern else any(word in text.data for word in encoded):
+            data = _vocabulary(text) if are_words else text.data
+            if pattern.search(data) if pattern else any(word in data for word in encoded):
                 found.append(text)
         elif may_hold(reader.snapshot.roots.absolute(path), words):
             detail = f"{path} may have the name, but is not searched: {text}"
@@ -111,6 +113,11 @@ def _holding(reader: Reader, paths: list[str], words: Collection[str], is_vital:
             reader.disk.texts.add(path)
     reader.disk.texts.update(one.path for one in found)
     return found
+
+
+def _vocabulary(text: Document) -> bytes:
+    """Each of its words once, which is far less to search than the text."""
+    return text.derived(_vocabulary, lambda: b" ".join(set(WORD.findall(text.data))))
 
 
 def read_text(snapshot: Snapshot, path: str) -> Document | str:

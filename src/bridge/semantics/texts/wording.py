@@ -20,7 +20,7 @@ TEMPLATE_MARKS = ("{{", "{%", "<%", "${", "<#", "*ng", "(click)", "th:")
 _TEMPLATE_COMMENT = re.compile(rb"\{#[^\n]*?#\}|\{%-? *comment.*?endcomment *-?%\}|\{\{(?:!|-? ?/\*).*?\}\}", re.DOTALL)
 _MARKUP_COMMENT = re.compile(rb"<!--.*?-->|<style\b.*?</style>", re.DOTALL)
 _SCRIPT = re.compile(rb"<script\b[^>]*>.*?</script>", re.DOTALL)
-_ATTRIBUTE = re.compile(rb"""([^\s"'<>=/]+)=(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(rb"""(?<![^\s"'<>=/])([^\s"'<>=/]++)=(?:"([^"]*)"|'([^']*)')""")
 _SHOWN = (
     rb"(?:class(?:Name)?|id|href|src|style|role|rel|for|htmlFor|title|alt|placeholder|label|aria-\w+|data-test[\w-]*)"
 )
@@ -48,6 +48,7 @@ _VALUE_START = re.compile(rb"(?:^|[:=,\[(]|^\s*-|-[\w-]+)\s*$")
 _VALUE_END = re.compile(rb"\s*(?:$|[,\])}#;])")
 _KEY_END = re.compile(rb"""["']?\s*(?::(?![\w:/])|=(?!=))""")
 _NEARBY_BYTES = 300
+_LINE_BYTES = 4000
 """A file of data may be one line."""
 
 
@@ -62,6 +63,11 @@ class Wording(NamedTuple):
         return bool(_MEMBER_MARK.search(self.before[-3:]))
 
 
+def wording_at(document: Document, start: int, end: int) -> Wording:
+    """In a source file, the word must be in a string or a comment."""
+    return document.derived(Words, lambda: Words(document)).at(start, end)
+
+
 class Words:
     """Of one file."""
 
@@ -70,10 +76,12 @@ class Words:
         self._kind = "" if document.language else text_kind(document.path)
 
     def at(self, start: int, end: int) -> Wording:
-        """In a source file, the word must be in a string or a comment."""
         document = self._document
         first, last = document.line_span(document.line_of(start))
-        before, after = document.data[first:start], document.data[end:last]
+        before, after = (
+            document.data[max(first, start - _LINE_BYTES) : start],
+            document.data[end : min(last, end + _LINE_BYTES)],
+        )
         return Wording(self._form(start, end, before, after), before[-_NEARBY_BYTES:], after[:_NEARBY_BYTES])
 
     def _form(self, start: int, end: int, before: bytes, after: bytes) -> Form:

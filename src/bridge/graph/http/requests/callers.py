@@ -7,6 +7,7 @@ from bridge.base.facts.expressions import Applied, CodeScope, Member
 from bridge.graph.http.requests.attempts import WrapperCall, applied_at, name_of
 from bridge.graph.http.requests.evaluator import UrlEvaluator
 from bridge.graph.http.requests.senders import may_call_wrapper, senders_of
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.imports import DEFAULT, imports_of
 from bridge.semantics.flow.cells import Cell
 from bridge.semantics.flow.code import is_model
@@ -52,12 +53,10 @@ class WrapperCalls:
     def _by_name(self, scope: CodeScope) -> Iterator[Applied]:
         sources, is_common = self._flow.sources, self._is_named_as_sender(scope)
         for name, paths in self._names(scope):
-            for document in map(self._reader.document, filter(sources.is_followed, paths)):
-                for call in filter(None, map(document.call_at, document.offsets_of(name))):
-                    has_arguments = call.positional or call.keywords or call.open_ended
-                    is_likely = may_call_wrapper(document, call) if is_common else has_arguments
-                    if is_likely and (applied := applied_at(sources, document.path, call.offset)):
-                        yield applied
+            for path in paths:
+                offsets = _likely_calls(self._snapshot, path, name, is_common)
+                if offsets and sources.is_followed(path):
+                    yield from filter(None, (applied_at(sources, path, offset) for offset in offsets))
 
     def _names(self, scope: CodeScope) -> Iterator[tuple[str, Iterable[str]]]:
         """Its own and those that imports and exports give it, each with the files in which it may mean it."""
@@ -90,3 +89,13 @@ class WrapperCalls:
         entity = self._flow.sources.entity(scope)
         owner = self._flow.hierarchy.owner(entity) if entity and isinstance(call.callee, Member) else None
         return Function(scope.path, scope.body, None, Instance(owner, True) if owner else None)
+
+
+@per_snapshot
+def _likely_calls(snapshot: Snapshot, path: str, name: str, is_common: bool) -> list[int]:
+    document = snapshot.document(path)
+    return [
+        call.offset
+        for call in filter(None, map(document.call_at, document.offsets_of(name)))
+        if (may_call_wrapper(document, call) if is_common else call.positional or call.keywords or call.open_ended)
+    ]

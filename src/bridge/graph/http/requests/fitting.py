@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from bridge.base.facts.routing import ANY_METHOD
+from bridge.base.facts.routing import ANY_METHOD, Endpoint, Handler
 from bridge.graph.http.requests.senders import conventions
 from bridge.graph.http.requests.urls import Url
 from bridge.graph.http.routes.table import DeclaredRoute
@@ -68,6 +68,23 @@ class Destinations:
             self._by_name[one.name].append(one)
             for name in one.full_names:
                 self._by_full_name[name].append(one)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Destinations) and self.every == other.every
+
+    def __hash__(self) -> int:
+        return len(self.every)
+
+    def unplaced(self) -> "Destinations":
+        """With only their order for places, so they are equal for as long as they serve the same URLs."""
+        places = sorted({(path, endpoint.offset) for path, endpoint in (one.declared for one in self.every)})
+        ranks = {place: rank for rank, place in enumerate(places)}
+
+        def blank(path: str, one: Endpoint) -> DeclaredRoute:
+            rank = ranks[path, one.offset]
+            return DeclaredRoute(path, Endpoint(one.framework, one.methods, one.router, rank, Handler(rank)))
+
+        return Destinations(one._replace(declared=blank(*one.declared)) for one in self.every)
 
     def fits(self, method: str, url: Url, path: str = "") -> list[Fit]:
         """Those that serve it whatever its unknown parts are. Of equals, those nearest to the file `path`."""

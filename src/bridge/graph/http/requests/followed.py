@@ -13,7 +13,7 @@ from bridge.graph.http.requests.callers import WrapperCalls
 from bridge.graph.http.requests.evaluator import UrlEvaluator
 from bridge.graph.http.requests.fitting import Destinations
 from bridge.graph.http.requests.senders import METHOD, Sender, is_client
-from bridge.graph.http.requests.sent import Lost, Sendings, Sent, distinct, is_served
+from bridge.graph.http.requests.sent import CallSends, Followed, Lost, Sent, is_served
 from bridge.index.document import Entity
 from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.hierarchy import Hierarchy
@@ -24,7 +24,6 @@ from bridge.semantics.reader import Reader
 _EFFORT = 60_000
 _EFFORT_PER_SITE = 400
 _MOST_ATTEMPTS = 20_000
-_MOST_IN_FULL = 2000
 _BRIEF_EFFORT_PER_SITE = 40
 
 
@@ -40,9 +39,9 @@ class FollowedRequests:
     def reads(self, path: str) -> bool:
         return self._flow.sources.is_followed(path)
 
-    async def of(self, seeds: Iterable[tuple[str, Call, Sender]]) -> Sendings:
+    async def of(self, seeds: Iterable[tuple[str, Call, Sender]], *, in_brief: bool) -> Followed:
         attempts = [one async for seed in paced(seeds) if not self._reader.overdue and (one := self._attempt(*seed))]
-        if len(attempts) > _MOST_IN_FULL:
+        if in_brief:
             return await self._in_brief(attempts)
         found: dict[Applied, list[Sent]] = {}
         origins: dict[Applied, Attempt] = {}
@@ -76,9 +75,10 @@ class FollowedRequests:
         for call in (call for call, sent in own.items() if call not in wrappers and any(map(_is_whole, sent))):
             found[call] = own[call]
             found |= {site: [] for site, one in origins.items() if one.call is call}
-        return Sendings(await self._distinct(found.values()), lost)
+        steps = {site: len(one.steps) for site, one in origins.items()}
+        return Followed([CallSends(steps.get(site, 0), sent) for site, sent in found.items() if sent], lost)
 
-    async def _in_brief(self, attempts: Sequence[Attempt]) -> Sendings:
+    async def _in_brief(self, attempts: Sequence[Attempt]) -> Followed:
         """Each call by itself. Following wrappers too would take minutes."""
         outcomes = await _evaluated(self._quick, attempts, with_harness=False, effort=_BRIEF_EFFORT_PER_SITE)
         lost: list[Lost] = []
@@ -88,10 +88,7 @@ class FollowedRequests:
                 partial = (one for one in outcome.sent if ANYTHING in one.url.path or not one.is_certain)
                 lost += (Lost(*one[:2], one.method if one.is_certain else ANY_METHOD, one.url) for one in partial)
                 lost += [] if outcome.sent else [Lost(attempt.site.scope.path, max(attempt.site.offset, 0))]
-        return Sendings(await self._distinct(one.sent for one in outcomes.values()), lost)
-
-    async def _distinct(self, by_call: Iterable[list[Sent]]) -> list[Sent]:
-        return [one async for sent in paced(by_call) for one in distinct(set(sent), self._destinations)]
+        return Followed([CallSends(0, one.sent) for one in outcomes.values() if one.sent], lost)
 
     def _attempt(self, path: str, call: Call, sender: Sender) -> Attempt | None:
         if not (applied := applied_at(self._flow.sources, path, call.offset)):

@@ -49,7 +49,7 @@ async def removals(before: RequestTable, now: RequestTable) -> list[Removal]:
         for row in before.routes.rows_of(one.declared, one.pattern, served[one.declared])
         if row.method == method
     }
-    sendings, routes = await now.sent(old), [one for one, _ in gone]
+    sendings, routes = await now.sent_to(old), [one for one, _ in gone]
     now.gaps.of_lost(sendings.lost, routes)
     if unknown := [one for one in routes if not one.pattern.is_known]:
         before.gaps.of_unknown(unknown, await before.traffic(), old)

@@ -1,7 +1,7 @@
 """Requests, and the routes that they go to."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from bridge.base.facts.routing import ANY_METHOD
@@ -38,6 +38,31 @@ class Sendings(NamedTuple):
     lost: list[Lost]
 
 
+class CallSends(NamedTuple):
+    wrappers: int
+    """How many stand between the call and the sender."""
+    sent: list[Sent]
+
+
+class Followed(NamedTuple):
+    """What comes of one file's senders. The calls of their wrappers may stand in any file."""
+
+    calls: list[CallSends]
+    lost: list[Lost]
+
+
+def joined(parts: Iterable[CallSends], destinations: Destinations) -> list[Sent]:
+    """What a wrapper makes of a URL counts for more than the name that it is called by."""
+    by_call: dict[tuple[str, int], dict[int, set[Sent]]] = defaultdict(lambda: defaultdict(set))
+    for wrappers, sent in parts:
+        by_call[sent[0][:2]][wrappers].update(sent)
+    found: list[Sent] = []
+    for own in by_call.values():
+        _, best = max(own.items(), key=lambda pair: (any(is_served(one, destinations) for one in pair[1]), pair[0]))
+        found += _distinct(best, destinations)
+    return found
+
+
 def fits_of(sent: Sent, destinations: Destinations) -> list[Fit]:
     fits = destinations.fits(sent.method, sent.url, sent.path) or destinations.guesses(sent.method, sent.url)
     return [Fit(fit.destination, fit.is_sure and sent.is_certain) for fit in fits]
@@ -47,7 +72,7 @@ def is_served(sent: Sent, destinations: Destinations) -> bool:
     return destinations.serves(sent.method, sent.url, sent.path)
 
 
-def distinct(some: Collection[Sent], destinations: Destinations) -> list[Sent]:
+def _distinct(some: Collection[Sent], destinations: Destinations) -> list[Sent]:
     """Of one call. A URL that says less than another that is served, as one with an unknown base, adds nothing."""
     served = [one for one in some if is_served(one, destinations)]
     if not served:

@@ -1,39 +1,26 @@
 """Every request in the tree, with the handlers that serve it."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
-from bridge.base.facts import Call
 from bridge.base.facts.routing import ANY_METHOD
 from bridge.base.records import Confidence
+from bridge.graph.http.requests.finding import followed_from, sendings
 from bridge.graph.http.requests.fitting import Destination, Destinations
-from bridge.graph.http.requests.followed import FollowedRequests
 from bridge.graph.http.requests.gaps import RequestGaps, is_about_strays, is_same_program, is_to_itself
-from bridge.graph.http.requests.senders import (
-    Sender,
-    conventions,
-    is_client,
-    may_call_wrapper,
-    senders_of,
-    sending_calls,
-)
-from bridge.graph.http.requests.sent import Lost, Routed, Sendings, Sent, Traffic, fits_of
+from bridge.graph.http.requests.sent import Followed, Routed, Sendings, Sent, Traffic, fits_of
 from bridge.graph.http.requests.urls import url_of, without_origin
-from bridge.graph.http.requests.written import WrittenRequests
 from bridge.graph.http.routes.models import Carriers
 from bridge.graph.http.routes.naming import full_names, name_of_route
 from bridge.graph.http.routes.reverse import view_methods
 from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, Served, declared_routes
 from bridge.graph.http.routes.unread import unread_uses
-from bridge.index.document import Document, Entity
-from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.document import Entity
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
 from bridge.semantics.parts import Semantics
-
-_BEFORE_PATH = re.compile(rb"[(\s]*")
 
 
 class RequestTable:
@@ -72,20 +59,20 @@ class RequestTable:
 
     async def _routed(self, folder: str) -> Traffic:
         destinations = await self.destinations()
-        sendings = await self.sent(destinations, folder)
+        found = await self.sent(folder)
         deliveries = [
             Routed(one, fit.destination, fit.is_sure and not self._may_go_elsewhere(one, fit.destination))
-            async for one in paced(sendings.sent)
+            async for one in paced(found.sent)
             for fit in fits_of(one, destinations)
         ]
         served = {one.sent[:2] for one in deliveries}
         guesses = [
             Routed(one, fit.destination, is_sure=False)
-            async for one in paced(sendings.sent)
+            async for one in paced(found.sent)
             if one[:2] not in served and is_to_itself(self._reader, one, destinations)
             for fit in destinations.endings(one.method, one.url, one.path)
         ]
-        return Traffic(sendings, deliveries, guesses)
+        return Traffic(found, deliveries, guesses)
 
     async def to(self, routes: Iterable[DeclaredRoute], *, is_whole_wanted: bool = True) -> list[Routed]:
         """A route that tests declare is requested only from the folder that declares it.
@@ -142,37 +129,23 @@ class RequestTable:
         if self._reader.caveats.withdraw(is_about_strays):
             before.gaps.of_strays(await before.traffic(), await before.destinations(), self._reader.caveats)
 
-    async def sent(self, destinations: Destinations, folder: str = "") -> Sendings:
-        """`destinations` tell a URL that is whole from one that a wrapper's callers complete."""
-        reader, snapshot = self._reader, self._reader.snapshot
-        followed = FollowedRequests(reader, self._semantics.binder, self._semantics.hierarchy, destinations)
-        written = WrittenRequests(reader)
-        declared = {(one.declared.path, one.declared.endpoint.offset) for one in destinations.every}
-        seeds: list[tuple[str, Call, Sender]] = []
-        parts: list[Sendings] = []
-        for family in sorted({family for one in conventions().senders for family in one.families}):
-            words = {word.lstrip("$") or sender.keys[0] for word, sender in senders_of(family).items()}
-            paths = {path for word in words for path in snapshot.holding(word, family)}
-            async for path in paced(sorted(path for path in paths if not folder or path.startswith(f"{folder}/"))):
-                if reader.overdue or not (every := _sending_calls(snapshot, path)):
-                    continue
-                document = snapshot.document(path)
-                calls = [one for one in every if not _declares(document, one[0], declared)]
-                if calls and followed.reads(path):
-                    seeds += ((path, *one) for one in calls)
-                elif calls and not reader.languages[document.language].models:
-                    parts.append(written.of(document, calls))
-                else:  # It is too large for flow.
-                    unread = (call for call, _ in calls if is_client(call) and may_call_wrapper(document, call))
-                    parts.append(Sendings([], [Lost(path, call.offset) for call in unread]))
-        parts.append(await followed.of(seeds))
-        if reader.overdue:
-            reader.caveats.timed_out("the time ran out while the URLs of requests were worked out")
-        lost = (one for part in parts for one in part.lost)
-        # Of a URL that nothing is known of, the host is not known either.
-        asked = {one: Sent(*one[:3], one.start._replace(is_open=not one.start.says_something)) for one in lost}
-        own = [one for one, sent in asked.items() if is_to_itself(reader, sent, destinations)]
-        return Sendings([one for part in parts for one in part.sent], own)
+    async def sent(self, folder: str = "") -> Sendings:
+        async def of(path: str, in_brief: bool) -> Followed:
+            return await self._semantics.kept(RequestTable._followed, path, in_brief)
+
+        return await sendings(self._reader, await self.destinations(), folder, of)
+
+    async def sent_to(self, destinations: Destinations) -> Sendings:
+        """For other routes than the tree's. They tell a whole URL from one that a wrapper's callers complete."""
+        return await sendings(self._reader, destinations, "", partial(followed_from, self._semantics, destinations))
+
+    @staticmethod
+    async def _followed(semantics: Semantics, path: str, in_brief: bool) -> Followed:
+        return await followed_from(semantics, await semantics.kept(RequestTable._unplaced), path, in_brief)
+
+    @staticmethod
+    async def _unplaced(semantics: Semantics) -> Destinations:
+        return (await semantics.kept(RequestTable._destinations)).unplaced()
 
     async def handlers(self, deliveries: Sequence[Routed]) -> list[tuple[Routed, Entity, Confidence]]:
         """A class that serves a route is listed with its method for the request, if it has one."""
@@ -210,18 +183,6 @@ class RequestTable:
             return True
         is_server = is_same_program(self._reader, sent.path, home)
         return sent.url.is_open and is_server and not self._reader.document(sent.path).is_test_at(sent.offset)
-
-
-@per_snapshot
-def _sending_calls(snapshot: Snapshot, path: str) -> list[tuple[Call, Sender]]:
-    document = snapshot.document(path)
-    every = [] if document.is_minified else document.calls_between(0, len(document.data))
-    return list(sending_calls(document, snapshot.family_of(path), every))
-
-
-def _declares(document: Document, call: Call, declared: set[tuple[str, int]]) -> bool:
-    gap = _BEFORE_PATH.match(document.data, call.offset + len(call.name.encode()))
-    return (document.path, call.offset) in declared or bool(gap and (document.path, gap.end()) in declared)
 
 
 def _code_of(served: Served, delivery: Routed) -> list[Entity]:

@@ -66,7 +66,7 @@ async def facts_of(reader: Reader, paths: Iterable[str]) -> dict[str, RouteFacts
     wanted = list(paths)
 
     def read(some: Iterable[str]) -> dict[str, RouteFacts]:
-        return {path: _facts(snapshot, path) for path in some}
+        return {path: route_facts(snapshot, path) for path in some}
 
     found = read(path for path in wanted if snapshot.cache.has_reading(_key(snapshot, path)))
     unread = [path for path in wanted if path not in found]
@@ -88,7 +88,7 @@ def _key(snapshot: Snapshot, path: str) -> Hashable:
 
 
 @per_snapshot
-def _facts(snapshot: Snapshot, path: str) -> RouteFacts:
+def route_facts(snapshot: Snapshot, path: str) -> RouteFacts:
     note_file(path)
     if path not in candidates(snapshot, snapshot.family_of(path)):
         return RouteFacts()

@@ -38,7 +38,9 @@ class NameSource(EdgeSource):
         symbols = [one for one in symbols if not self._reader.languages[one.language].is_schema]
         # The first of a crowd finds the sites for all of it.
         symbols = [one for one in symbols if one not in inquiry.crowded or one == inquiry.crowded[one][0]]
-        searches = await self._uses.search(symbols, ROLES & inquiry.relation.kinds, inquiry.scope)
+        searches = await self._uses.search(
+            symbols, ROLES & inquiry.relation.kinds, inquiry.scope, is_walk=not inquiry.relation.needs_site
+        )
         cases = await self._uses.cases([search for search in searches if search.target not in inquiry.crowded])
         unnamed = {search.target: search.unnamed for search in searches}
         claims: list[Edge | Exclusion] = [Exclusion(s.target, site) for s in searches for site in s.plainly_other]

@@ -30,8 +30,8 @@ from bridge.semantics.binding.module_uses import uses_of_name
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
-from bridge.semantics.texts import is_old_migration, texts_holding, texts_of_kinds
-from bridge.semantics.texts.wording import Wording, Words
+from bridge.semantics.texts import is_old_migration, text_kind, texts_holding, texts_of_kinds
+from bridge.semantics.texts.wording import Wording, wording_at
 
 _READ_BY_PROGRAMS = ("page", "xml", "schema", "tooling", "settings")
 _PATH_BEFORE = re.compile(rb"(?:\w+[.:])+$")
@@ -51,7 +51,6 @@ class UnexplainedSource(EdgeSource):
         self._reader = reader
         self._binder = binder
         self._paths = DottedPaths(reader, hierarchy)
-        self._words: dict[str, Words] = {}
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         is_thorough = FAINT in inquiry.relation.kinds
@@ -110,7 +109,7 @@ class UnexplainedSource(EdgeSource):
         texts = await texts_holding(reader, others, clues, is_vital=is_thorough)
         sources = map(reader.document, filter(admits, sorted(set(by_path).union(*longer.values()))))
         async for document in paced([*sources, *texts]):
-            if document.language and document.is_minified:
+            if document.is_minified and (document.language or text_kind(document.path) == "page"):
                 continue
             names = by_path.get(document.path, []) if document.language else by_name
             leads = [
@@ -136,11 +135,11 @@ class UnexplainedSource(EdgeSource):
         document, part = site.document, sought.symbol.part
         if document.path == sought.symbol.path and part.start <= site.offset < part.offset and alike == "same":
             return None  # Its decorator gives it a name of its own, which stays.
-        if document.path not in self._words:
-            self._words[document.path] = Words(document)
-        wording = self._words[document.path].at(site.offset, site.offset + len(site.name.encode()))
+        if alike == "longer":
+            return None
+        wording = wording_at(document, site.offset, site.offset + len(site.name.encode()))
         is_accessor = alike == "accessor" or (alike == "twin" and not (sought.is_data or sought.lends_its_name))
-        if alike == "longer" or (is_accessor and not (wording.is_member and wording.form in ("template", "code"))):
+        if is_accessor and not (wording.is_member and wording.form in ("template", "code")):
             return None
         if (
             alike != "same"

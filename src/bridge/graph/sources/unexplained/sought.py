@@ -22,13 +22,13 @@ from bridge.semantics.texts.wording import Wording
 Strength = Literal["pointed", "plain", "faint"]
 """`pointed`: something beside the name says that it is this symbol. `faint`: it can break, but does not run it."""
 
-_QUALIFIER = re.compile(rb"(\w+)(?:\.py|\.[jt]s)?\??(?:\.|::?|#|@|->)$")
+_QUALIFIER = re.compile(rb"\b(\w++)(?:\.py|\.[jt]s)?\??(?:\.|::?|#|@|->)$")
 _LOOKUP = re.compile(
     rb"(?:attr|methodcaller|attrgetter|[gG]et\w*(?:Method|Field)|ByName|send|dlsym|call_user_func\w*)\b"
     rb"|(?:globals\(\)|locals\(\)|__dict__|vars\(\w*\))(?:\[|\.get\()"
 )
 _STAND_IN = re.compile(rb"patch|setattr|mock|spy", re.IGNORECASE)
-_ARGUMENT = re.compile(rb"""(?:(\w+)\s*=\s*|(\w+)\s*[(\[ ]\s*)[a-z]?["'`][^"'`\n]*$""")
+_ARGUMENT = re.compile(rb"""\b(?:(\w++)\s*=\s*|(\w++)\s*[(\[ ]\s*)[a-z]?["'`][^"'`\n]*$""")
 _GIVEN_A_TEXT = re.compile(rb"""@[\w.]+\(\s*[a-z]?["'`]""")
 _CALLED_ITEM = re.compile(rb"""["'`]\]\s*\(""")
 _LOOK_BACK = 300
@@ -62,9 +62,9 @@ class Sought:
     def weigh(self, site: Occurrence, wording: Wording) -> Strength | None:
         """None if it is shown to be no use."""
         form, before, _ = wording
-        qualifier = found[1].decode() if (found := _QUALIFIER.search(before[-80:])) else ""
         if form == "prose" or (form == "script" and not (self._habits.runs_in_pages or self._is_field)):
             return None
+        qualifier = found[1].decode() if (found := _QUALIFIER.search(before[-80:])) else ""
         strength: Strength = "faint" if form == "doctest" or _STAND_IN.search(before) else "pointed"
         is_other_kind = self._is_other_kind(site)
         if (
@@ -94,12 +94,20 @@ class Sought:
         return document.path in self._holders or (self.is_data and self._is_setting)
 
     def is_ours(self, word: str) -> bool:
-        return any(_is_named_after(word, home_of(one)) for one in self._kin)
+        return bool(word) and _ends_in(word, self._homes)
 
     def is_anothers(self, word: str) -> bool:
         """Whether a word stands for another class or module that declares the name."""
-        others = (one for one in self._reader.snapshot.named(self.symbol.name) if one not in self._kin) if word else ()
-        return not self.is_ours(word) and any(_is_named_after(word, home_of(one)) for one in others)
+        return bool(word) and not self.is_ours(word) and _ends_in(word, self._other_homes)
+
+    @cached_property
+    def _homes(self) -> set[tuple[str, ...]]:
+        return {tuple(parts_of(home_of(one))) for one in self._kin}
+
+    @cached_property
+    def _other_homes(self) -> set[tuple[str, ...]]:
+        others = (one for one in self._reader.snapshot.named(self.symbol.name) if one not in self._kin)
+        return {tuple(parts_of(home_of(one))) for one in others}
 
     def _cannot_lead(self, qualifier: str) -> bool:
         """A plain function is found only in its module, a package around that, or a module that imports it."""
@@ -160,7 +168,7 @@ class Sought:
         return bool(site.taker) and f"{site.taker.name}:{found[1].decode()}" in rules.other_names
 
 
-def _is_named_after(word: str, name: str) -> bool:
-    """As `new_order` is after `Order`."""
-    own = parts_of(name)
-    return bool(own) and parts_of(word)[-len(own) :] == own
+def _ends_in(word: str, names: Collection[tuple[str, ...]]) -> bool:
+    """As `new_order` does in `Order`."""
+    parts = tuple(parts_of(word))
+    return any(parts[start:] in names for start in range(len(parts)))

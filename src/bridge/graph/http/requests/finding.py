@@ -1,0 +1,84 @@
+"""Finds the calls that send requests, and follows those of each file by themselves."""
+
+import re
+from collections.abc import Awaitable, Callable
+
+from bridge.base.facts import Call
+from bridge.graph.http.requests.fitting import Destinations
+from bridge.graph.http.requests.followed import FollowedRequests
+from bridge.graph.http.requests.gaps import is_to_itself
+from bridge.graph.http.requests.senders import (
+    Sender,
+    conventions,
+    is_client,
+    may_call_wrapper,
+    senders_of,
+    sending_calls,
+)
+from bridge.graph.http.requests.sent import CallSends, Followed, Lost, Sendings, Sent, joined
+from bridge.graph.http.requests.written import WrittenRequests
+from bridge.graph.http.routes.files import route_facts
+from bridge.index.document import Document
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.semantics.pacing import paced
+from bridge.semantics.parts import Semantics
+from bridge.semantics.reader import Reader
+
+_BEFORE_PATH = re.compile(rb"[(\s]*")
+_MOST_IN_FULL = 2000
+
+
+async def sendings(
+    reader: Reader, destinations: Destinations, folder: str, follow: Callable[[str, bool], Awaitable[Followed]]
+) -> Sendings:
+    """From under a folder. `follow` is given each file, and whether there are too many calls to follow wrappers."""
+    snapshot, paths = reader.snapshot, set[str]()
+    for family in {family for one in conventions().senders for family in one.families}:
+        words = {word.lstrip("$") or sender.keys[0] for word, sender in senders_of(family).items()}
+        paths.update(path for word in words for path in snapshot.holding(word, family))
+    inside = sorted(path for path in paths if not folder or path.startswith(f"{folder}/"))
+    counts = {path: _count(snapshot, path) async for path in paced(inside) if not reader.overdue}
+    in_brief = sum(counts.values()) > _MOST_IN_FULL
+    parts = [await follow(path, in_brief) async for path in paced(counts) if counts[path] and not reader.overdue]
+    if reader.overdue:
+        reader.caveats.timed_out("the time ran out while the URLs of requests were worked out")
+    lost = (one for part in parts for one in part.lost)
+    # Of a URL that nothing is known of, the host is not known either.
+    asked = {one: Sent(*one[:3], one.start._replace(is_open=not one.start.says_something)) for one in lost}
+    own = [one for one, sent in asked.items() if is_to_itself(reader, sent, destinations)]
+    return Sendings(joined((one for part in parts for one in part.calls), destinations), own)
+
+
+async def followed_from(semantics: Semantics, destinations: Destinations, path: str, in_brief: bool) -> Followed:
+    reader = semantics.reader
+    if path not in reader.snapshot.entries:
+        return Followed([], [])
+    document, calls = reader.document(path), _sending_calls(reader.snapshot, path)
+    followed = FollowedRequests(reader, semantics.binder, semantics.hierarchy, destinations)
+    if followed.reads(path):
+        return await followed.of([(path, *one) for one in calls], in_brief=in_brief)
+    if not reader.languages[document.language].models:
+        written = WrittenRequests(reader).of(document, calls)
+        return Followed([CallSends(0, [one]) for one in written.sent], written.lost)
+    # It is too large for flow.
+    unread = (call for call, _ in calls if is_client(call) and may_call_wrapper(document, call))
+    return Followed([], [Lost(path, call.offset) for call in unread])
+
+
+@per_snapshot
+def _count(snapshot: Snapshot, path: str) -> int:
+    return len(_sending_calls(snapshot, path))
+
+
+@per_snapshot
+def _sending_calls(snapshot: Snapshot, path: str) -> list[tuple[Call, Sender]]:
+    document = snapshot.document(path)
+    every = [] if document.is_minified else document.calls_between(0, len(document.data))
+    calls = list(sending_calls(document, snapshot.family_of(path), every))
+    routes = {one.offset for one in route_facts(snapshot, path).endpoints} if calls else set[int]()
+    return [one for one in calls if not _declares(document, one[0], routes)]
+
+
+def _declares(document: Document, call: Call, routes: set[int]) -> bool:
+    gap = _BEFORE_PATH.match(document.data, call.offset + len(call.name.encode()))
+    return call.offset in routes or bool(gap and gap.end() in routes)
