@@ -136,8 +136,8 @@ class Language:
         before_name = entity.document.text(entity.part.start, entity.part.offset)
         return not entity.name.startswith(("_", "#")) and "private" not in before_name.split()
 
-    hides_bodies = False
-    """No other file's types rest on a function's body, unless it gives a result or a member its type."""
+    spreads_by_name = False
+    """What a name in a file means rests only on the declarations that the file names, and on those that they name."""
     inference_probe = ""
     """Code whose last line but one is an error wherever types are checked, and its last if results are inferred."""
 

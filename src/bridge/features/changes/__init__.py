@@ -9,7 +9,6 @@ from bridge.base.results.changes import Change, ChangesResult
 from bridge.base.verbs import Changes
 from bridge.features.changes.lineage import Lineage
 from bridge.features.common.arrange import paged
-from bridge.features.common.history.versions import differences, parsed
 from bridge.features.common.query import Query
 from bridge.graph.relations import RUNS
 from bridge.index.document import Entity
@@ -18,6 +17,7 @@ from bridge.index.git.diffs import contents, uncommitted
 from bridge.index.git.history import History, Tracked
 from bridge.index.git.repository import Commit, FileChange, Repository
 from bridge.index.git.since import Since
+from bridge.semantics.changes.versions import differences, parsed
 from bridge.semantics.selectors import Selected, entities_of
 
 _MOST_NEIGHBOURS = 60

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from bridge.features.common.history.versions import counterpart, origins_of, parsed, span_of, text_of
 from bridge.index.document import Document, Entity
 from bridge.index.files.decoding import normalize
 from bridge.index.git.blame import edit_of
@@ -17,6 +16,7 @@ from bridge.index.git.history import Tracked
 from bridge.index.git.repository import SUBMODULE_MODE, Commit, FileChange, Repository, Version
 from bridge.index.git.since import Since
 from bridge.index.snapshot import Snapshot
+from bridge.semantics.changes.versions import counterpart, origins_of, parsed, span_of, text_of
 
 _COMMITS_PER_READ = 50
 

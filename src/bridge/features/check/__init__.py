@@ -47,7 +47,7 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     ]
     diff = await query.git.run(partial(diff_of, query.reader, pairs)) or Diff()
     diff.other_files = base.other_files
-    comparison = Comparison(_side(earlier), _side(query), base, diff)
+    comparison = Comparison(_side(earlier), _side(query), base, pairs, diff)
     findings, compiled = await compiler_findings(comparison)
     stranded, routes = await route_changes(comparison)
     findings += stranded

@@ -8,7 +8,6 @@ from rapidfuzz.distance import Indel
 from bridge.base.results.checking import Problem, ProblemKind
 from bridge.features.common.history.base import BaseTree
 from bridge.features.common.history.diff import Diff
-from bridge.features.common.history.versions import counterpart
 from bridge.graph.edges import site_row
 from bridge.graph.graph import CodeGraph
 from bridge.index.document import Document, Entity
@@ -17,6 +16,8 @@ from bridge.semantics.binding.callbacks import Callbacks
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.binding.relatives import Relatives
+from bridge.semantics.changes.exposure import Versions
+from bridge.semantics.changes.versions import counterpart
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import Scope
 from bridge.semantics.servers import Servers
@@ -49,7 +50,8 @@ class Finding(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, before: Side, now: Side, base: BaseTree, diff: Diff) -> None:
+    def __init__(self, before: Side, now: Side, base: BaseTree, files: list[Versions], diff: Diff) -> None:
+        self.files = files
         self.before = before
         self.now = now
         self.base = base

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from bridge.base.records import Gap
 from bridge.base.results.changes import Diagnostic
 from bridge.features.check.comparison import Comparison, Finding, Side
-from bridge.features.check.exposure import Exposure
+from bridge.features.check.inference import languages_without_inference
 from bridge.features.check.scripts import script_errors
 from bridge.index.document import Document, Entity
 from bridge.languages.imports import files_of_module
+from bridge.semantics.changes.exposure import Exposure
 from bridge.semantics.objections import Diagnosed, diagnose_patiently, new_diagnostics, report_unchecked
 
 _MOST_FILES = 1500
@@ -22,8 +23,9 @@ Errors = dict[str, list[Diagnostic]]
 
 async def compiler_findings(comparison: Comparison) -> tuple[list[Finding], int]:
     """With the number of files that the compiler reported on."""
-    now, exposure = comparison.now, Exposure(comparison)
-    await exposure.trace()
+    now = comparison.now
+    exposure = Exposure(now.reader, await languages_without_inference(comparison))
+    await exposure.trace(comparison.files, comparison.diff.differences)
     reader = now.reader
     paths = [path for path in exposure.paths if reader.scope.admits_path(path)]
     paths = [path for path in paths if not reader.languages[reader.document(path).language].is_schema]

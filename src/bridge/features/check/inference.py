@@ -5,7 +5,7 @@ import re
 from bridge.features.check.comparison import Comparison
 from bridge.index.brackets import open_brackets
 from bridge.index.document import Entity
-from bridge.semantics.inference import types_checked
+from bridge.semantics.changes.inference import types_checked
 
 _GIVES = re.compile(r"\b(?:return|yield)\b")
 _WORD = re.compile(r"[^\W\d]\w*")

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from bridge.features.check.comparison import Comparison, Finding
 from bridge.features.check.removals import fate_of, gone_symbols
-from bridge.features.common.history.versions import text_of
 from bridge.graph.http.routes.models import wire_aliases
 from bridge.graph.http.routes.reverse import declared_for
 from bridge.graph.http.routes.table import route_families
@@ -18,6 +17,7 @@ from bridge.graph.relations import CALLS
 from bridge.index.document import Entity
 from bridge.index.quoting import QUOTES
 from bridge.semantics.binding.occurrences import Occurrence
+from bridge.semantics.changes.versions import text_of
 from bridge.semantics.reader import Reader
 
 _KEY = re.compile(rb"""[{,]\s*["']?(\w+)["']?\s*:""")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bridge.base.results.checking import SurfaceChange
 from bridge.features.check.comparison import Comparison
-from bridge.features.common.history.diff import import_rows
 from bridge.index.document import Document, Entity
+from bridge.semantics.changes.versions import import_rows
 from bridge.semantics.reader import Reader
 
 

@@ -57,13 +57,15 @@ class Chain:
     distance: int = 0
     confidence: Confidence = "resolved"
     cost: float = 0
+    is_over_http: bool = False
     uses: list[Edge] = field(default_factory=list[Edge])
     """All of the symbol's written uses of what is one step nearer."""
 
     def extended(self, edge: Edge) -> "Chain":
         via = via_of(edge)
         distance, confidence = self.distance + (via != "member"), weakest(self.confidence, edge.confidence)
-        return Chain(edge.dependent, edge, via, self, distance, confidence, self.cost + _cost(edge, via))
+        cost, is_over_http = self.cost + _cost(edge, via), self.is_over_http or edge.through == "http"
+        return Chain(edge.dependent, edge, via, self, distance, confidence, cost, is_over_http)
 
     @property
     def leads_on(self) -> bool:

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from bridge.base.records import CONFIDENCES
 from bridge.graph.edges import Edge
+from bridge.graph.http.requests.gaps import is_about_untested_clients, is_untested_client
 from bridge.graph.walks.chains import Chain, with_holders
 from bridge.graph.walks.dependents import Dependents
 from bridge.index.document import Entity
 from bridge.index.generated import is_bundled
+from bridge.semantics.binding.judge import UNLIKELY
 from bridge.semantics.pacing import paced
 
 # Following a symbol costs about as much as the number of files that hold its name.
@@ -50,7 +52,7 @@ class Spread:
     def __init__(
         self, dependents: Dependents, *, effort: float, likeliest: bool = False, is_sample: bool = False
     ) -> None:
-        """With `likeliest`, each symbol keeps the chain that is likeliest to run, rather than the shortest.
+        """With `likeliest` it seeks tests: each symbol keeps the chain that is likeliest to run, not the shortest.
 
         A sample keeps to its effort in a small tree too, and its caller says what was not followed.
         """
@@ -81,16 +83,30 @@ class Spread:
             served = await self._dependents.served([chain.entity for chain in frontier])
             own = {c.entity: [*with_holders((*edges.get(c.entity, ()), *served[c.entity]))] for c in frontier}
             self.followed |= {one: found for one, found in own.items() if one in edges or _is_code_file(one)}
-            steps = ((chain, edge) for chain in frontier for edge in own[chain.entity])
+            steps = (
+                (chain, edge)
+                for chain in frontier
+                for edge in own[chain.entity]
+                if not self._leads_nowhere(chain, edge)
+            )
             frontier = [chain for chain in await self._extend(steps) if chain.leads_on]
             onward = [chain for chain in frontier if has_users(chain.entity)]
             edges = await self._followed(onward) if level < depth else {}
             if level == depth:
                 self.beyond = {chain.entity for chain in onward if not chain.entity.is_test}
             level += 1
+        if self._likeliest and not self._is_sample:
+            self._reader.caveats.withdraw(is_about_untested_clients)
         if self.hubs and not self._is_sample:
             detail = f"the users of {len(self.hubs)} symbols on the way, such as {next(iter(self.hubs))}, were too many"
             self._reader.caveats.gap("too_wide", f"{detail} to follow in full", "ask about those, which `hubs` names")
+
+    def _leads_nowhere(self, chain: Chain, edge: Edge) -> bool:
+        # Following its values has shown that something else is meant there.
+        if edge.reason == UNLIKELY and edge.through == "flow":
+            return True
+        is_over_http = self._likeliest and (edge.through == "http" or chain.is_over_http)
+        return is_over_http and is_untested_client(self._reader, edge.dependent.path)
 
     def hub_ids(self, *, every: bool) -> tuple[str, ...]:
         return tuple(hub.id for hub in self.hubs)[: None if every else _HUBS_NAMED]

@@ -38,7 +38,7 @@ class Go(Language):
     super_names = ()
     checks_arity = True
     typed = True
-    hides_bodies = True
+    spreads_by_name = True
     virtual = False
     scattered_members = True
     structural = True

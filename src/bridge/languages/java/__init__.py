@@ -12,7 +12,7 @@ class Java(Language):
     implicit_receiver = True
     checks_arity = True
     typed = True
-    hides_bodies = True
+    spreads_by_name = True
     overloads = True
     implicit_constructor_calls = True
     test_runner = RUNNER

@@ -28,7 +28,7 @@ class JavaScript(Language):
     })  # fmt: skip
     entry_names = ()
     default_exports = True
-    hides_bodies = True
+    spreads_by_name = True
     shorthand_patterns = True
     structural = True
     binds_one_of_a_union = True

@@ -76,7 +76,7 @@ class Python(Language):
     entry_names = ()
     sealed_builtins = True
     has_dead_branches = True
-    hides_bodies = True
+    spreads_by_name = True
     inference_probe = (
         "def _declared_() -> int: return 1\ndef _inferred_(): return 1\n_declared_().missing\n_inferred_().missing\n"
     )

@@ -145,3 +145,19 @@ def imports_in(snapshot: Snapshot, path: str) -> Iterator[FileImport]:
         found = submodule_of(snapshot, path, one) or files_of_module(snapshot, path, one.module)
         if files := [file for file in (found if takes_all else found[:1]) if file != path]:
             yield FileImport(one.module_offset, files)
+
+
+@per_snapshot
+def loaded_by_tests(snapshot: Snapshot, family: str) -> set[str]:
+    """The files that a family's tests import, directly or not, and the tests themselves."""
+    queue = [path for path in sorted(snapshot.entries) if snapshot.family_of(path) == family and snapshot.is_test(path)]
+    found = set(queue)
+    for path in queue:
+        queue += sorted(new := _imported_files(snapshot, path) - found)
+        found |= new
+    return found
+
+
+@per_snapshot
+def _imported_files(snapshot: Snapshot, path: str) -> set[str]:
+    return {file for one in imports_in(snapshot, path) for file in one.files}

@@ -1,21 +1,21 @@
 """Gives one query the kept results that still hold, and works out the others."""
 
 from collections import ChainMap
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import anyio
 
-from bridge.index.differences import differences, holds
 from bridge.index.document import Entity
 from bridge.index.files.access import Signature, signatures
-from bridge.index.tracing import TreeState, note_file, tracing
-from bridge.semantics.inference import hidden_edits, types_checked
+from bridge.index.tracing import note_file, tracing
+from bridge.index.validity import holds
+from bridge.semantics.kept.replies import Replies
 from bridge.semantics.kept.store import Kept, Key, Store
 from bridge.semantics.reader import Reader
-from bridge.semantics.servers import Asked, Servers
+from bridge.semantics.servers import Servers
 from bridge.semantics.texts.state import Texts
 
 Work = Callable[[Reader, Servers, Key], Awaitable[tuple[Any, list[Kept]]]]
@@ -38,8 +38,10 @@ class Keeper:
         self._known: dict[Key, Kept] = {}
         self._busy: dict[Key, anyio.Event] = {}
         self._outside: dict[str, Signature | None] = {}
-        self._hidden: dict[tuple[TreeState, Asked], bool] = {}
-        self._probing = anyio.Lock()
+
+    @cached_property
+    def _replies(self) -> Replies:
+        return Replies(self._reader, self._servers, self._memory.store)
 
     async def get(self, key: Key) -> Kept:
         while key not in self._known:
@@ -83,17 +85,10 @@ class Keeper:
                 and await self._replies_hold(seen)
             ):
                 one.state, one.texts, one.parts = self._snapshot.state, self._texts.stamps, parts
-                one.heard = {
-                    asked: replace(heard, environment=now)
-                    if (now := self._environment(asked)) != heard.environment
-                    else heard
-                    for asked, heard in seen.heard.items()
-                }
+                for asked, heard in one.heard.items():
+                    heard.environment = self._replies.environment(asked)
                 return one
         return None
-
-    def _environment(self, asked: Asked) -> Hashable:
-        return self._servers.of(*asked).heard.environment
 
     def _reads_hold(self, one: Kept) -> bool:
         snapshot, outside = self._snapshot, one.disk.outside
@@ -115,53 +110,10 @@ class Keeper:
         return parts
 
     async def _replies_hold(self, one: Kept) -> bool:
-        """Where it is not plain that a server would say the same, it is asked again."""
         for asked, heard in one.heard.items():
-            is_same_server = heard.environment == self._environment(asked)
-            if is_same_server and not self._concerns(one.state, asked):
-                continue
             # Other dependencies may be installed now, and what was read of them is not all in the replies.
-            if not is_same_server and (one.disk.outside or not heard.asked):
+            if heard.environment != self._replies.environment(asked) and (one.disk.outside or not heard.asked):
                 return False
-            is_hidden = is_same_server and bool(heard.replies) and await self._is_hidden(one.state, asked)
-            for query, replies in heard.replies.items():
-                if (not is_hidden or getattr(query, "searches", False)) and not await self._servers.say_again(
-                    query, replies
-                ):
-                    return False
-        return True
-
-    def _concerns(self, then: TreeState, asked: Asked) -> bool:
-        """Whether anything has changed that a server reads."""
-        snapshot = self._snapshot
-        if then is snapshot.state:
-            return False
-        found, family = differences(snapshot, then), snapshot.config.family_of(asked[0])
-        return not (found and found.is_only_edits) or any(snapshot.family_of(path) == family for path in found.files)
-
-    async def _is_hidden(self, then: TreeState, asked: Asked) -> bool:
-        """Whether only the insides of functions have changed, on which no other file's types rest."""
-        if (then, asked) not in self._hidden:
-            async with self._probing:
-                if (then, asked) not in self._hidden:
-                    self._hidden[then, asked] = await self._has_only_hidden_edits(then, asked)
-        return self._hidden[then, asked]
-
-    async def _has_only_hidden_edits(self, then: TreeState, asked: Asked) -> bool:
-        snapshot, store = self._snapshot, self._memory.store
-        if not ((found := differences(snapshot, then)) and found.is_only_edits):
-            return False
-        server = self._environment(asked), frozenset(snapshot.state.manifests.items())
-        for path, (old, new) in found.files.items():
-            if snapshot.family_of(path) != snapshot.config.family_of(asked[0]):
-                continue
-            if not (old and new):
+            if not await self._replies.hold(asked, heard, one.state):
                 return False
-            language = self._reader.languages[new.language]
-            if (edited := hidden_edits(language, old, new)) is None:
-                return False
-            if server not in store.not_inferring and any(map(language.infers_result, edited)):
-                if await types_checked(self._servers.apart(), snapshot, new) != "declared":
-                    return False
-                store.not_inferring.add(server)
         return True

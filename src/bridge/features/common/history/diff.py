@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 
 from bridge.base.results.changes import Changed
-from bridge.features.common.history.versions import Difference, counterpart, differences, parsed
 from bridge.index.document import Document, Entity
 from bridge.index.git.diffs import FileDiff, contents, diff
 from bridge.index.git.history import History
 from bridge.index.git.repository import Repository, Version
-from bridge.languages.language import written_imports
+from bridge.semantics.changes.versions import Difference, counterpart, differences, parsed, rebound, rebound_names
 from bridge.semantics.reader import Reader, report_garbled
 
 _Pair = tuple[Document | None, Document | None]
@@ -57,14 +56,14 @@ def diff_of(reader: Reader, pairs: list[_Pair]) -> Diff:
     hidden = {old.path for old, new in pairs if old and new and new.facts.garbled}
     changed = [each for each in differences(pairs) if _matters(each) and not _may_be_hidden(each, hidden)]
     known = {each.new for each in changed}
-    changed += [Difference(one, one) for pair in pairs for one in _rebound(*pair) if one not in known]
+    changed += [Difference(one, one) for pair in pairs for one in rebound(*pair) if one not in known]
     for old, new in sorted(changed, key=lambda each: next((e.is_test, e.path, e.part.start) for e in each[::-1] if e)):
         today = [_today(reader, entity) for entity in (old, new)]
         found.present += filter(None, today)
         found.gone += [old] if old and not today[0] else []
         found.rows += [_row(old, new)] if old or new else []
         found.differences.append(Difference(old, new))
-    found.relayed = {new.module: names for old, new in pairs if old and new and (names := _rebound_names(old, new))}
+    found.relayed = {new.module: names for old, new in pairs if old and new and (names := rebound_names(old, new))}
     found.present = list(dict.fromkeys(found.present))
     return found
 
@@ -109,26 +108,6 @@ def _matters(difference: Difference) -> bool:
         or (old is not None and old.id != new.id)
         or not new.document.enclosing(new.part.offset).is_callable
     )
-
-
-def _rebound(old: Document | None, new: Document | None) -> list[Entity]:
-    """The symbols that use a name whose import was changed or removed."""
-    if not old or not new:
-        return []
-    names = _rebound_names(old, new)
-    offsets = (offset for name in names for offset in new.offsets_of(name) if not new.is_prose(offset))
-    users = {new.enclosing(offset) for offset in offsets if not new.declared_at(offset)}
-    # Other files may have imported the name from here.
-    return sorted(users | {new.module} if names else users, key=repr)
-
-
-def _rebound_names(old: Document, new: Document) -> set[str]:
-    return {name for name, _, _ in import_rows(old) - import_rows(new) if name}
-
-
-def import_rows(document: Document) -> set[tuple[str, str, str]]:
-    """Each as the file calls it, with its module and its name there."""
-    return {(one.name, one.module, one.member) for one in written_imports(document)}
 
 
 def _today(reader: Reader, entity: Entity | None) -> Entity | None:

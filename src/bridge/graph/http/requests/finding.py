@@ -1,6 +1,7 @@
-"""Finds the calls that send requests, and follows those of each file by themselves."""
+"""Finds the calls that send requests, and follows them in groups that an edit can spoil one at a time."""
 
 import re
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
 from bridge.base.facts import Call
@@ -27,11 +28,13 @@ from bridge.semantics.reader import Reader
 _BEFORE_PATH = re.compile(rb"[(\s]*")
 _MOST_IN_FULL = 2000
 
+Paths = tuple[str, ...]
+
 
 async def sendings(
-    reader: Reader, destinations: Destinations, folder: str, follow: Callable[[str, bool], Awaitable[Followed]]
+    reader: Reader, destinations: Destinations, folder: str, follow: Callable[[Paths, bool], Awaitable[Followed]]
 ) -> Sendings:
-    """From under a folder. `follow` is given each file, and whether there are too many calls to follow wrappers."""
+    """From under a folder. `follow` is given each group, and whether there are too many calls to follow wrappers."""
     snapshot, paths = reader.snapshot, set[str]()
     for family in {family for one in conventions().senders for family in one.families}:
         words = {word.lstrip("$") or sender.keys[0] for word, sender in senders_of(family).items()}
@@ -39,7 +42,11 @@ async def sendings(
     inside = sorted(path for path in paths if not folder or path.startswith(f"{folder}/"))
     counts = {path: _count(snapshot, path) async for path in paced(inside) if not reader.overdue}
     in_brief = sum(counts.values()) > _MOST_IN_FULL
-    parts = [await follow(path, in_brief) async for path in paced(counts) if counts[path] and not reader.overdue]
+    # A program's senders share its wrappers and constants, and it is far less work to follow them together.
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for path in filter(counts.get, counts):
+        groups[path if snapshot.is_test(path) and not in_brief else snapshot.family_of(path)].append(path)
+    parts = [await follow(tuple(own), in_brief) async for own in paced(groups.values()) if not reader.overdue]
     if reader.overdue:
         reader.caveats.timed_out("the time ran out while the URLs of requests were worked out")
     lost = (one for part in parts for one in part.lost)
@@ -49,20 +56,26 @@ async def sendings(
     return Sendings(joined((one for part in parts for one in part.calls), destinations), own)
 
 
-async def followed_from(semantics: Semantics, destinations: Destinations, path: str, in_brief: bool) -> Followed:
-    reader = semantics.reader
-    if path not in reader.snapshot.entries:
-        return Followed([], [])
-    document, calls = reader.document(path), _sending_calls(reader.snapshot, path)
-    followed = FollowedRequests(reader, semantics.binder, semantics.hierarchy, destinations)
-    if followed.reads(path):
-        return await followed.of([(path, *one) for one in calls], in_brief=in_brief)
-    if not reader.languages[document.language].models:
-        written = WrittenRequests(reader).of(document, calls)
-        return Followed([CallSends(0, [one]) for one in written.sent], written.lost)
-    # It is too large for flow.
-    unread = (call for call, _ in calls if is_client(call) and may_call_wrapper(document, call))
-    return Followed([], [Lost(path, call.offset) for call in unread])
+async def followed_from(semantics: Semantics, destinations: Destinations, paths: Paths, in_brief: bool) -> Followed:
+    reader, seeds, found = semantics.reader, list[tuple[str, Call, Sender]](), Followed([], [])
+    followed, written = (
+        FollowedRequests(reader, semantics.binder, semantics.hierarchy, destinations),
+        WrittenRequests(reader),
+    )
+    async for path in paced(path for path in paths if path in reader.snapshot.entries):
+        document, calls = reader.document(path), _sending_calls(reader.snapshot, path)
+        if followed.reads(path):
+            seeds += ((path, *one) for one in calls)
+        elif not reader.languages[document.language].models:
+            sent, lost = written.of(document, calls)
+            found.calls.extend(CallSends(0, [one]) for one in sent)
+            found.lost.extend(lost)
+        else:  # It is too large for flow.
+            found.lost.extend(
+                Lost(path, one.offset) for one, _ in calls if is_client(one) and may_call_wrapper(document, one)
+            )
+    sends, lost = await followed.of(seeds, in_brief=in_brief)
+    return Followed([*found.calls, *sends], [*found.lost, *lost])
 
 
 @per_snapshot

@@ -5,12 +5,17 @@ from collections.abc import Iterable, Sequence
 from bridge.base.records import Gap
 from bridge.graph.http.requests.fitting import Destination, Destinations
 from bridge.graph.http.requests.sent import Lost, Sent, Traffic
+from bridge.graph.http.routes.table import route_families
+from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.frameworks import habits_of
+from bridge.semantics.binding.module_uses import loaded_by_tests
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.reader import Reader
 
 _ENOUGH_REQUESTS = 20
 _NAMED_IN_GAP = 3
 _STRAY = "fit no route, so routes are missing or their URLs are misread"
+_IDLE_CALLS = "these calls of the client"
 _UNSERVED = "list them with `codebridge routes --unserved`, and grep for the URL"
 
 
@@ -29,9 +34,13 @@ class RequestGaps:
             for method, start in {(one.method, one.start) for one in inside}
             if wanted is None or any(route.allows(method) and route.may_take(start) for route in wanted)
         }
-        if places := [self._place(*one[:2]) for one in inside if (one.method, one.start) in fitting]:
-            detail = f"a limit was reached before all the URLs of these calls were worked out: {some_of(places)}"
-            self.add(Gap(language="", reason="too_wide", detail=detail, fix="read those calls, or grep for the URL"))
+        cut = [one for one in inside if (one.method, one.start) in fitting]
+        for is_idle, calls in ((False, "these calls"), (True, _IDLE_CALLS)):
+            if places := [
+                self._place(*one[:2]) for one in cut if is_untested_client(self._reader, one.path) == is_idle
+            ]:
+                detail = f"a limit was reached before all the URLs of {calls} were worked out: {some_of(places)}"
+                self._reader.caveats.gap("too_wide", detail, "read those calls, or grep for the URL")
 
     def of_unknown(self, wanted: Iterable[Destination], traffic: Traffic, destinations: Destinations) -> None:
         """For the routes whose URL could not be worked out."""
@@ -64,6 +73,26 @@ class RequestGaps:
 
     def _place(self, path: str, offset: int) -> str:
         return f"{path}:{self._reader.document(path).line_of(offset)}"
+
+
+def is_untested_client(reader: Reader, path: str) -> bool:
+    """Whether a file runs in the browser for another language's server, and no test imports it.
+
+    A test that drives a browser reaches the server by its pages' URLs, and not through these symbols.
+    """
+    return path in _untested_clients(reader.snapshot)
+
+
+@per_snapshot
+def _untested_clients(snapshot: Snapshot) -> set[str]:
+    servers = route_families(snapshot)
+    families = {path: snapshot.family_of(path) for path in (snapshot.entries if servers else ())}
+    clients = (path for path, family in families.items() if habits_of(family).runs_in_pages and family not in servers)
+    return {path for path in clients if path not in loaded_by_tests(snapshot, families[path])}
+
+
+def is_about_untested_clients(gap: Gap) -> bool:
+    return _IDLE_CALLS in gap.detail
 
 
 def is_about_strays(gap: Gap) -> bool:

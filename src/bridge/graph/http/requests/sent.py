@@ -45,7 +45,7 @@ class CallSends(NamedTuple):
 
 
 class Followed(NamedTuple):
-    """What comes of one file's senders. The calls of their wrappers may stand in any file."""
+    """What comes of some files' senders. The calls of their wrappers may stand in any file."""
 
     calls: list[CallSends]
     lost: list[Lost]

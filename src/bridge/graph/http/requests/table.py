@@ -7,7 +7,7 @@ from functools import partial
 
 from bridge.base.facts.routing import ANY_METHOD
 from bridge.base.records import Confidence
-from bridge.graph.http.requests.finding import followed_from, sendings
+from bridge.graph.http.requests.finding import Paths, followed_from, sendings
 from bridge.graph.http.requests.fitting import Destination, Destinations
 from bridge.graph.http.requests.gaps import RequestGaps, is_about_strays, is_same_program, is_to_itself
 from bridge.graph.http.requests.sent import Followed, Routed, Sendings, Sent, Traffic, fits_of
@@ -130,8 +130,8 @@ class RequestTable:
             before.gaps.of_strays(await before.traffic(), await before.destinations(), self._reader.caveats)
 
     async def sent(self, folder: str = "") -> Sendings:
-        async def of(path: str, in_brief: bool) -> Followed:
-            return await self._semantics.kept(RequestTable._followed, path, in_brief)
+        async def of(paths: Paths, in_brief: bool) -> Followed:
+            return await self._semantics.kept(RequestTable._followed, paths, in_brief)
 
         return await sendings(self._reader, await self.destinations(), folder, of)
 
@@ -140,8 +140,8 @@ class RequestTable:
         return await sendings(self._reader, destinations, "", partial(followed_from, self._semantics, destinations))
 
     @staticmethod
-    async def _followed(semantics: Semantics, path: str, in_brief: bool) -> Followed:
-        return await followed_from(semantics, await semantics.kept(RequestTable._unplaced), path, in_brief)
+    async def _followed(semantics: Semantics, paths: Paths, in_brief: bool) -> Followed:
+        return await followed_from(semantics, await semantics.kept(RequestTable._unplaced), paths, in_brief)
 
     @staticmethod
     async def _unplaced(semantics: Semantics) -> Destinations:

@@ -13,7 +13,6 @@ from bridge.graph.relations import ROLES
 from bridge.graph.sources.names.unnamed import default_calls, inherited_writes, own_constructions
 from bridge.index.document import Entity
 from bridge.languages.language import Language
-from bridge.languages.registry import Languages
 from bridge.semantics.binding.aliases import Names, names_of, places_of
 from bridge.semantics.binding.binder import Binder, Binding
 from bridge.semantics.binding.hierarchy import Hierarchy
@@ -69,12 +68,9 @@ class UseFinder:
     ) -> list[NameSearch]:
         searches = await self._searches(targets)
         await self._add_occurrences(searches, roles, scope)
-        # A list costs a search of the tree. In a language with no macros it adds only the calls that lack the name.
-        languages = self._reader.languages
-        lacking = (
-            s for s in searches if not languages[s.target.language].models or _is_called_unnamed(languages, s.target)
-        )
-        await self._add_from_server(list(lacking) if is_walk and roles != ROLES else searches, roles, scope)
+        # A list costs a search of the tree. Without macros it adds only unnamed calls, and a walk goes on to the class.
+        listed = [one for one in searches if not self._reader.languages[one.target.language].models]
+        await self._add_from_server(listed if is_walk and roles != ROLES else searches, roles, scope)
         return searches
 
     async def cases(self, searches: list[NameSearch]) -> list[Case]:
@@ -177,7 +173,7 @@ class UseFinder:
             return False
         if question == "references":
             return roles == ROLES or self._servers.of(target.language).compiler
-        return _is_called_unnamed(self._reader.languages, target)
+        return target.kind == "constructor" or target.name in self._reader.languages[target.language].call_methods
 
     def _references_are_exact(self, target: Entity) -> bool:
         """For a member that overrides or is overridden, servers also list the uses of its relatives."""
@@ -247,7 +243,3 @@ class UseFinder:
             builds = not constructors and any(one in search.built for one in types)
             builds = builds and (not language.overloads or arguments_fit(target, occurrence, language))
         return Binding((target,)) if builds else binding
-
-
-def _is_called_unnamed(languages: Languages, target: Entity) -> bool:
-    return target.kind == "constructor" or target.name in languages[target.language].call_methods

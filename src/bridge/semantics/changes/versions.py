@@ -11,6 +11,7 @@ from bridge.base import limits
 from bridge.index.document import Document, Entity, without_suffix
 from bridge.index.parsing import unindexed_document
 from bridge.index.snapshot import Snapshot
+from bridge.languages.language import written_imports
 
 _TOKEN = re.compile(rb"\w+|[^\w\s]")
 _ALIKE = 0.8
@@ -74,6 +75,26 @@ def differences(versions: Iterable[tuple[Document | None, Document | None]]) -> 
     found += [Difference(origins.get(entity), entity) for entity in added]
     moved = set(origins.values())
     return found + [Difference(entity, None) for entity in gone if entity not in moved]
+
+
+def rebound(old: Document | None, new: Document | None) -> list[Entity]:
+    """The symbols that use a name whose import was changed or removed."""
+    if not old or not new:
+        return []
+    names = rebound_names(old, new)
+    offsets = (offset for name in names for offset in new.offsets_of(name) if not new.is_prose(offset))
+    users = {new.enclosing(offset) for offset in offsets if not new.declared_at(offset)}
+    # Other files may have imported the name from here.
+    return sorted(users | {new.module} if names else users, key=repr)
+
+
+def rebound_names(old: Document, new: Document) -> set[str]:
+    return {name for name, _, _ in import_rows(old) - import_rows(new) if name}
+
+
+def import_rows(document: Document) -> set[tuple[str, str, str]]:
+    """Each as the file calls it, with its module and its name there."""
+    return {(one.name, one.module, one.member) for one in written_imports(document)}
 
 
 def origins_of(added: Sequence[Entity], gone: Sequence[Entity]) -> dict[Entity, Entity]:

@@ -1,6 +1,6 @@
 """What differs between an earlier state of the tree and a snapshot, and whether a trace is touched by that."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import NamedTuple
 
 from bridge.base.facts.parsed import FileEntry, names_in
@@ -11,17 +11,17 @@ from bridge.index.tracing import ANY_TEXT, PATHS, Derived, Trace, TreeState, wor
 _MOST_COMPARED = 500
 
 
-class Differences(NamedTuple):
+class TreeChanges(NamedTuple):
     files: dict[str, tuple[Document | None, Document | None]]
     """Source files, as they were and as they are."""
     keys: set[Hashable]
     """The look-ups that may now find something else."""
-    is_only_edits: bool
-    """No file came or went, and no manifest changed."""
+    moved: Collection[str]
+    """The files of any kind that came or went."""
 
 
 @once_per_snapshot
-def differences(snapshot: Snapshot, then: TreeState) -> Differences | None:
+def changes_since(snapshot: Snapshot, then: TreeState) -> TreeChanges | None:
     """None where they are too many, or of a kind that bears on everything."""
     now = snapshot.state
     old, new = then.entries, now.entries
@@ -39,14 +39,14 @@ def differences(snapshot: Snapshot, then: TreeState) -> Differences | None:
     for path in moved:
         keys |= {PATHS, ("is", path), *(("under", folder) for folder in folders_around(path))}
     keys |= {("setting", path) for path, text in list(then.settings.items()) if snapshot.setting(path) != text}
-    return Differences(files, keys, not moved and then.manifests == now.manifests)
+    return TreeChanges(files, keys, moved)
 
 
 def holds(snapshot: Snapshot, trace: Trace, then: TreeState) -> bool:
     """Whether the work that left a trace would read the same of this snapshot."""
     if then is snapshot.state:
         return True
-    found = differences(snapshot, then)
+    found = changes_since(snapshot, then)
     if not (found and trace.files.isdisjoint(found.files) and trace.keys.isdisjoint(found.keys)):
         return False
     return all(one.state is snapshot.state or _is_same(snapshot, one) for one in trace.derived)

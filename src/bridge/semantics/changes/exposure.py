@@ -1,18 +1,21 @@
-"""Which files a change can make the compiler object to.
+"""In which files a change can make the compiler say something else.
 
 A file's verdict depends on other files only through the declarations that it names. So a change spreads by name: from a
 declaration that differs to the files that hold its name, and on from each declaration there whose type rests on it.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bridge.features.check.comparison import Comparison
-from bridge.features.check.inference import languages_without_inference
-from bridge.features.common.history.diff import import_rows
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
+from bridge.semantics.changes.versions import Difference, import_rows
 from bridge.semantics.pacing import paced
+from bridge.semantics.reader import Reader
+
+Versions = tuple[Document | None, Document | None]
+"""A file as it was and as it is."""
 
 
 class _Touched(NamedTuple):
@@ -22,24 +25,27 @@ class _Touched(NamedTuple):
 
 
 class Exposure:
-    def __init__(self, comparison: Comparison) -> None:
+    def __init__(self, reader: Reader, without_inference: Collection[str], *, of_bindings: bool = False) -> None:
+        """`of_bindings` is for any name that may now mean something else, and not just for what may now be an error."""
         self.paths: dict[str, Entity] = {}
         """The nearest first, each with the change that reached it."""
         self.names: dict[tuple[str, str], Entity] = {}
         """By family and name, the change that may have altered what the name stands for."""
-        self._comparison = comparison
-        self._reader = comparison.now.reader
-        self._without_inference = set[str]()
+        self._reader = reader
+        self._without_inference = without_inference
+        self._of_bindings = of_bindings
         self._waiting: list[tuple[str, _Touched]] = []
         self._seen: set[tuple[str, _Touched]] = set()
 
-    async def trace(self) -> None:
+    async def trace(self, files: Sequence[Versions], differences: Iterable[Difference], most: float = math.inf) -> None:
+        """It stops once it has reached more than `most` files."""
         reader = self._reader
-        self._without_inference = await languages_without_inference(self._comparison)
-        self.paths = {new: reader.document(new).module for _, new in self._comparison.base.sources if new}
-        async for touched, cause in paced(self._changes()):
+        self.paths = {new.path: new.module for _, new in files if new}
+        async for touched, cause in paced(self._changes(files, differences)):
             self._add(touched, cause)
         async for family, (name, is_deep) in paced(self._waiting):
+            if len(self.paths) > most:
+                return
             cause = self.names[family, name]
             async for path in paced(reader.snapshot.holding(name, family)):
                 document = reader.document(path)
@@ -69,15 +75,18 @@ class Exposure:
         return self._reader.languages[document.language].typed or any(path != document.path for path in holders)
 
     def _add(self, touched: _Touched, cause: Entity) -> None:
+        touched = touched._replace(is_deep=touched.is_deep or self._of_bindings)
         family = self._reader.snapshot.family_of(cause.path)
         if touched.name and (family, touched) not in self._seen:
             self._seen.add((family, touched))
             self.names.setdefault((family, touched.name), cause)
             self._waiting.append((family, touched))
 
-    def _changes(self) -> Iterator[tuple[_Touched, Entity]]:
-        comparison = self._comparison
-        for old, new in comparison.diff.differences:
+    def _changes(
+        self, files: Sequence[Versions], differences: Iterable[Difference]
+    ) -> Iterator[tuple[_Touched, Entity]]:
+        for old, new in differences:
+            yield from ((touched, one) for one in (old, new) if one for touched in self._set_by(one))
             is_deep = bool(old and new)
             if old and new and old is not new and old.id == new.id:
                 if self._face(old) == self._face(new):
@@ -88,22 +97,40 @@ class Exposure:
                 yield from ((_Touched(name, is_deep=True), one) for name in _reassigned(old, new))
                 if self._may_reshape_owner(one):
                     yield _Touched(_owner_name(one), is_deep=True), one
-        for old, new in comparison.base.sources:
-            before, now = old and comparison.before.reader.document(old), new and self._reader.document(new)
-            for one in (one for one in (before, now) if one and old != new):
+        for before, now in files:
+            for one in (one for one in (before, now) if one and (before and before.path) != (now and now.path)):
                 yield _Touched(module_stem(one.path), is_deep=False), one.module
             if before:
                 for name, _, _ in sorted(import_rows(before) - (import_rows(now) if now else set())):
                     # What a star brought in cannot be told from this file, so its importers stand for it.
                     yield _Touched(module_stem(before.path) if name == "*" else name, is_deep=False), before.module
 
+    def _set_by(self, function: Entity) -> list[_Touched]:
+        """The members and globals that it assigns to. Their types may rest on any line of its body."""
+        if not (self._of_bindings and _has_body(function)):
+            return []
+        document, parameters = function.document, function.declaration.parameters
+        language = self._reader.languages[function.language]
+        own = {*language.self_names, *(parameters.names[:1] if parameters and function.is_member else ())}
+        has_globals = document.data.find(b"global ", function.part.start, function.part.end) >= 0
+
+        def reaches_out(at: int) -> bool:
+            if not document.data.endswith(b".", 0, at):
+                return has_globals
+            return language.hooks.keys_are_members or document.word_at(document.word_start(at - 1)) in own
+
+        offsets = filter(function.holds, (*document.facts.assigned, *document.facts.writes))
+        return [_Touched(document.word_at(at), is_deep=True) for at in offsets if reaches_out(at)]
+
     def _face(self, one: Entity) -> list[bytes]:
         """As much of its text as other files' types can rest on."""
         spans = [(part.start, part.end) for part in one.declaration.parts]
-        if one.is_callable and not self._shows_body(one):
+        if _has_body(one) and not self._shows_body(one):
             spans[0] = one.part.start, one.declaration.body
         spans += [(field.part.start, field.part.end) for field in _assigned_in(one)]
-        return [b" ".join(one.document.data[start:end].split()) for start, end in spans]
+        face = [b" ".join(one.document.data[start:end].split()) for start, end in spans]
+        # It makes a generator of a function.
+        return [*face, b"yield"] if one.document.data.find(b"yield", one.declaration.body, one.part.end) >= 0 else face
 
     def _gives_the_same(self, old: Entity, new: Entity) -> bool:
         """Whether only the parameters of a function differ."""
@@ -153,7 +180,8 @@ class Exposure:
         if role == "declaration" or not (is_deep or role in ("inherit", "read")):
             return
         for one in document.around(offset):
-            is_in_body = one.is_callable and offset >= one.declaration.body
+            is_in_body = _has_body(one) and offset >= one.declaration.body
+            yield from self._set_by(one)
             if (is_in_body and not self._shows_body(one)) or (one.is_callable and not is_deep):
                 return
             if not one.declaration.local or one.is_member:
@@ -162,6 +190,10 @@ class Exposure:
                     yield _Touched(field.name, is_deep)
                 yield from self._names_of(one, is_deep=is_deep and not is_parameter)
                 return
+
+
+def _has_body(one: Entity) -> bool:
+    return one.is_callable or one.kind == "property"
 
 
 def _assigned_in(one: Entity) -> list[Entity]:

@@ -1,0 +1,112 @@
+"""Whether the servers would still say what they said of an earlier tree. Where that is not plain, they are asked."""
+
+import posixpath
+from collections.abc import Collection, Hashable, Iterator
+
+import anyio
+
+from bridge.base.analysis import Heard
+from bridge.index.document import Document
+from bridge.index.modules import PACKAGE_FILES
+from bridge.index.tracing import TreeState
+from bridge.index.validity import TreeChanges, changes_since
+from bridge.semantics.changes.exposure import Exposure, Versions
+from bridge.semantics.changes.inference import types_checked
+from bridge.semantics.changes.versions import Difference, differences, import_rows
+from bridge.semantics.kept.store import Store
+from bridge.semantics.reader import Reader
+from bridge.semantics.servers import Asked, Servers
+from bridge.semantics.texts import text_kind
+
+# Past this it is quicker to ask again about everything.
+_MOST_FILES = 300
+
+
+class Replies:
+    def __init__(self, reader: Reader, servers: Servers, store: Store) -> None:
+        self._reader = reader
+        self._snapshot = reader.snapshot
+        self._servers = servers
+        self._store = store
+        self._reached: dict[tuple[TreeState, Asked], Collection[str] | None] = {}
+        self._turn = anyio.Lock()
+
+    def environment(self, asked: Asked) -> Hashable:
+        return self._servers.of(*asked).heard.environment
+
+    async def hold(self, asked: Asked, heard: Heard, then: TreeState) -> bool:
+        """For replies about files that have not changed since."""
+        reached: Collection[str] | None = None
+        if heard.environment == self.environment(asked):
+            if then is self._snapshot.state or not heard.replies:
+                return True
+            if (then, asked) not in self._reached:
+                async with self._turn:
+                    if (then, asked) not in self._reached:
+                        self._reached[then, asked] = await self._reach(then, asked)
+            reached = self._reached[then, asked]
+        for query, replies in heard.replies.items() if reached is None or reached else ():
+            is_local = reached is not None and not getattr(query, "searches", False)
+            if is_local and reached and heard.asked.isdisjoint(reached):
+                continue
+            doubted = {place: one for place, one in replies.items() if not is_local or place.path in (reached or ())}
+            if not await self._servers.say_again(query, doubted):
+                return False
+        return True
+
+    async def _reach(self, then: TreeState, asked: Asked) -> Collection[str] | None:
+        """The files in which a name may now mean something else. None for any."""
+        snapshot, found = self._snapshot, changes_since(self._snapshot, then)
+        if not found or then.manifests != snapshot.state.manifests or not self._leaves_projects_alone(found, then):
+            return None
+        family = snapshot.config.family_of(asked[0])
+        files = [pair for path, pair in found.files.items() if snapshot.family_of(path) == family]
+        documents = [one for pair in files for one in pair if one]
+        if not all(self._reader.languages[one.language].spreads_by_name for one in documents):
+            return None
+        changed = [*differences(files), *(each for pair in files for each in _newly_bound(pair))]
+        # A statement at the top of a file can decide which of its declarations count, and a star which names it has.
+        if any(old and new and old.is_file and old is not new for old, new in changed) or any(map(_is_unsound, files)):
+            return None
+        plain = [one.language for one in documents[-1:] if await self._infers_nothing(asked, one)]
+        exposure = Exposure(self._reader, plain, of_bindings=True)
+        await exposure.trace(files, changed, _MOST_FILES)
+        return None if len(exposure.paths) > _MOST_FILES else {*exposure.paths, *(one.path for one in documents)}
+
+    def _leaves_projects_alone(self, found: TreeChanges, then: TreeState) -> bool:
+        """Whether no file that came or went can change how a server finds modules."""
+        snapshot = self._snapshot
+        folders = [set(map(posixpath.dirname, one.entries)) for one in (then, snapshot.state) if found.moved]
+        return all(
+            all(posixpath.dirname(path) in own for own in folders)
+            and posixpath.basename(path).partition(".")[0] not in PACKAGE_FILES
+            if path in found.files
+            else text_kind(path) in ("document", "page", "asset", "derived")
+            for path in found.moved
+        )
+
+    async def _infers_nothing(self, asked: Asked, document: Document) -> bool:
+        known, key = (
+            self._store.not_inferring,
+            (self.environment(asked), frozenset(self._snapshot.state.manifests.items())),
+        )
+        if key not in known and await types_checked(self._servers.apart(), self._snapshot, document) == "declared":
+            known.add(key)
+        return key in known
+
+
+def _newly_bound(versions: Versions) -> Iterator[Difference]:
+    """Where the imports differ: the file, and what in it uses their names."""
+    old, new = versions
+    if old and new and (names := {name for name, _, _ in import_rows(old) ^ import_rows(new)}):
+        offsets = (offset for name in names for offset in new.offsets_of(name))
+        users = {new.module, *(next(new.around(offset), None) or new.module for offset in offsets)}
+        yield from (Difference(one, one) for one in users)
+
+
+def _is_unsound(versions: Versions) -> bool:
+    old, new = versions
+    stars = [{row for row in import_rows(one) if row[0] == "*"} for one in versions if one]
+    return any(one and (one.facts.has_errors or one.facts.refused) for one in versions) or bool(
+        old and new and stars[0] != stars[1]
+    )
