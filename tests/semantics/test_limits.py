@@ -14,7 +14,8 @@ import pytest
 
 import bridge
 from bridge.base.records import Gap
-from bridge.semantics.flow import code
+from bridge.index.document import Document
+from bridge.semantics.kept.store import Store
 from bridge.semantics.reader import Reader
 from bridge.servers.analyzer import Analyzer
 
@@ -34,13 +35,13 @@ LEFT_OUT = ("syntax.routes.", "graph.http.", "index.git.", "index.files.", "inde
 
 CLASSIFIED = {
     "no limit": """
-        servers.inactive._NUMBERS_IN_A_TOKEN servers.inactive._TYPE features.common.history.versions._ALIKE
+        servers.inactive._NUMBERS_IN_A_TOKEN servers.inactive._TYPE semantics.changes.versions._ALIKE
         servers.omnisharp_dialect._EXCLUDED_CODE servers.omnisharp_dialect._SEVERITIES syntax.repair._PAIRS
     """,
     "shapes only a cache, a batch, a pause or what is shown": """
         index.document._MANY_NAMES index.indexer._BATCH_BYTES index.indexer._UPDATES_BETWEEN_COLLECTIONS
         index.parsing._CHUNK_BYTES index.parsing._MOST_WORKERS index.project._PROGRESS_SECONDS
-        index.cache._CACHED_BYTES index.cache._CACHED_READINGS index.snapshot._CACHED_LOOKUPS servers.connection._BUSY_REQUESTS
+        index.validity._MOST_COMPARED index.cache._CACHED_BYTES index.cache._CACHED_READINGS index.snapshot._CACHED_LOOKUPS servers.connection._BUSY_REQUESTS
         servers.connection._GATHER_SECONDS servers.process._MAX_BYTES servers.process._TAIL_BYTES servers.server_runner._FIRST_PAUSE
         servers.server_runner._FIRST_REST servers.server_runner._LONGEST_REST servers.server_runner._SHUTDOWN_SECONDS
         servers.service._LANES_OF_A_JOB servers.service._MOST_CACHED_PLACES servers.session._MOST_EDITED_FILES
@@ -199,7 +200,9 @@ def assert_no_worse(full, cut, why, *, may_widen=False):
 
 
 @pytest.fixture
-def shop(repo):
+def shop(repo, monkeypatch):
+    """What is kept would hide the lowered limits."""
+    monkeypatch.setattr(Store, "versions", lambda *_: [])
     repo.write(program(random.Random(3))).commit()
     repo.edit("pay.py", "class Cash:\n    def charge(self): ...", "class Cash:\n    def charge(self, amount): ...")
     return repo
@@ -225,7 +228,7 @@ def test_no_limit_hides_a_row_or_makes_one_sure(shop, monkeypatch):
                 with monkeypatch.context() as patch:
                     patch.setattr(f"bridge.{name}", low)
                     if name.startswith("semantics.flow.code."):
-                        patch.setattr(code, "_by_document", {})
+                        patch.setattr(Document, "derived", lambda _, key, make: make())
                     for kind in kinds:
                         cut = ask(shop, kind)
                         assert_no_worse(full[kind], cut, f"{name} = {low}", may_widen=name in WIDENING)
