@@ -1,14 +1,18 @@
 """The watcher, in the way of Linux and in that of macOS and Windows."""
 
+import os
+
 import anyio
 import pytest
 import watchfiles
 
 from bridge.base import config
 from bridge.base.roots import Roots
+from bridge.base.verbs import Callers, Request, Status
 from bridge.index.cache import DocumentCache
 from bridge.index.project import Project
-from bridge.service import watcher
+from bridge.service import filling, watcher
+from bridge.service.engine import Engine
 
 
 @pytest.mark.parametrize(("recursive", "expected"), [(True, [""]), (False, ["", "/a", "/a/b"])])
@@ -38,3 +42,38 @@ def test_an_edit_is_indexed_unasked(repo, tmp_path, monkeypatch, recursive, expe
 
     anyio.run(edit_until_indexed)
     assert watches == [(expected, recursive)]
+
+
+def test_the_graph_is_filled_when_idle_and_a_question_comes_first(repo, tmp_path, monkeypatch):
+    repo.write({f"m{n}.py": f"def f{n}(): ...\nf{n}()\n" for n in range(5)} | {"web.ts": "export const a = 1;\n"})
+    monkeypatch.setattr(filling, "_QUIET_SECONDS", 0.2)
+    fill_file, is_stuck, cancelled = filling.fill_file, True, []
+
+    async def slowly(dependents, path):
+        try:
+            await anyio.sleep_forever() if is_stuck else await fill_file(dependents, path)
+        finally:
+            cancelled.append(is_stuck)
+
+    monkeypatch.setattr(filling, "fill_file", slowly)
+
+    async def ask_and_wait():
+        nonlocal is_stuck
+        async with Engine(str(tmp_path / "cache"), shared=True) as engine:
+
+            async def ask(verb):
+                where = {"config_path": str(tmp_path / "servers.toml"), "search_path": os.environ["PATH"]}
+                return await engine.answer(Request(verb=verb, roots=(str(repo.root),), **where))
+
+            with anyio.fail_after(60):
+                while not cancelled:
+                    assert (await ask(Callers("f0"))).results[0].total == 1
+                    await anyio.sleep(0.5)
+                is_stuck = False
+                while (status := await ask(Status())).graph_files < 5:
+                    await anyio.sleep(0.5)
+            return status
+
+    status = anyio.run(ask_and_wait)
+    assert cancelled[0]
+    assert (status.graph_files, [server.name for server in status.servers]) == (5, ["ty"])

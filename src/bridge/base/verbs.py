@@ -175,6 +175,7 @@ class Tests(Ranked[Answer[changes.TestsResult]], frozen=True):
     depth: Depth = limits.TRAVERSAL_DEPTH
     coverage: Annotated[str, Meta(description="a coverage file, or none; the usual ones are found")] = ""
     diff: Changeset = False
+    sure: Annotated[bool, Meta(description="leave out the tests that only may reach it")] = False
 
 
 class Owners(Listing[Answer[changes.OwnersResult]], frozen=True):

@@ -26,6 +26,7 @@ from bridge.semantics.selectors import entities_of
 
 _EFFORT = 300
 _COMMAND_CHARACTERS = 3000
+_CHARACTERS_OF_A_STEP = 20
 
 
 async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
@@ -40,7 +41,7 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
     for one in selected:
         result = one.result(TestsResult)
         if entity := one.entity:
-            spread = Spread(query.dependents, effort=_EFFORT, likeliest=True)
+            spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, sure_first=verb.sure)
             await spread.run(await query.dependents.running([entity]), verb.depth, query.dependents.members(entity))
             unseen = await unseen_on_the_way(spread, query.dependents, entity)
             del spread.chains[entity]
@@ -58,7 +59,7 @@ async def _observed(query: Query, verb: Tests, entities: list[Entity]) -> Mappin
 
 async def _of_diff(query: Query, verb: Tests, which: str, room: int) -> TestsResult:
     diff = await query.git.run(partial(read_diff, query.reader, query.git.history, which)) or Diff()
-    spread = Spread(query.dependents, effort=3 * _EFFORT, likeliest=True)
+    spread = Spread(query.dependents, effort=3 * _EFFORT, likeliest=True, sure_first=verb.sure)
     await spread_from(diff, spread, query.graph, query.dependents, verb.depth)
     observed = await _observed(query, verb, [one for one in diff.present if one.is_callable])
     seen = Counter[Entity]()
@@ -71,7 +72,12 @@ async def _of_diff(query: Query, verb: Tests, which: str, room: int) -> TestsRes
 async def _filled(
     query: Query, verb: Tests, result: TestsResult, spread: Spread, seen: Mapping[Entity, int], room: int
 ) -> TestsResult:
-    (page,) = await arrange(query.git, verb, [test_rows(query.scope, spread.chains, seen)])
+    every = test_rows(query.scope, spread.chains, seen)
+    rows = [row for row in every if not verb.sure or row.confidence != "possible"]
+    (page,) = await arrange(query.git, verb, [rows])
+    # The command gets the room that the rows leave.
+    taken = sum(len(row.name) + _CHARACTERS_OF_A_STEP * min(len(row.chain), 4) for row in page.rows)
+    room = room and max(min(room, 2 * room - taken), room // 4)
     shown = [test for row in page.rows if (test := query.snapshot.entity(row.id))]
     command = await short_command(query.snapshot, query.hierarchy, shown, room)
     detail = f"none within {verb.depth} calls; raise --depth to look further" if not shown and spread.beyond else ""
@@ -81,6 +87,8 @@ async def _filled(
         tests=tuple(replace(row, skipped=True) if row.id in skipped else row for row in page.rows),
         total=len(page.every),
         counts=by_confidence(page.every),
+        by_file=dict(Counter(row.path for row in page.every)),
+        unsure=len(every) - len(rows),
         command=command.text,
         hubs=spread.hub_ids(every=not verb.limit),
         hub_count=len(spread.hubs),

@@ -19,7 +19,7 @@ from bridge.index.files.access import read_file
 from bridge.index.files.decoding import normalize
 from bridge.index.store.index import IndexTables
 from bridge.index.test_files import TestFiles
-from bridge.index.tracing import ANY_TEXT, PATHS, Derived, TreeState, current, note, note_file, tracing, words_in
+from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, TreeState, current, note, note_file, tracing, words_in
 
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
@@ -168,13 +168,13 @@ class Snapshot:
         tests = frozenset(filter(self.is_test, self.entries))
         return TreeState(self.entries, self.paths, tests, others, self._settings, frame)
 
-    def derive(self, make: Callable[..., T], arguments: tuple[Hashable, ...]) -> tuple[T, Derived]:
+    def derive(self, make: Callable[..., T], arguments: tuple[Hashable, ...]) -> tuple[T, Derivation]:
         if not (found := self._made.get((make, arguments))):
             with tracing() as trace:
                 trace.keys.add(PATHS)
                 value = make(self, *arguments)
             token = value if _is_plain(value) else object()
-            found = self._made[make, arguments] = value, Derived(make, arguments, token, trace, self.state)
+            found = self._made[make, arguments] = value, Derivation(make, arguments, token, trace, self.state)
         return found
 
     def _looked_up(self, key: tuple[str, str], look_up: Callable[[], list[int] | None]) -> Sequence[str]:

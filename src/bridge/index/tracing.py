@@ -15,11 +15,11 @@ _WORD = re.compile(rb"[0-9a-z_\x80-\xff]+")
 
 
 @dataclass(eq=False, slots=True)
-class Trace:
+class Footprint:
     files: set[str] = field(default_factory=set[str])
     keys: set[Hashable] = field(default_factory=set[Hashable])
     """What was looked up, whether or not anything was found: words, names in a role, paths and settings."""
-    derived: set["Derived"] = field(default_factory=set["Derived"])
+    derived: set["Derivation"] = field(default_factory=set["Derivation"])
 
 
 @dataclass(eq=False, slots=True)
@@ -36,24 +36,24 @@ class TreeState:
 
 
 @dataclass(eq=False, slots=True)
-class Derived:
+class Derivation:
     """One value of a `per_snapshot` function. What read it outlasts a change that leaves the value as it was."""
 
     make: Callable[..., Any]
     arguments: tuple[Hashable, ...]
     value: object
     """Or a token that equals nothing else, where the value is no plain data."""
-    trace: Trace
+    trace: Footprint
     state: TreeState
     """The last for which it was seen to hold."""
 
 
-current: ContextVar[Trace | None] = ContextVar("trace", default=None)
+current: ContextVar[Footprint | None] = ContextVar("trace", default=None)
 
 
 @contextmanager
-def tracing() -> Generator[Trace]:
-    token = current.set(trace := Trace())
+def tracing() -> Generator[Footprint]:
+    token = current.set(trace := Footprint())
     try:
         yield trace
     finally:

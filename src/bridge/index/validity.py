@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bridge.base.facts.parsed import FileEntry, names_in
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, folders_around, once_per_snapshot
-from bridge.index.tracing import ANY_TEXT, PATHS, Derived, Trace, TreeState, words_in
+from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, Footprint, TreeState, words_in
 
 _MOST_COMPARED = 500
 
@@ -42,7 +42,7 @@ def changes_since(snapshot: Snapshot, then: TreeState) -> TreeChanges | None:
     return TreeChanges(files, keys, moved)
 
 
-def holds(snapshot: Snapshot, trace: Trace, then: TreeState) -> bool:
+def holds(snapshot: Snapshot, trace: Footprint, then: TreeState) -> bool:
     """Whether the work that left a trace would read the same of this snapshot."""
     if then is snapshot.state:
         return True
@@ -52,7 +52,7 @@ def holds(snapshot: Snapshot, trace: Trace, then: TreeState) -> bool:
     return all(one.state is snapshot.state or _is_same(snapshot, one) for one in trace.derived)
 
 
-def _is_same(snapshot: Snapshot, one: Derived) -> bool:
+def _is_same(snapshot: Snapshot, one: Derivation) -> bool:
     if not holds(snapshot, one.trace, one.state):
         # It may be about a file that has gone.
         if any(

@@ -23,8 +23,8 @@ class Overlaid(Generic[T]):
 
     @property
     def chunk_size(self) -> int:
-        """Larger than the query's own, since the server takes in the texts again for each chunk."""
-        return max(32, 8 * self.query.chunk_size)
+        """It grows with the texts, since the server takes them in again for each chunk."""
+        return max(32, max(8, len(self.texts)) * self.query.chunk_size)
 
     async def ask(self, session: ServerSession, places: Sequence[Place]) -> Sequence[T | Fault]:
         launch, mapper = session.launch, session.mapper

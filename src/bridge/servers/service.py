@@ -235,7 +235,10 @@ class Service:
         if job.hopeless or epoch is not self._epoch:
             raise job.hopeless.with_traceback(None) if job.hopeless else outdated()
         try:
-            self._last_session = session = await self.runner.session_for(epoch.tree, epoch.stamps)
+            session = await self.runner.session_for(epoch.tree, epoch.stamps)
+            # It may have been set up in another way.
+            self.environment = self.environment if self._last_session in (None, session) else object()
+            self._last_session = session
         except Fault as fault:
             job.hopeless = None if isinstance(fault, Breakdown) else fault
             raise

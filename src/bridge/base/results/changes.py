@@ -73,6 +73,10 @@ class ImpactResult(Result, frozen=True, kw_only=True):
 class TestsResult(Result, frozen=True, kw_only=True):
     tests: tuple[CoveringTest, ...] = ()
     counts: dict[Confidence, int] = {}
+    by_file: dict[str, int] = {}
+    """`total`, by the tests' files, in the order of their first tests."""
+    unsure: int = 0
+    """How many `sure` left out."""
     command: str = ""
     """Runs the tests that are listed, from the root."""
     covered: bool | None = None

@@ -1,11 +1,14 @@
 """`check`: what a change has broken, what it did to the public surface, and which tests to run."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from functools import partial
 
+import anyio
 from msgspec.structs import replace
 
 from bridge.base.records import Answer
-from bridge.base.results.checking import CheckResult
+from bridge.base.results.checking import CheckResult, SurfaceChange
 from bridge.base.verbs import REPORT_FORMATS, Check
 from bridge.features.check.comparison import Comparison, Finding, Side, problems_and_doubts
 from bridge.features.check.compiler import compiler_findings
@@ -27,10 +30,12 @@ from bridge.features.common.testing.commands import short_command
 from bridge.features.common.testing.rows import test_rows
 from bridge.graph.walks.ends import unseen_on_the_way
 from bridge.graph.walks.spread import Spread
+from bridge.index.generated import is_bundled
 
 # The nearest tests only, since this runs after every edit.
 _EFFORT = 40
 _TEST_DEPTH = 4
+_LATE_SECONDS = 1.5
 _COMMAND_CHARACTERS = 1500
 
 
@@ -45,15 +50,21 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
         (earlier.reader.document(old) if old else None, query.reader.document(new) if new else None)
         for old, new in base.sources
     ]
+    written = [pair for pair in pairs if not all(map(is_bundled, filter(None, pair)))]
+    if built := len(pairs) - len(written):
+        query.caveats.note(f"built or minified files are not checked, and {built} changed")
+    pairs = written
     diff = await query.git.run(partial(diff_of, query.reader, pairs)) or Diff()
     diff.other_files = base.other_files
     comparison = Comparison(_side(earlier), _side(query), base, pairs, diff)
-    findings, compiled = await compiler_findings(comparison)
-    stranded, routes = await route_changes(comparison)
-    findings += stranded
+    findings, routes, compiled = list[Finding](), list[SurfaceChange](), 0
     of_names = (import_findings, export_findings, name_findings, field_findings, leftover_findings, lost_word_findings)
-    for find in (call_findings, override_findings, *of_names):
-        findings += await find(comparison)
+    with _until_late(query):
+        findings, compiled = await compiler_findings(comparison)
+        stranded, routes = await route_changes(comparison)
+        findings += stranded
+        for find in (call_findings, override_findings, *of_names):
+            findings += await find(comparison)
     surface = [*routes, *declaration_changes(comparison), *export_changes(comparison)]
     surface = [row for row in surface if query.scope.admits_path(row.path)]
     surface.sort(key=lambda row: row.change == "added")
@@ -74,10 +85,20 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
         totals={"doubts": len(doubts), "surface": len(surface), "files": len(base.sources), "compiled": compiled},
     )
     result.totals.update({"other_files": len(base.other_files)} if base.other_files else {})
-    result = await _with_tests(query, verb, diff, result)
-    await query.requests.count_strays_as(earlier.requests)
+    with _until_late(query):
+        result = await _with_tests(query, verb, diff, result)
+        await query.requests.count_strays_as(earlier.requests)
     form = "text" if verb.format in REPORT_FORMATS else verb.format
     return query.answer(await _sketch(query, findings).attached([result], form, f"what broke since {base.label}"))
+
+
+@contextmanager
+def _until_late(query: Query) -> Generator[None]:
+    """Soon after the deadline the work is left, so that there is time to give what was found."""
+    with anyio.move_on_at(query.reader.deadline + _LATE_SECONDS) as scope:
+        yield
+    if scope.cancelled_caught:
+        query.caveats.timed_out("the time ran out before all of the change was checked")
 
 
 def _side(query: Query) -> Side:

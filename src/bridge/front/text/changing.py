@@ -88,10 +88,20 @@ class TestsView(View[Tests, TestsResult]):
             False: "never ran according to a coverage file",
             None: "",
         }
-        return joined(counted(result.total, "test") + by_confidence(result.counts), observed[result.covered])
+        unsure = result.unsure and f"{result.unsure} possible left out"
+        return joined(counted(result.total, "test") + by_confidence(result.counts), unsure, observed[result.covered])
 
     def body(self, result: TestsResult) -> Iterator[str]:
         yield from _test_rows(result.tests, named=not result.symbol)
+        if (
+            result.tests
+            and not self.verb.offset
+            and (rest := Counter(result.by_file) - Counter(one.path for one in result.tests))
+        ):
+            yield (
+                f"the others: {_some([f'{count} in {path}' for path, count in rest.items()], len(rest))}"
+                + " files" * (len(rest) > _MOST_NAMED)
+            )
         yield from _hubs(result.hubs, result.hub_count)
         if result.command:
             yield f"run: {result.command}"

@@ -26,15 +26,13 @@ class Dependents:
         self._graph = graph
         self._running: dict[Entity, list[Edge]] = {}
         self._served: dict[Entity, list[Edge]] = {}
-        self.escaping: dict[Entity, tuple[Unseen, ...]] = {}
-        """Of the symbols that were followed, those that may also be called under names that were not all found."""
 
     @property
     def is_walked_whole(self) -> bool:
         return len(self.reader.snapshot.entries) <= WHOLE_TREE_FILES
 
     async def of_changed(self, entities: Sequence[Entity], *, as_one: bool = False) -> dict[Entity, list[Edge]]:
-        return self._edges(await self._graph.incoming(entities, BREAKS.without(SERVES), as_one=as_one))
+        return _edges(await self._graph.incoming(entities, BREAKS.without(SERVES), as_one=as_one))
 
     async def running(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
         return await self._remembered(self._running, entities, RUNS.without(SERVES))
@@ -43,7 +41,7 @@ class Dependents:
         """For one level of one spread, where one edge to each dependent is enough."""
         crowded = crowds_among(entities)
         shared = await self._graph.incoming(crowded, RUNS.without(SERVES), as_one=True)
-        return await self.running([e for e in entities if e not in crowded]) | self._edges(shared)
+        return await self.running([e for e in entities if e not in crowded]) | _edges(shared)
 
     async def served(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
         serving = [one for one in entities if not one.is_test_case]
@@ -51,7 +49,7 @@ class Dependents:
 
     async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
         found = await self._graph.incoming([entity], RUNS.without(SERVES), Scope(self.reader.snapshot, paths))
-        return self._edges(found)[entity]
+        return _edges(found)[entity]
 
     async def unseen(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
         return await self._graph.unseen_beside(known)
@@ -73,9 +71,9 @@ class Dependents:
         self, known: dict[Entity, list[Edge]], entities: Sequence[Entity], relation: Relation
     ) -> dict[Entity, list[Edge]]:
         found = await self._graph.incoming((one for one in entities if one not in known), relation)
-        known |= self._edges(found)
+        known |= _edges(found)
         return {one: known[one] for one in entities}
 
-    def _edges(self, found: dict[Entity, Incoming]) -> dict[Entity, list[Edge]]:
-        self.escaping |= {one: own.unseen for one, own in found.items() if own.unseen}
-        return {one: own.edges for one, own in found.items()}
+
+def _edges(found: dict[Entity, Incoming]) -> dict[Entity, list[Edge]]:
+    return {one: own.edges for one, own in found.items()}

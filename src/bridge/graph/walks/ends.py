@@ -25,11 +25,6 @@ async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entit
     for one in symbols:
         for way in found[one]:
             details[way.reason].append(way.detail if one == asked else f"{one.id}: {way.detail}")
-    escaping = sorted(
-        (spread.chains[one] for one in dependents.escaping if one in spread.chains), key=lambda c: (c.cost, c.entity.id)
-    )
-    for one in (chain.entity for chain in escaping):
-        details["escapes"] += (f"{one.id}: {way.detail}" for way in dependents.escaping[one])
     details["entry_point"] += (detail for chain in ended for detail in _at_top_level(spread, chain))
     return tuple(Unseen(reason=reason, detail=_first_few(own)) for reason, own in details.items() if own)
 

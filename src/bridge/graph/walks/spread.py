@@ -50,10 +50,17 @@ def _paths(dependents: Dependents, entity: Entity) -> Sequence[str]:
 
 class Spread:
     def __init__(
-        self, dependents: Dependents, *, effort: float, likeliest: bool = False, is_sample: bool = False
+        self,
+        dependents: Dependents,
+        *,
+        effort: float,
+        likeliest: bool = False,
+        is_sample: bool = False,
+        sure_first: bool = False,
     ) -> None:
         """With `likeliest` it seeks tests: each symbol keeps the chain that is likeliest to run, not the shortest.
 
+        With `sure_first`, that is a sure one wherever there is one.
         A sample keeps to its effort in a small tree too, and its caller says what was not followed.
         """
         self.chains: dict[Entity, Chain] = {}
@@ -68,6 +75,7 @@ class Spread:
         self._looked_at: set[str] = set()
         self._likeliest = likeliest
         self._is_sample = is_sample
+        self._sure_first = sure_first
         self._is_small = not is_sample and dependents.is_walked_whole
 
     async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
@@ -131,7 +139,7 @@ class Spread:
 
     def _rank(self, chain: Chain) -> tuple[float, ...]:
         if self._likeliest:
-            return (chain.cost,)
+            return self._sure_first and chain.confidence == "possible", chain.cost
         return (
             steps_past_class(chain),
             chain.distance,

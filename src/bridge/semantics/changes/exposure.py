@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.index.document import Document, Entity
+from bridge.index.generated import is_bundled
 from bridge.index.modules import module_stem
 from bridge.semantics.changes.versions import Difference, import_rows
 from bridge.semantics.pacing import paced
@@ -34,29 +35,37 @@ class Exposure:
         self._reader = reader
         self._without_inference = without_inference
         self._of_bindings = of_bindings
-        self._waiting: list[tuple[str, _Touched]] = []
-        self._seen: set[tuple[str, _Touched]] = set()
+        self._waiting: list[tuple[str, _Touched, str]] = []
+        """With a path, only that file is looked at again."""
+        self._homes: dict[tuple[str, _Touched], set[str]] = {}
+        """The files in which a name was seen to change."""
 
     async def trace(self, files: Sequence[Versions], differences: Iterable[Difference], most: float = math.inf) -> None:
         """It stops once it has reached more than `most` files."""
         reader = self._reader
         self.paths = {new.path: new.module for _, new in files if new}
         async for touched, cause in paced(self._changes(files, differences)):
-            self._add(touched, cause)
-        async for family, (name, is_deep) in paced(self._waiting):
+            self._add(touched, cause, cause.path)
+        async for family, touched, only in paced(self._waiting):
+            name, is_deep = touched
             if len(self.paths) > most:
                 return
             cause = self.names[family, name]
-            async for path in paced(reader.snapshot.holding(name, family)):
-                document = reader.document(path)
+            async for path in paced([only] if only else reader.snapshot.holding(name, family)):
+                if path not in reader.snapshot.entries or (
+                    is_bundled(document := reader.document(path)) and not self._of_bindings
+                ):
+                    continue
                 offsets = [at for at in document.offsets_of(name) if _is_code(document, at)]
                 offsets = self._reaching(document, name, offsets)
+                if path not in self._homes[family, touched] and self._has_its_own(document, name):
+                    offsets = [at for at in offsets if document.data.endswith(b".", 0, at)]
                 if offsets:
                     self.paths.setdefault(path, cause)
                 # Most test files serve no other, and their names are those of many.
                 for offset in offsets if not document.test or self._is_imported(document) else ():
                     for carrier in self._carriers(document, offset, name, is_deep=is_deep):
-                        self._add(carrier, cause)
+                        self._add(carrier, cause, path)
 
     def _reaching(self, document: Document, name: str, offsets: list[int]) -> list[int]:
         """Where a file must import what it names, a bare name that it neither imports nor declares is a local's."""
@@ -70,17 +79,30 @@ class Exposure:
         in_class = (at for at in offsets if document.enclosing(at).is_type or document.declared_at(at))
         return sorted({*in_class, *(at for at in offsets if document.data[at - 1 : at] == b".")})
 
+    def _has_its_own(self, document: Document, name: str) -> bool:
+        """Whether a module declares a function or a variable of this name, and imports none."""
+        language = self._reader.languages[document.language]
+        is_module = language.sealed_builtins or (language.default_exports and b"export " in document.data)
+        own = [one for one in document.named(name) if one.kind in ("function", "variable", "constant")]
+        is_imported = any(one.name in (name, "*") for one in document.facts.imports)
+        return (
+            is_module
+            and any(not one.qualifier for one in own)
+            and len(own) == len(document.named(name))
+            and not is_imported
+        )
+
     def _is_imported(self, document: Document) -> bool:
         holders = self._reader.snapshot.holding(module_stem(document.path))
         return self._reader.languages[document.language].typed or any(path != document.path for path in holders)
 
-    def _add(self, touched: _Touched, cause: Entity) -> None:
+    def _add(self, touched: _Touched, cause: Entity, home: str) -> None:
         touched = touched._replace(is_deep=touched.is_deep or self._of_bindings)
         family = self._reader.snapshot.family_of(cause.path)
-        if touched.name and (family, touched) not in self._seen:
-            self._seen.add((family, touched))
+        if touched.name and home not in (homes := self._homes.setdefault((family, touched), set())):
+            self._waiting.append((family, touched, home if homes else ""))
             self.names.setdefault((family, touched.name), cause)
-            self._waiting.append((family, touched))
+            homes.add(home)
 
     def _changes(
         self, files: Sequence[Versions], differences: Iterable[Difference]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bridge.base.analysis import Heard
-from bridge.index.tracing import Trace, TreeState
+from bridge.index.tracing import Footprint, TreeState
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.reader import DiskReads
 from bridge.semantics.servers import Asked
@@ -26,7 +26,7 @@ class Kept:
     key: Key
     value: Any
     caveats: Caveats
-    trace: Trace
+    trace: Footprint
     disk: DiskReads
     heard: dict[Asked, Heard]
     parts: list["Kept"]

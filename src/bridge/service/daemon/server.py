@@ -37,6 +37,7 @@ _HUNG_UP = (anyio.BrokenResourceError, anyio.EndOfStream, anyio.IncompleteRead, 
 log = logging.getLogger(__name__)
 
 _GROWTH = 1.2
+_GROWTH_WHILE_BUSY = 2
 _GROWTH_OF_SURVIVORS = 1.5
 
 
@@ -99,8 +100,8 @@ class DaemonServer:
         while True:
             await anyio.sleep(_CHECK_SECONDS)
             # In the middle of one long query, what has grown is still in use.
-            if not self._clients or time.monotonic() - self._last_active < _CHECK_SECONDS:
-                collector.collect_if_grown()
+            if (is_busy := time.monotonic() - self._last_active < _CHECK_SECONDS) or not self._clients:
+                collector.collect_if_grown(_GROWTH_WHILE_BUSY if is_busy else _GROWTH)
             if self._clients:
                 continue
             if time.monotonic() - self._last_active > self._idle_seconds:
@@ -203,8 +204,8 @@ class Collector:
     def __init__(self) -> None:
         self._settled = self._after_all = sys.getallocatedblocks()
 
-    def collect_if_grown(self) -> None:
-        if sys.getallocatedblocks() > self._settled * _GROWTH:
+    def collect_if_grown(self, growth: float = _GROWTH) -> None:
+        if sys.getallocatedblocks() > self._settled * growth:
             if is_of_all := self._settled > self._after_all * _GROWTH_OF_SURVIVORS:
                 gc.unfreeze()
             gc.collect()

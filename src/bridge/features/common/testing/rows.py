@@ -14,15 +14,29 @@ from bridge.semantics.scope import Scope
 def test_rows(
     scope: Scope, chains: Mapping[Entity, Chain], observed: Mapping[Entity, int] | None = None
 ) -> list[CoveringTest]:
-    """Those that a coverage file saw, then the likeliest to run the symbol."""
+    """Those that a coverage file saw, then the likeliest to run the symbol, then those that only set it up."""
     seen = observed or {}
     doubts = doubts_of(chains.values())
 
-    def rank(test: Entity) -> tuple[bool, float, int, str, int]:
-        return test not in seen, doubts.get(test, float("inf")), -seen.get(test, 0), test.path, test.part.offset
+    shared = {test for test in doubts if _is_by_shared_fixture(chains[test])}
+    has_own = any(chains[test].confidence != "possible" for test in doubts.keys() - shared)
+
+    def rank(test: Entity) -> tuple[bool, bool, float, int, str, int]:
+        return (
+            test not in seen,
+            has_own and test in shared and test not in seen,
+            doubts.get(test, float("inf")),
+            -seen.get(test, 0),
+            test.path,
+            test.part.offset,
+        )
 
     wanted = (test for test in {*doubts, *seen} if scope.admits(test.path, test=True))
     return [_row(test, chains.get(test), is_observed=test in seen) for test in sorted(wanted, key=rank)]
+
+
+def _is_by_shared_fixture(chain: Chain) -> bool:
+    return bool(chain.via in ("fixture", "setup") and chain.rest and chain.rest.entity.path != chain.entity.path)
 
 
 def _row(test: Entity, chain: Chain | None, *, is_observed: bool) -> CoveringTest:

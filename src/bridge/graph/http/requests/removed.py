@@ -40,6 +40,8 @@ async def removals(before: RequestTable, now: RequestTable) -> list[Removal]:
     ]
     if not gone:
         return []
+    for family in {before.routes.reader.snapshot.family_of(one.declared.path) for one, _ in gone}:
+        await before.routes.prefixes(family)
     served = await before.routes.handlers_of([one.declared for one, _ in gone])
     found = {
         (one, row.method): Removal(

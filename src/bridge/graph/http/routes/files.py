@@ -51,13 +51,17 @@ def may_route_to(reader: Reader, path: str, names: Iterable[str]) -> bool:
     hints = "|".join(
         frameworks()[name].hint for name in candidates(reader.snapshot, reader.snapshot.family_of(path))[path]
     )
-    hint = re.compile(hints.encode())
     ends: dict[int, int] = {}
     for offset in sorted(offset for name in names for offset in document.offsets_of(name)):
         # A route's declaration starts in the function that names its handler, or outside any.
         around = (one.part.start for one in document.around(offset) if one.is_callable and one.part.offset != offset)
         ends[next(around, 0)] = offset
-    return any(hint.search(document.data, start, end) for start, end in ends.items())
+    starts = (
+        document.derived(hints, lambda: [one.start() for one in re.finditer(hints.encode(), document.data)])
+        if ends
+        else ()
+    )
+    return any(start <= first <= end for start, end in ends.items() for first in starts)
 
 
 async def facts_of(reader: Reader, paths: Iterable[str]) -> dict[str, RouteFacts]:

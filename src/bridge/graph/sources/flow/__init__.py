@@ -53,7 +53,7 @@ class FlowSource(EdgeSource):
         async for target, uses in paced(held.items()):
             flow = self._evaluator()
             arrivals = flow.call_sites.from_uses(target, uses)
-            await flow.solver.solve(_EFFORT if inquiry.relation.needs_site else 2 * _EFFORT_IN_A_WALK)
+            await flow.solver.solve(_EFFORT)
             claims += self._calls_by_value(target, arrivals, inquiry, known[target])
             if arrivals.is_cut:
                 claims += self._left_unfollowed(target, uses, inquiry)
@@ -109,13 +109,10 @@ class FlowSource(EdgeSource):
         return [Edge(site.caller, target, "call", "dispatch", site, "flow") for site in new]
 
     def _left_unfollowed(self, target: Entity, uses: list[tuple[str, int]], inquiry: Inquiry) -> list[Opening]:
-        """Calls under another name may be missing.
-
-        Who asks where the name is written has lost none of those, and a walk goes on from where it is handed on.
-        """
+        """Calls under another name may be missing. Who asks where the name is written has lost none of those."""
         place = self._reader.document(uses[0][0]).place(uses[0][1]) if uses else target.place
         detail = f"is handed on as a value, as at {place.path}:{place.line}, and went too far to follow to every call"
-        if not inquiry.relation.needs_site or "import" in inquiry.relation.kinds:
+        if inquiry.relation.needs_site and "import" in inquiry.relation.kinds:
             return [Opening(target, "escapes", f"it {detail}")]
         fix = "list those uses with `references --role read`, and read on from there"
         self._reader.caveats.gap("too_wide", f"{target.id} {detail}", fix, target.language)
