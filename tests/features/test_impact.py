@@ -147,7 +147,7 @@ def test_hubs_and_limits_are_counted(repo):
     users = {f"user{n}.py": f"from lib import hub\ndef use{n}():\n    hub()\n" for n in range(100)}
     repo.write({"lib.py": "def core(): ...\ndef hub():\n    core()\n", **users})
     assert repo.result("impact", "core").total == 101
-    repo.write({f"other{n}.py": "" for n in range(500)})
+    repo.write({f"other{n}.py": "" for n in range(2000)})
     answer = repo.bridge.impact("core", limit=5)
     (result,) = answer.results
     assert [gap.reason for gap in answer.gaps] == ["too_wide"]

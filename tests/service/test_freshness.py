@@ -107,6 +107,7 @@ def test_an_edit_in_the_middle_of_a_query_is_in_the_answer(repo, monkeypatch):
     monkeypatch.setattr(Servers, "locate", edit_then_locate)
     assert repo.callers("work") == {("a.py", 3): "resolved"}
     edits += [{"a.py": "#\n" * n + CALL} for n in range(2, 200)]
+    repo.write(edits.pop())
     assert [gap.reason for gap in repo.bridge.callers("work").gaps] == ["changed_during_query"]
 
 

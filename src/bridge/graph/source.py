@@ -7,10 +7,12 @@ from bridge.base.records import UnseenReason
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.graph.relations import ROLES, Relation
 from bridge.index.document import Entity
+from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.scope import Scope
 
 _FEW_NAMESAKES = 12
+_SMALL_TREE_FILES = 2000
 
 _IN_CODE = Relation(ROLES - {"import"}, needs_site=True)
 
@@ -104,6 +106,12 @@ class EdgeSource:
     ) -> Iterable[Edge | FlowVerdict | OpenCall]:
         """An edge's `dependent` is the caller that was asked about. With `among`, no other target is wanted."""
         return ()
+
+
+@per_snapshot
+def is_small_tree(snapshot: Snapshot) -> bool:
+    """There a walk follows everything, values are followed further, and the daemon fills the whole graph."""
+    return len(snapshot.entries) <= _SMALL_TREE_FILES
 
 
 def crowds_among(symbols: Iterable[Entity]) -> dict[Entity, Sequence[Entity]]:

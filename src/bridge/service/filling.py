@@ -13,7 +13,7 @@ from bridge.base.errors import BridgeError
 from bridge.base.records import Gap, Progress
 from bridge.base.verbs import Request
 from bridge.features.common.query import Query
-from bridge.graph.walks.dependents import WHOLE_TREE_FILES
+from bridge.graph.source import is_small_tree
 from bridge.graph.walks.filling import fill_file
 from bridge.index.project import Project
 from bridge.index.snapshot import Snapshot
@@ -62,7 +62,7 @@ class Filler:
 
     async def _in_background(self) -> None:
         project, request, last = self._project, self._request, self._project.indexer.snapshot
-        if request and last and last.config.resources.fill_graph and len(last.entries) <= WHOLE_TREE_FILES:
+        if request and last and last.config.resources.fill_graph and is_small_tree(last):
             with environment.acting_for(request.variables):
                 await self.fill(request, lambda: project.snapshot(last.config, project.include), math.inf, None)
 

@@ -7,14 +7,11 @@ from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
 from bridge.graph.merge import Incoming
 from bridge.graph.relations import BREAKS, RUNS, SERVES, Relation
-from bridge.graph.source import Known, crowds_among
+from bridge.graph.source import Known, crowds_among, is_small_tree
 from bridge.index.document import Entity
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import Scope
-
-# In a tree of no more source files than this, a walk follows everything, and the daemon fills the whole graph.
-WHOLE_TREE_FILES = 2000
 
 
 class Dependents:
@@ -29,7 +26,7 @@ class Dependents:
 
     @property
     def is_walked_whole(self) -> bool:
-        return len(self.reader.snapshot.entries) <= WHOLE_TREE_FILES
+        return is_small_tree(self.reader.snapshot)
 
     async def of_changed(self, entities: Sequence[Entity], *, as_one: bool = False) -> dict[Entity, list[Edge]]:
         return _edges(await self._graph.incoming(entities, BREAKS.without(SERVES), as_one=as_one))

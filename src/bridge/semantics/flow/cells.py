@@ -74,7 +74,7 @@ class Solver:
         self._must_hold: list[Cell] = []
         self._needs: list[Needs[Hashable]] = []
         self._numbers = count()
-        self._least = 0
+        self._least = self._overdraft = 0
         self._depth = 0
         self._filling: Cell | None = None
         """The cell that the running work is for."""
@@ -147,7 +147,8 @@ class Solver:
 
     async def solve(self, effort: int, is_enough: Callable[[], bool] | None = None) -> None:
         """Once what was found `is_enough`, the searches that remain are cut."""
-        self.effort, self._least = effort, -effort - 2 * _OVERDRAFT
+        self.effort, self._overdraft = effort, min(effort, _OVERDRAFT)
+        self._least = -effort - 2 * self._overdraft
         while True:
             async for _ in paced(self._turns()):
                 pass
@@ -190,7 +191,7 @@ class Solver:
                 elif starts:
                     cell, fill = starts.popleft()
                     self._depth, self._filling = cell.depth, cell
-                    fill(cell) if self.effort > -_OVERDRAFT else self.cut(cell)
+                    fill(cell) if self.effort > -self._overdraft else self.cut(cell)
                 else:
                     self.effort += 1
                     break

@@ -314,8 +314,10 @@ class Members:
         language = self._flow.sources.language(path)
         if is_model(path) or name in language.builtin_methods:
             return None
-        declaring = [each for each in snapshot.naming("declares", name) if not snapshot.is_test(each)]
-        declaring = [each for each in declaring if snapshot.family_of(each) == snapshot.family_of(path)]
+        every = [
+            each for each in snapshot.naming("declares", name) if snapshot.family_of(each) == snapshot.family_of(path)
+        ]
+        declaring = [each for each in every if not snapshot.is_test(each)]
         if declaring[_FEW_DECLARING_FILES:]:
             return self._solver.cut(cell)
         named = [
@@ -324,6 +326,10 @@ class Members:
             for one in self._flow.reader.document(each).named(name)
             if one.language == self._flow.sources.document(path).language
         ]
+        # A test more likely means what tests keep under the name, and a name of both code and data says little.
+        is_of_tests = snapshot.is_test(path) and len(every) > len(declaring)
+        if is_of_tests or len({one.is_callable for one in named if one.is_member}) > 1:
+            return None
         owners = list(
             dict.fromkeys(one for member in named if (one := self._hierarchy.owner(member)) and one.kind == "class")
         )
