@@ -55,6 +55,12 @@ FILES = {
         app = FastAPI()
         app.include_router(router)
     """,
+    "shop/makers/__init__.py": "from .cards import *\nfrom .cash import *\n",
+    "shop/makers/cards.py": "from shop.pay import Card\ndef make() -> Card: ...\n",
+    "shop/makers/cash.py": "from shop.pay import Cash\n__all__ = ['other']\ndef make() -> Cash: ...\ndef other(): ...\n",
+    "shop/makers/user.py": "from . import make\nmake().fee()\n",
+    "web/factory.js": 'import { Grid, List } from "./shapes";\n/** @returns {List} */\nexport function made() {}\n',
+    "web/user.js": 'import { made } from "./factory";\nmade().draw();\n',
     "templates/order.html": "<p>{{ card.fee }}</p>\n",
     "tests/urls.py": 'PAY = "/orders/1/pay"\n',
     "tests/test_api.py": """
@@ -62,7 +68,7 @@ FILES = {
         def test_pay(client):
             client.post(PAY)
     """,
-    "tsconfig.json": '{"compilerOptions": {"strict": true, "paths": {"#view": ["./web/list.ts"]}}}',
+    "tsconfig.json": '{"compilerOptions": {"allowJs": true, "paths": {"#view": ["./web/list.ts"]}}}',
     "web/shapes.ts": "export class List { draw() {} }\nexport class Grid { draw() {} }\n",
     "web/list.ts": 'import { Grid, List } from "./shapes";\nexport function view() { return new List(); }\n',
     "web/grid.ts": 'import { Grid } from "./shapes";\nexport function view() { return new Grid(); }\n',
@@ -81,6 +87,13 @@ EDITS = {
     "a field by way of a local": ("shop/wallet.py", "first = Card()", "first = Cash()"),
     "a base": ("shop/wallet.py", "Gift(Card)", "Gift(Cash)"),
     "an import that is handed on": ("shop/kinds.py", "Card as", "Cash as"),
+    "a list of exports": ("shop/makers/cash.py", "['other']", "['make']"),
+    "an import that is added": (
+        "shop/makers/__init__.py",
+        "cash import *\n",
+        "cash import *; from .cash import make\n",
+    ),
+    "a type in a comment": ("web/factory.js", "{List}", "{Grid}"),
     "an argument in another file": ("shop/api.py", "pay.Card()", "pay.Cash()"),
     "a route's prefix": ("shop/api.py", '"/orders"', '"/bills"'),
     "a constant in a URL": ("tests/urls.py", "/pay", "/cancel"),

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 
+import anyio
 import pytest
 
 from bridge import UsageError
@@ -270,3 +271,27 @@ def test_the_type_of_an_assigned_field_breaks_its_readers_and_compiles_little_el
 def test_a_string_that_spells_a_removed_route_is_a_doubt(repo):
     files = {"api.py": API.replace("/health", "/admin/health"), "settings.py": "PROBE = '/admin/health'  # doubt\n"}
     assert_marked(changed(repo, files, ("api.py", "/health", "/alive")))
+
+
+def test_a_file_with_its_own_function_of_the_name_is_not_compiled(repo):
+    route = "export function GET() { return 1; }\n"
+    repo.write({"tsconfig.json": "{}", "use.ts": 'import { GET } from "./r0/route";\nGET();\n'})
+    repo.write({f"r{n}/route.ts": route for n in range(5)}).commit()
+    result = repo.write({"r0/route.ts": "export {};\n"}).result("check")
+    assert (result.totals["compiled"], {one.path for one in result.problems}) == (2, {"use.ts"})
+
+
+def test_a_bundle_is_not_checked(repo):
+    repo.write({"lib.py": "def work(): ...\n"}).commit()
+    answer = repo.write({"static/app.min.js": "function a(){missing()}\n"}).bridge.check()
+    assert (answer.complete, answer.results[0].totals["compiled"]) == (True, 0)
+    assert "built or minified files are not checked, and 1 changed" in answer.notes
+
+
+def test_at_its_deadline_it_gives_what_it_has_found(repo, monkeypatch):
+    repo.write({"lib.py": "def work(): ...\n", "use.py": "from lib import work\nwork()\n"}).commit()
+    repo.edit("lib.py", "work()", "work(how)")
+    assert repo.result("check").total == 1
+    monkeypatch.setattr("bridge.features.check.leftover_findings", lambda _: anyio.sleep_forever())
+    answer = repo.bridge.check(timeout=3)
+    assert ([gap.reason for gap in answer.gaps], answer.results[0].total) == (["timeout"], 1)

@@ -233,3 +233,34 @@ def test_an_unreadable_coverage_file_is_an_error(repo, given, message):
     with pytest.raises(UsageError, match=message):
         repo.bridge.tests("work", coverage=given)
     assert repo.result("tests", "work", coverage="none").tests == ()
+
+
+def test_a_wide_answer_is_ordered_summed_up_and_narrowed(repo, run):
+    repo.write({
+        "pay.py": "class Card:\n    def fee(self): ...\nclass Cash:\n    def fee(self): ...\n",
+        "conftest.py": "import pytest\nfrom pay import Card\n@pytest.fixture\ndef fee():\n    return Card().fee()\n",
+        "test_fee.py": "def test_card_fee(fee): ...\ndef test_card_fee_again(fee): ...\n",
+        "test_other.py": """
+            from pay import Card
+            def test_direct():
+                Card().fee()
+            def test_unknown(anything):
+                anything.fee()
+        """,
+    })  # fmt: skip
+    result = repo.result("tests", "Card.fee")
+    assert [row.name for row in result.tests] == ["test_direct", "test_unknown", "test_card_fee", "test_card_fee_again"]
+    assert "the others: 1 in test_other.py, 2 in test_fee.py\n" in run("tests", "Card.fee", "--limit", 1)[1]
+    sure = repo.result("tests", "Card.fee", sure=True)
+    assert (sure.total, sure.unsure, sure.by_file) == (3, 1, {"test_other.py": 1, "test_fee.py": 2})
+
+
+def test_a_client_leads_to_tests_once_one_loads_it(repo):
+    repo.write({
+        "api.py": 'from fastapi import FastAPI\napp = FastAPI()\n@app.get("/api/fees")\ndef fees(): ...\n',
+        "web/client.ts": 'export function load() { return fetch("/api/fees"); }\n',
+        "web/page.ts": 'import { load } from "./client";\nexport const shown = { run: load };\n',
+    })  # fmt: skip
+    assert [one.reason for one in repo.result("tests", "fees").unseen] == ["entry_point"]
+    repo.write({"web/client.test.ts": 'import { load } from "./client";\ntest("loads", () => load());\n'})
+    assert [row.name for row in repo.result("tests", "fees").tests] == ["loads"]

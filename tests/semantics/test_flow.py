@@ -260,3 +260,19 @@ def test_a_base_that_has_the_member_from_a_dependency(check_callers):
             session.get("a")  # dispatch
             plain.get("a")
     """)  # fmt: skip
+
+
+def test_a_name_of_both_a_method_and_data_is_no_guess_for_an_unknown_object(repo):
+    repo.write({
+        "words.py": """
+            class Catalog:
+                def plural(self): ...
+            class Translation:
+                def __init__(self):
+                    self.plural = len
+            def count(unknown):
+                plural = unknown.plural
+                plural()
+        """,
+    })  # fmt: skip
+    assert "dispatch" not in repo.callers("Catalog.plural").values()

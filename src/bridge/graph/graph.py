@@ -177,6 +177,9 @@ class _Edges:
     def __hash__(self) -> int:
         return hash(self._gist)
 
+    def __len__(self) -> int:
+        return len(self._gist)
+
 
 async def _incoming(
     semantics: Semantics, target: Entity, relation: Relation, has_scope: bool, unseen: bool

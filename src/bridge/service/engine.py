@@ -120,8 +120,10 @@ class Engine(anyio.AsyncContextManagerMixin):
                 continue
             # A root that has gone reads as an empty tree.
             checked_roots(request.roots)
-            if is_current or ((now := await fresh()) and not _differ(snapshot, now, answer)):
-                memory.store.add(memory.used)
+            now = snapshot if is_current and not memory.has_news else await fresh()
+            is_unchanged = bool(now and not _differ(snapshot, now, answer))
+            memory.store.add(memory.used if is_unchanged else ())
+            if is_current or is_unchanged:
                 return replace(answer, complete=False, gaps=(*answer.gaps, *unfilled)) if unfilled else answer
             snapshot = now
         return _outdated(answer) if answer else self._pending(request, project, _indexing(project))

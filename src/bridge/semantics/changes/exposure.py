@@ -5,6 +5,7 @@ declaration that differs to the files that hold its name, and on from each decla
 """
 
 import math
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from bridge.index.modules import module_stem
 from bridge.semantics.changes.versions import Difference, import_rows
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
+
+_TYPED_COMMENT = re.compile(rb"(?:@\w+ *\{|@(?:template|import) |# *type:(?! *ignore)|/// *<reference).*")
 
 Versions = tuple[Document | None, Document | None]
 """A file as it was and as it is."""
@@ -32,6 +35,8 @@ class Exposure:
         """The nearest first, each with the change that reached it."""
         self.names: dict[tuple[str, str], Entity] = {}
         """By family and name, the change that may have altered what the name stands for."""
+        self.is_in_comments = False
+        """It has reached a type that a comment gives, from where it is not followed."""
         self._reader = reader
         self._without_inference = without_inference
         self._of_bindings = of_bindings
@@ -57,6 +62,9 @@ class Exposure:
                 ):
                     continue
                 offsets = [at for at in document.offsets_of(name) if _is_code(document, at)]
+                self.is_in_comments |= self._of_bindings and any(
+                    name.encode() in line for line, _ in typed_comments(document)
+                )
                 offsets = self._reaching(document, name, offsets)
                 if path not in self._homes[family, touched] and self._has_its_own(document, name):
                     offsets = [at for at in offsets if document.data.endswith(b".", 0, at)]
@@ -123,7 +131,8 @@ class Exposure:
             for one in (one for one in (before, now) if one and (before and before.path) != (now and now.path)):
                 yield _Touched(module_stem(one.path), is_deep=False), one.module
             if before:
-                for name, _, _ in sorted(import_rows(before) - (import_rows(now) if now else set())):
+                old, new = import_rows(before), import_rows(now) if now else set[tuple[str, str, str]]()
+                for name, _, _ in sorted(old ^ new if self._of_bindings else old - new):
                     # What a star brought in cannot be told from this file, so its importers stand for it.
                     yield _Touched(module_stem(before.path) if name == "*" else name, is_deep=False), before.module
 
@@ -212,6 +221,17 @@ class Exposure:
                     yield _Touched(field.name, is_deep)
                 yield from self._names_of(one, is_deep=is_deep and not is_parameter)
                 return
+
+
+def typed_comments(document: Document) -> list[tuple[bytes, str]]:
+    """The lines of comments that give types, each with the next symbol that is declared."""
+
+    def read() -> list[tuple[bytes, str]]:
+        found = [one for one in _TYPED_COMMENT.finditer(document.data) if document.is_prose(one.start())]
+        every = document.entities() if found else []
+        return [(one[0], next((each.id for each in every if each.part.offset > one.start()), "")) for one in found]
+
+    return document.derived(typed_comments, read)
 
 
 def _has_body(one: Entity) -> bool:

@@ -27,6 +27,10 @@ class Memory(NamedTuple):
     used: list[Kept]
     """They go into the store once the files are known not to have changed meanwhile, since servers read the disk."""
 
+    @property
+    def has_news(self) -> bool:
+        return not all(map(self.store.has, self.used))
+
 
 class Keeper:
     def __init__(self, reader: Reader, servers: Servers, memory: Memory, work: Work) -> None:
@@ -77,17 +81,14 @@ class Keeper:
 
     async def _stored(self, key: Key) -> Kept | None:
         for one in self._memory.store.versions(key):
-            # Another query may be checking it against another snapshot.
-            seen = replace(one)
             if (
-                self._reads_hold(seen)
-                and (parts := await self._parts(seen)) is not None
-                and await self._replies_hold(seen)
+                self._reads_hold(one)
+                and (parts := await self._parts(one)) is not None
+                and await self._replies_hold(one)
             ):
-                one.state, one.texts, one.parts = self._snapshot.state, self._texts.stamps, parts
-                for asked, heard in one.heard.items():
-                    heard.environment = self._replies.environment(asked)
-                return one
+                state, texts = self._snapshot.state, self._texts.stamps
+                is_as_it_was = one.state is state and one.texts is texts and parts == one.parts
+                return one if is_as_it_was else replace(one, state=state, texts=texts, parts=parts)
         return None
 
     def _reads_hold(self, one: Kept) -> bool:
@@ -111,9 +112,6 @@ class Keeper:
 
     async def _replies_hold(self, one: Kept) -> bool:
         for asked, heard in one.heard.items():
-            # Other dependencies may be installed now, and what was read of them is not all in the replies.
-            if heard.environment != self._replies.environment(asked) and (one.disk.outside or not heard.asked):
-                return False
             if not await self._replies.hold(asked, heard, one.state):
                 return False
         return True

@@ -10,7 +10,7 @@ from bridge.index.document import Document
 from bridge.index.modules import PACKAGE_FILES
 from bridge.index.tracing import TreeState
 from bridge.index.validity import TreeChanges, changes_since
-from bridge.semantics.changes.exposure import Exposure, Versions
+from bridge.semantics.changes.exposure import Exposure, Versions, typed_comments
 from bridge.semantics.changes.inference import types_checked
 from bridge.semantics.changes.versions import Difference, differences, import_rows
 from bridge.semantics.kept.store import Store
@@ -31,20 +31,20 @@ class Replies:
         self._reached: dict[tuple[TreeState, Asked], Collection[str] | None] = {}
         self._turn = anyio.Lock()
 
-    def environment(self, asked: Asked) -> Hashable:
+    def _environment(self, asked: Asked) -> Hashable:
         return self._servers.of(*asked).heard.environment
 
     async def hold(self, asked: Asked, heard: Heard, then: TreeState) -> bool:
         """For replies about files that have not changed since."""
-        reached: Collection[str] | None = None
-        if heard.environment == self.environment(asked):
-            if then is self._snapshot.state or not heard.replies:
-                return True
-            if (then, asked) not in self._reached:
-                async with self._turn:
-                    if (then, asked) not in self._reached:
-                        self._reached[then, asked] = await self._reach(then, asked)
-            reached = self._reached[then, asked]
+        if heard.environment != self._environment(asked):
+            return False
+        if then is self._snapshot.state or not heard.replies:
+            return True
+        if (then, asked) not in self._reached:
+            async with self._turn:
+                if (then, asked) not in self._reached:
+                    self._reached[then, asked] = await self._reach(then, asked)
+        reached = self._reached[then, asked]
         for query, replies in heard.replies.items() if reached is None or reached else ():
             is_local = reached is not None and not getattr(query, "searches", False)
             if is_local and reached and heard.asked.isdisjoint(reached):
@@ -65,13 +65,20 @@ class Replies:
         if not all(self._reader.languages[one.language].spreads_by_name for one in documents):
             return None
         changed = [*differences(files), *(each for pair in files for each in _newly_bound(pair))]
-        # A statement at the top of a file can decide which of its declarations count, and a star which names it has.
-        if any(old and new and old.is_file and old is not new for old, new in changed) or any(map(_is_unsound, files)):
+        if any(map(self._shapes_its_module, changed)) or any(map(_is_unsound, files)):
             return None
         plain = [one.language for one in documents[-1:] if await self._infers_nothing(asked, one)]
         exposure = Exposure(self._reader, plain, of_bindings=True)
         await exposure.trace(files, changed, _MOST_FILES)
-        return None if len(exposure.paths) > _MOST_FILES else {*exposure.paths, *(one.path for one in documents)}
+        is_anywhere = exposure.is_in_comments or len(exposure.paths) > _MOST_FILES
+        return None if is_anywhere else {*exposure.paths, *(one.path for one in documents)}
+
+    def _shapes_its_module(self, difference: Difference) -> bool:
+        """A statement at the top of a file, or its list of exports, can decide which of its declarations count."""
+        old, new = difference
+        tops = (one for one in difference if one and not one.is_member)
+        is_listing = any(self._reader.languages[one.language].is_special(one) for one in tops)
+        return is_listing or bool(old and new and old.is_file and old is not new)
 
     def _leaves_projects_alone(self, found: TreeChanges, then: TreeState) -> bool:
         """Whether no file that came or went can change how a server finds modules."""
@@ -88,7 +95,7 @@ class Replies:
     async def _infers_nothing(self, asked: Asked, document: Document) -> bool:
         known, key = (
             self._store.not_inferring,
-            (self.environment(asked), frozenset(self._snapshot.state.manifests.items())),
+            (self._environment(asked), frozenset(self._snapshot.state.manifests.items())),
         )
         if key not in known and await types_checked(self._servers.apart(), self._snapshot, document) == "declared":
             known.add(key)
@@ -105,8 +112,11 @@ def _newly_bound(versions: Versions) -> Iterator[Difference]:
 
 
 def _is_unsound(versions: Versions) -> bool:
-    old, new = versions
-    stars = [{row for row in import_rows(one) if row[0] == "*"} for one in versions if one]
-    return any(one and (one.facts.has_errors or one.facts.refused) for one in versions) or bool(
-        old and new and stars[0] != stars[1]
+    """Whether its declarations may not show all that has changed."""
+    if any(one and (one.facts.has_errors or one.facts.refused) for one in versions):
+        return True
+    old, new = (
+        [*typed_comments(one), *sorted(row for row in import_rows(one) if row[0] == "*")] if one else []
+        for one in versions
     )
+    return old != new

@@ -1,7 +1,7 @@
 """Holds the kept results of one set of roots."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,12 +16,14 @@ from bridge.semantics.texts.state import Stamps, Texts
 _VERSIONS = 2
 # In files, look-ups and replies, each of which takes about 150 bytes with its share of the edges.
 _MOST_WEIGHT = 2_000_000
+# Each lists every file. Past this, the results that last held in the older half are forgotten.
+_MOST_STATES = 60
 
 Key = tuple[Any, ...]
 """A function, the globs that are excluded, and the function's arguments."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, frozen=True, slots=True)
 class Kept:
     key: Key
     value: Any
@@ -40,7 +42,8 @@ class Kept:
     @property
     def weight(self) -> int:
         replies = sum(len(own) for one in self.heard.values() for own in one.replies.values())
-        return 20 + replies + len(self.trace.files) + len(self.trace.keys) + len(self.trace.derived)
+        given = sum(len(one) for one in self.key if isinstance(one, Sized))
+        return 20 + given + replies + len(self.trace.files) + len(self.trace.keys) + len(self.trace.derived)
 
 
 class Store:
@@ -52,6 +55,7 @@ class Store:
         """The generation of the snapshot that was last filled, and how many of its files."""
         self._kept: OrderedDict[Key, list[Kept]] = OrderedDict()
         self._weight = 0
+        self._states: dict[tuple[TreeState, int], Stamps] = {}
 
     @property
     def is_full(self) -> bool:
@@ -61,12 +65,26 @@ class Store:
         """The one that was used last comes first."""
         return list(self._kept.get(key, ()))
 
+    def has(self, one: Kept) -> bool:
+        return one in self._kept.get(one.key, ())
+
     def add(self, results: Iterable[Kept]) -> None:
         """New ones, and old ones that were used again."""
         for one in results:
             old = self._kept.pop(one.key, [])
-            new = self._kept[one.key] = [one, *(other for other in old if other is not one)][:_VERSIONS]
-            if one not in old:
-                self._weight += sum(each.weight for each in new) - sum(each.weight for each in old)
+            self._set(one.key, old, [one, *(other for other in old if other.trace is not one.trace)][:_VERSIONS])
+            self._states[one.state, id(one.texts)] = one.texts
+        if len(self._states) > _MOST_STATES:
+            self._states = dict(list(self._states.items())[_MOST_STATES // 2 :])
+            for key, old in list(self._kept.items()):
+                self._set(key, old, [one for one in old if (one.state, id(one.texts)) in self._states])
         while self._weight > _MOST_WEIGHT and self._kept:
-            self._weight -= sum(each.weight for each in self._kept.popitem(last=False)[1])
+            self._set(*self._kept.popitem(last=False), [])
+
+    def _set(self, key: Key, old: list[Kept], new: list[Kept]) -> None:
+        if new != old:
+            self._weight += sum(one.weight for one in new) - sum(one.weight for one in old)
+        if new:
+            self._kept[key] = new
+        else:
+            self._kept.pop(key, None)

@@ -23,10 +23,12 @@ class Texts:
         self.stamps: Stamps = last.stamps if last and is_same else stamps
         self.read: dict[str, Document | str] = {}
         """They are read after their stamps were taken."""
-        if last and sum(len(one.data) for one in last.read.values() if isinstance(one, Document)) <= _MOST_KEPT_BYTES:
+        # A thread of another query may be adding to it.
+        earlier = last.read.copy() if last else {}
+        if last and sum(len(one.data) for one in earlier.values() if isinstance(one, Document)) <= _MOST_KEPT_BYTES:
             self.read = {
                 path: one
-                for path, one in last.read.items()
+                for path, one in earlier.items()
                 if path in stamps and stamps[path] == last.stamps.get(path)
                 if isinstance(one, Document) and one.test == snapshot.is_test(path)
             }
