@@ -56,7 +56,10 @@ class Tree(Protocol):
 class Heard:
     """What one server was asked for some work, and what it said."""
 
+    server: Hashable
+    """Which one it is, or why there is none."""
     environment: Hashable
+    """It is another once the server or the dependencies may have changed."""
     replies: dict[Any, dict[Place, Any]] = field(default_factory=dict[Any, dict[Place, Any]])
     """By the kind of question."""
     asked: set[str] = field(default_factory=set[str])

@@ -20,21 +20,33 @@ class Source:
 
     def __init__(self, path: str, data: bytes, *, reencoded: bool = False) -> None:
         self.path = path
-        self.data = data
+        self._data = data
         self.reencoded = reencoded
         """The file on disk is not plain UTF-8 with LF or CRLF, so a server that reads it there may see other text."""
 
+    @property
+    def data(self) -> bytes:
+        return self._data
+
+    def near(self, start: int, end: int | None = None) -> bytes:
+        """The same bytes, for who looks only at the statement around an offset, or only at a span."""
+        return self._data
+
+    @property
+    def size(self) -> int:
+        return len(self._data)
+
     @cached_property
     def _line_starts(self) -> "array[int]":
-        return array("I", accumulate(map(len, (self.data + b"\n").splitlines(keepends=True)), initial=0))
+        return array("I", accumulate(map(len, (self._data + b"\n").splitlines(keepends=True)), initial=0))
 
     @cached_property
     def is_ascii(self) -> bool:
-        return self.data.isascii()
+        return self._data.isascii()
 
     @property
     def line_count(self) -> int:
-        return len(self._line_starts) - 1 - (not self.data or self.data.endswith(b"\n"))
+        return len(self._line_starts) - 1 - (not self._data or self._data.endswith(b"\n"))
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -42,11 +54,11 @@ class Source:
     def line_span(self, line: int) -> tuple[int, int]:
         """The offsets of a line, without its line end. A line past the end is empty."""
         if line >= len(self._line_starts):
-            return len(self.data), len(self.data)
+            return len(self._data), len(self._data)
         return self._line_starts[line - 1], self._line_starts[line] - 1
 
     def text(self, start: int = 0, end: int | None = None) -> str:
-        return self.data[start:end].decode(errors="replace")
+        return self._data[start:end].decode(errors="replace")
 
     def line(self, line: int) -> str:
         return self.text(*self.line_span(line))

@@ -191,6 +191,7 @@ async def _incoming(
 async def _unseen_beside(semantics: Semantics, target: Entity, known: _Edges) -> tuple[Unseen, ...]:
     for edge in known.edges:
         note_file(edge.dependent.path)
+        edge.site.document.near(edge.site.offset) if edge.site else None
     return (await CodeGraph(semantics).opened({target: known.edges}))[target]
 
 

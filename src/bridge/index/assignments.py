@@ -26,7 +26,7 @@ class Assigned(NamedTuple):
 
 def assigned_at(document: Document, offset: int) -> Assigned | None:
     """`offset` is that of the name."""
-    names, data = document.facts.assigned, document.data
+    names, data = document.facts.assigned, document.near(offset)
     place = bisect_left(names, offset)
     if place == len(names) or names[place] != offset:
         return None
@@ -47,6 +47,6 @@ def assignments_to(document: Document, name: str, start: int, end: int) -> list[
     """Between two offsets, in order. None stands for one whose value is not known, as in a pattern."""
     writes, names = document.facts.writes, document.facts.assigned
     inside = {at for own in (writes, names) for at in own[bisect_left(own, start) : bisect_left(own, end)]}
-    word = name.encode()
-    own = (at for at in sorted(inside) if document.data.startswith(word, at) and document.word_at(at) == name)
+    word, data = name.encode(), document.near(start, end)
+    own = (at for at in sorted(inside) if data.startswith(word, at) and document.word_at(at) == name)
     return [assigned_at(document, at) for at in own]

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from bridge.index.document import Document
+from bridge.index.tracing import tracing
 
 _BRACKET = re.compile(rb"[(\[{}\])]")
 _OPENING = b"([{"
@@ -12,7 +13,10 @@ _OPENING = b"([{"
 
 def open_brackets(document: Document, offset: int) -> Iterator[int]:
     """Their offsets, from the innermost out."""
-    offsets, innermost = document.derived(_nesting, lambda: _nesting(document))
+    # The body of another function closes what it opens.
+    document.near(offset)
+    with tracing():
+        offsets, innermost = document.derived(_nesting, lambda: _nesting(document))
     while (before := bisect_left(offsets, offset)) and (offset := innermost[before - 1]) >= 0:
         yield offset
 

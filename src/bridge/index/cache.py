@@ -29,11 +29,11 @@ class DocumentCache:
                 self._documents.move_to_end(key)
                 return document
             document = self._documents[key] = self._alive[key] = self._alive.get(key) or load()
-            self._bytes += len(document.data) + 1000
+            self._bytes += document.size + 1000
             while self._bytes > _CACHED_BYTES and len(self._documents) > 1:
                 oldest = self._documents.popitem(last=False)[1]
                 oldest.forget()
-                self._bytes -= len(oldest.data) + 1000
+                self._bytes -= oldest.size + 1000
             return document
 
     def reading(self, key: Hashable, read: Callable[[], T]) -> T:

@@ -2,18 +2,20 @@
 
 import inspect
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cached_property, lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, TypeVarTuple
 
 from bridge.base.facts import CALLABLE_KINDS, TYPE_KINDS, Alias, Call, Declaration, Details, Inheritance, Kind, Part
 from bridge.base.facts.packing import unpack
 from bridge.base.records import Role, Symbol
 from bridge.base.source import Place, Source
 from bridge.base.spans import in_spans, is_among
+from bridge.index.tracing import EVERY_BODY, Footprint, current, tracing
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 SymbolT = TypeVar("SymbolT", bound=Symbol)
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + bytes(range(128, 256)))
 _MINIFIED_LINE_BYTES = 500
@@ -33,7 +35,7 @@ def without_suffix(qualified: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _whole_word(name: str) -> re.Pattern[bytes]:
+def whole_word(name: str) -> re.Pattern[bytes]:
     """It starts with the name itself, which lets the search skip ahead."""
     word = name.encode()
     before = rb"(?<![\w\x80-\xff].{%d})" % len(word) if word[0] in _WORD_BYTES else b""
@@ -42,37 +44,108 @@ def _whole_word(name: str) -> re.Pattern[bytes]:
 
 
 class Document(Source):
+    """Each way of reading it notes which bodies of functions it looks into, so that an edit of another spoils nothing.
+
+    The declarations, imports, aliases and bases are the file's outline, which may be read freely.
+    """
+
     is_external = False
     """It is a file of an installed dependency."""
+    digest = b""
+    """Of one that is in the index."""
 
     def __init__(self, path: str, data: bytes, facts: bytes, language: str, *, reencoded: bool, test: bool) -> None:
         """`facts` are packed."""
         super().__init__(path, data, reencoded=reencoded)
         self.facts, self._declarations, self._calls = unpack(facts)
-        self._defined: dict[str, bool] = {}
-        self._derived: dict[Hashable, Any] = {}
+        self._probed: dict[Hashable, Any] = {}
+        self._derived: dict[Hashable, tuple[Any, Footprint]] = {}
         self.language = language
         self.test = test
 
     @property
     def module(self) -> "Entity":
         """The symbol that stands for the file's top-level code."""
-        size, name = len(self.data), self.path.rpartition("/")[2]
+        size, name = self.size, self.path.rpartition("/")[2]
         return Entity(self, Declaration(name, "", "module", (Part(0, 0, size),), 1, max(self.line_count, 1), 0, ""))
 
     @cached_property
     def is_minified(self) -> bool:
-        return len(self.data) > _MINIFIED_LINE_BYTES * (self.data.count(b"\n") + 10)
+        return self.size > _MINIFIED_LINE_BYTES * (self._data.count(b"\n") + 10)
+
+    @property
+    def data(self) -> bytes:
+        """What reads this is redone after any edit of the file. `near`, `has` and `probe` ask for less."""
+        self._look_into_all()
+        return self._data
+
+    def near(self, start: int, end: int | None = None) -> bytes:
+        if trace := current.get():
+            starts, ends = self.bodies
+            for number in range(bisect_right(ends, start), bisect_left(starts, start + 1 if end is None else end)):
+                trace.bodies.add((self.path, number))
+        return self._data
+
+    def text(self, start: int = 0, end: int | None = None) -> str:
+        return self.near(start, self.size if end is None else end)[start:end].decode(errors="replace")
+
+    def has(self, text: bytes) -> bool:
+        return self.probe(_has, text)
+
+    def matches(self, pattern: re.Pattern[bytes]) -> list[re.Match[bytes]]:
+        """All in the file. Only the bodies that have one are looked into."""
+        found = self.derived(pattern, lambda: list(pattern.finditer(self._data)))
+        if current.get():
+            self.probe(_count, pattern)
+            for one in found:
+                self.near(*one.span())
+        return found
+
+    def probe(self, ask: "Callable[[Document, *Arguments], T]", *arguments: *Arguments) -> T:
+        """For a plain value that any file has. What asked outlasts an edit that leaves the value as it was."""
+        key = ask, *arguments
+        if trace := current.get():
+            trace.sought[self.path].add(key)
+        if key not in (probed := self._probed):
+            with tracing():
+                probed[key] = ask(self, *arguments)
+        return probed[key]
 
     def derived(self, key: Hashable, make: Callable[[], T]) -> T:
         """What follows from the file's text alone is made once, and goes with the document."""
         if key not in (derived := self._derived):
-            derived[key] = make()
-        return derived[key]
+            with tracing() as own:
+                derived[key] = make(), own
+        value, own = derived[key]
+        if trace := current.get():
+            trace.bodies |= own.bodies
+            for path, sought in own.sought.items():
+                trace.sought[path] |= sought
+        return value
+
+    @cached_property
+    def bodies(self) -> tuple[list[int], list[int]]:
+        """Where the whole lines of each outermost function's body start, and where they end."""
+        code = (one for one in self.facts.declarations if one.kind in CALLABLE_KINDS or one.kind == "property")
+        starts, ends = list[int](), list[int]()
+        for body, end in sorted((one.body, one.parts[0].end) for one in code if one.body < one.parts[0].end):
+            first, last = self.line_span(self.line_of(body))
+            start = last + 1 if self._data[first:body].strip() else first
+            first, last = self.line_span(self.line_of(end - 1))
+            # What follows on its last line is the code around it.
+            stop = first if self._data[end:last].strip(b"; \t") else last + 1
+            if start < stop and (not ends or ends[-1] <= start):
+                starts.append(start)
+                ends.append(stop)
+        return starts, ends
+
+    def _look_into_all(self) -> None:
+        if trace := current.get():
+            trace.bodies.add((self.path, EVERY_BODY))
 
     def forget(self) -> None:
         """What was derived, which may be many times its size. Kept edges hold on to the document itself."""
-        self._derived = {}
+        self._derived, self._probed = {}, {}
 
     def entities(self) -> list["Entity"]:
         return [Entity(self, declaration) for declaration in self.facts.declarations]
@@ -102,13 +175,16 @@ class Document(Source):
         return self._aliases.get(offset)
 
     def call_at(self, offset: int) -> Call | None:
+        self.near(offset)
         return self._calls.at(offset)
 
     def calls_between(self, start: int, end: int) -> list[Call]:
+        self.near(start, end)
         return self._calls.between(start, end)
 
     def calls_around(self, offset: int) -> Iterator[Call]:
         """Those whose arguments hold an offset, from the innermost out."""
+        self.near(offset)
         return self._calls.around(offset)
 
     def call_ending_at(self, end: int) -> Call | None:
@@ -124,10 +200,19 @@ class Document(Source):
 
     def spans_of(self, capture: str) -> list[tuple[int, int]]:
         """Of a capture in the language's details query. The first use parses the file."""
-        return self._details.get(capture, [])
+        found = self._details.get(capture, [])
+        if current.get():
+            self.probe(Document._count_of, capture)
+            for span in found:
+                self.near(*span)
+        return found
+
+    def _count_of(self, capture: str) -> int:
+        return len(self._details.get(capture, []))
 
     def is_captured(self, capture: str, offset: int) -> bool:
-        spans = self.spans_of(capture)
+        self.near(offset)
+        spans = self._details.get(capture, [])
         place = bisect_right(spans, offset, key=lambda span: span[0])
         return bool(place) and offset < spans[place - 1][1]
 
@@ -147,27 +232,37 @@ class Document(Source):
 
     def offsets_of(self, name: str) -> Iterator[int]:
         """Every whole-word occurrence, as `grep -w` finds them."""
+        if trace := current.get():
+            trace.sought[self.path].add(name)
         # Most searches find nothing, and plain bytes are the quickest way to learn that. An empty key is no word.
-        first = self.data.find(name.encode()) if name else -1
-        return (found.start() for found in (_whole_word(name).finditer(self.data, first) if first >= 0 else ()))
+        first = self._data.find(name.encode()) if name else -1
+        return (found.start() for found in (whole_word(name).finditer(self._data, first) if first >= 0 else ()))
+
+    def offsets_between(self, name: str, start: int, end: int) -> Iterator[int]:
+        """The same, of those that start in a span."""
+        found = whole_word(name).finditer(self.near(start, end), start, end + len(name.encode()) + 1) if name else ()
+        return (one.start() for one in found if one.start() < end)
 
     def offsets_of_each(self, names: Collection[str]) -> Iterator[tuple[int, str]]:
         """In no order. For many names the text is read once, rather than once for each."""
         plain = {name.encode(): name for name in names if name.isidentifier()} if len(names) > _MANY_NAMES else {}
-        for word in WORD.finditer(self.data) if plain else ():
-            if word[0] in plain and not self.data.startswith(b"$", word.end()):
+        if trace := current.get():
+            trace.sought[self.path].update(names)
+        for word in WORD.finditer(self._data) if plain else ():
+            if word[0] in plain and not self._data.startswith(b"$", word.end()):
                 yield word.start(), plain[word[0]]
         yield from ((offset, name) for name in names if name.encode() not in plain for offset in self.offsets_of(name))
 
     def word_at(self, offset: int) -> str:
-        end = offset
-        while end < len(self.data) and (self.data[end] in _WORD_BYTES or self.data[end] == ord("$")):
+        self.near(end := offset)
+        while end < self.size and (self._data[end] in _WORD_BYTES or self._data[end] == ord("$")):
             end += 1
         return self.text(offset, end)
 
     def word_start(self, end: int) -> int:
         """Where the word that ends at an offset starts."""
-        while end > 0 and (self.data[end - 1] in _WORD_BYTES or self.data[end - 1] == ord("$")):
+        self.near(end)
+        while end > 0 and (self._data[end - 1] in _WORD_BYTES or self._data[end - 1] == ord("$")):
             end -= 1
         return end
 
@@ -189,22 +284,23 @@ class Document(Source):
             return "write"
         # Where the parser lost its way, a name before a parenthesis is the best sign of a call.
         unparsed = facts.has_errors or facts.refused
-        return "call" if unparsed and self.data.startswith(b"(", offset + len(name.encode())) else "read"
+        return "call" if unparsed and self._data.startswith(b"(", offset + len(name.encode())) else "read"
 
     def may_define(self, name: str) -> bool:
         """Whether the file declares, assigns or imports a name, in any scope."""
-        if name not in self._defined:
-            roles = (self.role_at(offset, name) for offset in self.offsets_of(name))
-            is_written = any(role in ("declaration", "write", "import") for role in roles)
-            self._defined[name] = is_written or any(one.name == "*" for one in self.facts.imports)
-        return self._defined[name]
+        return self.probe(Document._may_define, name)
+
+    def _may_define(self, name: str) -> bool:
+        is_written = any(self.role_at(at, name) in ("declaration", "write", "import") for at in self.offsets_of(name))
+        return is_written or any(one.name == "*" for one in self.facts.imports)
 
     def is_prose(self, offset: int) -> bool:
+        self.near(offset)
         return in_spans(self.facts.prose, offset)
 
     def is_comment(self, start: int) -> bool:
         """Whether the span of prose that starts here is a comment rather than a string."""
-        return self.data.startswith((b"#", b"//", b"/*", b"--", b"<!--", b"=begin"), start)
+        return self.near(start).startswith((b"#", b"//", b"/*", b"--", b"<!--", b"=begin"), start)
 
     def is_test_at(self, offset: int) -> bool:
         """In a test file, or in a test that stands beside the code, as in Rust."""
@@ -220,23 +316,23 @@ class Document(Source):
             doc, is_in_head = entity.declaration.doc, entity.part.offset <= offset < entity.declaration.body
             if (doc and doc[0] <= offset < doc[1]) or (entity.is_title and is_in_head):
                 return "comment"
-        if self.is_comment(start) or _BLANK.fullmatch(self.data, 0, start):
+        if self.is_comment(start) or _BLANK.fullmatch(self._data, 0, start):
             return "comment"
-        return "comment" if _LONE_STRING.match(self.data, start) and self._is_lone_string(start, offset) else "string"
+        return "comment" if _LONE_STRING.match(self._data, start) and self._is_lone_string(start, offset) else "string"
 
     def _is_lone_string(self, start: int, offset: int) -> bool:
         """One that is a whole statement: the docstring of a module or of a variable, or a directive."""
-        line = self.data.rfind(b"\n", 0, start) + 1
-        above = self.data[self.data.rfind(b"\n", 0, max(line - 1, 0)) + 1 : line].rstrip()
+        line = self._data.rfind(b"\n", 0, start) + 1
+        above = self._data[self._data.rfind(b"\n", 0, max(line - 1, 0)) + 1 : line].rstrip()
         # Most strings at the start of a line go on from the line above, and that needs no parse.
         goes_on = above.endswith(_GOES_ON) and not (b"#" in above or b"//" in above or above.endswith(b'"""'))
-        return not (goes_on or self.data[line:start].strip()) and self.is_captured("lone_string", offset)
+        return not (goes_on or self._data[line:start].strip()) and self.is_captured("lone_string", offset)
 
     @cached_property
     def _details(self) -> Details:
         from bridge.syntax.extract import extract_details
 
-        return extract_details(self.language, self.path, self.data)
+        return extract_details(self.language, self.path, self._data)
 
     @cached_property
     def _aliases(self) -> dict[int, Alias]:
@@ -254,6 +350,14 @@ class Document(Source):
     @cached_property
     def _base_offsets(self) -> frozenset[int]:
         return frozenset(inheritance.offset for inheritance in self.facts.inheritances)
+
+
+def _has(document: Document, text: bytes) -> bool:
+    return text in document.data
+
+
+def _count(document: Document, pattern: re.Pattern[bytes]) -> int:
+    return sum(1 for _ in pattern.finditer(document.data))
 
 
 class Entity:
@@ -325,8 +429,8 @@ class Entity:
     def is_attached(self) -> bool:
         """A function that an assignment to a member declares: `schema.methods.isLocked = function () {}`."""
         part = self.part
-        is_assignment = _ASSIGNED.match(self.document.data, part.offset + len(self.name.encode()))
-        return self.kind == "method" and bool(is_assignment) and self.document.data.endswith(b".", 0, part.offset)
+        is_assignment = _ASSIGNED.match(self.document.near(part.offset), part.offset + len(self.name.encode()))
+        return self.kind == "method" and bool(is_assignment) and self.document.text(part.offset - 1, part.offset) == "."
 
     @property
     def is_test(self) -> bool:
@@ -367,7 +471,7 @@ class Entity:
     @property
     def is_title(self) -> bool:
         """A test block. Its name is its title, or else that of the function which is given a computed one."""
-        is_quoted = self.document.data[self.part.offset - 1 : self.part.offset] in (b"'", b'"', b"`")
+        is_quoted = self.document.text(self.part.offset - 1, self.part.offset) in ("'", '"', "`")
         return self.declaration.local and (is_quoted or self.declaration.decorators == (self.name,))
 
     @property

@@ -22,11 +22,11 @@ _NOTICE_BYTES = 300
 
 
 def is_generated(document: Document) -> bool:
-    return bool(_NOTICE.search(document.data, 0, _HEAD_BYTES))
+    return document.probe(_head_has, _NOTICE, _HEAD_BYTES)
 
 
 def is_from_schema(document: Document) -> bool:
-    return is_generated(document) and bool(_PROTOC_SIGN.search(document.data, 0, _HEAD_BYTES))
+    return is_generated(document) and document.probe(_head_has, _PROTOC_SIGN, _HEAD_BYTES)
 
 
 def is_named_as_from_schema(path: str) -> bool:
@@ -46,5 +46,9 @@ def is_bundled(document: Document) -> bool:
 
 def is_produced(document: Document) -> bool:
     """By its path or by a notice at its top. Nobody has to read such a file to understand the program."""
-    is_noted = is_generated(document) or _LOOSE_NOTICE.search(document.data, 0, _NOTICE_BYTES)
-    return bool(is_noted) or is_built_path(document.path) or document.is_minified
+    is_noted = is_generated(document) or document.probe(_head_has, _LOOSE_NOTICE, _NOTICE_BYTES)
+    return is_noted or is_built_path(document.path) or document.is_minified
+
+
+def _head_has(document: Document, pattern: re.Pattern[bytes], size: int) -> bool:
+    return bool(pattern.search(document.data, 0, size))

@@ -64,7 +64,9 @@ class Snapshot:
         def load() -> Document:
             data, reencoded = self.index.body(entry.content)
             facts = self.index.facts(entry.content)
-            return Document(path, data, facts, self.language_of(path) or "", reencoded=reencoded, test=test)
+            document = Document(path, data, facts, self.language_of(path) or "", reencoded=reencoded, test=test)
+            document.digest = entry.digest
+            return document
 
         return self.cache.get((path, entry.digest, test), load)
 
@@ -196,7 +198,10 @@ class Snapshot:
 
 
 def per_snapshot(make: Callable[[Snapshot, *Keys], T]) -> Callable[[Snapshot, *Keys], T]:
-    """For a function of a snapshot and hashable arguments alone: its value is made once, and goes with the snapshot."""
+    """For a function of a snapshot and hashable arguments alone: its value is made once, and goes with the snapshot.
+
+    No argument may be an offset, since a later snapshot is asked with the same.
+    """
 
     @wraps(make)
     def remembered(snapshot: Snapshot, *keys: *Keys) -> T:

@@ -1,6 +1,7 @@
 """Notes what some work reads of a snapshot, so that its result can be kept until one of those things changes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Generator, Hashable, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,6 +12,9 @@ from bridge.base.facts.parsed import FileEntry
 
 PATHS = "the list of files"
 ANY_TEXT = "the text of any file"
+EVERY_BODY = -1
+Probe = tuple[Any, ...]
+"""A function of a document, and its other arguments."""
 _WORD = re.compile(rb"[0-9a-z_\x80-\xff]+")
 
 
@@ -20,6 +24,10 @@ class Footprint:
     keys: set[Hashable] = field(default_factory=set[Hashable])
     """What was looked up, whether or not anything was found: words, names in a role, paths and settings."""
     derived: set["Derivation"] = field(default_factory=set["Derivation"])
+    bodies: set[tuple[str, int]] = field(default_factory=set[tuple[str, int]])
+    """Of the `files`, the bodies of functions that were looked into, by their number. `EVERY_BODY` is for all."""
+    sought: defaultdict[str, set[str | Probe]] = field(default_factory=lambda: defaultdict(set))
+    """What each of the `files` was searched for: whole words, and the questions that `Document.probe` was asked."""
 
 
 @dataclass(eq=False, slots=True)
@@ -63,6 +71,12 @@ def tracing() -> Generator[Footprint]:
 def note_file(path: str) -> None:
     if trace := current.get():
         trace.files.add(path)
+
+
+def note_whole(path: str) -> None:
+    if trace := current.get():
+        trace.files.add(path)
+        trace.bodies.add((path, EVERY_BODY))
 
 
 def note(*keys: Hashable) -> None:

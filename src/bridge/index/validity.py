@@ -1,9 +1,11 @@
 """What differs between an earlier state of the tree and a snapshot, and whether a trace is touched by that."""
 
 from collections.abc import Collection, Hashable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from bridge.base.facts.parsed import FileEntry, names_in
+from bridge.index.bodies import BodyEdit, body_edit
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, folders_around, once_per_snapshot
 from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, Footprint, TreeState, words_in
@@ -18,6 +20,13 @@ class TreeChanges(NamedTuple):
     """The look-ups that may now find something else."""
     moved: Collection[str]
     """The files of any kind that came or went."""
+
+
+class Passed(NamedTuple):
+    trace: Footprint
+    """As it would be now."""
+    edits: set[BodyEdit]
+    """Those that have moved what it read."""
 
 
 @once_per_snapshot
@@ -42,18 +51,49 @@ def changes_since(snapshot: Snapshot, then: TreeState) -> TreeChanges | None:
     return TreeChanges(files, keys, moved)
 
 
-def holds(snapshot: Snapshot, trace: Footprint, then: TreeState) -> bool:
+def _holds(snapshot: Snapshot, trace: Footprint, then: TreeState) -> bool:
     """Whether the work that left a trace would read the same of this snapshot."""
     if then is snapshot.state:
         return True
     found = changes_since(snapshot, then)
-    if not (found and trace.files.isdisjoint(found.files) and trace.keys.isdisjoint(found.keys)):
-        return False
-    return all(one.state is snapshot.state or _is_same(snapshot, one) for one in trace.derived)
+    is_apart = found and trace.files.isdisjoint(found.files) and trace.keys.isdisjoint(found.keys)
+    return bool(is_apart) and all(_is_same(snapshot, one) for one in trace.derived)
+
+
+def passed(snapshot: Snapshot, trace: Footprint, then: TreeState) -> Passed | None:
+    """The same, but it may have read files that have changed in bodies that it did not look into."""
+    if then is snapshot.state:
+        return Passed(trace, set())
+    found = changes_since(snapshot, then)
+    if not (found and trace.keys.isdisjoint(found.keys)):
+        return None
+    edits: set[BodyEdit] = set()
+    for path in found.files.keys() & trace.files:
+        if not (edit := _body_edit(snapshot, *found.files[path])) or edit.touches(trace):
+            return None
+        edits.add(edit)
+    shifted = [one for one in trace.derived if not _is_same(snapshot, one)]
+    for one in shifted:
+        own = _derivation_passed(snapshot, one)
+        if not own or any(found.files.get(edit.old.path) != (edit.old, edit.new) for edit in own.edits):
+            return None
+        edits |= own.edits
+    anew = {snapshot.derive(one.make, one.arguments)[1] for one in shifted}
+    return Passed(replace(trace, derived=trace.derived.difference(shifted) | anew) if shifted else trace, edits)
+
+
+@once_per_snapshot
+def _derivation_passed(snapshot: Snapshot, one: Derivation) -> Passed | None:
+    return passed(snapshot, one.trace, one.state)
+
+
+@once_per_snapshot
+def _body_edit(_: Snapshot, old: Document | None, new: Document | None) -> BodyEdit | None:
+    return body_edit(old, new)
 
 
 def _is_same(snapshot: Snapshot, one: Derivation) -> bool:
-    if not holds(snapshot, one.trace, one.state):
+    if one.state is not snapshot.state and not _holds(snapshot, one.trace, one.state):
         # It may be about a file that has gone.
         if any(
             isinstance(each, str) and each in one.state.entries and each not in snapshot.entries

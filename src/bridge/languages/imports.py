@@ -101,4 +101,4 @@ def _is_package(snapshot: Snapshot, path: str) -> bool:
 
 def common_exports(document: Document) -> list[tuple[int, int]]:
     """Where CommonJS exports a variable under its own name. Other files are not parsed for this."""
-    return document.spans_of("exported") if b"module.exports" in document.data else []
+    return document.spans_of("exported") if document.has(b"module.exports") else []

@@ -37,6 +37,9 @@ class Caveats:
         count, self._gaps = len(self._gaps), {gap: None for gap in self._gaps if not is_false(gap)}
         return len(self._gaps) < count
 
+    def texts(self) -> list[str]:
+        return [*self.notes, *(text for gap in self._gaps for text in (gap.detail, gap.fix))]
+
     def says_the_same(self, other: "Caveats") -> bool:
         return (self._gaps, self.notes) == (other._gaps, other.notes)
 

@@ -44,14 +44,18 @@ class Analyzer:
         self._deadline = deadline
         self._on_progress = on_progress
         self._diagnosed = False
-        self.heard = Heard((service.reason, service.detail) if isinstance(service, Fault) else service.environment)
+        self.heard = (
+            Heard((service.reason, service.detail), None)
+            if isinstance(service, Fault)
+            else Heard((server, compiler), service.environment)
+        )
         self._keeps_replies = False
         self._overlay: tuple[Mapping[str, Source], Hashable] | None = None
 
     def apart(self) -> "Analyzer":
         """One that keeps all that it hears."""
         other = copy(self)
-        other.heard, other._keeps_replies = Heard(self.heard.environment), True
+        other.heard, other._keeps_replies = Heard(self.heard.server, self.heard.environment), True
         return other
 
     async def says_again(self, query: ServerQuery[Any], replies: Mapping[Place, object]) -> bool:

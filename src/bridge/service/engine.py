@@ -98,7 +98,9 @@ class Engine(anyio.AsyncContextManagerMixin):
 
         filler, verb = self._fillers[project.roots], request.verb
         unfilled = (
-            await filler.fill(request, fresh, deadline, on_progress) if isinstance(verb, Index) and verb.graph else []
+            await filler.fill_and_save(request, fresh, deadline, on_progress)
+            if isinstance(verb, Index) and verb.graph
+            else []
         )
         if verb.verb_name() in _NEED_SERVERS:
             filler.follow(request)

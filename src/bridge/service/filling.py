@@ -1,4 +1,4 @@
-"""Fills the kept graph: when asked to, or while the daemon is idle. No answer depends on it."""
+"""Fills and saves the kept graph: when asked to, or while the daemon is idle. No answer depends on it."""
 
 import logging
 import math
@@ -17,12 +17,16 @@ from bridge.graph.source import is_small_tree
 from bridge.graph.walks.filling import fill_file
 from bridge.index.project import Project
 from bridge.index.snapshot import Snapshot
-from bridge.semantics.kept.keeper import Memory
+from bridge.semantics.kept.keeper import Memory, restored
+from bridge.semantics.kept.saving import save
 from bridge.semantics.kept.store import Store
+from bridge.semantics.pacing import paced
 
 # What a slice worked out is kept once the files are seen not to have changed meanwhile.
 _SLICE_SECONDS = 0.5
 _QUIET_SECONDS = 2.0
+# In multiples of the time that it took.
+_REST_AFTER_SAVING = 30
 _OF_SERVERS = ("server_missing", "server_failed", "timeout")
 _log = logging.getLogger(__name__)
 
@@ -38,6 +42,7 @@ class Filler:
         self._quiet = quiet
         self._request: Request | None = None
         self._wanted = anyio.Event()
+        self._next_save = 0.0
         self._at: tuple[Snapshot | None, list[str], int] = None, [], 0
         """The snapshot that is being filled, its files, and how many are done."""
 
@@ -65,6 +70,23 @@ class Filler:
         if request and last and last.config.resources.fill_graph and is_small_tree(last):
             with environment.acting_for(request.variables):
                 await self.fill(request, lambda: project.snapshot(last.config, project.include), math.inf, None)
+        if request and last and self.store.revision != self.store.saved:
+            await anyio.sleep_until(self._next_save)
+            await restored(self.store, last)
+            started = anyio.current_time()
+            async for _ in paced(save(self.store, last)):
+                pass
+            self._next_save = anyio.current_time() + _REST_AFTER_SAVING * (anyio.current_time() - started)
+
+    async def fill_and_save(
+        self, request: Request, fresh: Fresh, deadline: float, on_progress: Callable[[Progress], None] | None
+    ) -> list[Gap]:
+        gaps = await self.fill(request, fresh, deadline, on_progress)
+        if (last := self._project.indexer.snapshot) and self.store.revision != self.store.saved:
+            await restored(self.store, last)
+            # In one go, since another question could change what is half written.
+            list(save(self.store, last))
+        return gaps
 
     async def fill(
         self, request: Request, fresh: Fresh, deadline: float, on_progress: Callable[[Progress], None] | None

@@ -89,7 +89,7 @@ class AccessorBoundary(Boundary):
 def _fits(site: Occurrence, accessor: Accessor) -> bool:
     if site.call:
         return accessor.role == "call" or site.call.open_ended or site.call.positional == accessor.arity
-    return site.document.data.endswith(b"::", 0, site.offset)
+    return site.document.near(site.offset).endswith(b"::", 0, site.offset)
 
 
 def _chain_start(site: Occurrence) -> Occurrence:

@@ -91,7 +91,7 @@ class ExportTable:
         for path in sorted({path for word in words for path in snapshot.holding(word)}):
             if snapshot.language_of(path) in convention.languages:
                 document = self._reader.document(path)
-                if re.search(convention.hint.encode(), document.data):
+                if document.matches(re.compile(convention.hint.encode())):
                     yield document
 
     def _exports_in(self, document: Document) -> Iterator[Export]:

@@ -52,7 +52,7 @@ class Origins:
 
     def _maker(self, document: Document, start: int, end: int) -> Place | None:
         """The first call on the right of an assignment."""
-        value = document.data.find(b"=", start, end)
+        value = document.near(start, end).find(b"=", start, end)
         calls = document.calls_between(value, end) if value >= 0 else []
         return document.place(calls[0].offset) if calls else None
 
@@ -63,13 +63,13 @@ def _stretch_of(one: Entity) -> Stretch:
         return document, one.part.offset, one.part.offset + len(one.name.encode())
     if declaration.end_line == declaration.line:
         return _statement(document, one.part.offset)
-    is_small = declaration.end_line - declaration.line < _SMALL_FUNCTION_LINES
+    is_small = document.text(one.part.offset, one.part.end - 1).count("\n") < _SMALL_FUNCTION_LINES
     return document, one.part.start, one.part.end if is_small else max(declaration.body, one.part.offset)
 
 
 def _parameter(document: Document, offset: int) -> Stretch | None:
     """One alone, since its neighbours have other types."""
-    function, data = document.enclosing(offset), document.data
+    function, data = document.enclosing(offset), document.near(offset)
     start, end = function.part.offset, function.declaration.body
     if not (function.is_callable and start < offset < end):
         return None

@@ -37,9 +37,9 @@ async def by_object(
 
 def _is_queued(convention: Convention, site: Occurrence) -> bool:
     document, end = site.document, site.offset + len(site.name.encode())
-    if member := _MEMBER.match(document.data, end):
+    if member := _MEMBER.match(document.near(end), end):
         return member[1].decode() in convention.senders and bool(document.call_at(member.start(1)))
-    is_argument = convention.takers and _ARGUMENT_END.match(document.data, end)
+    is_argument = convention.takers and _ARGUMENT_END.match(document.near(end), end)
     return bool(is_argument) and built_around(document, site.offset) in convention.takers
 
 
@@ -58,7 +58,7 @@ async def by_string(reader: Reader, convention: Convention, export: Export, want
 
 def _asks_for(convention: Convention, export: Export, document: Document, end: int) -> bool:
     """Whether the string that ends at an offset is the export's name, in a place where that runs it."""
-    data = document.data
+    data = document.near(end)
     start = data.rfind(data[end : end + 1], document.line_span(document.line_of(end))[0], end)
     if data[end : end + 1] not in _QUOTES or start < 0:
         return False

@@ -91,7 +91,7 @@ def sources_at(snapshot: Snapshot, document: Document, offset: int) -> list[Enti
         )
 
     fitting = filter(is_owner, generated_as(snapshot, name, snapshot.family_of(document.path)))
-    return likeliest(fitting, f"{document.path} {document.text(0, min(len(document.data), 600))}")
+    return likeliest(fitting, f"{document.path} {document.text(0, min(document.size, 600))}")
 
 
 def likeliest(namesakes: Iterable[Entity], hints: str) -> list[Entity]:
@@ -126,7 +126,7 @@ def uses_in_schemas(snapshot: Snapshot, target: Entity) -> Iterable[tuple[Docume
 
 def _meant(snapshot: Snapshot, document: Document, offset: int) -> list[Entity]:
     start, name = offset, document.word_at(offset)
-    while document.data[start - 1 : start] == b".":
+    while document.near(start)[start - 1 : start] == b".":
         start = document.word_start(start - 1)
     written = document.text(start, offset) + name
     named = [one for one in snapshot.named(name, snapshot.family_of(document.path)) if one.is_type]

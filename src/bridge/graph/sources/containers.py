@@ -87,8 +87,8 @@ class ContainerSource(EdgeSource):
         return [
             site
             for document in filter(may_inject, documents)
-            if any(word.encode() in document.data for word in words)
-            for site in captured(document, capture, 0, len(document.data))
+            if any(document.has(word.encode()) for word in words)
+            for site in captured(document, capture, 0, document.size)
             if site.name == name
         ]
 

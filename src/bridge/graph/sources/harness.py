@@ -137,7 +137,7 @@ def _asking_for(document: Document, name: str) -> Iterator[Occurrence]:
         site = Occurrence(document, offset, name, "read")
         user, parameters = site.caller, site.caller.declaration.parameters
         if document.is_prose(offset):
-            if document.data[offset - 1] in b"\"'" and document.is_captured("fixture_request", offset):
+            if document.near(offset)[offset - 1] in b"\"'" and document.is_captured("fixture_request", offset):
                 yield site
         elif parameters and (user.is_fixture or user.is_test_case) and user not in asked and offset > user.part.offset:
             asked.add(user)

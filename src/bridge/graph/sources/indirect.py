@@ -55,8 +55,8 @@ class IndirectSource(EdgeSource):
             pointers = (edge for edge in known[caller] if edge.target.kind in ("field", "variable"))
             if habits.function_pointers:
                 claims += (OpenCall(caller, edge.written, is_external=False, is_cut=True) for edge in pointers)
-            if any(word.encode() in document.data for word in habits.building_words):
-                names = (one for one in captured(document, "built", 0, len(document.data)) if caller.holds(one.offset))
+            if any(document.has(word.encode()) for word in habits.building_words):
+                names = (one for one in captured(document, "built", 0, document.size) if caller.holds(one.offset))
                 for name in (one for one in names if not caller.is_file or one.caller.is_file):
                     site = Occurrence(document, name.offset, name.name, "call")
                     for one in await bound_symbols(self._binder, [name]):
@@ -91,7 +91,7 @@ class IndirectSource(EdgeSource):
                 place, reached = place + 1, last
         if (
             place < 0
-            or document.data[innermost(document, "listed", site.offset)[0] : reached].lstrip(b"& ")
+            or document.near(site.offset)[innermost(document, "listed", site.offset)[0] : reached].lstrip(b"& ")
             != site.name.encode()
         ):
             return []
@@ -103,8 +103,8 @@ class IndirectSource(EdgeSource):
     def _mentions(self, built: Entity, capture: str, words: Sequence[str]) -> Iterator[Occurrence]:
         snapshot = self._reader.snapshot
         for document in map(self._reader.document, snapshot.holding(built.name, snapshot.family_of(built.path))):
-            if any(word.encode() in document.data for word in words):
-                yield from (one for one in captured(document, capture, 0, len(document.data)) if one.name == built.name)
+            if any(document.has(word.encode()) for word in words):
+                yield from (one for one in captured(document, capture, 0, document.size) if one.name == built.name)
 
     def _builders(self, built: Entity) -> Iterator[tuple[Occurrence, Occurrence, int | None]]:
         """The type's name, the site, and the number of arguments if that is written."""
@@ -129,8 +129,8 @@ class IndirectSource(EdgeSource):
                 calls = (
                     Occurrence(document, call.offset, call.name, "call")
                     for document in map(self._reader.document, sorted(paths))
-                    for call in document.facts.calls
-                    if call.name in words
+                    for offset in sorted(offset for offset, _ in document.offsets_of_each(words))
+                    if (call := document.call_at(offset)) and call.name in words
                 )
                 sites = {c.document.place(r.offset): c for c in calls if (r := c.receiver) and r.word == name.name}
                 for place, binding in (await self._binder.bind(sites)).items():

@@ -84,10 +84,10 @@ class SpelledSource(EdgeSource):
 
     def _spelled(self, target: Entity, document: Document, offset: int) -> Iterator[Occurrence]:
         end = offset + len(target.name.encode())
-        if _PATH_AFTER.match(document.data, end) and document.prose_kind(offset) == "string":
+        if _PATH_AFTER.match(document.near(end), end) and document.prose_kind(offset) == "string":
             if _qualifiers(document, offset) is not None:
                 yield Occurrence(document, offset, target.name, "read")
-        elif target.kind in ("field", "property") and document.data.startswith((b"=", b" ="), end):
+        elif target.kind in ("field", "property") and document.near(end).startswith((b"=", b" ="), end):
             yield from _keyword(self._reader, document, offset, target.name)
 
     def _kind(self, site: Occurrence) -> EdgeKind:
@@ -153,7 +153,7 @@ class SpelledSource(EdgeSource):
         habits = habits_of(document.language)
         if words[1:] and habits.dotted_paths:
             return await self._paths.resolve(document.path, words)
-        if not any(word.encode() in document.data for word in habits.string_words):
+        if not any(document.has(word.encode()) for word in habits.string_words):
             return []
         if document.is_captured("own_member", offset) and (owner := self._hierarchy.type_around(document, offset)):
             return await self._paths.members(owner, site.name)
@@ -190,9 +190,9 @@ class SpelledSource(EdgeSource):
 def _qualifiers(document: Document, offset: int) -> list[str] | None:
     """The words before a name in a string that is one path, or None for any other string."""
     start = offset
-    while start and document.data[start - 1] in b".:":
+    while start and document.near(start)[start - 1] in b".:":
         start = document.word_start(start - 1)
-    before = _PATH_BEFORE.fullmatch(document.data, max(start - 1, 0), offset)
+    before = _PATH_BEFORE.fullmatch(document.near(offset), max(start - 1, 0), offset)
     return re.findall(r"\w+", before[1].decode()) if before else None
 
 
@@ -218,7 +218,7 @@ def _is_text_at(expression: Expression, site: Occurrence) -> bool:
 def _sets(call: Applied, site: Occurrence) -> bool:
     """Whether a site is a keyword of the call, or a key of a mapping that it is given."""
     slots = [*call.arguments, *(s for one in call.arguments if isinstance(one.value, Display) for s in one.value.slots)]
-    end, data = site.offset + len(site.name.encode()), site.document.data
+    end, data = site.offset + len(site.name.encode()), site.document.near(site.offset)
     return any(
         slot.key == site.name
         and (start := _start_of(slot.value)) > end

@@ -42,7 +42,7 @@ class NamedClasses:
 
     def _sites(self, one: Entity, start: int, end: int) -> Iterator[Occurrence]:
         document = one.document
-        for found in _CLASS_NAME.finditer(document.data, start, end):
+        for found in _CLASS_NAME.finditer(document.near(start, end), start, end):
             name = found[0].decode()
             if not document.is_prose(found.start()) and any(e.is_type for e in self._reader.named(name, one.path)):
                 yield Occurrence(document, found.start(), name, "read")

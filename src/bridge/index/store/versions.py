@@ -46,7 +46,10 @@ SEARCH_CODE = (
 _FOLDER = "indexes"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _UNUSED_SECONDS = 30 * 24 * 3600
-_FILE_NAME = re.compile(r"(.*-[0-9a-f]{12}(?:-[0-9a-f]{16})+(?:\.search)?\.sqlite)(?:-wal|-shm|\.lock)?", re.DOTALL)
+_FILE_NAME = re.compile(
+    r"(.*-[0-9a-f]{12}(?:-[0-9a-f]{16})+(?:(?:\.search)?\.sqlite|\.graph(?:\.\w+\.draft)?))(?:-wal|-shm|\.lock)?",
+    re.DOTALL,
+)
 
 
 @cache
@@ -70,6 +73,16 @@ def index_path(cache_folder: str, owners: Sequence[str]) -> str:
 def search_path(index: str) -> str:
     """Beside the index at that path."""
     return f"{index.removesuffix('.sqlite')}-{search_version()}.search.sqlite"
+
+
+def graph_path(index: str) -> str:
+    """Beside the index at that path. Nearly all of the code has a say in what it holds."""
+    return f"{index.removesuffix('.sqlite')}-{_graph_version()}.graph"
+
+
+@cache
+def _graph_version() -> str:
+    return _digest([""], [index_version(), sys.version])
 
 
 def remove_unused(cache_folder: str) -> None:

@@ -91,7 +91,7 @@ def every_habit() -> list[Habits]:
 
 def may_inject(document: Document) -> bool:
     """No other file is parsed for injection."""
-    return any(word.encode() in document.data for word in habits_of(document.language).injection_words)
+    return any(document.has(word.encode()) for word in habits_of(document.language).injection_words)
 
 
 @cache

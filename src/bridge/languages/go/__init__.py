@@ -80,7 +80,7 @@ class Go(Language):
         """A package that is not called as its path suggests is missed, which claims less."""
         for one in (one for one in document.facts.imports if not one.name):
             start = document.line_span(document.line_of(one.module_offset))[0]
-            if given := _IMPORT_NAME.search(document.data, start, one.module_offset):
+            if given := _IMPORT_NAME.search(document.near(start), start, one.module_offset):
                 yield ImportedName(given[1].decode(), given.start(1), one.module)
             elif usual := _PACKAGE_NAME.search(one.module):
                 yield ImportedName(usual[1], one.module_offset, one.module)

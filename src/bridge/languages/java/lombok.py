@@ -18,7 +18,7 @@ def accessors_of(field: Entity) -> list[Accessor]:
         return []
     # Only a record declares fields before its body.
     found = [Accessor(field.name, 0, "read")] * (field.part.offset < owner.declaration.body)
-    if b"lombok" in field.document.data:
+    if field.document.has(b"lombok"):
         found += _lomboks(field, owner)
     # One that is written by hand is a symbol of its own.
     written = {(one.name, one.arity) for one in field.document.members(owner.declaration.qualified) if one.is_callable}

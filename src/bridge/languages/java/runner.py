@@ -42,7 +42,7 @@ def _may_have_cases(owner: Entity) -> bool:
     """A class with a runner of JUnit 4's, or with a base, from which it may inherit one."""
     document = owner.document
     is_modern = any("jupiter" in one.module or "testng" in one.module for one in document.facts.imports)
-    return b"RunWith" in document.data or (bool(document.bases_of(owner.declaration.qualified)) and not is_modern)
+    return document.has(b"RunWith") or (bool(document.bases_of(owner.declaration.qualified)) and not is_modern)
 
 
 def _gradle(run: TestRun, source_set: str, methods: Methods) -> RunnerCall:

@@ -44,7 +44,9 @@ class JavaScript(Language):
         return is_listed or document.line(entity.declaration.line).lstrip().startswith("export")
 
     def infers_result(self, function: Entity) -> bool:
-        is_declared = _RESULT_TYPE.search(function.document.data, function.part.offset, function.declaration.body)
+        is_declared = _RESULT_TYPE.search(
+            function.document.near(function.part.offset), function.part.offset, function.declaration.body
+        )
         return not is_declared and function.kind != "constructor"
 
     def hands_on(self, document: Document, offset: int) -> bool:
@@ -53,12 +55,12 @@ class JavaScript(Language):
         )
 
     def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
-        may_be = document.data[max(offset - 200, 0) : offset].rstrip().endswith((b"{", b",", b"*/")) or (
-            document.data[document.line_span(document.line_of(offset))[0] : offset].isspace()
+        may_be = document.near(offset)[max(offset - 200, 0) : offset].rstrip().endswith((b"{", b",", b"*/")) or (
+            document.near(offset)[document.line_span(document.line_of(offset))[0] : offset].isspace()
         )
         return (
             may_be
-            and bool(_KEY_END.match(document.data, offset + len(name.encode())))
+            and bool(_KEY_END.match(document.near(offset), offset + len(name.encode())))
             and document.is_captured("unpacked", offset)
         )
 

@@ -26,20 +26,20 @@ def imported_names(document: Document) -> Iterator[ImportedName]:
             yield ImportedName("*", at, one.module, "*")
         elif one.name == "default" and (before := [alias for alias in defaults if alias.offset < at]):
             yield ImportedName(before[-1].name, before[-1].offset, one.module, is_value=not is_built_in(one.module))
-        elif whole := _NAMESPACE.search(document.data, max(at - _LOOK_BACK, 0), at):
+        elif whole := _NAMESPACE.search(document.near(at), max(at - _LOOK_BACK, 0), at):
             yield ImportedName(whole[1].decode(), whole.start(1), one.module)
 
 
 def added_exports(document: Document, name: str) -> list[Entity]:
     """Once `module.exports` itself has been set, the server no longer sees these."""
-    offsets = document.offsets_of(name) if f"exports.{name}".encode() in document.data else ()
+    offsets = document.offsets_of(name) if document.has(f"exports.{name}".encode()) else ()
     return [entity for offset in offsets for entity in added_export_at(document, offset)]
 
 
 def added_export_at(document: Document, offset: int) -> list[Entity]:
-    if not (document.data.endswith(b"exports.", 0, offset) and document.is_captured("added_export", offset)):
+    if not (document.near(offset).endswith(b"exports.", 0, offset) and document.is_captured("added_export", offset)):
         return []
     if declared := document.declared_at(offset):
         return [declared]
-    given = _GIVEN.match(document.data, offset)
+    given = _GIVEN.match(document.near(offset), offset)
     return document.members("", given[1].decode()) if given else []

@@ -23,10 +23,12 @@ def title_pattern(block: Entity) -> str | None:
     """None for a title that is computed."""
     document, offset = block.document, block.part.offset
     end = next((end for start, end in document.spans_of("title") if start == offset), None)
-    if end is None or (document.data[offset - 1 : offset] == b"`" and b"${" in document.data[offset:end]):
+    if end is None or (
+        document.near(offset)[offset - 1 : offset] == b"`" and b"${" in document.near(offset)[offset:end]
+    ):
         return None
     title = _ESCAPE.sub(_character, document.text(offset, end))
-    head = document.data[block.part.start : offset]
+    head = document.near(offset)[block.part.start : offset]
     is_table = b".each" in head or b".for" in head
     return ".*".join(map(escaped, _PLACEHOLDER.split(title) if is_table else [title]))
 

@@ -136,7 +136,7 @@ class Python(Language):
         return self.is_special(entity) if entity.name.startswith("_") and entity.is_callable else entity.name[0] != "_"
 
     def infers_result(self, function: Entity) -> bool:
-        head = function.document.data[function.part.offset : function.declaration.body]
+        head = function.document.near(function.part.offset)[function.part.offset : function.declaration.body]
         return b"->" not in head and function.kind != "constructor"
 
     def hands_on(self, document: Document, offset: int) -> bool:
@@ -145,7 +145,8 @@ class Python(Language):
     def is_pattern_key(self, document: Document, offset: int, name: str) -> bool:
         end = offset + len(name.encode())
         may_be = (
-            document.data.startswith((b"=", b" ="), end) and b" case " in document.data[max(offset - 1000, 0) : end]
+            document.near(end).startswith((b"=", b" ="), end)
+            and b" case " in document.near(offset)[max(offset - 1000, 0) : end]
         )
         return may_be and document.is_captured("pattern_key", offset)
 
@@ -186,7 +187,7 @@ class Python(Language):
             at = one.offset if one.name else one.module_offset
             if one.name == "*":
                 yield ImportedName("*", one.module_offset, one.module, "*")
-            elif alias := _AS.match(document.data, at):
+            elif alias := _AS.match(document.near(at), at):
                 yield ImportedName(alias[1].decode(errors="replace"), alias.start(1), one.module, one.name, one.offset)
             elif one.name:
                 yield ImportedName(one.name, at, one.module, one.name, at)
@@ -215,7 +216,7 @@ class Python(Language):
         return name.isidentifier() and not keyword.iskeyword(name)
 
     def listed_exports(self, document: Document) -> Iterable[tuple[int, int]]:
-        return document.spans_of("listed_export") if b"__all__" in document.data else ()
+        return document.spans_of("listed_export") if document.has(b"__all__") else ()
 
 
 LANGUAGE = Python

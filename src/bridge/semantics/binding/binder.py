@@ -125,7 +125,7 @@ class Binder:
             return place
         # In `module.exports = { name }` the server stops at the key, unless the variable holds a plain function.
         if offset in dict(common_exports(document)):
-            given = _GIVEN.match(document.data, offset)
+            given = _GIVEN.match(document.near(offset), offset)
             return document.place(given.end()) if given else place
         # In `module.exports.name = name` it stops at the member.
         if added := self._reader.languages[document.language].added_export_at(document, offset):
@@ -154,7 +154,7 @@ def _declared_at(document: Document, place: Place) -> Entity | None:
     if (
         innermost
         and offset < innermost.declaration.body
-        and document.data.endswith((b"function ", b"function* "), 0, offset)
+        and document.near(offset).endswith((b"function ", b"function* "), 0, offset)
     ):
         return innermost
     return innermost if innermost and any(p.start <= offset <= p.offset for p in innermost.declaration.parts) else None

@@ -67,7 +67,9 @@ def own_class_calls(types: Iterable[Entity]) -> Iterator[str]:
 
 def _places(pattern: re.Pattern[bytes], types: Iterable[Entity]) -> Iterator[str]:
     for one in types:
-        offsets = (found.start() for found in pattern.finditer(one.document.data, one.part.start, one.part.end))
+        offsets = (
+            found.start() for found in one.document.matches(pattern) if one.part.start <= found.start() < one.part.end
+        )
         yield from (f"{one.path}:{one.document.line_of(at)}" for at in offsets if not one.document.is_prose(at))
 
 
@@ -76,13 +78,14 @@ def templates_in(document: Document) -> list[NameTemplate]:
 
 
 def _templates(document: Document) -> list[NameTemplate]:
-    path, data, found = document.path, document.data, dict[NameTemplate, None]()
-    for lookup in _LOOKUP.finditer(data):
+    path, found = document.path, dict[NameTemplate, None]()
+    for lookup in document.matches(_LOOKUP):
         if document.is_prose(lookup.start()):
             continue
         around = document.enclosing(lookup.start()).part
         start = max(lookup.start() - _NEARBY_BYTES, around.start)
-        for match in _TEMPLATE.finditer(data, start, document.line_span(document.line_of(lookup.end()) + 1)[1]):
+        end = document.line_span(document.line_of(lookup.end()) + 1)[1]
+        for match in _TEMPLATE.finditer(document.near(start, end), start, end):
             head, tail = match["head"] or match["left"] or b"", match["tail"] or match["last"] or match["right"] or b""
             if len(head + tail) >= _SHORTEST_CLUE or head == b"on":
                 found[

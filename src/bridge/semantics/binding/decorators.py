@@ -25,5 +25,7 @@ def registering(reader: Reader, symbol: Entity) -> Iterator[str]:
         if _INERT.fullmatch(mark.replace("_", "").lower()):
             continue
         own = [one for one in reader.named(mark, symbol.path) if one.kind == "function"] if written == mark else []
-        if not own or any(_KEEPS.search(one.document.data, one.part.start, one.part.end) for one in own):
+        if not own or any(
+            _KEEPS.search(one.document.near(one.part.start, one.part.end), one.part.start, one.part.end) for one in own
+        ):
             yield written

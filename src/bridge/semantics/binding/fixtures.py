@@ -38,7 +38,9 @@ def class_of(user: Entity) -> Entity | None:
 
 def in_decorators(entity: Entity, capture: str) -> str | None:
     document, part = entity.document, entity.part
-    if document.data.find(b"=", part.start, part.offset) < 0:  # With no keyword there, the file need not be parsed.
+    if (
+        document.near(part.start, part.offset).find(b"=", part.start, part.offset) < 0
+    ):  # With no keyword there, the file need not be parsed.
         return None
     return next(
         (document.text(*span) for span in document.spans_of(capture) if part.start <= span[0] < part.offset), None

@@ -90,7 +90,7 @@ class ImportedNames:
                 use.caller
                 for use in uses
                 if document.role_at(use.offset, word) in ("read", "write") and not use.receiver
-                if not document.data.startswith(b".", use.offset + len(word.encode()))
+                if not document.near(use.offset).startswith(b".", use.offset + len(word.encode()))
             }
         return any(around.holds(site.offset) for around in self._shadows[key])
 

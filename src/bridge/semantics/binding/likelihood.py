@@ -48,7 +48,6 @@ class Likelihoods:
         self._reader = reader
         self._profiles: dict[Entity, _Profile] = {}
         self._calls_on: dict[tuple[str, str], list[tuple[int, str]]] = {}
-        self._probed: dict[str, list[tuple[int, str]]] = {}
         self._clues: dict[Occurrence, tuple[frozenset[str], frozenset[str]]] = {}
 
     def weigh(self, target: Entity, kin: set[Entity], occurrence: Occurrence) -> Weight:
@@ -115,11 +114,8 @@ class Likelihoods:
     def _is_probed(self, occurrence: Occurrence, receiver: Receiver) -> bool:
         """Code that asks an object what it can do expects objects of many classes."""
         document, start = occurrence.document, occurrence.caller.part.start
-        if document.path not in self._probed:
-            self._probed[document.path] = [(one.start(), one[1].decode()) for one in _PROBED.finditer(document.data)]
-        return any(
-            start <= at < occurrence.offset and word == receiver.word for at, word in self._probed[document.path]
-        )
+        probes = _PROBED.finditer(document.near(start, occurrence.offset), start, occurrence.caller.part.end)
+        return any(one.start() < occurrence.offset and one[1].decode() == receiver.word for one in probes)
 
 
 def _words_for(occurrence: Occurrence, receiver: Receiver) -> frozenset[str]:
@@ -161,5 +157,5 @@ def _nearness(target: Entity, document: Document) -> float:
         return 3
     folder = posixpath.dirname(target.path)
     shared = len(posixpath.commonpath([folder, document.path])) / len(folder) if folder else 0
-    mentions_class = (target.parent or target).name.encode() in document.data and target.is_member
+    mentions_class = document.has((target.parent or target).name.encode()) and target.is_member
     return shared + 1.5 * mentions_class + 0.5 * bool(words(document.path) & words(module_stem(target.path)))

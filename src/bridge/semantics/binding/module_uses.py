@@ -38,7 +38,7 @@ def uses_of_name(document: Document, name: str) -> Iterator[Occurrence]:
 
 def may_load_any(document: Document) -> bool:
     """Whether a file gets at modules or at its own names in a way that we do not follow."""
-    return bool(_LOADS.search(document.data))
+    return bool(document.matches(_LOADS))
 
 
 def holders_of(snapshot: Snapshot, symbol: Entity) -> set[str]:
@@ -69,9 +69,9 @@ def whole_uses(snapshot: Snapshot, path: str) -> Sequence[tuple[str, int]]:
 
 
 def _held(snapshot: Snapshot, document: Document, path: str) -> Iterator[int]:
-    data = document.data
     for name in _names_for(snapshot, document, path):
         for use in uses_of_name(document, name[-1]):
+            data = document.near(use.offset)
             if use.role != "read" or dotted_name(use) != name or _MEMBER_TAKEN.match(data, use.offset + len(name[-1])):
                 continue
             is_taken_apart = _TAKEN_APART.search(data[max(use.offset - 20, 0) : use.offset])
@@ -86,7 +86,7 @@ def _names_for(snapshot: Snapshot, document: Document, path: str) -> Iterator[li
             is_it = path in submodule_of(snapshot, document.path, Import(one.module, 0, one.member))[:1]
         else:
             is_it = path in files_of_module(snapshot, document.path, one.module)[:1]
-            is_it = is_it and not (one.is_value and b"export default" in snapshot.document(path).data)
+            is_it = is_it and not (one.is_value and snapshot.document(path).has(b"export default"))
         yield from [[one.name]] if is_it else []
         yield from (
             inner.split(".") for inner in one.submodules if path in files_of_module(snapshot, document.path, inner)
@@ -97,9 +97,13 @@ def _unnamed(snapshot: Snapshot, document: Document, path: str) -> Iterator[int]
     """As in `lazy: () => import("./page")`."""
     for one in document.facts.imports:
         at = one.module_offset
-        if one.offset >= 0 or in_spans(document.facts.import_spans, at) or _MEMBER_OF_IMPORT.match(document.data, at):
+        if (
+            one.offset >= 0
+            or in_spans(document.facts.import_spans, at)
+            or _MEMBER_OF_IMPORT.match(document.near(at), at)
+        ):
             continue
-        is_taken_apart = _TAKEN_APART.search(document.data[max(at - _LOOK_BACK, 0) : at])
+        is_taken_apart = _TAKEN_APART.search(document.near(at)[max(at - _LOOK_BACK, 0) : at])
         if not is_taken_apart and path in files_of_module(snapshot, document.path, one.module)[:1]:
             yield at
 

@@ -57,7 +57,7 @@ class Occurrence:
     def is_keyword(self) -> bool:
         """As in `User(name=…)`."""
         document, end = self.document, self.offset + len(self.name.encode())
-        return document.data.startswith((b"=", b" ="), end) and document.is_captured("label", self.offset)
+        return document.near(end).startswith((b"=", b" ="), end) and document.is_captured("label", self.offset)
 
     @cached_property
     def receiver(self) -> Receiver | None:
@@ -66,7 +66,7 @@ class Occurrence:
         if end is None:
             written = self.call.receiver if self.call else ""
             return Receiver(written, -1, is_call=False, is_bare=True) if written else None
-        is_call = document.data[end - 1 : end] == b")"
+        is_call = document.near(end)[end - 1 : end] == b")"
         if is_call and (call := document.call_ending_at(end)):
             return Receiver(call.name, call.offset, is_call, _before_separator(document, call.offset) is None)
         start = document.word_start(end)
@@ -138,7 +138,7 @@ async def in_other_languages(reader: Reader, symbol: Entity, listed: Iterable[Oc
 
 def _before_separator(document: Document, offset: int) -> int | None:
     """Where the receiver of the name at an offset ends, if it has one."""
-    data = document.data
+    data = document.near(offset)
     if offset == 0 or data[offset - 1] not in b".>: \t\n":
         return None
     end = _blank_start(data, offset)

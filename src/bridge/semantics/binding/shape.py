@@ -25,7 +25,10 @@ def is_plainly_other(target: Entity, occurrence: Occurrence, language: Language)
     if not language.sealed_builtins or target.kind != "method" or occurrence.name != target.name:
         return False
     if receiver := occurrence.receiver:
-        return not (receiver.word or receiver.is_call) and occurrence.document.data[receiver.offset - 1] in b"\"'"
+        return (
+            not (receiver.word or receiver.is_call)
+            and occurrence.document.near(receiver.offset)[receiver.offset - 1] in b"\"'"
+        )
     return not occurrence.document.may_define(occurrence.name)
 
 

@@ -82,7 +82,7 @@ class AddedMembers:
         """The classes with a relation whose far end has a name, and whether that end is a single record."""
         sources = self._flow.sources
         for document in map(sources.document, paths):
-            quoted = (at for at in document.offsets_of(name) if document.data[at - 1] in QUOTES)
+            quoted = (at for at in document.offsets_of(name) if document.near(at)[at - 1] in QUOTES)
             for holder in dict.fromkeys(map(document.enclosing, quoted)):
                 scope = sources.class_scope(holder) if holder.is_type else None
                 fields = (value for values in scope.assigned.values() for value in values) if scope else ()

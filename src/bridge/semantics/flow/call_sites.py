@@ -327,7 +327,7 @@ class _Pursuit:
             case "import":
                 return bool(document.facts.aliases)
             case "read" if not language.hooks.keys_are_members:
-                return not (own and own.is_member) or document.data[offset - 1] == ord(".")
+                return not (own and own.is_member) or document.near(offset)[offset - 1] == ord(".")
             case role:
                 # Where keys are members, a pattern that declares a variable also reads the member of its name.
                 is_function = (declared := document.declared_at(offset)) and declared.is_callable

@@ -21,7 +21,7 @@ class _FileCode:
     """It holds nothing of its document, and lasts as long as that is cached."""
 
     def __init__(self, document: Document) -> None:
-        self.dialect = None if document.is_minified else value_dialect(document.language, document)
+        self.dialect = document.probe(_dialect)
         self.is_left_out = bool(self.dialect and document.facts.refused)
         """It is too much to read, which cuts the work that needs it."""
         self.units: dict[int, CodeUnit] = {}
@@ -40,12 +40,12 @@ class _FileCode:
             )
             for start, end in sorted((part.start, part.end) for one in code for part in one.parts):
                 head = document.line_span(document.line_of(start))[0]
-                if (not self.ends or start >= self.ends[-1]) and document.data.startswith(
+                if (not self.ends or start >= self.ends[-1]) and document.near(start).startswith(
                     (b"def", b"@", b"async"), start
                 ):
-                    self.starts.append(start if document.data[head:start].strip() else head)
-                    self.ends.append(min(document.line_span(document.line_of(end - 1))[1] + 1, len(document.data)))
-        elif self.is_left_out or (self.dialect and len(document.data) > _LARGEST_BYTES and not is_model(document.path)):
+                    self.starts.append(start if document.near(start)[head:start].strip() else head)
+                    self.ends.append(min(document.line_span(document.line_of(end - 1))[1] + 1, document.size))
+        elif self.is_left_out or (self.dialect and document.size > _LARGEST_BYTES and not is_model(document.path)):
             self.dialect, self.is_left_out = None, True
 
     def number_at(self, offset: int) -> int:
@@ -54,20 +54,21 @@ class _FileCode:
 
     def unit(self, document: Document, number: int) -> CodeUnit | None:
         if number not in self.units and self.dialect:
-            if number == _TOP:
-                between = zip([0, *self.ends], [*self.starts, len(document.data)], strict=True)
-                spans = [(start, end) for start, end in between if start < end]
-            elif number == _IMPORTS:
-                bounds = zip(document.facts.import_spans[::2], document.facts.import_spans[1::2], strict=True)
-                spans = [
-                    (start, end + 1)
-                    for start, end in bounds
-                    if self.number_at(start) == _TOP and document.data.startswith(b"\n", end)
-                ]
-            else:
-                spans = [(self.starts[number], self.ends[number])]
-            self.units[number] = extract_unit(self.dialect, document, spans)
+            self.units[number] = extract_unit(self.dialect, document, self.spans(document, number))
         return self.units.get(number)
+
+    def spans(self, document: Document, number: int) -> list[tuple[int, int]]:
+        if number == _TOP:
+            between = zip([0, *self.ends], [*self.starts, document.size], strict=True)
+            return [(start, end) for start, end in between if start < end]
+        if number == _IMPORTS:
+            bounds = zip(document.facts.import_spans[::2], document.facts.import_spans[1::2], strict=True)
+            return [
+                (start, end + 1)
+                for start, end in bounds
+                if self.number_at(start) == _TOP and document.near(end).startswith(b"\n", end)
+            ]
+        return [(self.starts[number], self.ends[number])]
 
 
 class Sources:
@@ -107,6 +108,9 @@ class Sources:
         if unit and unit not in self._read:
             self._read.add(unit)
             self._solver.effort -= unit.size
+            # It was read, though other work may have parsed it.
+            for span in code.spans(document, number) if number != _IMPORTS else ():
+                document.near(*span)
         return unit
 
     def top(self, path: str) -> CodeScope | None:
@@ -137,8 +141,8 @@ class Sources:
     def code_offsets(self, path: str, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
         """Where a name is written outside comments and strings."""
         document = self.document(path)
-        offsets = document.offsets_of(name)
-        return (at for at in offsets if start <= at and (end is None or at < end) and not document.is_prose(at))
+        offsets = document.offsets_of(name) if end is None else document.offsets_between(name, start, end)
+        return (at for at in offsets if start <= at and not document.is_prose(at))
 
     def model_of(self, path: str, module: str) -> str | None:
         """The path of the model of a module, for the language of a file."""
@@ -150,12 +154,16 @@ class Sources:
         if path not in self._files:
             document = self.document(path)
             # Evaluators that work together must see the same expressions, whatever the cache forgets meanwhile.
-            if path not in (parsed := self._reader.parsed):
-                parsed[path] = document.derived(_FileCode, lambda: _FileCode(document))
-            self._files[path] = document, parsed[path]
+            parsed = self._reader.parsed
+            code = document.derived(_FileCode, lambda: _FileCode(document))
+            self._files[path] = document, parsed.setdefault(path, code)
         if self._files[path][1].is_left_out:
             self._solver.cut()
         return self._files[path]
+
+
+def _dialect(document: Document) -> str | None:
+    return None if document.is_minified else value_dialect(document.language, document)
 
 
 def is_model(path: str) -> bool:

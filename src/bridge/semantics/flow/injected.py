@@ -70,7 +70,7 @@ class InjectedValues:
 
 def _is_parametrized(user: Entity, name: str) -> bool:
     document = user.document
-    return b"parametrize" in document.data and any(
+    return document.has(b"parametrize") and any(
         document.is_captured("parameter_names", offset)
         and ((holder := document.enclosing(offset)).is_file or holder.holds(user.part.offset))
         for offset in document.offsets_of(name)

@@ -43,7 +43,7 @@ def stores_to(snapshot: Snapshot, name: str, family: str, most: int) -> Stores:
     spots: list[Spot] = []
     is_quoted = is_keyed = False
     for document, offset in _occurrences(snapshot, name, family):
-        data, end = document.data, offset + len(name.encode())
+        data, end = document.near(offset), offset + len(name.encode())
         if document.is_prose(offset):
             is_quoted = is_quoted or (data[offset - 1] in QUOTES and data[offset - 1 : offset] == data[end : end + 1])
         elif data[offset - 1] != ord("."):
@@ -57,7 +57,7 @@ def stores_to(snapshot: Snapshot, name: str, family: str, most: int) -> Stores:
 
 def is_stored_at(document: Document, offset: int) -> bool:
     is_written = is_among(document.facts.writes, offset) or bool(document.declared_at(offset))
-    return is_written and document.data[offset - 1] == ord(".")
+    return is_written and document.near(offset)[offset - 1] == ord(".")
 
 
 @per_snapshot
@@ -79,7 +79,7 @@ def insertions_into(snapshot: Snapshot, name: str, family: str, most: int) -> In
 
 def may_insert(document: Document, offset: int, name: str, language: Language) -> bool:
     """As `name.append(…)` and `name[key] = …` do."""
-    if not (language.models and (rest := _ONWARD.match(document.data, offset + len(name.encode())))):
+    if not (language.models and (rest := _ONWARD.match(document.near(offset), offset + len(name.encode())))):
         return False
     methods, line = value_query(language.models)[0].inserts, rest[0]
     is_unfinished = line.count(b"[") + line.count(b"(") > line.count(b"]") + line.count(b")")
@@ -88,7 +88,7 @@ def may_insert(document: Document, offset: int, name: str, language: Language) -
 
 def is_handed_on(document: Document, offset: int, name: str, language: Language, *, is_local: bool = False) -> bool:
     """Whether code that may keep or fill it gets the value whole. A local that is returned is left to its taker."""
-    data = document.data
+    data = document.near(offset)
     if not _WHOLE.match(data, offset + len(name.encode())) or document.role_at(offset, name) != "read":
         return False
     start = offset
@@ -116,7 +116,7 @@ def _own_class(snapshot: Snapshot, document: Document, offset: int) -> str:
 
 def _may_be_anothers(snapshot: Snapshot, document: Document, offset: int, name: str) -> bool:
     """Whether a name may stand for what another file declares."""
-    if document.data[offset - 1] != ord("."):
+    if document.near(offset)[offset - 1] != ord("."):
         return any(one.name in (name, "*") for one in document.facts.imports)
     own = _own_class(snapshot, document, offset)
     return not own or bool(document.bases_of(own))

@@ -154,7 +154,7 @@ class VariableValues:
             return False
         values = list(top.assigned.get(name, ()))
         # A function that was parsed apart may assign to it too.
-        for offset in sources.code_offsets(path, name) if values and b"global " in document.data else ():
+        for offset in sources.code_offsets(path, name) if values and document.has(b"global ") else ():
             if (
                 document.role_at(offset, name) == "write"
                 and (unit := sources.unit_at(path, offset))
@@ -187,7 +187,7 @@ class VariableValues:
         # A file that neither holds the name nor hands on others' names cannot give it.
         for file in files:
             document = self._flow.sources.document(file)
-            if name.encode() in document.data or any(one.name == "*" for one in document.facts.imports):
+            if document.has(name.encode()) or any(one.name == "*" for one in document.facts.imports):
                 self._flow.each(self.exported(file, name), cell, lambda value: None if value is UNKNOWN else value)
         return bool(modules) and bool(snapshot.naming("declares", name))
 

@@ -10,16 +10,23 @@ import anyio
 
 from bridge.index.document import Entity
 from bridge.index.files.access import Signature, signatures
+from bridge.index.snapshot import Snapshot
 from bridge.index.tracing import note_file, tracing
-from bridge.index.validity import holds
+from bridge.index.validity import Passed, passed
+from bridge.semantics.kept.moving import UnmovableError, moved
 from bridge.semantics.kept.replies import Replies
+from bridge.semantics.kept.saving import restore, saved_bytes
 from bridge.semantics.kept.store import Kept, Key, Store
+from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.semantics.servers import Servers
 from bridge.semantics.texts.state import Texts
 
 Work = Callable[[Reader, Servers, Key], Awaitable[tuple[Any, list[Kept]]]]
 """Works out a key's value with a reader and servers of its own, and says which kept results it used."""
+# Reading this much of a saved graph takes about as long as working out one result.
+_BYTES_PER_MISS = 100_000
+_DONE = iter(())
 
 
 class Memory(NamedTuple):
@@ -80,20 +87,34 @@ class Keeper:
         return Kept(key, value, reader.caveats, trace, reader.disk, heard, parts, state, self._texts.stamps, is_passing)
 
     async def _stored(self, key: Key) -> Kept | None:
-        for one in self._memory.store.versions(key):
-            if (
-                self._reads_hold(one)
-                and (parts := await self._parts(one)) is not None
-                and await self._replies_hold(one)
-            ):
-                state, texts = self._snapshot.state, self._texts.stamps
-                is_as_it_was = one.state is state and one.texts is texts and parts == one.parts
-                return one if is_as_it_was else replace(one, state=state, texts=texts, parts=parts)
+        store = self._memory.store
+        if store.restoring is not _DONE and not store.versions(key):
+            store.misses += 1
+            if store.restoring or store.misses * _BYTES_PER_MISS > saved_bytes(self._snapshot):
+                await restored(store, self._snapshot)
+        # It may be a part of other work, which does not rest on what is read to check it.
+        with tracing():
+            for one in store.versions(key):
+                if found := await self._renewed(one, key):
+                    return found
         return None
 
-    def _reads_hold(self, one: Kept) -> bool:
-        snapshot, outside = self._snapshot, one.disk.outside
-        if not (holds(snapshot, one.trace, one.state) and self._texts.hold(snapshot, one.disk, one.texts)):
+    async def _renewed(self, old: Kept, key: Key) -> Kept | None:
+        """As it is now, if it still holds."""
+        since = passed(self._snapshot, old.trace, old.state)
+        if not (since and self._disk_holds(old) and (one := _carried_over(old, key, since))):
+            return None
+        if (parts := await self._parts(one)) is None or (
+            heard := await self._replies.renewed(one.heard, one.state)
+        ) is None:
+            return None
+        state, texts = self._snapshot.state, self._texts.stamps
+        is_as_it_was = one.state is state and one.texts is texts and parts == one.parts and heard == one.heard
+        return one if is_as_it_was else replace(one, state=state, texts=texts, parts=parts, heard=heard)
+
+    def _disk_holds(self, one: Kept) -> bool:
+        outside = one.disk.outside
+        if not self._texts.hold(self._snapshot, one.disk, one.texts):
             return False
         if unseen := list(outside.keys() - self._outside.keys()):
             self._outside.update(zip(unseen, signatures(unseen), strict=True))
@@ -110,8 +131,24 @@ class Keeper:
                 return None
         return parts
 
-    async def _replies_hold(self, one: Kept) -> bool:
-        for asked, heard in one.heard.items():
-            if not await self._replies.hold(asked, heard, one.state):
-                return False
-        return True
+
+async def restored(store: Store, snapshot: Snapshot) -> None:
+    """Reads what was saved, once. Whoever is cancelled leaves the rest to the next."""
+    store.restoring = store.restoring or restore(store, snapshot)
+    async for _ in paced(store.restoring):
+        pass
+    store.restoring = _DONE
+
+
+def _carried_over(one: Kept, key: Key, since: Passed) -> Kept | None:
+    try:
+        for edit in since.edits:
+            moved(one.caveats.texts(), edit)
+            heard = {
+                asked: replace(own, replies={query: moved(said, edit) for query, said in own.replies.items()})
+                for asked, own in one.heard.items()
+            }
+            one = replace(one, key=key, trace=since.trace, value=moved(one.value, edit), heard=heard)
+    except UnmovableError:
+        return None
+    return one

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Hashable, Iterator
+from dataclasses import replace
 
 import anyio
 
@@ -34,10 +35,26 @@ class Replies:
     def _environment(self, asked: Asked) -> Hashable:
         return self._servers.of(*asked).heard.environment
 
-    async def hold(self, asked: Asked, heard: Heard, then: TreeState) -> bool:
-        """For replies about files that have not changed since."""
-        if heard.environment != self._environment(asked):
-            return False
+    async def renewed(self, every: dict[Asked, Heard], then: TreeState) -> dict[Asked, Heard] | None:
+        """As the servers of today would say it, if that is the same. For places that have not changed since."""
+        found: dict[Asked, Heard] = {}
+        for asked, heard in every.items():
+            now = self._servers.of(*asked).heard
+            if heard.server != now.server:
+                return None
+            if heard.environment is now.environment:
+                if not await self._hold(asked, heard, then):
+                    return None
+            else:
+                for query, replies in heard.replies.items():
+                    if not await self._servers.say_again(query, replies):
+                        return None
+            found[asked] = (
+                heard if heard.environment is now.environment else replace(heard, environment=now.environment)
+            )
+        return found
+
+    async def _hold(self, asked: Asked, heard: Heard, then: TreeState) -> bool:
         if then is self._snapshot.state or not heard.replies:
             return True
         if (then, asked) not in self._reached:

@@ -1,7 +1,7 @@
 """Holds the kept results of one set of roots."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Sized
+from collections.abc import Hashable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,7 +43,13 @@ class Kept:
     def weight(self) -> int:
         replies = sum(len(own) for one in self.heard.values() for own in one.replies.values())
         given = sum(len(one) for one in self.key if isinstance(one, Sized))
-        return 20 + given + replies + len(self.trace.files) + len(self.trace.keys) + len(self.trace.derived)
+        trace = self.trace
+        return (
+            20
+            + given
+            + replies
+            + sum(map(len, (trace.files, trace.keys, trace.derived, trace.bodies, *trace.sought.values())))
+        )
 
 
 class Store:
@@ -53,6 +59,11 @@ class Store:
         """The environments of servers that were seen to infer no results."""
         self.filled: tuple[int, int] = 0, 0
         """The generation of the snapshot that was last filled, and how many of its files."""
+        self.revision = self.saved = 0
+        """How many results were added that it did not have, and how many of those there were when it was saved."""
+        self.misses = 0
+        self.restoring: Iterator[None] | None = None
+        """The steps that are left of reading what was saved."""
         self._kept: OrderedDict[Key, list[Kept]] = OrderedDict()
         self._weight = 0
         self._states: dict[tuple[TreeState, int], Stamps] = {}
@@ -68,10 +79,21 @@ class Store:
     def has(self, one: Kept) -> bool:
         return one in self._kept.get(one.key, ())
 
+    def every(self) -> list[Kept]:
+        """The one version of each that was used last."""
+        return [own[0] for own in self._kept.values()]
+
+    def take_in(self, results: Iterable[Kept]) -> None:
+        """Those that were saved."""
+        revision = self.revision
+        self.add(one for one in results if one.key not in self._kept)
+        self.revision = revision
+
     def add(self, results: Iterable[Kept]) -> None:
         """New ones, and old ones that were used again."""
         for one in results:
             old = self._kept.pop(one.key, [])
+            self.revision += not any(other.trace is one.trace for other in old)
             self._set(one.key, old, [one, *(other for other in old if other.trace is not one.trace)][:_VERSIONS])
             self._states[one.state, id(one.texts)] = one.texts
         if len(self._states) > _MOST_STATES:

@@ -1,5 +1,6 @@
 """The state of the files that are not code. No snapshot has it, so a query that uses kept results looks for itself."""
 
+import hashlib
 from collections.abc import Hashable
 
 from bridge.index.document import Document
@@ -11,6 +12,8 @@ from bridge.semantics.texts import read_text, text_files
 _MOST_KEPT_BYTES = 30_000_000
 
 Stamps = dict[str, Hashable]
+Checksums = dict[tuple[str, Hashable], bytes]
+"""By a path and its stamp."""
 
 
 class Texts:
@@ -44,9 +47,28 @@ class Texts:
         is_read = not changed.isdisjoint(reads.texts)
         return not (is_read or any(self._may_have(snapshot, path, reads) for path in changed if path in self.stamps))
 
+    def checksums(self) -> Checksums:
+        read = self.read.copy().items()
+        return {(path, self.stamps.get(path)): _checksum(one) for path, one in read if isinstance(one, Document)}
+
+    def recognise(self, snapshot: Snapshot, saved: Stamps, checksums: Checksums) -> None:
+        """Gives today's stamps to the files that have the same text, as they do in another worktree."""
+        for path, stamp in saved.items():
+            if stamp != self.stamps.get(path, stamp) and (path, stamp) in checksums:
+                text = self._text(snapshot, path)
+                if isinstance(text, Document) and _checksum(text) == checksums[path, stamp]:
+                    saved[path] = self.stamps[path]
+
     def _may_have(self, snapshot: Snapshot, path: str, reads: DiskReads) -> bool:
-        text = self.read.get(path) or self.read.setdefault(path, read_text(snapshot, path))
+        text = self._text(snapshot, path)
         return not isinstance(text, Document) or any(word in text.data for word in reads.words)
+
+    def _text(self, snapshot: Snapshot, path: str) -> Document | str:
+        return self.read.get(path) or self.read.setdefault(path, read_text(snapshot, path))
+
+
+def _checksum(text: Document) -> bytes:
+    return text.derived(_checksum, lambda: hashlib.sha256(text.data).digest())
 
 
 @once_per_snapshot

@@ -79,8 +79,8 @@ class Words:
         document = self._document
         first, last = document.line_span(document.line_of(start))
         before, after = (
-            document.data[max(first, start - _LINE_BYTES) : start],
-            document.data[end : min(last, end + _LINE_BYTES)],
+            document.near(start)[max(first, start - _LINE_BYTES) : start],
+            document.near(end)[end : min(last, end + _LINE_BYTES)],
         )
         return Wording(self._form(start, end, before, after), before[-_NEARBY_BYTES:], after[:_NEARBY_BYTES])
 
@@ -102,7 +102,7 @@ class Words:
         return "code" if kind == "schema" else _in_settings(before, document.data[start:end], after)
 
     def _in_literal(self, first: int, last: int, start: int, end: int) -> Form:
-        data = self._document.data
+        data = self._document.near(start)
         for code in TEMPLATE_CODE.finditer(data, first, last):
             if code.start() <= start < code.end():
                 return _in_template(data, code.start(), code.end(), start, end)
@@ -166,10 +166,10 @@ class Words:
         # Quotes in a template's code do not end the attribute around it.
         return list(_ATTRIBUTE.finditer(TEMPLATE_CODE.sub(lambda code: b"_" * len(code[0]), self._document.data)))
 
-    @cached_property
+    @property
     def _examples(self) -> list[int]:
         """The blocks in doc comments that a test runner compiles."""
-        fences = list(_DOC_FENCE.finditer(self._document.data))
+        fences = self._document.matches(_DOC_FENCE)
         pairs = zip(fences[::2], fences[1::2], strict=False)
         return [at for one, other in pairs if _RUN_FENCE.fullmatch(one[1]) for at in (one.end(), other.start())]
 

@@ -32,12 +32,12 @@ def extract_unit(dialect: str, source: Source, spans: Sequence[Span]) -> CodeUni
     if is_markup(dialect):
         dialect, spans = _scripts(dialect, source)
     settings, patterns = value_query(dialect)
-    unit = CodeUnit(CodeScope(source.path, "module", None, 0, len(source.data), 0, 0))
+    unit = CodeUnit(CodeScope(source.path, "module", None, 0, source.size, 0, 0))
     if spans:
         ranges = [Range(_point(source, start), _point(source, end), start, end) for start, end in spans]
-        found = Matches(source.data)
+        found = Matches(source.near(*spans[0]))
         found.search(
-            patterns, Parser(grammars.language_of(dialect), included_ranges=ranges).parse(source.data).root_node
+            patterns, Parser(grammars.language_of(dialect), included_ranges=ranges).parse(found.data).root_node
         )
         StatementReader(found, settings, unit).read()
     return unit

@@ -86,12 +86,12 @@ def _count(snapshot: Snapshot, path: str) -> int:
 @per_snapshot
 def _sending_calls(snapshot: Snapshot, path: str) -> list[tuple[Call, Sender]]:
     document = snapshot.document(path)
-    every = [] if document.is_minified else document.calls_between(0, len(document.data))
+    every = [] if document.is_minified else document.calls_between(0, document.size)
     calls = list(sending_calls(document, snapshot.family_of(path), every))
     routes = {one.offset for one in route_facts(snapshot, path).endpoints} if calls else set[int]()
     return [one for one in calls if not _declares(document, one[0], routes)]
 
 
 def _declares(document: Document, call: Call, routes: set[int]) -> bool:
-    gap = _BEFORE_PATH.match(document.data, call.offset + len(call.name.encode()))
+    gap = _BEFORE_PATH.match(document.near(call.offset), call.offset + len(call.name.encode()))
     return call.offset in routes or bool(gap and gap.end() in routes)

@@ -103,8 +103,11 @@ def _has_key(document: Document, call: Call, key: str) -> bool:
     """Whether the object that a call is given has it, rather than one that is nested in that."""
     if not _arguments(document, call).startswith(b"{"):
         return False
-    start = document.data.find(b"{", call.opens)
-    offsets = (found.start() for found in re.compile(key.encode()).finditer(document.data, start, call.closes))
+    start = document.near(call.opens).find(b"{", call.opens)
+    offsets = (
+        found.start()
+        for found in re.compile(key.encode()).finditer(document.near(start, call.closes), start, call.closes)
+    )
     return any(next(open_brackets(document, at), -1) == start for at in offsets)
 
 
@@ -114,7 +117,7 @@ def _may_send(document: Document, call: Call, sender: Sender) -> bool:
     if not (call.positional or call.open_ended or set(call.keywords) & set(sender.url)):
         return False
     # Maps and tables have a `get` and a `delete` too, but are not told the type of a response.
-    says_type = document.data.startswith(b"<", call.offset + len(call.name))
+    says_type = document.near(call.offset).startswith(b"<", call.offset + len(call.name))
     if call.name.lower() not in ("get", "delete", "put") or says_type or is_client(call):
         return True
     return not _PLAIN_KEY.match(_arguments(document, call)) and has_url_argument(document, call)
@@ -122,8 +125,8 @@ def _may_send(document: Document, call: Call, sender: Sender) -> bool:
 
 def _arguments(document: Document, call: Call) -> bytes:
     """Their first line."""
-    start = call.opens + document.data.startswith(b"(", call.opens)
-    return document.data[start : call.closes].lstrip().partition(b"\n")[0]
+    start = call.opens + document.near(call.opens).startswith(b"(", call.opens)
+    return document.near(start, call.closes)[start : call.closes].lstrip().partition(b"\n")[0]
 
 
 def is_validator(method: Entity) -> bool:

@@ -26,7 +26,7 @@ class Constants:
         entity = self._look_up(path, name)
         if not (entity and entity.kind in ("constant", "variable", "field")):
             return f"${{{name}}}"
-        data, part = entity.document.data, entity.part
+        data, part = entity.document.near(entity.part.start, entity.part.end), entity.part
         start = data.find(b"=", part.offset, part.end) + 1
 
         def inner(other: str, _: int) -> str:

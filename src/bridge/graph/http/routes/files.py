@@ -9,7 +9,7 @@ from anyio import to_thread
 from bridge.base.facts.routing import RouteFacts
 from bridge.index.document import Document
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
-from bridge.index.tracing import note_file
+from bridge.index.tracing import note_whole
 from bridge.semantics.reader import Reader
 from bridge.syntax.routes.extract import extract_routes
 from bridge.syntax.routes.frameworks import Framework, frameworks
@@ -56,11 +56,7 @@ def may_route_to(reader: Reader, path: str, names: Iterable[str]) -> bool:
         # A route's declaration starts in the function that names its handler, or outside any.
         around = (one.part.start for one in document.around(offset) if one.is_callable and one.part.offset != offset)
         ends[next(around, 0)] = offset
-    starts = (
-        document.derived(hints, lambda: [one.start() for one in re.finditer(hints.encode(), document.data)])
-        if ends
-        else ()
-    )
+    starts = [one.start() for one in document.matches(re.compile(hints.encode()))] if ends else ()
     return any(start <= first <= end for start, end in ends.items() for first in starts)
 
 
@@ -93,7 +89,7 @@ def _key(snapshot: Snapshot, path: str) -> Hashable:
 
 @per_snapshot
 def route_facts(snapshot: Snapshot, path: str) -> RouteFacts:
-    note_file(path)
+    note_whole(path)
     if path not in candidates(snapshot, snapshot.family_of(path)):
         return RouteFacts()
     return snapshot.cache.reading(_key(snapshot, path), partial(_read, snapshot, path))

@@ -167,7 +167,7 @@ def _indirect_calls(flow: Evaluator, caller: Entity, edges: Iterable[Edge]) -> I
 
 
 def _has_member_taken(site: Occurrence) -> bool:
-    return site.document.data.startswith(b".", site.offset + len(site.name.encode()))
+    return site.document.near(site.offset).startswith(b".", site.offset + len(site.name.encode()))
 
 
 def _is_open(edge: Edge) -> bool:

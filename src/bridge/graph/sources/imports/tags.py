@@ -74,7 +74,7 @@ class ComponentTags:
             for start, end in zip(spans[::2], spans[1::2], strict=True):
                 if any(start <= offset < end for offset in modules):
                     given = {each.name for each in document.facts.aliases if start <= each.offset < end}
-                    if document.data.startswith(b"export", start):
+                    if document.near(start).startswith(b"export", start):
                         everywhere |= given - {DEFAULT}
                     wanted.update((form, path) for name in given - {DEFAULT} for form in _forms(name))
         names = {form for name in everywhere if name.isidentifier() for form in _forms(name)}
@@ -104,6 +104,6 @@ def _forms(name: str) -> set[str]:
 
 
 def _is_use(site: Occurrence) -> bool:
-    before = site.document.data[max(site.offset - 2, 0) : site.offset]
+    before = site.document.near(site.offset)[max(site.offset - 2, 0) : site.offset]
     is_tag = before.endswith(b"<") and site.role == "call"
     return is_tag or (before != b"</" and site.name != site.name.lower())

@@ -59,7 +59,9 @@ class CallFinder:
             return document.enclosing(offset).is_file if entity.is_file else entity.holds(offset)
 
         found = [Occurrence(document, call.offset, call.name, "call") for call in entity.calls() if is_own(call.offset)]
-        for match in _ATTRIBUTE.finditer(document.data, entity.part.start, entity.part.end):
+        for match in _ATTRIBUTE.finditer(
+            document.near(entity.part.start, entity.part.end), entity.part.start, entity.part.end
+        ):
             name, offset = match[1].decode(), match.start(1)
             if (
                 self._reader.snapshot.naming("property", name)

@@ -23,7 +23,7 @@ def own_constructions(
     for one in built:
         document, language = one.document, reader.languages[one.language]
         names = language.class_self_names
-        for call in (document.facts.calls if language.scattered_members else one.calls()) if names else ():
+        for call in (document.module.calls() if language.scattered_members else one.calls()) if names else ():
             if call.name in names and hierarchy.type_around(document, call.offset) == one:
                 yield Occurrence(document, call.offset, call.name, "call")
 
@@ -38,7 +38,9 @@ def default_calls(reader: Reader, target: Entity) -> Iterator[Occurrence]:
             if document.call_at(offset):
                 yield Occurrence(document, offset, DEFAULT, "call")
         for one in imports:
-            after = document.data[one.module_offset : one.module_offset + len(one.module.encode()) + 3]
+            after = document.near(one.module_offset)[
+                one.module_offset : one.module_offset + len(one.module.encode()) + 3
+            ]
             if any(quote + b")(" in after for quote in (b'"', b"'")):
                 yield Occurrence(document, one.module_offset, document.word_at(one.module_offset), "call")
 
@@ -60,7 +62,7 @@ def is_followed(read: Occurrence) -> bool:
     """As in `add = log.add`, where the binder leads from the variable's uses to the symbol."""
     document = read.document
     start = document.line_span(document.line_of(read.offset))[0]
-    variable = document.data.find(read.name.encode(), start, read.offset)
+    variable = document.near(read.offset).find(read.name.encode(), start, read.offset)
     value = assigned_at(document, variable) if variable >= 0 else None
     return bool(value and value.offset == read.offset and value.is_attribute and not value.is_annotated)
 

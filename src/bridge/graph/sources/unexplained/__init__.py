@@ -261,7 +261,7 @@ def _stem(symbol: Entity, is_thorough: bool) -> str:
 
 
 def _built_from(sought: Sought, stem: str, document: Document) -> Iterator[_Lead]:
-    for offset, word in longer_in(document.data, stem):
+    for offset, word in longer_in(document, stem):
         alike = likeness(stem, word)
         if alike and (sought.is_data or alike == "lookup" or word == f"{stem}_set"):
             yield _Lead(sought, Occurrence(document, offset, word, "read"), alike)
@@ -269,7 +269,7 @@ def _built_from(sought: Sought, stem: str, document: Document) -> Iterator[_Lead
 
 def _is_label(site: Occurrence) -> bool:
     document, offset = site.document, site.offset
-    may_be = _LABEL_END.match(document.data, offset + len(site.name.encode())) and not site.receiver
+    may_be = _LABEL_END.match(document.near(offset), offset + len(site.name.encode())) and not site.receiver
     return bool(may_be) and (document.is_captured("label", offset) or document.is_captured("shorthand", offset))
 
 

@@ -71,9 +71,9 @@ class FileReaderSource(EdgeSource):
 
 
 def _naming(document: Document, path: str, name: str) -> Iterator[Occurrence]:
-    data, is_own = document.data, posixpath.basename(path).startswith(name)
+    is_own = posixpath.basename(path).startswith(name)
     for offset in document.offsets_of(name) if document.path != path else ():
-        start = document.line_span(document.line_of(offset))[0]
+        data, start = document.near(offset), document.line_span(document.line_of(offset))[0]
         if document.language and document.prose_kind(offset) != "string" and not data.startswith(_EMBEDS, start):
             continue
         found = _PATH_BEFORE.search(data[max(start, offset - 200) : offset])

@@ -56,7 +56,7 @@ class Sought:
         return (
             self.is_registered
             and not is_wrapped
-            and not _GIVEN_A_TEXT.search(self.symbol.document.data, part.start, part.offset)
+            and not _GIVEN_A_TEXT.search(self.symbol.document.near(part.start, part.offset), part.start, part.offset)
         )
 
     def weigh(self, site: Occurrence, wording: Wording) -> Strength | None:
@@ -162,7 +162,7 @@ class Sought:
         """Whether a rule says that the string names something that is no symbol, as a route."""
         document = site.document
         rules = habits_of(self._reader.snapshot.family_of(document.path)) if document.language else self._habits
-        found = _ARGUMENT.search(document.data[max(site.offset - _LOOK_BACK, 0) : site.offset])
+        found = _ARGUMENT.search(document.near(site.offset)[max(site.offset - _LOOK_BACK, 0) : site.offset])
         if not found or not found[1]:
             return bool(found) and found[2].decode() in rules.other_names
         return bool(site.taker) and f"{site.taker.name}:{found[1].decode()}" in rules.other_names

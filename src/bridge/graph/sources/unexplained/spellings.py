@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from bridge.index.document import Entity
+from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 
 Likeness = Literal["same", "twin", "lookup", "accessor", "longer"]
@@ -54,10 +54,12 @@ def files_with_longer(snapshot: Snapshot, name: str) -> set[str]:
     return {path for word in longer for path in snapshot.holding(word)}
 
 
-def longer_in(data: bytes, name: str) -> Iterator[tuple[int, str]]:
-    pattern = re.compile("_?".join(parts_of(name)).encode(), re.IGNORECASE)
+def longer_in(document: Document, name: str) -> Iterator[tuple[int, str]]:
     start = 0
-    while found := pattern.search(data, start):
+    for found in document.matches(re.compile("_?".join(parts_of(name)).encode(), re.IGNORECASE)):
+        if found.start() < start:
+            continue
+        data = found.string
         first = found.start()
         while first and (data[first - 1 : first].isalnum() or data[first - 1] == ord("_")):
             first -= 1
