@@ -7,6 +7,8 @@ FILES = {
         class Card:
             def charge(self): ...
             def fee(self): ...
+            def handle(self, kind):
+                return kind
         class Cash:
             def charge(self): ...
     """,
@@ -19,6 +21,7 @@ FILES = {
             def __init__(self):
                 first = Card()
                 self.method = first
+                self.spare = None
         class Gift(Card): ...
     """,
     "shop/kinds.py": "from shop.pay import Card as Usual\n",
@@ -28,6 +31,8 @@ FILES = {
         from shop.wallet import untyped
         def by_variable():
             chosen.charge()
+        def idle():
+            return 0
         def by_result():
             untyped().charge()
         def settle(method):
@@ -35,7 +40,12 @@ FILES = {
     """,
     "shop/held.py": """
         from shop.kinds import Usual
+        from shop.pay import Cash
         from shop.wallet import Gift, Wallet
+        def stock(wallet: Wallet):
+            return wallet
+        def by_spare():
+            Wallet().spare.charge()
         def by_field(wallet: Wallet):
             wallet.method.charge()
         def by_heir(gift: Gift):
@@ -65,6 +75,8 @@ FILES = {
     "tests/urls.py": 'PAY = "/orders/1/pay"\n',
     "tests/test_api.py": """
         from tests.urls import PAY
+        def test_nothing():
+            pass
         def test_pay(client):
             client.post(PAY)
     """,
@@ -85,6 +97,15 @@ EDITS = {
     "a declared result": ("shop/wallet.py", "-> Card", "-> Cash"),
     "a result that only flow sees": ("shop/wallet.py", "return Card()", "return Cash()"),
     "a field by way of a local": ("shop/wallet.py", "first = Card()", "first = Cash()"),
+    "lines that move the rest": (
+        "shop/orders.py",
+        "():\n    chosen.",
+        "():\n    print(1)\n    print(2)\n    chosen.",
+    ),
+    "lines that move a request": ("tests/test_api.py", "    pass\n", "    client = None\n    del client\n"),
+    "a call of a word that the file has": ("shop/orders.py", "    return 0\n", "    return chosen.charge()\n"),
+    "a store in another function": ("shop/held.py", "    return wallet\n", "    wallet.spare = Cash()\n"),
+    "a lookup by a built name": ("shop/pay.py", "        return kind\n", '        getattr(self, "char" + kind)()\n'),
     "a base": ("shop/wallet.py", "Gift(Card)", "Gift(Cash)"),
     "an import that is handed on": ("shop/kinds.py", "Card as", "Cash as"),
     "a list of exports": ("shop/makers/cash.py", "['other']", "['make']"),

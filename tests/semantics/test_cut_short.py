@@ -130,3 +130,14 @@ def test_another_result_is_a_gap_where_the_server_infers_none(repo):
     repo.edit("a.py", "box = Box()", "box = 1")
     (gap,) = repo.bridge.check().gaps
     assert "a.py::make" in gap.detail
+
+
+def test_a_value_that_goes_too_far_is_a_gap_for_tests_only_where_one_may_be_lost(repo):
+    code = f"def notify(): ...\ndef use(x):\n    x()\n{relays(12)}"
+    test = "import m\ndef test_start():\n    m.start()\n"
+    repo.write({"m.py": code + "def start():\n    step0(notify)\n", "test_m.py": test})
+    answer = repo.bridge.tests("notify")
+    assert (answer.complete, [row.name for row in answer.results[0].tests]) == (True, ["test_start"])
+    assert not repo.bridge.impact("notify").complete
+    repo.write({"m.py": code + "step0(notify)\n"})
+    assert [gap.reason for gap in repo.bridge.tests("notify").gaps] == ["too_wide"]

@@ -1,12 +1,17 @@
 """What is kept is used again, and is never other than what would be worked out now."""
 
+import errno
+import os
 import random
+from pathlib import Path
 
 import pytest
-from application import EDITS, FILES, PYTHON, answers, toggle
+from application import EDITS, FILES, PYTHON, SYMBOLS, answers, toggle
 
 from bridge import Bridge
+from bridge.base.folders import cache_folder
 from bridge.base.verbs import Index
+from bridge.index.store.versions import index_path
 from bridge.semantics.kept.keeper import Keeper
 from bridge.semantics.kept.store import Store
 from bridge.servers.analyzer import Analyzer
@@ -55,8 +60,7 @@ def test_after_many_edits_the_answer_is_that_of_a_new_engine(shop, monkeypatch):
         for name in (names := chance.sample(sorted(EDITS), 2)):
             toggle(shop, name)
         assert (warm := answers(shop.bridge)) == unkept(shop, monkeypatch), names
-    with Bridge(shop.root, daemon=False) as restarted:
-        assert answers(restarted) == warm
+    assert restarted(shop.root) == warm
 
 
 def test_a_batch_changes_no_answer(shop, monkeypatch):
@@ -65,7 +69,7 @@ def test_a_batch_changes_no_answer(shop, monkeypatch):
     assert [shop.bridge.callers(one, all=True).results[0] for one in PYTHON] == list(together)
 
 
-def test_an_edit_inside_a_function_redoes_only_what_read_its_file(shop, worked_out, monkeypatch):
+def test_an_edit_inside_a_function_redoes_only_what_read_that_function(shop, worked_out, monkeypatch):
     shop.write({"shop/log.py": "def log(text):\n    print(text)\ndef warn():\n    log('!')\n"})
     symbols = ["Card.charge", "pay_order", "log.py::log"]
     shop.bridge.tests(symbols)
@@ -81,7 +85,7 @@ def test_an_edit_inside_a_function_redoes_only_what_read_its_file(shop, worked_o
 
     monkeypatch.setattr(Analyzer, "_replies", noted)
     shop.bridge.tests(symbols)
-    assert (set(worked_out), asked) == ({"shop/log.py::log", "shop/log.py::warn"}, {"shop/log.py"})
+    assert (set(worked_out), asked) == ({"shop/log.py::log"}, {"shop/log.py"})
     worked_out.clear()
     shop.edit("shop/log.py", "print(text, 1)", "print(text)")
     shop.bridge.tests(symbols)
@@ -92,12 +96,12 @@ def test_what_a_deadline_cut_short_is_not_kept(shop):
     shop.bridge.status()
     assert not shop.bridge.callers("Card.charge", timeout=0.01).complete
     answer = shop.bridge.callers("Card.charge")
-    assert answer.complete and answer.results[0].counts == {"resolved": 5, "dispatch": 1}
+    assert answer.complete and answer.results[0].counts == {"resolved": 5, "dispatch": 1, "possible": 1}
 
 
 def test_after_the_fill_a_walk_works_nothing_out(shop, worked_out):
-    filled = shop.bridge._session.ask(Index(graph=True), shop.bridge.roots)
-    assert (filled.complete, filled.graph_files) == (True, filled.files)
+    status = shop.bridge._session.ask(Index(graph=True), shop.bridge.roots)
+    assert (status.complete, status.graph_files) == (True, status.files)
     worked_out.clear()
     assert [row.name for row in shop.result("tests", "settle").tests] == ["test_pay"]
     assert worked_out == []
@@ -105,9 +109,72 @@ def test_after_the_fill_a_walk_works_nothing_out(shop, worked_out):
     assert shop.bridge.status().graph_files == 0
 
 
+def filled(repo):
+    """The file that it is saved in."""
+    assert repo.bridge._session.ask(Index(graph=True), repo.bridge.roots).complete
+    (file,) = saved_files(repo)
+    return file
+
+
+def saved_files(repo):
+    return [*Path(cache_folder()).glob(f"indexes/{Path(index_of(repo)).stem}*.graph*")]
+
+
+def index_of(repo):
+    return index_path(cache_folder(), [os.path.realpath(repo.root / ".git")])
+
+
+def restarted(root, symbols=SYMBOLS):
+    with Bridge(root, daemon=False) as bridge:
+        return answers(bridge, symbols)
+
+
+def test_the_graph_outlives_its_engine_and_serves_another_worktree(shop, worked_out, tmp_path_factory, monkeypatch):
+    # A template that was written a moment ago is read again each time.
+    monkeypatch.setattr("bridge.index.files.access._SETTLING_NS", 0)
+    first = answers(shop.bridge)
+    filled(shop)
+    shop.git("worktree", "add", "--detach", str(other := tmp_path_factory.mktemp("other") / "tree"))
+    worked_out.clear()
+    assert restarted(shop.root) == first
+    assert restarted(other) == first
+    assert worked_out == []
+
+
+def test_a_saved_graph_sees_every_edit_that_was_made_meanwhile(shop, monkeypatch):
+    answers(shop.bridge)
+    filled(shop)
+    for names in (sorted(EDITS)[::2], sorted(EDITS)[1::2]):
+        for name in names:
+            toggle(shop, name)
+        assert restarted(shop.root) == unkept(shop, monkeypatch)
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: data[:99] + b"?" + data[100:]])
+def test_a_damaged_graph_costs_only_time(shop, damage):
+    first = answers(shop.bridge, PYTHON)
+    file = filled(shop)
+    file.write_bytes(damage(file.read_bytes()))
+    assert restarted(shop.root, PYTHON) == first
+
+
+def test_a_full_disk_leaves_the_graph_that_was_saved_before(shop, monkeypatch):
+    file = filled(shop)
+    before = file.read_bytes()
+    toggle(shop, "a new caller")
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("bridge.semantics.kept.saving.os.replace", full)
+        assert filled(shop).read_bytes() == before
+    assert restarted(shop.root, PYTHON) == answers(shop.bridge, PYTHON)
+
+
 def test_past_its_limit_the_store_forgets_and_answers_stay_right(shop, monkeypatch):
     first = answers(shop.bridge, PYTHON)
     monkeypatch.setattr("bridge.semantics.kept.store._MOST_WEIGHT", 300)
     assert answers(shop.bridge, PYTHON) == answers(shop.bridge, PYTHON) == first
-    filled = shop.bridge._session.ask(Index(graph=True), shop.bridge.roots)
-    assert filled.complete == (filled.graph_files == filled.files)
+    status = shop.bridge._session.ask(Index(graph=True), shop.bridge.roots)
+    assert status.complete == (status.graph_files == status.files)

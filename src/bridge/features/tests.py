@@ -18,7 +18,7 @@ from bridge.features.common.query import Query
 from bridge.features.common.testing.commands import short_command
 from bridge.features.common.testing.observed import Observation, observe
 from bridge.features.common.testing.rows import is_skipped, test_rows
-from bridge.graph.walks.ends import unseen_on_the_way
+from bridge.graph.walks.ends import loses_no_test, unseen_on_the_way
 from bridge.graph.walks.spread import Spread
 from bridge.index.document import Entity
 from bridge.semantics.pacing import paced
@@ -50,6 +50,7 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
         results.append(result)
     if verb.diff:
         results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room))
+    query.caveats.withdraw(loses_no_test)
     return query.answer(results)
 
 

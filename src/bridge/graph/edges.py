@@ -42,6 +42,8 @@ class Edge(NamedTuple):
     """The server bound it to something else, though that is no proof: a variable, or part of a type."""
     trail: tuple[Occurrence, ...] = ()
     """Where the value passed on its way here."""
+    is_relayed: bool = False
+    """The dependent calls it only for callers that pass it in, and those have edges of their own."""
 
     @property
     def is_pointed(self) -> bool:

@@ -15,6 +15,8 @@ _FEW_NAMESAKES = 12
 _SMALL_TREE_FILES = 2000
 
 _IN_CODE = Relation(ROLES - {"import"}, needs_site=True)
+BY_FUNCTIONS = " (a walk goes on from the code that hands it on)"
+"""It ends a gap about a value whose uses at the top level of files were all followed."""
 
 
 class Inquiry(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from bridge.index.document import Document, whole_word
-from bridge.index.tracing import EVERY_BODY, Footprint, Probe
+from bridge.index.tracing import Footprint, Probe
 
 # Beyond it a file may pass a limit on size.
 _LARGEST_BYTES = 400_000
@@ -22,14 +22,13 @@ class BodyEdit:
         self.old = old
         self.new = new
         self._changed = changed
-        self._bodies = {(old.path, number) for number in (EVERY_BODY, *(one.number for one in changed))}
+        self._bodies = sum(1 << one.number for one in changed)
         self._text = b"\n".join(old.data[slice(*one.old)] + new.data[slice(*one.new)] for one in changed)
         self._finds: dict[str | Probe, bool] = {}
 
     def touches(self, trace: Footprint) -> bool:
-        return not self._bodies.isdisjoint(trace.bodies) or any(
-            map(self._is_found, trace.sought.get(self.old.path, ()))
-        )
+        path = self.old.path
+        return bool(self._bodies & trace.bodies.get(path, 0)) or any(map(self._is_found, trace.sought.get(path, ())))
 
     def offset(self, old: int) -> int | None:
         """Where it is now. None inside a body that changed."""

@@ -80,10 +80,11 @@ class Document(Source):
         return self._data
 
     def near(self, start: int, end: int | None = None) -> bytes:
-        if trace := current.get():
+        if trace := self._trace():
             starts, ends = self.bodies
-            for number in range(bisect_right(ends, start), bisect_left(starts, start + 1 if end is None else end)):
-                trace.bodies.add((self.path, number))
+            first, last = bisect_right(ends, start), bisect_left(starts, start + 1 if end is None else end)
+            if first < last:
+                trace.look_into(self.path, (1 << last) - (1 << first))
         return self._data
 
     def text(self, start: int = 0, end: int | None = None) -> str:
@@ -95,7 +96,7 @@ class Document(Source):
     def matches(self, pattern: re.Pattern[bytes]) -> list[re.Match[bytes]]:
         """All in the file. Only the bodies that have one are looked into."""
         found = self.derived(pattern, lambda: list(pattern.finditer(self._data)))
-        if current.get():
+        if self._trace():
             self.probe(_count, pattern)
             for one in found:
                 self.near(*one.span())
@@ -104,8 +105,8 @@ class Document(Source):
     def probe(self, ask: "Callable[[Document, *Arguments], T]", *arguments: *Arguments) -> T:
         """For a plain value that any file has. What asked outlasts an edit that leaves the value as it was."""
         key = ask, *arguments
-        if trace := current.get():
-            trace.sought[self.path].add(key)
+        if trace := self._trace():
+            trace.seek(self.path, [key])
         if key not in (probed := self._probed):
             with tracing():
                 probed[key] = ask(self, *arguments)
@@ -117,10 +118,11 @@ class Document(Source):
             with tracing() as own:
                 derived[key] = make(), own
         value, own = derived[key]
-        if trace := current.get():
-            trace.bodies |= own.bodies
+        if trace := self._trace():
+            for path, bodies in own.bodies.items():
+                trace.look_into(path, bodies)
             for path, sought in own.sought.items():
-                trace.sought[path] |= sought
+                trace.seek(path, sought)
         return value
 
     @cached_property
@@ -139,9 +141,13 @@ class Document(Source):
                 ends.append(stop)
         return starts, ends
 
+    def _trace(self) -> Footprint | None:
+        """A file that is not in the index is accounted for as a whole, by its stamp."""
+        return current.get() if self.digest else None
+
     def _look_into_all(self) -> None:
-        if trace := current.get():
-            trace.bodies.add((self.path, EVERY_BODY))
+        if trace := self._trace():
+            trace.look_into(self.path, EVERY_BODY)
 
     def forget(self) -> None:
         """What was derived, which may be many times its size. Kept edges hold on to the document itself."""
@@ -201,7 +207,7 @@ class Document(Source):
     def spans_of(self, capture: str) -> list[tuple[int, int]]:
         """Of a capture in the language's details query. The first use parses the file."""
         found = self._details.get(capture, [])
-        if current.get():
+        if self._trace():
             self.probe(Document._count_of, capture)
             for span in found:
                 self.near(*span)
@@ -232,8 +238,8 @@ class Document(Source):
 
     def offsets_of(self, name: str) -> Iterator[int]:
         """Every whole-word occurrence, as `grep -w` finds them."""
-        if trace := current.get():
-            trace.sought[self.path].add(name)
+        if trace := self._trace():
+            trace.seek(self.path, [name])
         # Most searches find nothing, and plain bytes are the quickest way to learn that. An empty key is no word.
         first = self._data.find(name.encode()) if name else -1
         return (found.start() for found in (whole_word(name).finditer(self._data, first) if first >= 0 else ()))
@@ -246,8 +252,8 @@ class Document(Source):
     def offsets_of_each(self, names: Collection[str]) -> Iterator[tuple[int, str]]:
         """In no order. For many names the text is read once, rather than once for each."""
         plain = {name.encode(): name for name in names if name.isidentifier()} if len(names) > _MANY_NAMES else {}
-        if trace := current.get():
-            trace.sought[self.path].update(names)
+        if trace := self._trace():
+            trace.seek(self.path, names)
         for word in WORD.finditer(self._data) if plain else ():
             if word[0] in plain and not self._data.startswith(b"$", word.end()):
                 yield word.start(), plain[word[0]]

@@ -1,8 +1,8 @@
 """Notes what some work reads of a snapshot, so that its result can be kept until one of those things changes."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Generator, Hashable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -24,10 +24,24 @@ class Footprint:
     keys: set[Hashable] = field(default_factory=set[Hashable])
     """What was looked up, whether or not anything was found: words, names in a role, paths and settings."""
     derived: set["Derivation"] = field(default_factory=set["Derivation"])
-    bodies: set[tuple[str, int]] = field(default_factory=set[tuple[str, int]])
-    """Of the `files`, the bodies of functions that were looked into, by their number. `EVERY_BODY` is for all."""
-    sought: defaultdict[str, set[str | Probe]] = field(default_factory=lambda: defaultdict(set))
+    bodies: dict[str, int] = field(default_factory=dict[str, int])
+    """For each of the `files`, a bit for each body of a function that was looked into."""
+    sought: dict[str, AbstractSet[str | Probe]] = field(default_factory=dict[str, AbstractSet[str | Probe]])
     """What each of the `files` was searched for: whole words, and the questions that `Document.probe` was asked."""
+
+    def look_into(self, path: str, bodies: int) -> None:
+        self.bodies[path] = self.bodies.get(path, 0) | bodies
+
+    def seek(self, path: str, more: Iterable[str | Probe]) -> None:
+        own = self.sought.get(path)
+        if not isinstance(own, set):
+            own = self.sought[path] = set(own or ())
+        own.update(more)
+
+    def shrink(self) -> None:
+        """Most files were searched for the same."""
+        alike: dict[frozenset[str | Probe], frozenset[str | Probe]] = {}
+        self.sought = {path: alike.setdefault(one := frozenset(own), one) for path, own in self.sought.items()}
 
 
 @dataclass(eq=False, slots=True)
@@ -66,6 +80,7 @@ def tracing() -> Generator[Footprint]:
         yield trace
     finally:
         current.reset(token)
+        trace.shrink()
 
 
 def note_file(path: str) -> None:
@@ -76,7 +91,7 @@ def note_file(path: str) -> None:
 def note_whole(path: str) -> None:
     if trace := current.get():
         trace.files.add(path)
-        trace.bodies.add((path, EVERY_BODY))
+        trace.look_into(path, EVERY_BODY)
 
 
 def note(*keys: Hashable) -> None:

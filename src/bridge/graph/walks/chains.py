@@ -69,8 +69,11 @@ class Chain:
 
     @property
     def leads_on(self) -> bool:
-        """An import or an annotation can break, but what stands around it behaves as before."""
-        return self.via not in ("import", "type")
+        """An import or an annotation can break, but what stands around it behaves as before.
+
+        So does a wrapper for the callers that give it something else.
+        """
+        return self.via not in ("import", "type") and not (self.edge and self.edge.is_relayed)
 
     def steps(self) -> list["Chain"]:
         steps: list[Chain] = [self]

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bridge.base.records import Unseen, UnseenReason
+from bridge.base.records import Gap, Unseen, UnseenReason
+from bridge.graph.source import BY_FUNCTIONS
 from bridge.graph.walks.chains import Chain, via_of
 from bridge.graph.walks.dependents import Dependents
 from bridge.graph.walks.spread import Spread
@@ -27,6 +28,11 @@ async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entit
             details[way.reason].append(way.detail if one == asked else f"{one.id}: {way.detail}")
     details["entry_point"] += (detail for chain in ended for detail in _at_top_level(spread, chain))
     return tuple(Unseen(reason=reason, detail=_first_few(own)) for reason, own in details.items() if own)
+
+
+def loses_no_test(gap: Gap) -> bool:
+    """A test comes to a call of such a value only once that code has run, and the walk finds what runs that code."""
+    return gap.detail.endswith(BY_FUNCTIONS)
 
 
 def _leading_to_tests(spread: Spread) -> set[Entity]:

@@ -105,13 +105,13 @@ class Callbacks:
         only_looks = reader.languages[one.language].hooks.only_looks
         for document in map(reader.document, reader.snapshot.holding(one.name, reader.snapshot.family_of(one.path))):
             for offset in document.offsets_of(one.name) if not document.test or one.is_test else ():
-                before = document.data[document.line_span(document.line_of(offset))[0] : offset]
+                before = document.near(offset)[document.line_span(document.line_of(offset))[0] : offset]
                 if document.prose_kind(offset) == "string":
                     is_handed = is_qualified(before, qualifiers)
                 else:
                     given = next(document.calls_around(offset), None)
                     is_read = document.role_at(offset, one.name) == "read" and not before.rstrip().endswith(b"except")
-                    is_whole = not document.data.startswith((b".", b"["), offset + len(one.name.encode()))
+                    is_whole = not document.near(offset).startswith((b".", b"["), offset + len(one.name.encode()))
                     is_handed = is_read and is_whole and not (given and given.name in only_looks)
                 if is_handed:
                     return f"{document.path}:{document.line_of(offset)}"

@@ -117,7 +117,7 @@ class Containers:
         if is_model(homes[0]):
             return spots
         far = insertions_into(snapshot, name, snapshot.family_of(homes[0]), _MOST_INSERTIONS)
-        if far.spots[_MOST_INSERTIONS:]:
+        if far.spots is None:
             self._solver.cut(search)
             return spots
         if far.is_shared or any(is_handed_on(document, at, name, language) for document, at in own):

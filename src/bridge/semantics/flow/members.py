@@ -110,7 +110,7 @@ class Members:
                 )
             snapshot = self._flow.reader.snapshot
             far = stores_to(snapshot, name, snapshot.family_of(home), _MOST_FAR_STORES)
-            if far.is_quoted or far.spots[_MOST_FAR_STORES:] or any(path != home for path, _ in far.spots):
+            if far.is_quoted or far.spots is None or any(path != home for path, _ in far.spots):
                 self._solver.leave_partial(cell)
 
     def _of_object(self, cell: Cell, owner: Object, name: str) -> None:
@@ -224,7 +224,7 @@ class Members:
         related, is_stored = set(family), False
         stores = [store for path in homes for store in self._stores(path, name)]
         far = stores_to(snapshot, name, snapshot.family_of(owner.type.path), _MOST_FAR_STORES)
-        if far.spots[_MOST_FAR_STORES:]:
+        if far.spots is None:
             self._solver.cut(cell)
         else:
             stores += self._stores_at(spot for spot in far.spots if spot[0] not in homes)

@@ -24,8 +24,8 @@ _ONLY_READS = frozenset({"in", "of", "not", "if", "while", "assert"})
 
 
 class Stores(NamedTuple):
-    spots: list[Spot]
-    """Those made from outside the object's own class. If there are too many, one more than was asked for."""
+    spots: list[Spot] | None
+    """Those made from outside the object's own class. None if there are too many."""
     is_quoted: bool
     """The name is a whole string somewhere, as for `setattr`."""
     is_keyed: bool
@@ -33,7 +33,8 @@ class Stores(NamedTuple):
 
 
 class Insertions(NamedTuple):
-    spots: list[Spot]
+    spots: list[Spot] | None
+    """None if there are too many."""
     is_shared: bool
     """The container is handed on, so it may be filled under another name."""
 
@@ -51,7 +52,7 @@ def stores_to(snapshot: Snapshot, name: str, family: str, most: int) -> Stores:
         elif is_stored_at(document, offset) and not _own_class(snapshot, document, offset):
             spots.append((document.path, offset))
             if spots[most:]:
-                break
+                return Stores(None, is_quoted, is_keyed)
     return Stores(spots, is_quoted, is_keyed)
 
 
@@ -62,7 +63,7 @@ def is_stored_at(document: Document, offset: int) -> bool:
 
 @per_snapshot
 def insertions_into(snapshot: Snapshot, name: str, family: str, most: int) -> Insertions:
-    """From files other than the container's own. If there are too many, one more than was asked for."""
+    """From files other than the container's own."""
     spots: list[Spot] = []
     is_shared = False
     for document, offset in _occurrences(snapshot, name, family):
@@ -73,7 +74,7 @@ def insertions_into(snapshot: Snapshot, name: str, family: str, most: int) -> In
         if may_insert(document, offset, name, language):
             spots.append((document.path, offset))
             if spots[most:]:
-                break
+                return Insertions(None, is_shared)
     return Insertions(spots, is_shared)
 
 

@@ -168,7 +168,7 @@ class VariableValues:
         # Another file may assign to a module's variable.
         if values and not is_model(path) and not all(isinstance(value, Imported) for value in values):
             snapshot = self._flow.reader.snapshot
-            if (far := stores_to(snapshot, name, snapshot.family_of(path), 0)).spots or far.is_quoted:
+            if (far := stores_to(snapshot, name, snapshot.family_of(path), 0)).spots is None or far.is_quoted:
                 self._solver.leave_partial(cell)
         return bool(values)
 

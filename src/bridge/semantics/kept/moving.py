@@ -42,7 +42,7 @@ def moved(value: Any, edit: BodyEdit) -> Any:
         if getattr(kind, "_fields", ())[:2] == ("path", "offset"):
             return kind(one.path, _known(edit.offset(one.offset)) if one.path == path else one.offset, *one[2:])
         if kind in (tuple, list, frozenset) or hasattr(kind, "_fields"):
-            return kind(*map(move, one)) if hasattr(kind, "_fields") else kind(map(move, one))
+            return cast("Any", kind(*map(move, one)) if hasattr(kind, "_fields") else kind(map(move, one)))
         if kind is dict:
             return {move(key): move(each) for key, each in one.items()}
         if isinstance(one, Struct):

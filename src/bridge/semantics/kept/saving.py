@@ -136,7 +136,7 @@ class _Reader(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) == (__name__, _indexed.__name__):
             return self._document
-        if (module, name) in _FOREIGN:
+        if (module, name) in _FOREIGN or (module.startswith("msgspec.") and name.endswith("rebuild")):
             return super().find_class(module, name)
         found = super().find_class(module, name) if module.startswith("bridge.") else None
         if getattr(found, "__module__", None) != module:

@@ -44,12 +44,8 @@ class Kept:
         replies = sum(len(own) for one in self.heard.values() for own in one.replies.values())
         given = sum(len(one) for one in self.key if isinstance(one, Sized))
         trace = self.trace
-        return (
-            20
-            + given
-            + replies
-            + sum(map(len, (trace.files, trace.keys, trace.derived, trace.bodies, *trace.sought.values())))
-        )
+        sought = sum(map(len, {id(own): own for own in trace.sought.values()}.values()))
+        return 20 + given + replies + len(trace.files) + len(trace.keys) + len(trace.derived) + sought // 2
 
 
 class Store:

@@ -5,6 +5,7 @@ tends to speak of what it is for.
 """
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -16,6 +17,7 @@ from bridge.semantics.binding.likelihood import split_name
 
 _WEIGHT_OF_CHAIN = 6
 _WEIGHT_IN_TEST_NAME = 2
+_WEIGHT_OF_HEIR = 3
 _NEAR = 2
 # Tests that take the same way, or stand in one file, are right or wrong together, so each further one counts for less.
 _SAME_WAY = 0.3
@@ -37,9 +39,23 @@ def doubts_of(chains: Collection[Chain]) -> dict[Entity, float]:
 
     def doubt(chain: Chain) -> float:
         likeness = topics[chain.start].likeness(said[chain.entity], _words(chain.entity.id))
+        likeness += _WEIGHT_OF_HEIR * _knows_its_heir(chain)
         return _WEIGHT_OF_CHAIN * math.log1p(max(chain.cost, 0)) - likeness if chain.edge else -math.inf
 
     return _varied(sorted((doubt(chain), chain.entity.id, chain) for chain in tests))
+
+
+def _knows_its_heir(chain: Chain) -> float:
+    """Where a call may go to any of several classes: whether the test names ours, or its file does, or lies by it."""
+    edges = (step.edge for step in chain.steps() if step.edge)
+    heirs = [edge.target.parent for edge in edges if edge.confidence == "dispatch" and not edge.through]
+    if not (heir := next((one for one in reversed(heirs) if one), None)):
+        return 0
+    test, document = chain.entity, chain.entity.document
+    if any(test.holds(offset) for offset in document.offsets_of(heir.name)):
+        return 1
+    is_beside = module_stem(heir.path) in re.split(r"[/.]|test_|_test", document.path)
+    return 0.5 * (is_beside or any(document.offsets_of(heir.name)))
 
 
 class _Topic:

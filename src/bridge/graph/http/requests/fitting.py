@@ -40,13 +40,21 @@ class Destination(NamedTuple):
         return [each.lower() for each in parts if _LITERAL.fullmatch(each)]
 
     def may_take(self, url: Url) -> bool:
-        """Whether it may serve a URL that starts as this one does, whatever comes after the first unknown part."""
+        """Whether it may serve a URL that starts and ends as this one does, whatever its unknown parts are."""
         if url.is_open or not self.pattern.is_known:
             return True
         known = url.path.partition(ANYTHING)[0].lower().split("/")[1:-1]
         own = self.pattern.text.lower().split("/")[1:]
         pairs = takewhile(lambda pair: _LITERAL.fullmatch(pair[1]), zip(known, own, strict=False))
-        return all(word == part for word, part in pairs) and (len(own) > len(known) or bool(self.pattern.looseness[0]))
+        is_long_enough = len(own) > len(known) or bool(self.pattern.looseness[0])
+        return all(word == part for word, part in pairs) and is_long_enough and self._may_end_as(url)
+
+    def _may_end_as(self, url: Url) -> bool:
+        given, own = (text.lower().rstrip("/").split("/") for text in (url.path, self.pattern.text))
+        is_plain = not (self.pattern.looseness[0] or re.search(r"[(?*]", self.pattern.text))
+        if not (is_plain and _LITERAL.fullmatch(given[-1])):
+            return True
+        return len(own) >= len(given) and (own[-1] == given[-1] or not _LITERAL.fullmatch(own[-1]))
 
 
 class Fit(NamedTuple):

@@ -12,8 +12,10 @@ from bridge.graph.http.requests.built import sending_of, takers_of
 from bridge.graph.http.requests.callers import WrapperCalls
 from bridge.graph.http.requests.evaluator import UrlEvaluator
 from bridge.graph.http.requests.fitting import Destinations
+from bridge.graph.http.requests.gaps import is_to_itself
 from bridge.graph.http.requests.senders import METHOD, Sender, is_client
 from bridge.graph.http.requests.sent import CallSends, Followed, Lost, Sent, is_served
+from bridge.graph.http.requests.urls import Url
 from bridge.index.document import Entity
 from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.hierarchy import Hierarchy
@@ -59,7 +61,7 @@ class FollowedRequests:
             async for attempt, outcome in paced(outcomes.items()):
                 is_wrapper = self._is_wrapper(attempt, outcome)
                 wrapping += [attempt] * is_wrapper
-                lost += () if is_wrapper else self._lost(outcome)
+                lost += () if is_wrapper else self._lost(attempt, outcome)
                 if attempt.steps:
                     origins[attempt.site] = attempt
                 elif is_wrapper:
@@ -100,10 +102,15 @@ class FollowedRequests:
         is_named = is_client(call) or bool(sender.method)
         return None if sending == "never" else Attempt(sender, applied, call.name, is_named, sending == "sent")
 
-    def _lost(self, outcome: Outcome) -> Iterator[Lost]:
+    def _lost(self, attempt: Attempt, outcome: Outcome) -> Iterator[Lost]:
         """A part that was cut where a route has a parameter is that parameter's value, like any unknown part."""
         served = {one.url.path for one in outcome.sent if one.is_certain and is_served(one, self._destinations)}
-        return (one for one in outcome.lost if one.start.path not in served or not one.start.says_something)
+        # Where nothing is known of it, it is no likelier to go to the server itself because a test had it sent.
+        sender = Sent(attempt.call.scope.path, max(attempt.call.offset, 0), ANY_METHOD, Url("/", is_open=True))
+        may_be_own = bool(outcome.lost) and is_to_itself(self._reader, sender, self._destinations)
+        return (
+            one for one in outcome.lost if (one.start.path not in served if one.start.says_something else may_be_own)
+        )
 
     def _is_served(self, sent: Iterable[Sent]) -> bool:
         return any(is_served(one, self._destinations) for one in sent)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from bridge.base.facts.expressions import Applied
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
-from bridge.graph.source import EdgeSource, FlowVerdict, Inquiry, Known, OpenCall, Opening, is_small_tree
+from bridge.graph.source import BY_FUNCTIONS, EdgeSource, FlowVerdict, Inquiry, Known, OpenCall, Opening, is_small_tree
 from bridge.graph.sources.flow.doubts import Doubts, symbol_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
@@ -20,7 +20,7 @@ from bridge.semantics.binding.sole import SoleNames
 from bridge.semantics.flow.cells import Cell
 from bridge.semantics.flow.code import is_model
 from bridge.semantics.flow.evaluator import Evaluator
-from bridge.semantics.flow.values import Arrival
+from bridge.semantics.flow.values import Application, Arrival
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
@@ -52,13 +52,17 @@ class FlowSource(EdgeSource):
         code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
         held = {one: uses async for one in paced(code) if (uses := self._handed_on(one, known[one])) is not None}
         async for target, uses in paced(held.items()):
-            flow = self._evaluator()
-            arrivals = flow.call_sites.from_uses(target, uses)
-            await flow.solver.solve(_EFFORT)
+            arrivals = await self._arrivals(target, uses)
             claims += self._calls_by_value(target, arrivals, inquiry, known[target])
             if arrivals.is_cut:
-                claims += self._left_unfollowed(target, uses, inquiry)
+                claims += await self._left_unfollowed(target, uses, inquiry, known[target])
         return claims
+
+    async def _arrivals(self, target: Entity, uses: list[tuple[str, int]]) -> Cell:
+        flow = self._evaluator()
+        arrivals = flow.call_sites.from_uses(target, uses)
+        await flow.solver.solve(_EFFORT)
+        return arrivals
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
@@ -99,22 +103,41 @@ class FlowSource(EdgeSource):
         is_held = language.models and (uses or is_exported or target.name == DEFAULT)
         return uses if is_held else None
 
-    def _calls_by_value(self, target: Entity, arrivals: Cell, inquiry: Inquiry, known: Iterable[Edge]) -> list[Edge]:
-        calls = (one.application.call for one in arrivals.values if isinstance(one, Arrival))
-        sites = (self._site(call) for call in calls if call and not is_model(call.scope.path))
-        wanted = (s for s in sites if not inquiry.scope or inquiry.scope.admits_at(s.document, s.offset))
+    def _calls_by_value(self, target: Entity, arrivals: Cell, inquiry: Inquiry, known: Collection[Edge]) -> list[Edge]:
+        made = [one.application for one in arrivals.values if isinstance(one, Arrival)]
+        calls = [(self._site(one.call), one) for one in made if one.call and not is_model(one.call.scope.path)]
+        givers = {edge.dependent for edge in known if edge.kind == "read" and not edge.is_aside}
+        own = {site.key for site, one in calls if self._giver(one) not in givers}
+        wanted = (s for s, _ in calls if not inquiry.scope or inquiry.scope.admits_at(s.document, s.offset))
         # A call with no name, such as `require("./x")()`, may be known already at another column.
         bound = (e.site for e in known if e.kind == "call" and e.confidence == "resolved")
         lines = {site.place[:2] for site in bound if site}
         new = (site for site in wanted if site.name or site.place[:2] not in lines)
-        return [Edge(site.caller, target, "call", "dispatch", site, "flow") for site in new]
+        return [Edge(s.caller, target, "call", "dispatch", s, "flow", is_relayed=s.key not in own) for s in new]
 
-    def _left_unfollowed(self, target: Entity, uses: list[tuple[str, int]], inquiry: Inquiry) -> list[Opening]:
+    def _giver(self, made: Application) -> Entity | None:
+        """Who passed the callee in, if the call is made before that one's call returns."""
+        if not made.frame:
+            return None
+        while made.frame:
+            if not (made.call and made.call.scope is made.frame.scope and made.frame.arrival):
+                return None
+            made = made.frame.arrival.application
+        return self._site(made.call).caller if made.call and not is_model(made.call.scope.path) else None
+
+    async def _left_unfollowed(
+        self, target: Entity, uses: list[tuple[str, int]], inquiry: Inquiry, known: Iterable[Edge]
+    ) -> list[Opening]:
         """Calls under another name may be missing. Who asks where the name is written has lost none of those."""
         place = self._reader.document(uses[0][0]).place(uses[0][1]) if uses else target.place
         detail = f"is handed on as a value, as at {place.path}:{place.line}, and went too far to follow to every call"
         if inquiry.relation.needs_site and "import" in inquiry.relation.kinds:
             return [Opening(target, "escapes", f"it {detail}")]
+        if not inquiry.relation.needs_site:
+            sure = {e.site.key: e.dependent for e in known if e.site and e.confidence != "possible"}
+            at_load = [use for use in uses if use in sure and not _runs_when_called(sure[use])]
+            if at_load != uses and not (await self._arrivals(target, at_load)).is_cut:
+                detail += BY_FUNCTIONS
         fix = "list those uses with `references --role read`, and read on from there"
         self._reader.caveats.gap("too_wide", f"{target.id} {detail}", fix, target.language)
         return []
@@ -149,6 +172,10 @@ class FlowSource(EdgeSource):
                 (_EFFORT_IN_A_WALK if is_walk else effort) + _EFFORT_PER_SITE * len(own), sole
             )
         return [one for one in verdicts if not (is_walk and one.finding == "cut")]
+
+
+def _runs_when_called(one: Entity) -> bool:
+    return one.is_callable or one.kind == "property"
 
 
 def _indirect_calls(flow: Evaluator, caller: Entity, edges: Iterable[Edge]) -> Iterator[Applied]:
