@@ -20,7 +20,7 @@ DRIVERS = {
     "features.common.search.embeddings",
     "index.modules",
 }
-DECIDE_NOTHING = {"base.system", "base.workers", "base.errors"}
+DECIDE_NOTHING = {"base.system", "base.workers", "base.errors", "index.tracing"}
 
 
 def current():

@@ -39,7 +39,7 @@ CLASSIFIED = {
         servers.omnisharp_dialect._EXCLUDED_CODE servers.omnisharp_dialect._SEVERITIES syntax.repair._PAIRS
     """,
     "shapes only a cache, a batch, a pause or what is shown": """
-        index.document._MANY_NAMES index.indexer._BATCH_BYTES index.indexer._UPDATES_BETWEEN_COLLECTIONS
+        index.bodies._LARGEST_BYTES index.document._MANY_NAMES index.indexer._BATCH_BYTES index.indexer._UPDATES_BETWEEN_COLLECTIONS
         index.parsing._CHUNK_BYTES index.parsing._MOST_WORKERS index.project._PROGRESS_SECONDS
         index.validity._MOST_COMPARED index.cache._CACHED_BYTES index.cache._CACHED_READINGS index.snapshot._CACHED_LOOKUPS servers.connection._BUSY_REQUESTS
         servers.connection._GATHER_SECONDS servers.process._MAX_BYTES servers.process._TAIL_BYTES servers.server_runner._FIRST_PAUSE

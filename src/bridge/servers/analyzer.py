@@ -61,6 +61,11 @@ class Analyzer:
     async def says_again(self, query: ServerQuery[Any], replies: Mapping[Place, object]) -> bool:
         return await self._ask(query, list(replies)) == replies
 
+    async def is_unchanged(self, place: Place) -> bool:
+        """Whether its environment stands. A server is set up anew, where the files call for that, only once asked."""
+        await self._replies(Locate("definition"), [place])
+        return isinstance(self._service, Fault) or self._service.environment is self.heard.environment
+
     def see(self, texts: Mapping[str, Source], identity: Hashable) -> None:
         """From now on, it answers as if these files held those texts."""
         self._overlay = texts, identity

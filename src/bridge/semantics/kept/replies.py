@@ -60,7 +60,7 @@ class Replies:
         if (then, asked) not in self._reached:
             async with self._turn:
                 if (then, asked) not in self._reached:
-                    self._reached[then, asked] = await self._reach(then, asked)
+                    self._reached[then, asked] = await self._reach(then, asked, heard)
         reached = self._reached[then, asked]
         for query, replies in heard.replies.items() if reached is None or reached else ():
             is_local = reached is not None and not getattr(query, "searches", False)
@@ -71,10 +71,13 @@ class Replies:
                 return False
         return True
 
-    async def _reach(self, then: TreeState, asked: Asked) -> Collection[str] | None:
+    async def _reach(self, then: TreeState, asked: Asked, heard: Heard) -> Collection[str] | None:
         """The files in which a name may now mean something else. None for any."""
         snapshot, found = self._snapshot, changes_since(self._snapshot, then)
         if not found or then.manifests != snapshot.state.manifests or not self._leaves_projects_alone(found, then):
+            return None
+        place = next(place for replies in heard.replies.values() for place in replies)
+        if found.moved and not await self._servers.of(*asked).is_unchanged(place):
             return None
         family = snapshot.config.family_of(asked[0])
         files = [pair for path, pair in found.files.items() if snapshot.family_of(path) == family]

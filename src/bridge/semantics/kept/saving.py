@@ -48,7 +48,7 @@ def save(store: Store, snapshot: Snapshot) -> Iterator[None]:
     if not (path := _path(snapshot)):
         return
     results, buffer, packer, packed = store.every(), io.BytesIO(), zlib.compressobj(1), list[bytes]()
-    writer, revision = _Writer(buffer, pickle.HIGHEST_PROTOCOL), store.revision
+    writer, revision = _GraphPickler(buffer, pickle.HIGHEST_PROTOCOL), store.revision
     head = snapshot.roots.absolute(""), store.texts.checksums() if store.texts else {}
     for part in (head, *(results[start : start + _AT_ONCE] for start in range(0, len(results), _AT_ONCE)), []):
         writer.dump(part)
@@ -78,7 +78,7 @@ def restore(store: Store, snapshot: Snapshot) -> Iterator[None]:
     """A step at a time. A file that is missing or damaged costs only the time that it would have saved."""
     try:
         with open(_path(snapshot), "rb") as file:
-            reader = _Reader(io.BytesIO(zlib.decompress(file.read())), snapshot)
+            reader = _GraphUnpickler(io.BytesIO(zlib.decompress(file.read())), snapshot)
         root, checksums = reader.load()
         texts = store.texts = Texts(snapshot, store.texts)
         renewed = set[int]()
@@ -105,7 +105,7 @@ def _path(snapshot: Snapshot) -> str:
     return "" if index == MEMORY else versions.graph_path(index)
 
 
-class _Writer(pickle.Pickler):
+class _GraphPickler(pickle.Pickler):
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, Occurrence):
             return Occurrence, (obj.document, obj.offset, obj.name, obj.role)
@@ -118,7 +118,7 @@ class _Writer(pickle.Pickler):
         return NotImplemented
 
 
-class _Reader(pickle.Unpickler):
+class _GraphUnpickler(pickle.Unpickler):
     def __init__(self, file: io.BytesIO, snapshot: Snapshot) -> None:
         super().__init__(file)
         self._snapshot = snapshot
