@@ -16,7 +16,7 @@ _SMALL_TREE_FILES = 2000
 
 _IN_CODE = Relation(ROLES - {"import"}, needs_site=True)
 BY_FUNCTIONS = " (a walk goes on from the code that hands it on)"
-"""It ends a gap about a value whose uses at the top level of files were all followed."""
+"""It ends a gap about a value that was followed from wherever a file gives it away as it is loaded."""
 
 
 class Inquiry(NamedTuple):

@@ -134,8 +134,8 @@ class FlowSource(EdgeSource):
         if inquiry.relation.needs_site and "import" in inquiry.relation.kinds:
             return [Opening(target, "escapes", f"it {detail}")]
         if not inquiry.relation.needs_site:
-            sure = {e.site.key: e.dependent for e in known if e.site and e.confidence != "possible"}
-            at_load = [use for use in uses if use in sure and not _runs_when_called(sure[use])]
+            loose = {edge.written.key for edge in known if edge.site and _is_given_away_at_load(edge)}
+            at_load = [use for use in uses if use in loose]
             if at_load != uses and not (await self._arrivals(target, at_load)).is_cut:
                 detail += BY_FUNCTIONS
         fix = "list those uses with `references --role read`, and read on from there"
@@ -174,8 +174,13 @@ class FlowSource(EdgeSource):
         return [one for one in verdicts if not (is_walk and one.finding == "cut")]
 
 
-def _runs_when_called(one: Entity) -> bool:
-    return one.is_callable or one.kind == "property"
+def _is_given_away_at_load(edge: Edge) -> bool:
+    """A walk goes on from a function to its callers, and from a variable to its readers, but not from such a use."""
+    site, user = edge.written, edge.dependent
+    if edge.confidence == "possible" or user.is_callable or user.kind == "property":
+        return False
+    holder = next(site.document.around(site.offset), None)
+    return bool(site.taker) or holder in (None, user)
 
 
 def _indirect_calls(flow: Evaluator, caller: Entity, edges: Iterable[Edge]) -> Iterator[Applied]:
