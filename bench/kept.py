@@ -20,16 +20,20 @@ SYMBOLS = 6
 
 
 def edited(source, chance):
-    """With a statement gone, a name replaced by another of the file's, or a function renamed."""
+    """With a statement gone or copied, a name replaced by another of the file's, or a function renamed."""
     tree, lines = ast.parse(source), source.splitlines(keepends=True)
     nodes = list(ast.walk(tree))
     names = [one for one in nodes if isinstance(one, ast.Name) and lines[one.lineno - 1].isascii()]
     functions = [one for one in nodes if isinstance(one, ast.FunctionDef)]
     statements = [one for one in nodes if isinstance(one, ast.Assign | ast.Expr | ast.Return | ast.ImportFrom)]
-    match chance.choice(["statement", "name", "function"]):
+    match chance.choice(["statement", "copy", "copy", "name", "function"]):
         case "statement" if statements:
             one = chance.choice(statements)
             lines[one.lineno - 1 : one.end_lineno] = [" " * one.col_offset + "pass\n"]
+        case "copy" if functions and statements:
+            one, place = chance.choice(statements), chance.choice(functions).body[-1]
+            if not lines[place.lineno - 1][: place.col_offset].strip() and not getattr(place, "decorator_list", None):
+                lines.insert(place.lineno - 1, " " * place.col_offset + ast.unparse(one) + "\n")
         case "name" if names:
             one = chance.choice(names)
             text = lines[one.lineno - 1]

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -53,6 +54,11 @@ def folder_mb(folder):
     return sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file()) / MB
 
 
+SPOILT = re.compile(
+    r'"reason":"(?:server_|timeout|indexing)|^gap: .*(?:--timeout|servers install|indexing)', re.MULTILINE
+)
+
+
 class Product:
     """The command line, on a cache of its own that starts empty."""
 
@@ -64,7 +70,9 @@ class Product:
 
     def run(self, *arguments):
         seconds, done = timed([COMMAND, *arguments], cwd=self.root, env=self.env)
-        if done.returncode not in (0, 1):
+        # A stated limit is part of the answer that is timed, while a server that is late or missing spoils the time.
+        is_limited = done.returncode == 3 and not SPOILT.search(done.stdout)
+        if done.returncode not in (0, 1) and not is_limited:
             raise SystemExit(f"codebridge {arguments[0]} failed or had gaps: {done.stderr or done.stdout[:2000]}")
         return seconds, done.stdout
 

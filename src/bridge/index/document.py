@@ -95,7 +95,7 @@ class Document(Source):
 
     def matches(self, pattern: re.Pattern[bytes]) -> list[re.Match[bytes]]:
         """All in the file. Only the bodies that have one are looked into."""
-        found = self.derived(pattern, lambda: list(pattern.finditer(self._data)))
+        found = _matches(self, pattern)
         if self._trace():
             self.probe(_count, pattern)
             for one in found:
@@ -363,7 +363,11 @@ def _has(document: Document, text: bytes) -> bool:
 
 
 def _count(document: Document, pattern: re.Pattern[bytes]) -> int:
-    return sum(1 for _ in pattern.finditer(document.data))
+    return len(_matches(document, pattern))
+
+
+def _matches(document: Document, pattern: re.Pattern[bytes]) -> list[re.Match[bytes]]:
+    return document.derived(pattern, lambda: list(pattern.finditer(document.near(0, 0))))
 
 
 class Entity:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 from bridge.base.facts.expressions import (
@@ -305,7 +306,7 @@ class _Pursuit:
                 path != home,
                 snapshot.is_test(path),
                 path not in knowing,
-                -len(posixpath.commonpath([path, home])),
+                -_shared_folders(posixpath.dirname(path), posixpath.dirname(home)),
                 path,
             )
 
@@ -352,6 +353,11 @@ class _Pursuit:
 
     def _escape(self) -> None:
         self._solver.add(self._cell, UNKNOWN)
+
+
+@lru_cache(maxsize=20_000)
+def _shared_folders(one: str, other: str) -> int:
+    return len(posixpath.commonpath([one, other]))
 
 
 def _name_of(expression: Expression) -> str:

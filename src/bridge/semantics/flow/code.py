@@ -109,8 +109,10 @@ class Sources:
             self._read.add(unit)
             self._solver.effort -= unit.size
             # It was read, though other work may have parsed it.
-            for span in code.spans(document, number) if number != _IMPORTS else ():
-                document.near(*span)
+            if number != _IMPORTS:
+                document.derived(
+                    (_FileCode, number), lambda: [document.near(*one) for one in code.spans(document, number)]
+                )
         return unit
 
     def top(self, path: str) -> CodeScope | None:
