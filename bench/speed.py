@@ -25,6 +25,7 @@ from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from measure import (
     COMMAND,
+    SPOILT,
     cold,
     folder_mb,
     grep_seconds,
@@ -95,7 +96,7 @@ async def calls_in_greps(command, product, tool, questions):
             reply = await session.call_tool(tool, arguments)
             ours.append(time.perf_counter() - started)
             greps.append(grep_seconds(product.root, [word]))
-            if "INCOMPLETE" in reply.content[0].text.partition("\n")[0] or reply.is_error:
+            if SPOILT.search(reply.content[0].text) or reply.is_error:
                 raise SystemExit(reply.content[0].text)
     print(f"{tool} over MCP: median {1000 * median(ours):.0f} ms, ripgrep {1000 * median(greps):.0f} ms", flush=True)
     return [seconds / grep for seconds, grep in zip(ours, greps, strict=True)]

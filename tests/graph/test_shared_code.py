@@ -35,3 +35,9 @@ def test_the_tests_that_name_our_subclass_come_first(repo):
     repo.write({"m.py": code, "test_m.py": "import m\n" + tests})
     assert repo.result("tests", "c_work").tests[0].name == "test_2"
     assert repo.result("impact", "c_work").tests[0].name == "test_2"
+
+
+def test_a_wrapper_that_also_uses_the_symbol_itself_leads_to_all_its_callers(repo):
+    code = WRAPPER.replace("return work()", "return work() or sorted([1], key=pay)")
+    repo.write({"m.py": code, "test_m.py": TESTS})
+    assert {row.name for row in repo.result("tests", "pay").tests} == {"test_checkout", "test_dispatch"}

@@ -139,5 +139,12 @@ def test_a_value_that_goes_too_far_is_a_gap_for_tests_only_where_one_may_be_lost
     answer = repo.bridge.tests("notify")
     assert (answer.complete, [row.name for row in answer.results[0].tests]) == (True, ["test_start"])
     assert not repo.bridge.impact("notify").complete
-    repo.write({"m.py": code + "step0(notify)\n"})
-    assert [gap.reason for gap in repo.bridge.tests("notify").gaps] == ["too_wide"]
+    start = "def start():\n    step0(notify)\n"
+    for at_load in (
+        "step0(notify)",
+        start + "start()",
+        start + "x = start()",
+        "A = [notify]\nfor a in A:\n    step0(a)",
+    ):
+        repo.write({"m.py": f"{code}{at_load}\n"})
+        assert {gap.reason for gap in repo.bridge.tests("notify").gaps} == {"too_wide"}, at_load

@@ -178,3 +178,13 @@ def test_past_its_limit_the_store_forgets_and_answers_stay_right(shop, monkeypat
     assert answers(shop.bridge, PYTHON) == answers(shop.bridge, PYTHON) == first
     status = shop.bridge._session.ask(Index(graph=True), shop.bridge.roots)
     assert status.complete == (status.graph_files == status.files)
+
+
+def test_the_graph_of_several_roots_is_saved(shop, worked_out):
+    roots = [shop.root / "shop", shop.root / "tests"]
+    with Bridge(roots, daemon=False) as bridge:
+        first = bridge.callers("settle").results
+        assert bridge._session.ask(Index(graph=True), bridge.roots).complete
+    worked_out.clear()
+    with Bridge(roots, daemon=False) as bridge:
+        assert (bridge.callers("settle").results, worked_out) == (first, [])

@@ -18,7 +18,7 @@ from bridge.features.common.query import Query
 from bridge.features.common.testing.commands import short_command
 from bridge.features.common.testing.observed import Observation, observe
 from bridge.features.common.testing.rows import is_skipped, test_rows
-from bridge.graph.walks.ends import loses_no_test, unseen_on_the_way
+from bridge.graph.walks.ends import loses_no_test, run_ahead_of_tests, unseen_on_the_way
 from bridge.graph.walks.spread import Spread
 from bridge.index.document import Entity
 from bridge.semantics.pacing import paced
@@ -38,30 +38,38 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
     await query.dependents.running(entities)
     room = _COMMAND_CHARACTERS // (len(selected) + bool(verb.diff)) if verb.limit else 0
     results: list[TestsResult] = []
+    ahead: set[str] = set()
     for one in selected:
         result = one.result(TestsResult)
         if entity := one.entity:
             spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, sure_first=verb.sure)
             await spread.run(await query.dependents.running([entity]), verb.depth, query.dependents.members(entity))
             unseen = await unseen_on_the_way(spread, query.dependents, entity)
+            ahead |= await _ahead(query, spread)
             del spread.chains[entity]
             result = replace(result, covered=observed[entity].covered, unseen=unseen)
             result = await _filled(query, verb, result, spread, observed[entity].tests, room)
         results.append(result)
     if verb.diff:
-        results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room))
-    query.caveats.withdraw(loses_no_test)
+        results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room, ahead))
+    query.caveats.withdraw(lambda gap: loses_no_test(gap, ahead))
     return query.answer(results)
+
+
+async def _ahead(query: Query, spread: Spread) -> set[str]:
+    matters = any(gap.reason == "too_wide" for gap in query.caveats.gaps())
+    return await run_ahead_of_tests(spread, query.dependents) if matters else set()
 
 
 async def _observed(query: Query, verb: Tests, entities: list[Entity]) -> Mapping[Entity, Observation]:
     return await run_sync(partial(observe, query.reader, entities, verb.coverage), abandon_on_cancel=True)
 
 
-async def _of_diff(query: Query, verb: Tests, which: str, room: int) -> TestsResult:
+async def _of_diff(query: Query, verb: Tests, which: str, room: int, ahead: set[str]) -> TestsResult:
     diff = await query.git.run(partial(read_diff, query.reader, query.git.history, which)) or Diff()
     spread = Spread(query.dependents, effort=3 * _EFFORT, likeliest=True, sure_first=verb.sure)
     await spread_from(diff, spread, query.graph, query.dependents, verb.depth)
+    ahead |= await _ahead(query, spread)
     observed = await _observed(query, verb, [one for one in diff.present if one.is_callable])
     seen = Counter[Entity]()
     for own in observed.values():

@@ -15,8 +15,8 @@ _FEW_NAMESAKES = 12
 _SMALL_TREE_FILES = 2000
 
 _IN_CODE = Relation(ROLES - {"import"}, needs_site=True)
-BY_FUNCTIONS = " (a walk goes on from the code that hands it on)"
-"""It ends a gap about a value that was followed from wherever a file gives it away as it is loaded."""
+HANDED_ON = "is handed on as a value"
+"""After a symbol's id, it starts the gap about calls of it that may be missing."""
 
 
 class Inquiry(NamedTuple):

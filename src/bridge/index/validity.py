@@ -77,6 +77,9 @@ def passed(snapshot: Snapshot, trace: Footprint, then: TreeState) -> Passed | No
         own = _derivation_passed(snapshot, one)
         if not own or any(found.files.get(edit.old.path) != (edit.old, edit.new) for edit in own.edits):
             return None
+        # It may have read on in a file that it was handed.
+        if any(edit.touches(trace) for edit in own.edits):
+            return None
         edits |= own.edits
     anew = {snapshot.derive(one.make, one.arguments)[1] for one in shifted}
     return Passed(replace(trace, derived=trace.derived.difference(shifted) | anew) if shifted else trace, edits)

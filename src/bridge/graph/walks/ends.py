@@ -1,10 +1,11 @@
 """Where a walk towards the tests ended, although something that it cannot see leads on from there."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from bridge.base.records import Gap, Unseen, UnseenReason
-from bridge.graph.source import BY_FUNCTIONS
+from bridge.graph.edges import Edge
+from bridge.graph.source import HANDED_ON
 from bridge.graph.walks.chains import Chain, via_of
 from bridge.graph.walks.dependents import Dependents
 from bridge.graph.walks.spread import Spread
@@ -15,11 +16,7 @@ _NAMED = 3
 
 async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entity | None = None) -> tuple[Unseen, ...]:
     """Of the symbol that was asked about, and then of those from which no test was reached, the nearest first."""
-    tested = _leading_to_tests(spread)
-    ended = [c for c in spread.chains.values() if c.entity in spread.followed and c.entity not in tested]
-    ended = sorted(
-        (c for c in ended if c.entity != asked and not c.entity.is_test), key=lambda c: (c.cost, c.entity.id)
-    )
+    ended = [chain for chain in _ended(spread) if chain.entity != asked]
     symbols = [*([asked] if asked else []), *(chain.entity for chain in ended)]
     found = await dependents.unseen({one: spread.followed.get(one, ()) for one in symbols})
     details: defaultdict[UnseenReason, list[str]] = defaultdict(list)
@@ -30,22 +27,52 @@ async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entit
     return tuple(Unseen(reason=reason, detail=_first_few(own)) for reason, own in details.items() if own)
 
 
-def loses_no_test(gap: Gap) -> bool:
-    """A test comes to a call of such a value only once that code has run, and the walk finds what runs that code."""
-    return gap.detail.endswith(BY_FUNCTIONS)
+async def run_ahead_of_tests(spread: Spread, dependents: Dependents) -> set[str]:
+    """The ids of the symbols that may run before any test does: as a file is loaded, or for a framework.
+
+    Any other that hands a value on has done so within the test that comes to a call of it, and the walk has that test.
+    """
+    edges = (edge for own in spread.followed.values() for edge in own if edge.site and _leads_on(edge))
+    loaded = {edge.target for edge in edges if _acts_at_load(edge)}
+    found = await dependents.unseen({chain.entity: spread.followed[chain.entity] for chain in _ended(spread)})
+    called = {one for one, ways in found.items() if any(way.reason != "entry_point" for way in ways)}
+    return {one.id for one in _leading_to(spread, [*loaded, *called, *spread.beyond, *spread.hubs])}
 
 
-def _leading_to_tests(spread: Spread) -> set[Entity]:
+def loses_no_test(gap: Gap, ahead: Collection[str]) -> bool:
+    symbol, is_about_a_value, _ = gap.detail.partition(f" {HANDED_ON}")
+    return bool(is_about_a_value) and symbol not in ahead
+
+
+def _acts_at_load(edge: Edge) -> bool:
+    """Not where it only fills a variable, since the walk goes on from that to its readers."""
+    site, user = edge.written, edge.dependent
+    if user.is_callable or user.kind == "property" or not user.language:
+        return False
+    holder = next(site.document.around(site.offset), None)
+    return bool(site.call or site.taker) or not holder or holder.is_type
+
+
+def _ended(spread: Spread) -> list[Chain]:
+    tested = _leading_to(spread, [one for one in spread.chains if one.is_test_case])
+    ended = (c for c in spread.chains.values() if c.entity in spread.followed and c.entity not in tested)
+    return sorted((c for c in ended if not c.entity.is_test), key=lambda c: (c.cost, c.entity.id))
+
+
+def _leading_to(spread: Spread, ends: list[Entity]) -> set[Entity]:
     used: defaultdict[Entity, list[Entity]] = defaultdict(list)
     for target, edges in spread.followed.items():
-        for edge in (edge for edge in edges if via_of(edge) not in ("import", "type", "implicit")):
+        for edge in filter(_leads_on, edges):
             used[edge.dependent].append(target)
-    queue = [one for one in spread.chains if one.is_test_case]
-    tested = set(queue)
-    for one in queue:
-        queue += (new := set(used[one]) - tested)
-        tested |= new
-    return tested
+    found = set(ends)
+    for one in ends:
+        ends += (new := set(used[one]) - found)
+        found |= new
+    return found
+
+
+def _leads_on(edge: Edge) -> bool:
+    return via_of(edge) not in ("import", "type", "implicit")
 
 
 def _at_top_level(spread: Spread, chain: Chain) -> Iterator[str]:

@@ -130,11 +130,14 @@ class Spread:
                 chain.uses = known.uses
             if edge.site:
                 chain.uses.append(edge)
-            if not known or self._rank(chain) < self._rank(known):
-                better[chain.entity] = self.chains[chain.entity] = chain
-            elif chain.leads_on and not known.leads_on:
-                # It keeps its nearer row for the annotation, but the change does run through it.
-                better.setdefault(chain.entity, chain)
+            is_best = not known or self._rank(chain) < self._rank(known)
+            if is_best:
+                self.chains[chain.entity] = chain
+            # It may keep its row for a nearer annotation, while the change does run through it in another way.
+            if is_best or (known and chain.leads_on and not known.leads_on):
+                other = better.get(chain.entity)
+                if not other or (chain.leads_on, is_best) > (other.leads_on, False):
+                    better[chain.entity] = chain
         return list(better.values())
 
     def _rank(self, chain: Chain) -> tuple[float, ...]:

@@ -9,7 +9,7 @@ import os
 import pickle
 import tempfile
 import zlib
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
 from types import FunctionType
@@ -49,7 +49,7 @@ def save(store: Store, snapshot: Snapshot) -> Iterator[None]:
         return
     results, buffer, packer, packed = store.every(), io.BytesIO(), zlib.compressobj(1), list[bytes]()
     writer, revision = _GraphPickler(buffer, pickle.HIGHEST_PROTOCOL), store.revision
-    head = snapshot.roots.absolute(""), store.texts.checksums() if store.texts else {}
+    head = snapshot.roots.folders, store.texts.checksums() if store.texts else {}
     for part in (head, *(results[start : start + _AT_ONCE] for start in range(0, len(results), _AT_ONCE)), []):
         writer.dump(part)
         packed.append(packer.compress(buffer.getvalue()))
@@ -79,25 +79,25 @@ def restore(store: Store, snapshot: Snapshot) -> Iterator[None]:
     try:
         with open(_path(snapshot), "rb") as file:
             reader = _GraphUnpickler(io.BytesIO(zlib.decompress(file.read())), snapshot)
-        root, checksums = reader.load()
+        folders, checksums = reader.load()
         texts = store.texts = Texts(snapshot, store.texts)
         renewed = set[int]()
         while results := reader.load():
             for one in (one for one in results if id(one.texts) not in renewed):
                 renewed.add(id(one.texts))
                 texts.recognise(snapshot, one.texts, checksums)
-            store.take_in(one for one in results if reader.is_whole(one) and _is_at_home(one, root, snapshot))
+            store.take_in(one for one in results if reader.is_whole(one) and _is_at_home(one, folders, snapshot))
             yield
     except FileNotFoundError:
         pass
-    except (OSError, zlib.error, pickle.UnpicklingError) as error:
+    except Exception as error:  # noqa: BLE001 - unpickling raises whatever a class does
         _log.warning("the saved graph of %s is not used: %s", snapshot.roots, error)
 
 
-def _is_at_home(one: Kept, root: str, snapshot: Snapshot) -> bool:
+def _is_at_home(one: Kept, folders: Iterable[str], snapshot: Snapshot) -> bool:
     """Not if it read the dependencies that are installed in another worktree."""
-    inside = os.path.join(os.path.realpath(root), "")
-    return root == snapshot.roots.absolute("") or not any(path.startswith(inside) for path in one.disk.outside)
+    others = tuple(os.path.join(folder, "") for folder in folders if folder not in snapshot.roots.folders)
+    return not any(path.startswith(others) for path in one.disk.outside)
 
 
 def _path(snapshot: Snapshot) -> str:
@@ -147,7 +147,7 @@ class _GraphUnpickler(pickle.Unpickler):
         snapshot = self._snapshot
         entry = snapshot.entries.get(path)
         content = entry.content if entry and entry.digest == digest else snapshot.index.content_of(digest)
-        if content is None:
+        if content is None or not snapshot.language_of(path):
             self._lost.add((path, digest))
             return _other(path, b"", pack(FileFacts()), "", False, test, False)
         return snapshot.version(path, FileEntry(None, digest, content), test=test)

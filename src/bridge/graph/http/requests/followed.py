@@ -49,6 +49,7 @@ class FollowedRequests:
         origins: dict[Applied, Attempt] = {}
         own: dict[Applied, list[Sent]] = defaultdict(list)
         lost: list[Lost] = []
+        cut: dict[Applied, list[Lost]] = defaultdict(list)
         left = _MOST_ATTEMPTS
         while attempts and not self._reader.overdue:
             attempts = await self._with_heirs(attempts)
@@ -61,7 +62,7 @@ class FollowedRequests:
             async for attempt, outcome in paced(outcomes.items()):
                 is_wrapper = self._is_wrapper(attempt, outcome)
                 wrapping += [attempt] * is_wrapper
-                lost += () if is_wrapper else self._lost(attempt, outcome)
+                cut[attempt.call] += () if is_wrapper else self._lost(outcome)
                 if attempt.steps:
                     origins[attempt.site] = attempt
                 elif is_wrapper:
@@ -77,6 +78,10 @@ class FollowedRequests:
         for call in (call for call, sent in own.items() if call not in wrappers and any(map(_is_whole, sent))):
             found[call] = own[call]
             found |= {site: [] for site, one in origins.items() if one.call is call}
+        # What a server fetches for its own ends is no likelier to come from itself because a test had it do so.
+        used = {one.call: None for site, one in origins.items() if not self._reader.snapshot.is_test(site.scope.path)}
+        abroad = {call: None for call in used if call not in wrappers and not self._may_go_to_itself(call)}
+        lost += (one for call, own in cut.items() for one in own if one.start.says_something or call not in abroad)
         steps = {site: len(one.steps) for site, one in origins.items()}
         return Followed([CallSends(steps.get(site, 0), sent) for site, sent in found.items() if sent], lost)
 
@@ -102,15 +107,14 @@ class FollowedRequests:
         is_named = is_client(call) or bool(sender.method)
         return None if sending == "never" else Attempt(sender, applied, call.name, is_named, sending == "sent")
 
-    def _lost(self, attempt: Attempt, outcome: Outcome) -> Iterator[Lost]:
+    def _lost(self, outcome: Outcome) -> Iterator[Lost]:
         """A part that was cut where a route has a parameter is that parameter's value, like any unknown part."""
         served = {one.url.path for one in outcome.sent if one.is_certain and is_served(one, self._destinations)}
-        # Where nothing is known of it, it is no likelier to go to the server itself because a test had it sent.
-        sender = Sent(attempt.call.scope.path, max(attempt.call.offset, 0), ANY_METHOD, Url("/", is_open=True))
-        may_be_own = bool(outcome.lost) and is_to_itself(self._reader, sender, self._destinations)
-        return (
-            one for one in outcome.lost if (one.start.path not in served if one.start.says_something else may_be_own)
-        )
+        return (one for one in outcome.lost if one.start.path not in served or not one.start.says_something)
+
+    def _may_go_to_itself(self, call: Applied) -> bool:
+        unknown = Sent(call.scope.path, max(call.offset, 0), ANY_METHOD, Url("/", is_open=True))
+        return is_to_itself(self._reader, unknown, self._destinations)
 
     def _is_served(self, sent: Iterable[Sent]) -> bool:
         return any(is_served(one, self._destinations) for one in sent)

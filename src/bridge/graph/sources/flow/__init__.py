@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from bridge.base.facts.expressions import Applied
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
-from bridge.graph.source import BY_FUNCTIONS, EdgeSource, FlowVerdict, Inquiry, Known, OpenCall, Opening, is_small_tree
+from bridge.graph.source import HANDED_ON, EdgeSource, FlowVerdict, Inquiry, Known, OpenCall, Opening, is_small_tree
 from bridge.graph.sources.flow.doubts import Doubts, symbol_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
@@ -52,17 +52,13 @@ class FlowSource(EdgeSource):
         code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
         held = {one: uses async for one in paced(code) if (uses := self._handed_on(one, known[one])) is not None}
         async for target, uses in paced(held.items()):
-            arrivals = await self._arrivals(target, uses)
+            flow = self._evaluator()
+            arrivals = flow.call_sites.from_uses(target, uses)
+            await flow.solver.solve(_EFFORT)
             claims += self._calls_by_value(target, arrivals, inquiry, known[target])
             if arrivals.is_cut:
-                claims += await self._left_unfollowed(target, uses, inquiry, known[target])
+                claims += self._left_unfollowed(target, uses, inquiry)
         return claims
-
-    async def _arrivals(self, target: Entity, uses: list[tuple[str, int]]) -> Cell:
-        flow = self._evaluator()
-        arrivals = flow.call_sites.from_uses(target, uses)
-        await flow.solver.solve(_EFFORT)
-        return arrivals
 
     async def outgoing(
         self, callers: Sequence[Entity], among: Collection[Entity] | None, known: Known
@@ -125,19 +121,12 @@ class FlowSource(EdgeSource):
             made = made.frame.arrival.application
         return self._site(made.call).caller if made.call and not is_model(made.call.scope.path) else None
 
-    async def _left_unfollowed(
-        self, target: Entity, uses: list[tuple[str, int]], inquiry: Inquiry, known: Iterable[Edge]
-    ) -> list[Opening]:
+    def _left_unfollowed(self, target: Entity, uses: list[tuple[str, int]], inquiry: Inquiry) -> list[Opening]:
         """Calls under another name may be missing. Who asks where the name is written has lost none of those."""
         place = self._reader.document(uses[0][0]).place(uses[0][1]) if uses else target.place
-        detail = f"is handed on as a value, as at {place.path}:{place.line}, and went too far to follow to every call"
+        detail = f"{HANDED_ON}, as at {place.path}:{place.line}, and went too far to follow to every call"
         if inquiry.relation.needs_site and "import" in inquiry.relation.kinds:
             return [Opening(target, "escapes", f"it {detail}")]
-        if not inquiry.relation.needs_site:
-            loose = {edge.written.key for edge in known if edge.site and _is_given_away_at_load(edge)}
-            at_load = [use for use in uses if use in loose]
-            if at_load != uses and not (await self._arrivals(target, at_load)).is_cut:
-                detail += BY_FUNCTIONS
         fix = "list those uses with `references --role read`, and read on from there"
         self._reader.caveats.gap("too_wide", f"{target.id} {detail}", fix, target.language)
         return []
@@ -172,15 +161,6 @@ class FlowSource(EdgeSource):
                 (_EFFORT_IN_A_WALK if is_walk else effort) + _EFFORT_PER_SITE * len(own), sole
             )
         return [one for one in verdicts if not (is_walk and one.finding == "cut")]
-
-
-def _is_given_away_at_load(edge: Edge) -> bool:
-    """A walk goes on from a function to its callers, and from a variable to its readers, but not from such a use."""
-    site, user = edge.written, edge.dependent
-    if edge.confidence == "possible" or user.is_callable or user.kind == "property":
-        return False
-    holder = next(site.document.around(site.offset), None)
-    return bool(site.taker) or holder in (None, user)
 
 
 def _indirect_calls(flow: Evaluator, caller: Entity, edges: Iterable[Edge]) -> Iterator[Applied]:
