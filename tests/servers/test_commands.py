@@ -158,7 +158,11 @@ def test_a_failed_installation_says_why_and_leaves_nothing(command, npm, tmp_pat
 def test_an_interrupted_installation_is_not_used(command, npm, stop):
     npm(f"kill -{stop.value} $PPID; sleep 100")
     done = subprocess.run(
-        [sys.executable, "-m", "bridge", "servers", "install", "ruby"], capture_output=True, timeout=60
+        [sys.executable, "-m", "bridge", "servers", "install", "ruby"],
+        capture_output=True,
+        timeout=60,
+        # A shell's background job ignores SIGINT, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert b"Traceback" not in done.stderr
     assert "is missing" in command("servers", "list", "ruby")[1]
