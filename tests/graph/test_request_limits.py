@@ -53,6 +53,28 @@ def test_namesakes_hide_no_call_of_a_wrapper(repo):
     repo.check_callers("h0", api(1) | files)
 
 
+def test_a_client_of_many_classes_behind_one_factory(repo):
+    parts = "".join(f'export class P{n} extends Part {{ path = "/api/r{n}"; }}\n' for n in range(30))
+    made = "".join(f"store(new P{n}(axios));\n" for n in range(30))
+    client = f"""import axios from "axios";
+class Part {{
+  constructor(client) {{ this.client = client; }}
+  all(page) {{ return this.client.get(this.path + page); }}
+}}
+{parts}function store(part) {{ return {{ load() {{ return part.all(""); }} }}; }}
+{made}"""
+    repo.write(api(30) | {"web/a.js": client})
+    answer = repo.bridge.callers(["h0", "h29"])
+    assert answer.gaps == ()
+    assert [{row.path for row in one.callers} for one in answer.results] == [{"web/a.js"}] * 2
+
+
+def test_a_decorators_factory_is_followed_to_its_many_uses(repo):
+    uses = "".join(f"@register({n})\nclass C{n}: ...\n" for n in range(50))
+    repo.write({"a.py": f"def register(n):\n    def apply(cls):\n        return cls\n    return apply\n{uses}"})
+    assert repo.bridge.callers(["register.apply"]).gaps == ()
+
+
 def test_any_number_of_cases(repo):
     cases = ", ".join(f'("/api/r{n}", 200)' for n in range(15))
     test = f'import pytest\n@pytest.mark.parametrize("url, code", [{cases}])\ndef test_it(client, url, code):\n    client.get(url)\n'

@@ -43,6 +43,7 @@ from bridge.semantics.flow.values import (
 from bridge.semantics.flow.visitors import visited_by
 
 _MOST_HEIRS = 24
+_MOST_HEIRS_FOR_A_URL = 200
 _MOST_SITES = 30
 _MOST_SITES_FORWARDS = 100
 _MOST_HOPS = 8
@@ -51,29 +52,36 @@ _MOST_HOPS = 8
 class CallSites:
     def __init__(self, flow: Evaluating) -> None:
         self._flow = flow
+        self._most_sites = _MOST_SITES
 
     def of(self, scope: CodeScope) -> Cell:
         """Its arrivals, and the unknown value if it is handed to code that cannot be followed."""
 
         def fill(cell: Cell) -> None:
             self._flow.solver.must_hold(cell)
-            self._flow.solver.search(cell, lambda: _Pursuit(self._flow, cell, (scope.path, scope.body), scope).start())
+            pursuit = _Pursuit(self._flow, cell, (scope.path, scope.body), scope, self._most_sites)
+            self._flow.solver.search(cell, pursuit.start)
 
         return self._flow.solver.cell(("callers", scope), fill)
 
     def from_uses(self, symbol: Entity, uses: Iterable[tuple[str, int]]) -> Cell:
         """The arrivals that come of a function's or a class's export, and of some of its uses as a value."""
+        # Going forwards, a call that is not reached is no row at all, and not just a less sure one.
+        self._most_sites = _MOST_SITES_FORWARDS
 
         def fill(cell: Cell) -> None:
-            pursuit = _Pursuit(self._flow, cell, (symbol.path, symbol.declaration.body), None)
+            pursuit = _Pursuit(self._flow, cell, (symbol.path, symbol.declaration.body), None, self._most_sites)
             self._flow.solver.search(cell, lambda: pursuit.start_from(symbol, list(uses)))
 
         return self._flow.solver.cell(("uses", symbol), fill)
 
 
 class _Pursuit:
-    def __init__(self, flow: Evaluating, cell: Cell, function: tuple[str, int], scope: CodeScope | None) -> None:
+    def __init__(
+        self, flow: Evaluating, cell: Cell, function: tuple[str, int], scope: CodeScope | None, most_sites: int
+    ) -> None:
         self._flow = flow
+        self._most_sites = most_sites
         self._solver = flow.solver
         self._sources = flow.sources
         self._cell = cell
@@ -129,9 +137,10 @@ class _Pursuit:
         own_words |= set(language.super_names if language.super_constructs else ())
         sites = [(one.path, call.offset) for one in (owner, *heirs) for call in one.calls() if call.name in own_words]
         self._some_sites(sites, 0)
-        for one in built[:_MOST_HEIRS]:
+        most = _MOST_HEIRS_FOR_A_URL if self._flow.joins_texts else _MOST_HEIRS
+        for one in built[:most]:
             self._named(one.name, one.path, 0)
-        if built[_MOST_HEIRS:]:
+        if built[most:]:
             self._solver.cut(self._cell)
 
     def follow(self, expression: Expression, frame: Frame | None, hops: int) -> None:
@@ -335,8 +344,7 @@ class _Pursuit:
                 return role in ("read", "declaration", "write") and language.hooks.keys_are_members and not is_function
 
     def _some_sites(self, sites: Iterable[tuple[str, int]], hops: int) -> None:
-        # Going forwards, a call that is not reached is no row at all, and not just a less sure one.
-        most = _MOST_SITES if self._scope else _MOST_SITES_FORWARDS
+        most = self._most_sites
         first = list(islice(sites, most + 1))
         self._sites(first[:most], hops)
         if first[most:]:

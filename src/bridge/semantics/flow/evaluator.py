@@ -50,6 +50,7 @@ from bridge.semantics.flow.variables import VariableValues
 from bridge.semantics.reader import Reader
 
 _MOST_CALLEES = 10
+_MOST_CALLEES_FOR_A_URL = 60
 _MOST_EXTENDING_FILES = 15
 
 
@@ -66,7 +67,7 @@ class Evaluator:
         narrowing = Narrowing(hierarchy, keeps_texts=joins_texts)
         self.solver = solver = Solver(self._is_overdue, narrowing, cut_is_unknown=joins_texts)
         self.sources = Sources(reader, solver)
-        self._joins_texts = joins_texts
+        self.joins_texts = joins_texts
         self._bases = solver.needs(hierarchy.load)
         self._heirs = solver.needs(self._load_heirs)
         self._descendants: dict[Entity, dict[Entity, int]] = {}
@@ -163,7 +164,7 @@ class Evaluator:
 
     def with_heirs(self, one: Entity, cell: Cell, work: Callable[[list[Entity]], object]) -> None:
         """Of a base that half the tree extends none are read, and the cell is cut, unless a URL may rest on them."""
-        if not self._joins_texts and len(self.reader.snapshot.naming("extends", one.name)) > _MOST_EXTENDING_FILES:
+        if not self.joins_texts and len(self.reader.snapshot.naming("extends", one.name)) > _MOST_EXTENDING_FILES:
             self.solver.cut(cell)
             return self.with_bases([one], lambda: work([]))
         return self.solver.after(self._heirs, [one], lambda: work(list(self._descendants[one])))
@@ -210,7 +211,7 @@ class Evaluator:
             case Derived(of=of):
                 solver.watch(self.declared(of, frame), cell)
             case Combined():
-                combine(self, cell, expression, frame, joins_texts=self._joins_texts)
+                combine(self, cell, expression, frame, joins_texts=self.joins_texts)
             case _:
                 solver.add(cell, UNKNOWN)
 
@@ -227,9 +228,10 @@ class Evaluator:
 
     def _call(self, cell: Cell, call: Applied, frame: Frame | None) -> None:
         application, functions = Application(call, frame), count()
+        most = _MOST_CALLEES_FOR_A_URL if self.joins_texts else _MOST_CALLEES
 
         def result(callee: Value) -> Cell | Value:
-            is_one_too_many = isinstance(callee, Function) and next(functions) >= _MOST_CALLEES
+            is_one_too_many = isinstance(callee, Function) and next(functions) >= most
             return CUT if is_one_too_many else self.result(callee, application, call.scope.path)
 
         self.each(self.value(call.callee, frame), cell, result)

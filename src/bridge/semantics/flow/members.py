@@ -312,7 +312,7 @@ class Members:
         """For an unknown object: what the few classes that have the name hold under it."""
         snapshot = self._flow.reader.snapshot
         language = self._flow.sources.language(path)
-        if is_model(path) or name in language.builtin_methods:
+        if is_model(path) or name in language.builtin_methods or name == language.hooks.constructor:
             return None
         every = [
             each for each in snapshot.naming("declares", name) if snapshot.family_of(each) == snapshot.family_of(path)

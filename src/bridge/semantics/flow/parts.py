@@ -17,6 +17,7 @@ class Evaluating(Protocol):
     hierarchy: Hierarchy
     solver: Solver
     sources: Sources
+    joins_texts: bool
 
     def value(self, expression: Expression, frame: Frame | None = None) -> Cell: ...
 

@@ -31,7 +31,7 @@ _TRIMS: dict[str, Callable[[str, str], str]] = {
     "removeprefix": str.removeprefix,
     "removesuffix": str.removesuffix,
 }
-TEXT_METHODS = frozenset({"format", "join", "concat", "replace", "replaceAll", *_TRIMS})
+TEXT_METHODS = frozenset({"format", "join", "concat", "replace", "replaceAll", "toString", *_TRIMS})
 
 
 class TextMethod(Value, frozen=True):

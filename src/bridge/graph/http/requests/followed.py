@@ -50,6 +50,7 @@ class FollowedRequests:
         own: dict[Applied, list[Sent]] = defaultdict(list)
         lost: list[Lost] = []
         cut: dict[Applied, list[Lost]] = defaultdict(list)
+        used: set[Applied] = set()
         left = _MOST_ATTEMPTS
         while attempts and not self._reader.overdue:
             attempts = await self._with_heirs(attempts)
@@ -65,6 +66,7 @@ class FollowedRequests:
                 cut[attempt.call] += () if is_wrapper else self._lost(outcome)
                 if attempt.steps:
                     origins[attempt.site] = attempt
+                    used.update([] if self._reader.snapshot.is_test(attempt.site.scope.path) else [attempt.call])
                 elif is_wrapper:
                     own[attempt.call] += outcome.sent
                 level[attempt.site] += (one for one in outcome.sent if not is_wrapper or self._is_served([one]))
@@ -79,7 +81,6 @@ class FollowedRequests:
             found[call] = own[call]
             found |= {site: [] for site, one in origins.items() if one.call is call}
         # What a server fetches for its own ends is no likelier to come from itself because a test had it do so.
-        used = {one.call: None for site, one in origins.items() if not self._reader.snapshot.is_test(site.scope.path)}
         abroad = {call: None for call in used if call not in wrappers and not self._may_go_to_itself(call)}
         lost += (one for call, own in cut.items() for one in own if one.start.says_something or call not in abroad)
         steps = {site: len(one.steps) for site, one in origins.items()}

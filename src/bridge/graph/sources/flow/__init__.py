@@ -32,6 +32,9 @@ _MOST_UNLIKELY = 200
 _MOST_UNLIKELY_IN_A_WALK = 25
 _MANY_SITES = 40
 _LATE_START = 4
+_HEAD_START = 3
+
+_Site = tuple[str, int]
 
 
 class FlowSource(EdgeSource):
@@ -50,14 +53,19 @@ class FlowSource(EdgeSource):
             # A walk follows a site whatever is thought of it, so settling one is worth less there.
             claims += await self._settled(known[target], is_walk=not inquiry.relation.needs_site)
         code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
-        held = {one: uses async for one in paced(code) if (uses := self._handed_on(one, known[one])) is not None}
-        async for target, uses in paced(held.items()):
+        async for target in paced(code):
+            uses, guesses = self._handed_on(target, known[target])
+            guesses = await self._holding(target, guesses) if guesses else []
+            if not (uses or guesses or self._is_exported(target)):
+                continue
             flow = self._evaluator()
-            arrivals = flow.call_sites.from_uses(target, uses)
+            with flow.solver.starting_at(-_HEAD_START):
+                arrivals = flow.call_sites.from_uses(target, uses + guesses)
             await flow.solver.solve(_EFFORT)
             claims += self._calls_by_value(target, arrivals, inquiry, known[target])
-            if arrivals.is_cut:
-                claims += self._left_unfollowed(target, uses, inquiry)
+            # A walk goes on from a guess in any case, as it does where guesses are not followed at all.
+            if arrivals.is_cut and (uses or not guesses or inquiry.relation.needs_site):
+                claims += self._left_unfollowed(target, uses + guesses, inquiry)
         return claims
 
     async def outgoing(
@@ -84,20 +92,34 @@ class FlowSource(EdgeSource):
         """A new one for each effort, since a cell that was cut stays so."""
         return Evaluator(self._reader, self._binder, self._hierarchy)
 
-    def _handed_on(self, target: Entity, edges: Iterable[Edge]) -> list[tuple[str, int]] | None:
-        """The uses that hand a function or a class on, which an export does without any. None if nothing does."""
+    def _handed_on(self, target: Entity, edges: Iterable[Edge]) -> tuple[list[_Site], list[_Site]]:
+        """The uses that hand a function or a class on, and those that may."""
         language = self._reader.languages[target.language]
+        edges = (e for e in edges if e.kind == "read" and e.site and not e.is_aside and language.models)
+        # `Order.objects` and `order.total.__name__` hand nothing on.
+        reads = [e for e in edges if not _has_member_taken(e.written) or language.hooks.calls_with_receiver]
         # A selector picks an action out of a store that no server can type. Each call is checked by its values.
         may_guess = target.is_member and language.hooks.keys_are_members
-        edges = (e for e in edges if e.kind == "read" and e.site and not e.is_aside)
-        reads = (e.written for e in edges if may_guess or e.confidence != "possible")
-        # `Order.objects` and `order.total.__name__` hand nothing on.
-        uses = [site.key for site in reads if not _has_member_taken(site) or language.hooks.calls_with_receiver]
-        is_exported = language.default_exports and any(
-            one.target == target.name for one in target.document.facts.aliases
-        )
-        is_held = language.models and (uses or is_exported or target.name == DEFAULT)
-        return uses if is_held else None
+        guesses = [e.written.key for e in reads if e.confidence == "possible" and may_guess]
+        return [e.written.key for e in reads if e.confidence != "possible"], guesses
+
+    def _is_exported(self, target: Entity) -> bool:
+        """Under another name, which hands it on without any use."""
+        language = self._reader.languages[target.language]
+        is_aliased = language.default_exports and any(a.target == target.name for a in target.document.facts.aliases)
+        return bool(language.models and (is_aliased or target.name == DEFAULT))
+
+    async def _holding(self, target: Entity, sites: list[_Site]) -> list[_Site]:
+        """Those at which it may arrive. From any other, no call could be shown to be its."""
+        flow = self._evaluator()
+        read = {site: flow.sources.named_at(*site) for site in sites if flow.sources.is_followed(site[0])}
+        cells = {site: flow.value(expression) for site, expression in read.items() if expression}
+        await flow.solver.solve(_EFFORT + _EFFORT_PER_SITE * len(cells))
+        return [
+            site
+            for site, cell in cells.items()
+            if cell.is_cut or any(symbol_of(self._reader, value) == target for value in cell.values)
+        ]
 
     def _calls_by_value(self, target: Entity, arrivals: Cell, inquiry: Inquiry, known: Collection[Edge]) -> list[Edge]:
         made = [one.application for one in arrivals.values if isinstance(one, Arrival)]
@@ -121,7 +143,7 @@ class FlowSource(EdgeSource):
             made = made.frame.arrival.application
         return self._site(made.call).caller if made.call and not is_model(made.call.scope.path) else None
 
-    def _left_unfollowed(self, target: Entity, uses: list[tuple[str, int]], inquiry: Inquiry) -> list[Opening]:
+    def _left_unfollowed(self, target: Entity, uses: list[_Site], inquiry: Inquiry) -> list[Opening]:
         """Calls under another name may be missing. Who asks where the name is written has lost none of those."""
         place = self._reader.document(uses[0][0]).place(uses[0][1]) if uses else target.place
         detail = f"{HANDED_ON}, as at {place.path}:{place.line}, and went too far to follow to every call"
