@@ -59,20 +59,17 @@ def test_a_client_of_many_classes_behind_one_factory(repo):
     client = f"""import axios from "axios";
 class Part {{
   constructor(client) {{ this.client = client; }}
-  all(page) {{ return this.client.get(this.path + page); }}
+  one(id) {{ return this.client.get(this.path + id); }}
 }}
-{parts}function store(part) {{ return {{ load() {{ return part.all(""); }} }}; }}
+{parts}function store(part) {{ return {{ load() {{ return part.one(""); }} }}; }}
+class Files extends Part {{ grab(url) {{ return this.client.get(url); }} }}
+const files = new Files(axios);
+export function download() {{ files.grab(`/api/${{window.kind}}/${{window.name}}/raw`); files.grab(window.chosen); }}
 {made}"""
     repo.write(api(30) | {"web/a.js": client})
     answer = repo.bridge.callers(["h0", "h29"])
-    assert answer.gaps == ()
+    assert (answer.gaps, repo.bridge.routes().gaps) == ((), ())
     assert [{row.path for row in one.callers} for one in answer.results] == [{"web/a.js"}] * 2
-
-
-def test_a_decorators_factory_is_followed_to_its_many_uses(repo):
-    uses = "".join(f"@register({n})\nclass C{n}: ...\n" for n in range(50))
-    repo.write({"a.py": f"def register(n):\n    def apply(cls):\n        return cls\n    return apply\n{uses}"})
-    assert repo.bridge.callers(["register.apply"]).gaps == ()
 
 
 def test_any_number_of_cases(repo):

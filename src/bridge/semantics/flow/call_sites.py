@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from bridge.base.facts.expressions import (
     EXPORTED,
@@ -49,6 +50,18 @@ _MOST_SITES_FORWARDS = 100
 _MOST_HOPS = 8
 
 
+class Pursued(NamedTuple):
+    arrivals: Cell
+    checks: dict[Applied, Cell]
+    """Each is cut if the callee of its call is."""
+
+    @property
+    def is_cut(self) -> bool:
+        """What else a call may reach no longer matters once it is known to reach the function."""
+        found = {one.application.call: None for one in self.arrivals.values if isinstance(one, Arrival)}
+        return self.arrivals.is_cut or any(cell.is_cut and call not in found for call, cell in self.checks.items())
+
+
 class CallSites:
     def __init__(self, flow: Evaluating) -> None:
         self._flow = flow
@@ -64,16 +77,15 @@ class CallSites:
 
         return self._flow.solver.cell(("callers", scope), fill)
 
-    def from_uses(self, symbol: Entity, uses: Iterable[tuple[str, int]]) -> Cell:
+    def from_uses(self, symbol: Entity, uses: Iterable[tuple[str, int]]) -> Pursued:
         """The arrivals that come of a function's or a class's export, and of some of its uses as a value."""
         # Going forwards, a call that is not reached is no row at all, and not just a less sure one.
         self._most_sites = _MOST_SITES_FORWARDS
 
-        def fill(cell: Cell) -> None:
-            pursuit = _Pursuit(self._flow, cell, (symbol.path, symbol.declaration.body), None, self._most_sites)
-            self._flow.solver.search(cell, lambda: pursuit.start_from(symbol, list(uses)))
-
-        return self._flow.solver.cell(("uses", symbol), fill)
+        cell = self._flow.solver.cell(("uses", symbol), lambda _: None)
+        pursuit = _Pursuit(self._flow, cell, (symbol.path, symbol.declaration.body), None, self._most_sites)
+        self._flow.solver.search(cell, lambda: pursuit.start_from(symbol, list(uses)))
+        return Pursued(cell, pursuit.checks)
 
 
 class _Pursuit:
@@ -87,6 +99,7 @@ class _Pursuit:
         self._cell = cell
         self._function = function
         self._scope = scope
+        self.checks: dict[Applied, Cell] = {}
         self._seen: set[object] = set()
         self._built: set[Entity] = set()
         """The classes whose construction calls it."""
@@ -222,7 +235,9 @@ class _Pursuit:
                     pass
 
         callees = flow.value(call.callee, frame)
-        return self._solver.watch(callees, check)
+        if not self._scope:
+            self.checks[call] = self._solver.cell(("check", self._cell, call), lambda _: None)
+        return self._solver.watch(callees, check, self.checks.get(call))
 
     def _passed(self, call: Applied, argument: Expression, frame: Frame | None, hops: int) -> None:
         flow = self._flow
@@ -270,7 +285,8 @@ class _Pursuit:
         elif held.how == "variable" and scope.kind == "function":
             self._variable(scope, held.name, frame, hops)
         else:
-            self._named(held.name.removeprefix(EXPORTED), scope.path, hops)
+            is_member = held.how == "attribute" and not self._sources.language(scope.path).hooks.keys_are_members
+            self._named(held.name.removeprefix(EXPORTED), scope.path, hops, is_member=is_member)
 
     def _returned_to(self, arrival: Value, hops: int) -> None:
         if isinstance(arrival, Arrival) and arrival.application.call:
@@ -288,14 +304,15 @@ class _Pursuit:
             ):
                 self.follow(use, frame, hops)
 
-    def _named(self, name: str, home: str, hops: int, near: str = "") -> None:
+    def _named(self, name: str, home: str, hops: int, near: str = "", *, is_member: bool = False) -> None:
         """Every use of a name, or for a common one, the nearest."""
-        if (key := (name, home if name == DEFAULT else "")) in self._seen or is_model(home):
+        if (key := (name, home if name == DEFAULT else "", is_member)) in self._seen or is_model(home):
             return
         self._seen.add(key)
-        self._solver.search(
-            self._cell, lambda: self._default(home, hops) if name == DEFAULT else self._uses(name, home, hops, near)
-        )
+        if name == DEFAULT:
+            self._solver.search(self._cell, lambda: self._default(home, hops))
+        else:
+            self._solver.search(self._cell, lambda: self._uses(name, home, hops, near, is_member))
 
     def _default(self, path: str, hops: int) -> None:
         for importer, imports in imports_of(self._flow.reader.snapshot, path).items():
@@ -305,7 +322,7 @@ class _Pursuit:
                 if isinstance(use, Imported) and use.module in modules and use.name in ("", DEFAULT):
                     self.follow(use, None, hops)
 
-    def _uses(self, name: str, home: str, hops: int, near: str) -> None:
+    def _uses(self, name: str, home: str, hops: int, near: str, is_member: bool) -> None:
         snapshot = self._flow.reader.snapshot
         paths = snapshot.holding(name, snapshot.family_of(home))
         knowing = set(snapshot.holding(near)) if near and paths[1:] else set[str]()
@@ -323,9 +340,14 @@ class _Pursuit:
             (path, at)
             for path in sorted(paths, key=distance)
             for at in self._sources.code_offsets(path, name)
-            if self._may_use(path, at, name)
+            if self._may_use(path, at, name) and not (is_member and self._is_local(path, at))
         )
         self._some_sites(sites, hops)
+
+    def _is_local(self, path: str, offset: int) -> bool:
+        """A function's variable, which is no member of the same name."""
+        document = self._sources.document(path)
+        return document.near(offset)[offset - 1] != ord(".") and document.enclosing(offset).is_callable
 
     def _may_use(self, path: str, offset: int, name: str) -> bool:
         """By the index alone, so that fewer functions are parsed."""

@@ -60,11 +60,11 @@ class FlowSource(EdgeSource):
                 continue
             flow = self._evaluator()
             with flow.solver.starting_at(-_HEAD_START):
-                arrivals = flow.call_sites.from_uses(target, uses + guesses)
+                pursued = flow.call_sites.from_uses(target, uses + guesses)
             await flow.solver.solve(_EFFORT)
-            claims += self._calls_by_value(target, arrivals, inquiry, known[target])
+            claims += self._calls_by_value(target, pursued.arrivals, inquiry, known[target])
             # A walk goes on from a guess in any case, as it does where guesses are not followed at all.
-            if arrivals.is_cut and (uses or not guesses or inquiry.relation.needs_site):
+            if pursued.is_cut and (uses or not guesses or inquiry.relation.needs_site):
                 claims += self._left_unfollowed(target, uses + guesses, inquiry)
         return claims
 
