@@ -272,6 +272,9 @@ class Document(Source):
             end -= 1
         return end
 
+    def follows_dot(self, offset: int) -> bool:
+        return self.near(offset)[offset - 1] == ord(".")
+
     def role_at(self, offset: int, name: str) -> Role | Literal["declaration", "prose"]:
         facts = self.facts
         if call := self.call_at(offset):

@@ -80,6 +80,7 @@ class CallSites:
     def from_uses(self, symbol: Entity, uses: Iterable[tuple[str, int]]) -> Pursued:
         """The arrivals that come of a function's or a class's export, and of some of its uses as a value."""
         # Going forwards, a call that is not reached is no row at all, and not just a less sure one.
+        # That holds for the searches that this one starts too, so the limit is raised for the whole evaluator.
         self._most_sites = _MOST_SITES_FORWARDS
 
         cell = self._flow.solver.cell(("uses", symbol), lambda _: None)
@@ -347,7 +348,7 @@ class _Pursuit:
     def _is_local(self, path: str, offset: int) -> bool:
         """A function's variable, which is no member of the same name."""
         document = self._sources.document(path)
-        return document.near(offset)[offset - 1] != ord(".") and document.enclosing(offset).is_callable
+        return not document.follows_dot(offset) and document.enclosing(offset).is_callable
 
     def _may_use(self, path: str, offset: int, name: str) -> bool:
         """By the index alone, so that fewer functions are parsed."""
@@ -359,17 +360,16 @@ class _Pursuit:
             case "import":
                 return bool(document.facts.aliases)
             case "read" if not language.hooks.keys_are_members:
-                return not (own and own.is_member) or document.near(offset)[offset - 1] == ord(".")
+                return not (own and own.is_member) or document.follows_dot(offset)
             case role:
                 # Where keys are members, a pattern that declares a variable also reads the member of its name.
                 is_function = (declared := document.declared_at(offset)) and declared.is_callable
                 return role in ("read", "declaration", "write") and language.hooks.keys_are_members and not is_function
 
     def _some_sites(self, sites: Iterable[tuple[str, int]], hops: int) -> None:
-        most = self._most_sites
-        first = list(islice(sites, most + 1))
-        self._sites(first[:most], hops)
-        if first[most:]:
+        first = list(islice(sites, self._most_sites + 1))
+        self._sites(first[: self._most_sites], hops)
+        if first[self._most_sites :]:
             self._solver.cut(self._cell)
 
     def _sites(self, sites: Iterable[tuple[str, int]], hops: int) -> None:

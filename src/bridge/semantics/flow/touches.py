@@ -58,7 +58,7 @@ def stores_to(snapshot: Snapshot, name: str, family: str, most: int) -> Stores:
 
 def is_stored_at(document: Document, offset: int) -> bool:
     is_written = is_among(document.facts.writes, offset) or bool(document.declared_at(offset))
-    return is_written and document.near(offset)[offset - 1] == ord(".")
+    return is_written and document.follows_dot(offset)
 
 
 @per_snapshot
@@ -117,7 +117,7 @@ def _own_class(snapshot: Snapshot, document: Document, offset: int) -> str:
 
 def _may_be_anothers(snapshot: Snapshot, document: Document, offset: int, name: str) -> bool:
     """Whether a name may stand for what another file declares."""
-    if document.near(offset)[offset - 1] != ord("."):
+    if not document.follows_dot(offset):
         return any(one.name in (name, "*") for one in document.facts.imports)
     own = _own_class(snapshot, document, offset)
     return not own or bool(document.bases_of(own))

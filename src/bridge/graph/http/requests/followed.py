@@ -66,7 +66,8 @@ class FollowedRequests:
                 cut[attempt.call] += () if is_wrapper else self._lost(outcome)
                 if attempt.steps:
                     origins[attempt.site] = attempt
-                    used.update([] if self._reader.snapshot.is_test(attempt.site.scope.path) else [attempt.call])
+                    if not self._reader.snapshot.is_test(attempt.site.scope.path):
+                        used.add(attempt.call)
                 elif is_wrapper:
                     own[attempt.call] += outcome.sent
                 level[attempt.site] += (one for one in outcome.sent if not is_wrapper or self._is_served([one]))

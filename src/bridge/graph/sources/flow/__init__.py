@@ -53,7 +53,7 @@ class FlowSource(EdgeSource):
             # A walk follows a site whatever is thought of it, so settling one is worth less there.
             claims += await self._settled(known[target], is_walk=not inquiry.relation.needs_site)
         code = (one for one in inquiry.targets if (one.is_callable or one.is_type) and "call" in inquiry.relation.kinds)
-        async for target in paced(code):
+        async for target in paced(one for one in code if self._reader.languages[one.language].models):
             uses, guesses = self._handed_on(target, known[target])
             guesses = await self._holding(target, guesses) if guesses else []
             if not (uses or guesses or self._is_exported(target)):
@@ -95,7 +95,7 @@ class FlowSource(EdgeSource):
     def _handed_on(self, target: Entity, edges: Iterable[Edge]) -> tuple[list[_Site], list[_Site]]:
         """The uses that hand a function or a class on, and those that may."""
         language = self._reader.languages[target.language]
-        edges = (e for e in edges if e.kind == "read" and e.site and not e.is_aside and language.models)
+        edges = (e for e in edges if e.kind == "read" and e.site and not e.is_aside)
         # `Order.objects` and `order.total.__name__` hand nothing on.
         reads = [e for e in edges if not _has_member_taken(e.written) or language.hooks.calls_with_receiver]
         # A selector picks an action out of a store that no server can type. Each call is checked by its values.
@@ -107,7 +107,7 @@ class FlowSource(EdgeSource):
         """Under another name, which hands it on without any use."""
         language = self._reader.languages[target.language]
         is_aliased = language.default_exports and any(a.target == target.name for a in target.document.facts.aliases)
-        return bool(language.models and (is_aliased or target.name == DEFAULT))
+        return is_aliased or target.name == DEFAULT
 
     async def _holding(self, target: Entity, sites: list[_Site]) -> list[_Site]:
         """Those at which it may arrive. From any other, no call could be shown to be its."""
