@@ -1,5 +1,7 @@
 """What a name means by its file's imports, where no server binds it."""
 
+import random
+
 import pytest
 
 
@@ -133,3 +135,48 @@ def test_names_added_to_the_exports_after_they_were_set(repo):
     })  # fmt: skip
     patch = repo.result("rename", "lib.js::retry", "again").patch
     assert "+module.exports.again = again;" in patch and '+require("./lib").again();' in patch
+
+
+# Each hands on `{old}` of the module `{source}` as `{new}`.
+RELAYS = (
+    "from {source} import {old} as {new}",
+    "from {source} import *\n{new} = {old}",
+    "from .{leaf} import {old} as {new}",
+    "import {source}\n{new} = {source}.{old}",
+    "from . import {leaf}\n{new} = {leaf}.{old}",
+    "try:\n    from {source} import {old} as {new}\nexcept ImportError:\n    raise",
+)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_routes_and_values_follow_the_same_imports(repo, seed):
+    chance = random.Random(seed)
+    files = {
+        "shop/__init__.py": "",
+        "shop/m0.py": """
+            from fastapi import APIRouter
+            router0 = APIRouter()
+            @router0.get("/cards")
+            def cards(): ...
+            class Card:
+                def charge(self): ...
+            class Cash:
+                def charge(self): ...
+            card0 = Card()
+        """,
+        "main.py": """
+            from fastapi import FastAPI
+            from shop.m3 import card3, router3
+            FastAPI().include_router(router3, prefix="/v1")
+            def pay(method):
+                method.charge()
+            pay(card3)
+        """,
+    }
+    for n in (1, 2, 3):
+        relay, leaf = chance.choice(RELAYS), f"m{n - 1}"
+        names = ({"old": f"{name}{n - 1}", "new": f"{name}{n}"} for name in ("router", "card"))
+        files[f"shop/m{n}.py"] = "".join(relay.format(source=f"shop.{leaf}", leaf=leaf, **one) + "\n" for one in names)
+    repo.write(files)
+    assert [route.pattern for route in repo.result("routes").routes] == ["/v1/cards"]
+    assert [(row.line, row.confidence) for row in repo.result("callers", "Card.charge").callers] == [(5, "dispatch")]

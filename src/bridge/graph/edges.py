@@ -51,6 +51,16 @@ class Edge(NamedTuple):
         return self.named or (self.through == "string" and self.likelihood > 0)
 
     @property
+    def is_in_code(self) -> bool:
+        """Its site is ordinary code, which a server can bind and which passes its arguments as they are written."""
+        return self.through in (None, "flow", "sole")
+
+    @property
+    def rests_on_name(self) -> bool:
+        """It breaks if the target's name changes. A URL, an RPC, an export and a task have names of their own."""
+        return self.through not in ("http", "rpc", "ffi", "task")
+
+    @property
     def is_aside(self) -> bool:
         """`callers` counts these, and lists them only when asked for all."""
         return self.reason in (MISMATCHED, UNLIKELY, THROUGH_OVERRIDE)

@@ -12,8 +12,6 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.semantics.texts import is_old_migration
 
-_BY_NAME = (None, "flow", "string", "injection")
-
 
 async def unexplained(reader: Reader, binder: Binder, edges: Iterable[Edge]) -> list[Edge]:
     """Each breaks if the name goes, for all that we know. A site that a failed server left is a gap already."""
@@ -25,7 +23,7 @@ async def unexplained(reader: Reader, binder: Binder, edges: Iterable[Edge]) -> 
 
 
 def _is_open(reader: Reader, edge: Edge) -> bool:
-    if edge.confidence != "possible" or edge.is_unchecked or edge.reason == MISMATCHED or edge.through not in _BY_NAME:
+    if edge.confidence != "possible" or edge.is_unchecked or edge.reason == MISMATCHED or not edge.rests_on_name:
         return False
     # That strings and lists have a method of this name says nothing of one receiver.
     is_common = edge.target.name in reader.languages[edge.target.language].builtin_methods

@@ -89,6 +89,14 @@ def imports_of(snapshot: Snapshot, path: str) -> dict[str, list[Import]]:
     return {importer: imports for importer, imports in found.items() if imports}
 
 
+def export_names(snapshot: Snapshot, entity: Entity) -> list[str]:
+    """The names under which its file hands it on without any use."""
+    if entity.qualifier or not language_at(snapshot, entity.path).default_exports:
+        return []
+    aliases = [one.name for one in entity.document.facts.aliases if one.target == entity.name]
+    return aliases + [DEFAULT] * (entity.name == DEFAULT)
+
+
 def is_default_export(entity: Entity) -> bool:
     aliases = entity.document.facts.aliases
     return entity.name == DEFAULT or any(each.name == DEFAULT and each.target == entity.name for each in aliases)

@@ -15,7 +15,6 @@ from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
 
 # A server binds the sites of these to the symbol itself. Others it binds to something else, such as generated code.
-_BY_NAME = (None, "flow", "sole")
 
 
 def gone_symbols(comparison: Comparison) -> list[Entity]:
@@ -47,8 +46,8 @@ async def name_findings(comparison: Comparison) -> list[Finding]:
         if not (edge.kind == "string" and edge.confidence == "possible" and edge.written.name == edge.target.name)
         if (site := comparison.site_now(edge.written))
     ]
-    bindings = await now.binder.bind(site.place for edge, site in sites if edge.through in _BY_NAME)
-    sites = [(edge, site) for edge, site in sites if edge.through not in _BY_NAME or _is_loose(bindings[site.place])]
+    bindings = await now.binder.bind(site.place for edge, site in sites if edge.is_in_code)
+    sites = [(edge, site) for edge, site in sites if not edge.is_in_code or _is_loose(bindings[site.place])]
     namesakes = {edge.target: now.reader.named(edge.target.name, edge.target.path) for edge, _ in sites}
     heirs = {one for own in namesakes.values() for one in own}
     heirs.update(filter(None, map(comparison.successor, namesakes)))

@@ -11,9 +11,6 @@ from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.binding.shape import arguments_fit
 from bridge.semantics.pacing import paced
 
-# A request or a message carries its arguments in another way than the call at its site does.
-_PASS_ARGUMENTS = (None, "flow", "sole")
-
 
 def _reshaped(comparison: Comparison) -> dict[Entity, Entity]:
     return {
@@ -39,7 +36,7 @@ async def call_findings(comparison: Comparison) -> list[Finding]:
         # A decorator may supply arguments.
         is_plain = language.hooks.plain_marks.issuperset(new.marks)
         async for edge in paced(found.edges):
-            if edge.through not in _PASS_ARGUMENTS or edge.reason == THROUGH_OVERRIDE or edge.is_aside:
+            if not edge.is_in_code or edge.reason == THROUGH_OVERRIDE or edge.is_aside:
                 continue
             site = comparison.site_now(edge.written)
             if site and _fits(old, edge.written, language) and not _fits(new, site, language):

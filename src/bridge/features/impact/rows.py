@@ -54,7 +54,7 @@ def _without_class_users(chains: list[Chain]) -> tuple[list[Chain], int]:
 def _broken_use(query: Query, chain: Chain, earlier: dict[Entity, Entity]) -> Edge | None:
     def is_broken(use: Edge) -> bool:
         old, language = earlier.get(use.target), query.reader.languages[use.target.language]
-        if not old or use.through not in (None, "flow", "sole"):
+        if not old or not use.is_in_code:
             return False
         return arguments_fit(old, use.written, language) and not arguments_fit(use.target, use.written, language)
 

@@ -15,9 +15,6 @@ from bridge.semantics.binding.shape import can_name
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
-_BY_NAME = ("flow", "sole", "injection", "string", "generated")
-"""The ways of reaching a symbol that depend on its name. A URL or an RPC has a name of its own."""
-
 
 async def uses_of(reader: Reader, graph: CodeGraph, family: list[Entity]) -> list[Edge]:
     """The surest edge of each site that is written with the family's name, or with one that is made of it."""
@@ -48,7 +45,7 @@ def is_edited(reader: Reader, use: Edge) -> bool:
         return True
     if use.confidence == "dispatch":
         # A function that flows to a site of its own name got there in a variable or a field.
-        return use.through in _BY_NAME and (use.through != "flow" or target.is_member)
+        return bool(use.through) and use.rests_on_name and (use.through != "flow" or target.is_member)
     return not use.through and _is_own_path(reader, site) and len(reader.named(site.name, site.document.path)) == 1
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from bridge.index.assignments import assigned_at
 from bridge.index.document import Document, Entity
 from bridge.index.modules import PACKAGE_FILES, components
 from bridge.languages.imports import DEFAULT, files_of_module, imported_names
@@ -18,11 +19,13 @@ class Imports:
         self._reader = reader
         self._through_aliases = through_aliases
 
-    def named(self, document: Document, words: Sequence[str], offset: int = 0) -> list[Entity]:
+    def named(
+        self, document: Document, words: Sequence[str], offset: int = 0, seen: Seen = frozenset()
+    ) -> list[Entity]:
         """What a dotted name at an offset may mean, the likeliest first. Nothing that is inherited is found."""
-        found = self._global(document, words[0], offset, frozenset()) if words else [document.module]
+        found = self._global(document, words[0], offset, seen) if words else [document.module]
         for word in words[1:]:
-            found = [member for owner in found for member in self.members(owner, word)]
+            found = [member for owner in found for member in self.members(owner, word, seen)]
         return list(dict.fromkeys(found))
 
     def members(self, owner: Entity, name: str, seen: Seen = frozenset()) -> list[Entity]:
@@ -63,8 +66,10 @@ class Imports:
             return own
         if imported := self._imported(document, name, offset, seen, starred=not own):
             return [*imported, *own] if document.alias_at(own[0].part.offset if own else -1) else [*own, *imported]
-        alias = next((one for one in document.facts.aliases if one.name == name), None)
-        return [*(self._global(document, alias.target, 0, seen) if alias else ()), *own]
+        words = next(([one.target] for one in document.facts.aliases if one.name == name), None)
+        if own and (value := assigned_at(document, own[0].part.offset)) and value.is_attribute:
+            words = document.text(value.start, value.end).split(".")
+        return [*(self.named(document, words, 0, seen) if words else ()), *own]
 
     def _imported(self, document: Document, name: str, offset: int, seen: Seen, *, starred: bool) -> list[Entity]:
         names = imported_names(self._reader.snapshot, document)

@@ -22,7 +22,7 @@ from bridge.base.facts.expressions import (
 )
 from bridge.index.document import Entity
 from bridge.index.modules import module_stem
-from bridge.languages.imports import DEFAULT, imports_of
+from bridge.languages.imports import DEFAULT, export_names, imports_of
 from bridge.languages.language import standard_names
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.binding.shape import arguments_fit
@@ -131,10 +131,8 @@ class _Pursuit:
     def start_from(self, symbol: Entity, uses: list[tuple[str, int]]) -> None:
         self._built = {symbol} if symbol.is_type else set()
         self._sites(uses, 0)
-        if self._sources.language(symbol.path).default_exports and not symbol.qualifier:
-            for alias in (one for one in symbol.document.facts.aliases if one.target == symbol.name):
-                self._named(alias.name, symbol.path, 0)
-            self._named(DEFAULT, symbol.path, 0) if symbol.name == DEFAULT else None
+        for name in export_names(self._flow.reader.snapshot, symbol):
+            self._named(name, symbol.path, 0)
 
     def _by_own_name(self, entity: Entity, owners: list[Entity | None]) -> None:
         hierarchy, own = self._flow.hierarchy, self._flow.hierarchy.owner(entity)

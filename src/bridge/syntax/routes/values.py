@@ -18,9 +18,6 @@ _LINK = re.compile(rb"%s|[(){}]|(?<=[)}])\s*\.(?P<name>\w+)(?=\()" % _STRING)
 _COMPONENT = re.compile(rb"[\w$\x80-\xff]+")
 _FIELD = re.compile(r"(?<!\{)\{([\w.]+)\}")
 _SHOWN_CHARACTERS = 60
-# Past either of these a name stays unknown, which answers report.
-CONSTANT_DEPTH = 30
-LONGEST_TEXT = 2000
 
 
 def text_of(data: bytes, span: Span, constant: Callable[[str, int], str]) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bridge.syntax.patterns import Matches, Span
 from bridge.syntax.routes import values
+from bridge.syntax.routes.constants import Constants, WrittenValue
 
 
 class Assignment(NamedTuple):
@@ -53,7 +54,7 @@ class Variables:
             if "name" in match
         }
         """The offset of each named function's name, by its span."""
-        self._texts: dict[tuple[Span, int], str] = {}
+        self._constants = Constants(self._value)
         self.bindings: list[Assignment] = []
         self._by_name: dict[str, list[Assignment]] = defaultdict(list)
         for _, match in sorted(found.each("binding"), key=lambda pair: pair[1]["binding"][0].start_byte):
@@ -76,15 +77,9 @@ class Variables:
     def source(self, span: Span) -> str:
         return self._data[span[0] : span[1]].decode(errors="replace")
 
-    def text(self, span: Span, depth: int = 0) -> str:
-        def constant(name: str, offset: int) -> str:
-            binding = self.lookup(name, offset)
-            if binding and binding.value and depth < values.CONSTANT_DEPTH:
-                if (key := (binding.value, depth)) not in self._texts:
-                    self._texts[key] = self.text(binding.value, depth + 1)
-                text = self._texts[key]
-                if len(text) <= values.LONGEST_TEXT and ("(" not in text or "${" not in text):
-                    return text
-            return f"${{{name}}}"
+    def text(self, span: Span) -> str:
+        return self._constants.text(WrittenValue("", self._data, span))
 
-        return values.text_of(self._data, span, constant)
+    def _value(self, path: str, name: str, offset: int) -> WrittenValue | None:
+        binding = self.lookup(name, offset)
+        return WrittenValue(path, self._data, binding.value) if binding and binding.value else None

@@ -9,11 +9,12 @@ from bridge.graph.http.requests.built import sending_of
 from bridge.graph.http.requests.senders import METHOD, Sender, conventions
 from bridge.graph.http.requests.sent import Lost, Sendings, Sent
 from bridge.graph.http.requests.urls import NAMED, url_of
-from bridge.graph.http.routes.constants import Constants, is_constant
-from bridge.index.document import Document, Entity
+from bridge.graph.http.routes.names import declared_value, is_constant
+from bridge.index.document import Document
 from bridge.semantics.flow.values import ANYTHING
 from bridge.semantics.reader import Reader
 from bridge.syntax.routes.arguments import TextWork, WrittenTexts
+from bridge.syntax.routes.constants import Constants, WrittenValue
 
 _UNKNOWN = re.compile(r"\$\{[^}]*\}")
 _PATH_HELPER = re.compile(r"(\w+)_(?:path|url)")
@@ -54,11 +55,11 @@ class WrittenRequests:
             return name + NAMED
         if not self._reader.named(name, path) and (helper := _PATH_HELPER.fullmatch(name)):
             return NAMED + helper[1] + NAMED
-        text = self._constants.text(path, name)
-        work.is_cut |= (path, name) in self._constants.cut
+        text, is_cut = self._constants.named(path, name)
+        work.is_cut |= is_cut
         return _UNKNOWN.sub(ANYTHING, text)
 
-    def _only_constant(self, path: str, name: str) -> Entity | None:
+    def _only_constant(self, path: str, name: str, _: int) -> WrittenValue | None:
         declared = self._reader.named(re.split(r"\W", name)[-1], path)
         declared = [one for one in declared if one.path == path] or declared
-        return declared[0] if len(declared) == 1 and is_constant(declared[0]) else None
+        return declared_value(declared[0]) if len(declared) == 1 and is_constant(declared[0]) else None

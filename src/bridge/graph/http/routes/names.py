@@ -12,6 +12,7 @@ from bridge.languages.imports import imported_names
 from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.imports import Imports
 from bridge.semantics.reader import Reader
+from bridge.syntax.routes.constants import WrittenValue
 from bridge.syntax.routes.values import components
 
 
@@ -82,6 +83,21 @@ class RouteNames:
         head = "".join(components(name.text)[:1])
         modules = (each.module for each in imported_names(self._snapshot, document).get(head, ()))
         return any(not (module.startswith(".") or self._imports.module(document, module)) for module in modules)
+
+
+def is_constant(entity: Entity) -> bool:
+    return entity.kind == "constant" or entity.name.isupper()
+
+
+def declared_value(entity: Entity | None) -> WrittenValue | None:
+    """Most languages' facts have no assignments, so this goes by the declaration's own `=`."""
+    if not (entity and entity.kind in ("constant", "variable", "field")):
+        return None
+    data, part = entity.document.near(entity.part.start, entity.part.end), entity.part
+    start = data.find(b"=", part.offset, part.end) + 1
+    return (
+        WrittenValue(entity.path, data, (start, start + len(data[start : part.end].rstrip(b"; \n")))) if start else None
+    )
 
 
 def _nearness(one: str, other: str) -> int:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from bridge.base import limits
 from bridge.base.facts.routing import FILE_ROUTER, Mount, Name, RouteFacts, Router, Segment
-from bridge.graph.http.routes.constants import Constants, is_constant
 from bridge.graph.http.routes.files import candidates, facts_of
-from bridge.graph.http.routes.names import RouteNames
+from bridge.graph.http.routes.names import RouteNames, declared_value, is_constant
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.parts import Semantics
+from bridge.syntax.routes.constants import Constants
 
 _MOST_PATTERNS = 200
 _UNKNOWN = re.compile(r"\$\{([\w$]+(?:(?:\.|::)\w+)*)\}")
@@ -113,7 +113,9 @@ class _Linker:
         self._names = names
         self._prefixes = prefixes
         self._constants = Constants(
-            lambda path, name: names.imported(path, Name(name, 0)) or names.likeliest(path, name, is_constant)
+            lambda path, name, _: declared_value(
+                names.imported(path, Name(name, 0)) or names.likeliest(path, name, is_constant)
+            )
         )
 
     async def link(self) -> None:
@@ -186,7 +188,7 @@ class _Linker:
         )
 
     def _constant(self, path: str, name: str) -> str:
-        text = self._constants.text(path, name)
+        text, _ = self._constants.named(path, name)
         return f"${{{name}}}" if "${" in text else text
 
 

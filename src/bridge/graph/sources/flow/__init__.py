@@ -10,7 +10,7 @@ from bridge.graph.source import HANDED_ON, EdgeSource, FlowVerdict, Inquiry, Kno
 from bridge.graph.sources.flow.doubts import Doubts, symbol_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
-from bridge.languages.imports import DEFAULT
+from bridge.languages.imports import export_names
 from bridge.languages.language import standard_names
 from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.hierarchy import Hierarchy
@@ -56,7 +56,7 @@ class FlowSource(EdgeSource):
         async for target in paced(one for one in code if self._reader.languages[one.language].models):
             uses, guesses = self._handed_on(target, known[target])
             guesses = await self._holding(target, guesses) if guesses else []
-            if not (uses or guesses or self._is_exported(target)):
+            if not (uses or guesses or export_names(self._reader.snapshot, target)):
                 continue
             flow = self._evaluator()
             with flow.solver.starting_at(-_HEAD_START):
@@ -102,12 +102,6 @@ class FlowSource(EdgeSource):
         may_guess = target.is_member and language.hooks.keys_are_members
         guesses = [e.written.key for e in reads if e.confidence == "possible" and may_guess]
         return [e.written.key for e in reads if e.confidence != "possible"], guesses
-
-    def _is_exported(self, target: Entity) -> bool:
-        """Under another name, which hands it on without any use."""
-        language = self._reader.languages[target.language]
-        is_aliased = language.default_exports and any(a.target == target.name for a in target.document.facts.aliases)
-        return is_aliased or target.name == DEFAULT
 
     async def _holding(self, target: Entity, sites: list[_Site]) -> list[_Site]:
         """Those at which it may arrive. From any other, no call could be shown to be its."""
