@@ -116,13 +116,13 @@ def is_small_tree(snapshot: Snapshot) -> bool:
     return len(snapshot.entries) <= _SMALL_TREE_FILES
 
 
-def crowds_among(symbols: Iterable[Entity]) -> dict[Entity, Sequence[Entity]]:
+def crowds_among(symbols: Iterable[Entity], few: int = 0) -> dict[Entity, Sequence[Entity]]:
     """Methods that share a name with many others. Judging each site against each of them takes quadratic time."""
     alike: dict[tuple[str, str, str], list[Entity]] = {}
     for one in symbols:
         if one.kind in ("method", "property"):
             alike.setdefault((one.name, one.kind, one.language), []).append(one)
-    return {one: crowd for crowd in alike.values() if len(crowd) > _FEW_NAMESAKES for one in crowd}
+    return {one: crowd for crowd in alike.values() if len(crowd) > max(few, _FEW_NAMESAKES) for one in crowd}
 
 
 class Intermediates:

@@ -44,6 +44,7 @@ from bridge.service.watcher import keep_warm
 
 _ATTEMPTS = 3
 _MOST_PROJECTS = 16
+_MOST_FULL_GRAPHS = 3
 _IDLE_PROJECT_SECONDS = 1800
 # An answer made this quickly overlaps an edit so briefly that only the files it read are checked again.
 _BRIEF_SECONDS = 0.25
@@ -182,7 +183,9 @@ class Engine(anyio.AsyncContextManagerMixin):
                 self._tasks.start_soon(keep_warm, project)
         project.last_used = now
         for other in list(self._projects.values()):
-            if now - other.last_used > _IDLE_PROJECT_SECONDS or len(self._projects) >= _MOST_PROJECTS:
+            load = sum(filler.store.load for filler in self._fillers.values())
+            is_crowded = len(self._projects) >= _MOST_PROJECTS or load > _MOST_FULL_GRAPHS
+            if is_crowded or now - other.last_used > _IDLE_PROJECT_SECONDS:
                 self._projects.pop(other.roots).retire()
                 self._fillers.pop(other.roots).follow(None)
         self._projects[roots] = project

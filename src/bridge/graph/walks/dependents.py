@@ -13,6 +13,9 @@ from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import Scope
 
+# Up to here each namesake's own edges are worth having, since those are kept.
+_FEW_IN_A_SMALL_TREE = 60
+
 
 class Dependents:
     """The edges that a spread follows. It remembers them, since the spreads of one batch meet the same symbols."""
@@ -36,7 +39,7 @@ class Dependents:
 
     async def running_any(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
         """For one level of one spread, where one edge to each dependent is enough."""
-        crowded = crowds_among(entities)
+        crowded = crowds_among(entities, _FEW_IN_A_SMALL_TREE * self.is_walked_whole)
         shared = await self._graph.incoming(crowded, RUNS.without(SERVES), as_one=True)
         return await self.running([e for e in entities if e not in crowded]) | _edges(shared)
 

@@ -157,7 +157,7 @@ class Spread:
             self._reader.caveats.timed_out(f"the time ran out at depth {chains[0].distance}")
             return {}
         if self._is_small:
-            return await self._dependents.running([chain.entity for chain in chains])
+            return await self._dependents.running_any([chain.entity for chain in chains])
         # Half is kept for the levels to come.
         reserve = self._effort / 2
         self._looked_at.update(chain.entity.path for chain in chains)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from bridge.base.records import Unseen
 from bridge.index.document import Document, Entity
@@ -28,6 +29,9 @@ class Callbacks:
         self._hierarchy = hierarchy
         self._libraries = LibraryClasses(reader)
         self._built: dict[tuple[str, str], bool] = {}
+        # Each member of a family asks about all of the classes below it.
+        self._handed_on = cache(self._first_handed_on)
+        self._is_constructed = cache(self._has_construction)
 
     def runs_unnamed(self, member: Entity, owner: Entity, *, is_used: bool) -> bool:
         """Through the language's syntax, from a base class in a dependency, or under a name that code builds."""
@@ -94,12 +98,12 @@ class Callbacks:
             return "a dependency has a method of this name, and may call it"
         return f"nothing here uses it, and {place} hands its class on" if place and not is_used else ""
 
-    def _is_constructed(self, one: Entity) -> bool:
+    def _has_construction(self, one: Entity) -> bool:
         documents = map(self._reader.document, self._reader.snapshot.holding(one.name))
         documents = (document for document in documents if one.is_test or not document.test)
         return any(document.call_at(at) for document in documents for at in document.offsets_of(one.name))
 
-    def _handed_on(self, one: Entity) -> str:
+    def _first_handed_on(self, one: Entity) -> str:
         """A place where a class is a value, or is named by its path."""
         reader, qualifiers = self._reader, quotable_names([one]).get(one.name, set[str]())
         only_looks = reader.languages[one.language].hooks.only_looks

@@ -65,8 +65,13 @@ class Store:
         self._states: dict[tuple[TreeState, int], Stamps] = {}
 
     @property
+    def load(self) -> float:
+        """The share of its limit that it holds."""
+        return self._weight / _MOST_WEIGHT
+
+    @property
     def is_full(self) -> bool:
-        return self._weight > 0.9 * _MOST_WEIGHT
+        return self.load > 0.9
 
     def versions(self, key: Key) -> list[Kept]:
         """The one that was used last comes first."""
