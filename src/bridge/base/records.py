@@ -9,7 +9,9 @@ from bridge.base.facts import Kind
 Confidence = Literal["resolved", "dispatch", "possible"]
 CONFIDENCES: tuple[Confidence, ...] = ("resolved", "dispatch", "possible")
 Role = Literal["call", "read", "write", "import", "inherit", "type"]
-Through = Literal["flow", "sole", "injection", "string", "generated", "http", "rpc", "ffi", "task"]
+Through = Literal[
+    "flow", "sole", "injection", "string", "template", "event", "observed", "generated", "http", "rpc", "ffi", "task"
+]
 UnseenReason = Literal["entry_point", "escapes", "computed_name", "framework", "syntax"]
 GapReason = Literal[
     "no_server", "server_missing", "server_failed", "not_loaded", "unsupported", "refused", "timeout", "indexing",

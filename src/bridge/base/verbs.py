@@ -240,9 +240,11 @@ class Unused(Ranked[Answer[upkeep.UnusedResult]], frozen=True):
 
     $ codebridge unused
     $ codebridge unused src/billing
+    $ codebridge unused --diff
     """
 
     paths: Annotated[Texts, Meta(description="files or folders; the whole repository by default")] = ()
+    diff: Annotated[bool | str, Meta(description="only what became unused since HEAD, or this revision")] = False
 
 
 class Cycles(Listing[Answer[upkeep.CyclesResult]], frozen=True):

@@ -17,6 +17,8 @@ _RULES: dict[ProblemKind, str] = {
     "override": "Override no longer fits its base",
     "request": "Request to a route that is gone",
     "field": "Client reads a field that is gone",
+    "name": "A framework will not find this name",
+    "migration": "Model changed without a migration",
 }
 
 

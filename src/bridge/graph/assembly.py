@@ -18,6 +18,7 @@ from bridge.graph.sources.imports import ImportSource
 from bridge.graph.sources.indirect import IndirectSource
 from bridge.graph.sources.inheritance import InheritanceSource
 from bridge.graph.sources.injection import InjectionSource
+from bridge.graph.sources.looked_up import LookupSource
 from bridge.graph.sources.names import NameSource
 from bridge.graph.sources.openings import OpeningSource
 from bridge.graph.sources.spelled import SpelledSource
@@ -28,12 +29,14 @@ from bridge.semantics.parts import Semantics
 
 
 def sources_of(semantics: Semantics) -> tuple[list[EdgeSource], list[EdgeSource]]:
-    """Those for code, and those for the other files."""
+    """Those for code, and those for the other files and for the names of routes."""
     reader, servers, binder, hierarchy = semantics.reader, semantics.servers, semantics.binder, semantics.hierarchy
     routes = RouteTable(semantics)
     names = NameSource(reader, servers, binder, hierarchy, semantics.overrides)
     between = Intermediates(names)
     harness = HarnessSource(reader, hierarchy)
+    requests = RequestTable(routes)
+    looked_up = LookupSource(requests)
     sources: list[EdgeSource] = [
         names,
         FlowSource(reader, binder, hierarchy),
@@ -44,17 +47,18 @@ def sources_of(semantics: Semantics) -> tuple[list[EdgeSource], list[EdgeSource]
         ContainerSource(reader, binder, hierarchy),
         IndirectSource(reader, binder, hierarchy, between),
         SpelledSource(reader, binder, hierarchy),
-        RequestSource(reader, RequestTable(routes)),
+        RequestSource(reader, requests),
+        looked_up,
         DependencySource(reader, binder, hierarchy),
         ImportSource(reader, servers),
         InheritanceSource(reader.snapshot, semantics.relatives),
         harness,
         DanglingSource(reader, binder, hierarchy),
         # These two take up what nothing else explains, so they follow the sources that find uses.
-        UnexplainedSource(reader, binder, hierarchy),
+        UnexplainedSource(reader, binder, hierarchy, looked_up),
         ImplicitSource(hierarchy, semantics.callbacks),
         # After all that read sites through the index, which lacks these files.
         UnparsedSource(reader),
         OpeningSource(reader, hierarchy, semantics.callbacks, routes),
     ]
-    return sources, [FileReaderSource(reader), harness]
+    return sources, [looked_up, FileReaderSource(reader), harness]

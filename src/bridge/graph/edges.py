@@ -48,7 +48,7 @@ class Edge(NamedTuple):
     @property
     def is_pointed(self) -> bool:
         """It is not sure, but something beside the name says that it means the target."""
-        return self.named or (self.through == "string" and self.likelihood > 0)
+        return self.named or (self.through in ("string", "template") and self.likelihood > 0)
 
     @property
     def is_in_code(self) -> bool:

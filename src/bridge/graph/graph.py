@@ -77,9 +77,9 @@ class CodeGraph:
         return {one: found[one] if one in found else replace(kept[one], edges=[*kept[one].edges]) for one in every}
 
     def _keeps(self, target: Entity) -> bool:
-        """Not of a dependency, a file that is not code, or the tree before a change."""
+        """Not of a dependency, a file that is gone, or the tree before a change."""
         reader = self._semantics.reader
-        is_present = target.path in reader.snapshot.entries and reader.document(target.path) is target.document
+        is_present = reader.snapshot.is_file(target.path) and reader.document(target.path) is target.document
         return is_present and not self._uses and self._semantics.servers.sees_the_disk
 
     async def together(
@@ -89,11 +89,12 @@ class CodeGraph:
         merges = {target: Merge() for target in targets}
         # A symbol that is passed as a value may be called under another name.
         sought = relation._replace(kinds=relation.kinds | {"read"}) if "call" in relation.kinds else relation
-        own = [target for target in merges if target.language and not target.document.is_external]
-        inquiry = Inquiry(own, sought, scope, crowds_among(own) if as_one else {})
+        own = [target for target in merges if _is_code(target) and not target.document.is_external]
+        explained = {target: merge.explained for target, merge in merges.items()}
+        inquiry = Inquiry(own, sought, scope, crowds_among(own) if as_one else {}, explained)
         outside = inquiry._replace(targets=[target for target in merges if target.document.is_external])
         known = {target: merge.edges.values() for target, merge in merges.items()}
-        texts = inquiry._replace(targets=[target for target in merges if not target.language])
+        texts = inquiry._replace(targets=[target for target in merges if not _is_code(target)])
         asking = [(source, outside if source.is_for_dependencies else inquiry) for source in self._sources]
         for source, asked in (*asking, *((source, texts) for source in self._of_texts)):
             if asked.targets and source.kinds & relation.kinds:
@@ -130,7 +131,7 @@ class CodeGraph:
 
     async def _open(self, merges: Mapping[Entity, Merge]) -> None:
         known = {target: merge.edges.values() for target, merge in merges.items() if not target.document.is_external}
-        code, texts = [one for one in known if one.language], [one for one in known if not one.language]
+        code, texts = [one for one in known if _is_code(one)], [one for one in known if not _is_code(one)]
         for source, targets in (
             *((source, code) for source in self._sources),
             *((source, texts) for source in self._of_texts),
@@ -162,6 +163,11 @@ class CodeGraph:
     async def constructors(self, callees: Iterable[Entity]) -> dict[Entity, list[Entity]]:
         """For each type among them."""
         return await self._hierarchy.constructors(one for one in callees if one.is_type)
+
+
+def _is_code(target: Entity) -> bool:
+    """No server knows a template or the name of a route."""
+    return bool(target.language) and target.kind != "route"
 
 
 class _Edges:

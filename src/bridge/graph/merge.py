@@ -7,7 +7,7 @@ from itertools import groupby
 from bridge.base.records import CONFIDENCES, Unseen, UnseenReason
 from bridge.graph.edges import Edge
 from bridge.graph.relations import Relation
-from bridge.graph.source import Exclusion, FlowVerdict, OpenCall, Opening
+from bridge.graph.source import Exclusion, Explanation, FlowVerdict, OpenCall, Opening
 from bridge.semantics.binding.judge import THROUGH_OVERRIDE, UNLIKELY
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
@@ -41,13 +41,16 @@ class Merge:
 
     def __init__(self) -> None:
         self.edges: dict[Hashable, Edge] = {}
+        self.explained: set[tuple[str, int]] = set()
         self._excluded: dict[Hashable, Occurrence] = {}
         self._calls: dict[tuple[str, int], OpenCall] = {}
         self._openings: list[Opening] = []
 
-    def add(self, claim: Edge | Exclusion | FlowVerdict | OpenCall | Opening) -> None:
+    def add(self, claim: Edge | Exclusion | Explanation | FlowVerdict | OpenCall | Opening) -> None:
         if isinstance(claim, Exclusion):
             self._excluded[claim.site.key, claim.target.id] = claim.site
+        elif isinstance(claim, Explanation):
+            self.explained.add((claim.path, claim.offset))
         elif isinstance(claim, FlowVerdict):
             key = claim.edge.written.key, claim.target.id
             self.edges[key] = _judged(self.edges[key], claim)

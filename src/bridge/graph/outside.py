@@ -16,6 +16,7 @@ def is_used(symbol: Entity, edges: Iterable[Edge]) -> bool:
     """Whether the program surely uses it by its name, which explains why it has that name.
 
     A test that calls a framework's hook does not, nor does a setting that its own file reads again.
+    A library may read the same object of settings as the program.
     """
     is_setting = symbol.kind in ("variable", "constant") and not symbol.qualifier
     return any(
@@ -24,7 +25,7 @@ def is_used(symbol: Entity, edges: Iterable[Edge]) -> bool:
         and edge.through not in ("http", "rpc")
         and edge.dependent.name != symbol.name
         and (symbol.is_test or not edge.site.document.is_test_at(edge.site.offset))
-        and not (is_setting and edge.dependent.is_file and edge.dependent.path == symbol.path)
+        and not (is_setting and (edge.through == "string" or edge.dependent == symbol.document.module))
         for edge in edges
     )
 

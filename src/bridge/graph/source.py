@@ -27,6 +27,9 @@ class Inquiry(NamedTuple):
     crowded: Mapping[Entity, Sequence[Entity]]
     """Targets, each with all of its crowd. A site that uses several of one crowd needs an edge to only one."""
 
+    explained: Mapping[Entity, Collection[tuple[str, int]]] = {}
+    """By target, the places of the explanations that the sources before have given."""
+
     def is_used(self, known: Iterable[Edge]) -> bool:
         return any(edge.site and edge.kind != "import" and self.relation.admits(edge) for edge in known)
 
@@ -36,6 +39,14 @@ class Exclusion(NamedTuple):
 
     target: Entity
     site: Occurrence
+
+
+class Explanation(NamedTuple):
+    """A rule has read the word that starts there, so its name for the target is no unexplained occurrence."""
+
+    target: Entity
+    path: str
+    offset: int
 
 
 Arriving = Literal["arrives", "overridden", "other", "sole", "cut"]
@@ -96,7 +107,9 @@ class EdgeSource:
     is_for_dependencies: ClassVar[bool] = False
     """It is asked about the symbols of dependencies, and the other sources about the tree's."""
 
-    async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge | Exclusion | FlowVerdict | Opening]:
+    async def incoming(
+        self, inquiry: Inquiry, known: Known
+    ) -> Iterable[Edge | Exclusion | Explanation | FlowVerdict | Opening]:
         return ()
 
     async def openings(self, targets: Sequence[Entity], known: Known) -> Iterable[Opening]:

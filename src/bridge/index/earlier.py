@@ -8,8 +8,8 @@ from bridge.index.parsing import ParseJob, digest_of, parse_bytes
 from bridge.index.snapshot import Snapshot
 
 
-def earlier_snapshot(now: Snapshot, old: Mapping[str, bytes | None]) -> Snapshot:
-    """`old` has source files, with None for one that did not exist. It blocks.
+def earlier_snapshot(now: Snapshot, old: Mapping[str, bytes | None], texts: Mapping[str, bytes | None]) -> Snapshot:
+    """`old` has source files and `texts` templates, with None for one that did not exist. It blocks.
 
     The index keeps contents by their digests, so a version that was ever on disk is not parsed again.
     """
@@ -21,10 +21,12 @@ def earlier_snapshot(now: Snapshot, old: Mapping[str, bytes | None]) -> Snapshot
             content = now.index.content_of(digest) or now.index.add([parse_bytes(job, raw)])[digest]
             entries[path] = FileEntry(None, digest, content)
     restored = {path: entries[path].digest for path in old if path in entries}
+    old_texts = {path: raw for path, raw in texts.items() if raw is not None}
     return dataclasses.replace(
         now,
         entries=entries,
-        paths=sorted({*(path for path in now.paths if path not in old), *restored}),
+        paths=sorted({*(path for path in now.paths if path not in old and path not in texts), *restored, *old_texts}),
+        old_texts=old_texts,
         stamps={path: stamp for path, stamp in now.stamps.items() if path not in old} | restored,
         _made={},
         _lookups={},

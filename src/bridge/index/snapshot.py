@@ -44,6 +44,8 @@ class Snapshot:
     absences: Sequence[Absence]
     index: IndexTables
     cache: DocumentCache
+    old_texts: Mapping[str, bytes] = field(default_factory=dict[str, bytes])
+    """In a snapshot of an earlier tree, the templates that were not as they are on the disk."""
     _made: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])
     _settings: dict[str, str] = field(default_factory=dict[str, str])
     _lookups: dict[tuple[str, str], Sequence[str]] = field(default_factory=dict[tuple[str, str], Sequence[str]])

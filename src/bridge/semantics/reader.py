@@ -14,6 +14,7 @@ from bridge.index.document import Document, Entity
 from bridge.index.files.access import Signature, may_hold, read_file, signatures
 from bridge.index.parsing import unindexed_document
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.index.texts import read_text, text_document
 from bridge.index.tracing import note_file
 from bridge.languages.registry import languages_of
 from bridge.semantics.caveats import Caveats
@@ -66,13 +67,21 @@ class Reader:
         return anyio.current_time() >= self.deadline
 
     def document(self, path: str) -> Document:
-        if isinstance(text := self.texts.get(path), Document) and path not in self.snapshot.entries:
-            return text
+        if path not in self.snapshot.entries and (path in self.texts or not self.snapshot.language_of(path)):
+            return self._text(path)
         if not (document := self.documents.get(path)):
             note_file(path)
             document = self._whole.document(path) if self._whole else self.snapshot.document(path)
             self.documents[path] = document
         return document
+
+    def _text(self, path: str) -> Document:
+        """One that cannot be read is a gap, and empty."""
+        self.disk.texts.add(path)
+        if isinstance(text := self.texts.get(path) or self.texts.setdefault(path, read_text(self.snapshot, path)), str):
+            self.caveats.gap("unreadable", f"{path}: {text}", "make it readable, or search it with grep")
+            return text_document(self.snapshot, path)
+        return text
 
     def dependency(self, path: str) -> Document | None:
         """A file outside the index, if it can be read, as a class inside a jar cannot."""

@@ -18,6 +18,7 @@ from bridge.languages.accessors import fields_behind
 from bridge.languages.stubs import implementation_of
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import absence, tree_path, typed_path
+from bridge.semantics.texts import text_files
 
 _CANDIDATES = 20
 _SUGGESTIONS = 5
@@ -126,7 +127,7 @@ def read(reader: Reader, text: str) -> Reading:
 
 
 def _path(reader: Reader, path: str) -> Reading:
-    if path in reader.snapshot.entries:
+    if path in reader.snapshot.entries or (text_files(reader.snapshot).get(path) == "page"):
         return Reading([reader.document(path).module], path=path)
     if path in reader.snapshot.unreadable:
         reader.account_for_unread([""], reader.snapshot.family_of(path))

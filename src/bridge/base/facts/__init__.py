@@ -12,7 +12,7 @@ from msgspec import Struct
 
 Kind = Literal[
     "module", "namespace", "class", "interface", "struct", "enum", "trait", "type",
-    "function", "method", "constructor", "macro", "property", "field", "variable", "constant",
+    "function", "method", "constructor", "macro", "property", "field", "variable", "constant", "route",
 ]  # fmt: skip
 TYPE_KINDS: frozenset[Kind] = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 CALLABLE_KINDS: frozenset[Kind] = frozenset({"function", "method", "constructor", "macro"})

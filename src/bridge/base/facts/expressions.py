@@ -142,6 +142,7 @@ class Slot(Code):
     value: Expression
     key: str | Expression | None = None
     spread: Literal["", "items", "keys"] = ""
+    key_offset: int = -1
 
 
 class Display(Expression):

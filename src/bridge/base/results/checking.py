@@ -5,7 +5,7 @@ from typing import Literal
 from bridge.base.records import Record, Result
 from bridge.base.results.changes import CoveringTest
 
-ProblemKind = Literal["error", "arguments", "gone", "override", "request", "field", "name"]
+ProblemKind = Literal["error", "arguments", "gone", "override", "request", "field", "name", "migration"]
 
 
 class Problem(Record, frozen=True, kw_only=True):

@@ -14,6 +14,8 @@ from bridge.features.check.comparison import Comparison, Finding, Side, problems
 from bridge.features.check.compiler import compiler_findings
 from bridge.features.check.leftovers import leftover_findings
 from bridge.features.check.lost_words import lost_word_findings
+from bridge.features.check.migrations import migration_findings
+from bridge.features.check.names import lookup_findings
 from bridge.features.check.other_files import account_for_other_files
 from bridge.features.check.removals import export_findings, import_findings, name_findings
 from bridge.features.check.requests import route_changes
@@ -58,12 +60,20 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     diff.other_files = base.other_files
     comparison = Comparison(_side(earlier), _side(query), base, pairs, diff)
     findings, routes, compiled = list[Finding](), list[SurfaceChange](), 0
-    of_names = (import_findings, export_findings, name_findings, field_findings, leftover_findings, lost_word_findings)
+    of_names = (
+        lookup_findings,
+        import_findings,
+        export_findings,
+        name_findings,
+        field_findings,
+        leftover_findings,
+        lost_word_findings,
+    )
     with _until_late(query):
         findings, compiled = await compiler_findings(comparison)
         stranded, routes = await route_changes(comparison)
         findings += stranded
-        for find in (call_findings, override_findings, *of_names):
+        for find in (call_findings, override_findings, *of_names, migration_findings):
             findings += await find(comparison)
     surface = [*routes, *declaration_changes(comparison), *export_changes(comparison)]
     surface = [row for row in surface if query.scope.admits_path(row.path)]
@@ -111,6 +121,7 @@ def _side(query: Query) -> Side:
         query.callbacks,
         query.graph,
         query.requests,
+        query.lookups,
     )
 
 

@@ -24,6 +24,7 @@ from bridge.semantics.servers import Servers
 
 if TYPE_CHECKING:
     from bridge.graph.http.requests.table import RequestTable
+    from bridge.graph.lookups.table import Lookups
 
 
 class Side(NamedTuple):
@@ -37,6 +38,7 @@ class Side(NamedTuple):
     callbacks: Callbacks
     graph: CodeGraph
     requests: "RequestTable"
+    lookups: "Lookups"
 
 
 class Finding(NamedTuple):
@@ -56,8 +58,8 @@ class Comparison:
         self.now = now
         self.base = base
         self.diff = diff
-        self._new_paths = {old: new for old, new in base.sources if old}
-        self._old_paths = {new: old for old, new in base.sources if new}
+        self._new_paths = {old: new for old, new in (*base.sources, *base.pages) if old}
+        self._old_paths = {new: old for old, new in (*base.sources, *base.pages) if new}
         self._successors = {old: new for old, new in diff.differences if old}
         self._lines: dict[str, dict[int, int]] = {}
 
@@ -70,7 +72,7 @@ class Comparison:
 
     def earlier(self, path: str) -> Document | None:
         old = self._old_paths.get(path, path)
-        return self.before.reader.document(old) if old and old in self.before.reader.snapshot.entries else None
+        return self.before.reader.document(old) if old and self.before.reader.snapshot.is_file(old) else None
 
     def later(self, path: str) -> Document | None:
         new = self._new_paths.get(path, path)
@@ -86,8 +88,6 @@ class Comparison:
     def site_now(self, site: Occurrence) -> Occurrence | None:
         """A use as it stands today: on its old line, or else in the same symbol and on the same receiver."""
         path = site.document.path
-        if not site.document.language:  # Both sides read such a file as it is today.
-            return site
         if path not in self._new_paths:
             return Occurrence(self.now.reader.document(path), site.offset, site.name, site.role)
         _, line, _ = site.place
@@ -100,6 +100,16 @@ class Comparison:
         old, new = _alike(site, site.caller), _alike(site, caller) if caller else []
         offsets = [one.offset for one in old]
         return new[offsets.index(site.offset)] if len(old) == len(new) and site.offset in offsets else None
+
+    def site_before(self, site: Occurrence) -> Occurrence | None:
+        """A use of today as it stood on a line that the change kept."""
+        path, line, _ = site.place
+        if not (document := self.earlier(path)):
+            return None
+        kept = self._kept_lines(document.path).items() if self.is_changed(path) else [(line, line)]
+        old = next((old for old, now in kept if now == line), None)
+        offset = old and _text_end(document, old) - (_text_end(site.document, line) - site.offset)
+        return None if offset is None else Occurrence(document, offset, site.name, site.role)
 
     def is_written(self, path: str, line: int) -> bool:
         """Whether the change wrote a line of today's file."""

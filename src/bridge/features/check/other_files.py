@@ -1,11 +1,13 @@
-"""The changed files that are not source code. No compiler checks them, so each that a program reads is a gap."""
+"""The changed files that are not source code. Each that a program reads and nothing checks is a gap."""
 
 from collections.abc import Sequence
 
 from bridge.graph.graph import CodeGraph
+from bridge.graph.lookups.template_files import template_names
 from bridge.graph.relations import RUNS
+from bridge.index.texts import text_document
 from bridge.semantics.reader import Reader
-from bridge.semantics.texts import is_old_migration, text_document, text_kind, texts_holding
+from bridge.semantics.texts import is_old_migration, text_kind, texts_holding
 from bridge.semantics.texts.wording import TEMPLATE_MARKS
 
 _READS = RUNS._replace(kinds=frozenset({"read"}))
@@ -21,6 +23,7 @@ async def account_for_other_files(reader: Reader, graph: CodeGraph, paths: Seque
     if manifests := [path for path in others if path in snapshot.stamps]:
         caveats.note(f"what the change to {', '.join(manifests[:3])} breaks is not seen: both sides use today's")
     others = [path for path in others if path not in manifests and reader.scope.admits_path(path)]
+    others = [path for path in others if path not in template_names(snapshot)]
     # What has no names in it can break a reader only by going.
     others = [
         path for path in others if text_kind(path) not in ("asset", "derived", "document") or not snapshot.is_file(path)

@@ -21,6 +21,7 @@ from bridge.semantics.servers import Servers
 if TYPE_CHECKING:
     from bridge.graph.http.requests.table import RequestTable
     from bridge.graph.http.routes.table import RouteTable
+    from bridge.graph.lookups.table import Lookups
 
 
 class Query(Semantics):
@@ -32,7 +33,11 @@ class Query(Semantics):
         self.caveats = reader.caveats
         self.graph = CodeGraph(self)
         self.selection = Selection(
-            reader, self.binder, self.hierarchy, lambda method, url: self.requests.handlers_at(method, url)
+            reader,
+            self.binder,
+            self.hierarchy,
+            lambda method, url: self.requests.handlers_at(method, url),
+            lambda name: self.lookups.routes.selected(name),
         )
 
     def earlier(self, base: BaseTree) -> "Query":
@@ -56,6 +61,12 @@ class Query(Semantics):
         from bridge.graph.http.requests.table import RequestTable
 
         return RequestTable(self.routes)
+
+    @cached_property
+    def lookups(self) -> "Lookups":
+        from bridge.graph.lookups.table import Lookups
+
+        return Lookups(self.requests)
 
     @cached_property
     def services(self) -> Services:

@@ -14,6 +14,7 @@ from bridge.features.rename.plan import RenamePlan, plan_rename
 from bridge.features.rename.refusals import check_name, report_outside
 from bridge.features.rename.sites import declarations_of, family_of, shared_sites, topmost, uses_of
 from bridge.features.rename.trial import report_break, try_edits
+from bridge.graph.lookups.route_names import PREFIX
 from bridge.index.quoting import quotable_names
 from bridge.semantics.pacing import paced
 
@@ -27,6 +28,10 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
         return query.answer([one.result(RenameResult)])
     family = await family_of(reader, hierarchy, query.overrides, target)
     check_name(reader, hierarchy, target, family, new_name)
+    if target.kind == "route":
+        name = target.declaration.qualified.removeprefix(PREFIX).removesuffix(target.name) + new_name
+        if (await query.lookups.routes.named()).known.get(name):
+            raise UsageError(f"{name} is taken by another route; choose another name")
     uses = await uses_of(reader, query.graph, family)
     await report_outside(reader, query.callbacks, family, uses, new_name)
     declarations = declarations_of(query.snapshot, hierarchy, family)

@@ -27,7 +27,11 @@ def own_edits(reader: Reader, declarations: list[Entity], sites: list[Occurrence
     old = declarations[0].name.encode()
     places = [(one.document, part.offset) for one in declarations for part in one.declaration.parts]
     places += [(site.document, site.offset) for site in sites]
-    for document in {document for document, _ in places} if not declarations[0].is_member else ():
+    for document in (
+        {document for document, _ in places}
+        if not (declarations[0].is_member or declarations[0].kind == "route")
+        else ()
+    ):
         exports = reader.languages[document.language].listed_exports(document)
         places += [(document, start) for start, end in exports if document.data[start:end] == old]
     for document, offset in places:

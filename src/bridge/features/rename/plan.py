@@ -41,7 +41,7 @@ async def plan_rename(
     sites = [use.written for use in sure]
     sites += [site async for use in paced(sure) if use.kind == "fixture" for site in parameter_uses(use.written)]
     check_capture(reader, target, sites, new_name)
-    theirs = await server_edits(reader, servers, start, sites, new_name)
+    theirs = [] if target.kind == "route" else await server_edits(reader, servers, start, sites, new_name)
     paths = {*(site.document.path for site in sites), *(edit.start.path for edit in theirs)}
     shorthands = {
         document.path: Shorthands(document, target.name)

@@ -1,5 +1,7 @@
 """What stands against a rename: the symbol, the new name, or something outside that knows the old one."""
 
+import re
+
 from bridge.base.errors import UsageError
 from bridge.graph.boundaries.schemas import sources_at
 from bridge.graph.edges import Edge
@@ -12,20 +14,23 @@ from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.reader import Reader
 from bridge.semantics.texts import is_old_migration
 
+_ROUTE_NAME = re.compile(r"\w[\w.-]*")
+
 
 def check_name(reader: Reader, hierarchy: Hierarchy, target: Entity, family: list[Entity], new_name: str) -> None:
     language = reader.languages[target.language]
     _check_source(reader, target, family)
-    if not language.is_valid_name(new_name):
+    is_valid = _ROUTE_NAME.fullmatch if target.kind == "route" else language.is_valid_name
+    if not is_valid(new_name):
         raise UsageError(f"{new_name!r} is not a valid name; give the new name alone, without its class or path")
     if new_name == target.name:
         raise UsageError(f"{target.id} already has that name")
     is_written = target.document.data.startswith(target.name.encode(), target.part.offset)
-    if target.is_file or target.is_title or not (is_written and language.is_valid_name(target.name)):
+    if target.is_file or target.is_title or not (is_written and is_valid(target.name)):
         raise UsageError(f"{target.id} is not a name that code refers to; references lists what uses it")
     if target.kind == "constructor":
         raise UsageError(f"{target.id} is a constructor; rename its class")
-    if language.overloads and target.is_callable:
+    if target.kind == "route" or (language.overloads and target.is_callable):
         return
     owners = (owner for member in family if member.is_member and (owner := hierarchy.owner(member)))
     taken = [other for one in family for other in one.document.members(one.qualifier, new_name)]
@@ -46,9 +51,8 @@ def _check_source(reader: Reader, target: Entity, family: list[Entity]) -> None:
 
 def check_capture(reader: Reader, target: Entity, sure: list[Occurrence], new_name: str) -> None:
     """A use by the bare name must not come to mean something else that its file or its function has."""
-    bare = (
-        [] if reader.languages[target.language].overloads or target.is_member else [o for o in sure if not o.receiver]
-    )
+    is_scoped = not (reader.languages[target.language].overloads or target.is_member or target.kind == "route")
+    bare = [one for one in sure if is_scoped and one.document.language and not one.receiver]
     callers = {occurrence.caller for occurrence in bare if occurrence.caller.is_callable}
     for document in dict.fromkeys(occurrence.document for occurrence in bare):
         for other in filter(None, (_bare_use(document, at, new_name) for at in document.offsets_of(new_name))):
@@ -72,7 +76,7 @@ def _bare_use(document: Document, offset: int, name: str) -> Occurrence | None:
 async def report_outside(
     reader: Reader, callbacks: Callbacks, family: list[Entity], uses: list[Edge], new: str
 ) -> None:
-    for one in family:
+    for one in (one for one in family if one.kind != "route"):
         if one.is_test_case:
             is_by_name = one.declaration.test_role == "named_case" and not new.startswith(one.name[:4])
             reason = "the test runner finds it by the start of its name" if is_by_name else ""

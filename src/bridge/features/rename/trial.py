@@ -24,10 +24,10 @@ async def try_edits(
 ) -> None:
     """Reports each error that the edits bring, in their files and in those where the old name stays."""
     snapshot, caveats = reader.snapshot, reader.caveats
-    overlay = {path: _patched(reader.document(path), own) for path, own in edits.items()}
+    overlay = {path: _patched(reader.document(path), own) for path, own in edits.items() if path in snapshot.entries}
     doubted = (path for path in doubted if path in snapshot.entries)
     paths = [
-        path for path in dict.fromkeys([*edits, *doubted]) if servers.is_configured(reader.document(path).language)
+        path for path in dict.fromkeys([*overlay, *doubted]) if servers.is_configured(reader.document(path).language)
     ]
     paths = _seeing_the_whole_patch(reader, servers, paths, overlay)
     after = _errors(caveats, await diagnose(servers, snapshot, paths, overlay))

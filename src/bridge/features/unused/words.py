@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from bridge.base.spans import in_spans
 from bridge.features.unused.judged import is_data
 from bridge.features.unused.liveness import PROGRAM, TESTS, Node, Web
+from bridge.graph.lookups.routes import route_uses
 from bridge.index.document import WORD, Document, Entity
 from bridge.index.files.access import read_file
 from bridge.index.quoting import home_of
+from bridge.index.texts import text_document
 from bridge.languages.imports import DEFAULT
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
@@ -67,6 +69,9 @@ def link_strings(web: Web, document: Document, judged: Collection[str], wanted: 
         text = document.data[max(start - 1, 0) : end + 1]
         words = wanted & set(WORD.findall(text))
         if words and document.prose_kind(start) == "string" and not in_spans(document.facts.import_spans, start):
+            names = {word.decode(errors="replace") for word in WORD.findall(text)}
+            if any(start <= use.offset < end for use in route_uses(document, names)):
+                continue
             user = user_at(document, start, judged)
             reason = f"a string at {document.path}:{document.line_of(start)} has its name"
             web.uses[user].update(paths_in(text))
@@ -94,7 +99,16 @@ async def link_texts(web: Web, reader: Reader) -> None:
         except OSError:  # It is a gap if it may have the name of what is left for dead.
             continue
         if b"\0" not in data[:1000]:
+            data = _without_route_names(text_document(snapshot, path, data)) if kind == "page" else data
             _link(web, path, kind, data, is_test=snapshot.is_test(path))
+
+
+def _without_route_names(page: Document) -> bytes:
+    """A view is not used by the name of a route, which may be gone or lead to another."""
+    data = bytearray(page.data)
+    for use in route_uses(page):
+        data[use.offset : use.end] = b" " * (use.end - use.offset)
+    return bytes(data)
 
 
 def _link(web: Web, path: str, kind: TextKind, data: bytes, *, is_test: bool) -> None:

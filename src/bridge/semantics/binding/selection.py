@@ -1,4 +1,4 @@
-"""Selectors, with those that the index alone cannot answer: URLs, inherited members and dependencies' symbols."""
+"""Selectors, with those that the index alone cannot answer: routes, inherited members and dependencies' symbols."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -16,14 +16,19 @@ from bridge.semantics.selectors import Reading, Selected, checked_selectors, rea
 _MEMBER = re.compile(r"(?P<owner>.+?)(?:\.|::|#|->)(?P<name>[\w$]+)(?:\(\))?(?P<place> in .+)?")
 _DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|#|/)[\w$]+)*(?:\(\))?")
 _URL = re.compile(r"(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?((?:https?:/)?/\S*)", re.IGNORECASE)
+_ROUTE = re.compile(r"(?:(.+)::)?route:(\S+)")
 _CANDIDATES = 20
 
 HandlersAt = Callable[[str, str], Awaitable[list[Entity]]]
 """What serves a method, which may be empty, and a URL."""
+RoutesNamed = Callable[[str], Awaitable[list[Entity]]]
 
 
 class Selection:
-    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy, handlers_at: HandlersAt) -> None:
+    def __init__(
+        self, reader: Reader, binder: Binder, hierarchy: Hierarchy, handlers_at: HandlersAt, routes_named: RoutesNamed
+    ) -> None:
+        self._routes_named = routes_named
         self._handlers_at = handlers_at
         self._reader = reader
         self._binder = binder
@@ -32,6 +37,9 @@ class Selection:
     async def read(self, text: str) -> Reading:
         """A URL means its handler, unless it is a path in the tree too."""
         reader, url = self._reader, _URL.fullmatch(text)
+        if route := _ROUTE.fullmatch(text):
+            named = [one for one in await self._routes_named(route[2]) if route[1] in (None, one.path)]
+            return Reading(named, detail="no route has that name; `routes` lists them")
         if not url or (not url[1] and url[2].startswith(tuple(map(str, reader.snapshot.roots.folders)))):
             return read(reader, text)
         if handlers := await self._handlers_at((url[1] or "").upper(), url[2]):

@@ -8,13 +8,11 @@ from typing import Literal
 import anyio
 from anyio.to_thread import run_sync
 
-from bridge.base.facts import FileFacts
-from bridge.base.facts.packing import pack
 from bridge.index.document import WORD, Document
-from bridge.index.files.access import may_hold, read_file
-from bridge.index.files.decoding import normalize
+from bridge.index.files.access import may_hold
 from bridge.index.generated import is_built_path
 from bridge.index.snapshot import Snapshot, once_per_snapshot
+from bridge.index.texts import read_text
 from bridge.semantics.reader import Reader
 from bridge.semantics.texts.unparsed_code import FAMILIES
 
@@ -76,10 +74,6 @@ def texts_of_kinds(snapshot: Snapshot, kinds: tuple[TextKind, ...]) -> list[str]
     return [path for path in own if not (is_old_migration(path) or is_built_path(path))]
 
 
-def text_document(snapshot: Snapshot, path: str, data: bytes = b"") -> Document:
-    return Document(path, data, pack(FileFacts()), "", reencoded=False, test=snapshot.is_test(path))
-
-
 async def texts_holding(
     reader: Reader, paths: Iterable[str], words: Collection[str], *, is_vital: bool = False
 ) -> list[Document]:
@@ -118,13 +112,3 @@ def _holding(reader: Reader, paths: list[str], words: Collection[str], is_vital:
 def _vocabulary(text: Document) -> bytes:
     """Each of its words once, which is far less to search than the text."""
     return text.derived(_vocabulary, lambda: b" ".join(set(WORD.findall(text.data))))
-
-
-def read_text(snapshot: Snapshot, path: str) -> Document | str:
-    """Or why not."""
-    try:
-        return text_document(snapshot, path, normalize(read_file(snapshot.roots.absolute(path)))[0])
-    except FileNotFoundError:
-        return text_document(snapshot, path)
-    except OSError as error:
-        return error.strerror or "it cannot be read"

@@ -6,8 +6,9 @@ from collections.abc import Hashable
 from bridge.index.document import Document
 from bridge.index.files.access import is_settled, settled_before, signatures
 from bridge.index.snapshot import Snapshot, once_per_snapshot
+from bridge.index.texts import read_text
 from bridge.semantics.reader import DiskReads
-from bridge.semantics.texts import read_text, text_files
+from bridge.semantics.texts import text_files
 
 _MOST_KEPT_BYTES = 30_000_000
 
@@ -22,6 +23,7 @@ class Texts:
         before = settled_before()
         seen = zip(paths, signatures(files), strict=True)
         stamps: Stamps = {path: one if is_settled(one, before) else object() for path, one in seen}
+        stamps |= snapshot.old_texts
         is_same = last and last.stamps == stamps
         self.stamps: Stamps = last.stamps if last and is_same else stamps
         self.read: dict[str, Document | str] = {}
@@ -39,7 +41,7 @@ class Texts:
 
     def hold(self, snapshot: Snapshot, reads: DiskReads, then: Stamps) -> bool:
         """Whether the same words would be found in the same texts."""
-        if then is self.stamps or not reads.words:
+        if then is self.stamps or not (reads.words or reads.texts):
             return True
         if id(then) not in self._changed:
             self._changed[id(then)] = then, {path for path, _ in then.items() ^ self.stamps.items()}

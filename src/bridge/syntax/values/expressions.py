@@ -155,7 +155,7 @@ class ExpressionBuilder:
                 name = key and (self.of(key, scope) if is_computed else self._found.unquoted_text(key))
                 if isinstance(name, Constant) and isinstance(name.value, str):
                     name = name.value
-                slots.append(Slot(self.of(form.match["value"][0], scope), name, spread))
+                slots.append(Slot(self.of(form.match["value"][0], scope), name, spread, key.start_byte if key else -1))
             elif not node.is_extra:
                 value = self.of(node, scope)
                 slots.append(Slot(value, value.name if is_mapping and isinstance(value, Variable) else None))

@@ -9,7 +9,8 @@ from bridge.graph.relations import DANGLES
 from bridge.graph.walks.dependents import Dependents
 from bridge.graph.walks.relays import users_through
 from bridge.graph.walks.spread import Spread
-from bridge.semantics.texts import text_document, text_kind
+from bridge.index.texts import text_document
+from bridge.semantics.texts import text_kind
 
 
 async def spread_from(

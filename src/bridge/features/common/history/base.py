@@ -9,6 +9,7 @@ from bridge.index.earlier import earlier_snapshot
 from bridge.index.git.diffs import FileDiff, contents, diff
 from bridge.index.git.history import History
 from bridge.index.snapshot import Snapshot
+from bridge.semantics.texts import text_kind
 
 _LINK_MODE = "120000"
 
@@ -19,6 +20,8 @@ class BaseTree(NamedTuple):
     sources: list[tuple[str | None, str | None]]
     """The old and the new path of each source file that differs."""
     other_files: list[str]
+    pages: list[tuple[str | None, str | None]]
+    """The same as `sources`, for those of the other files that may be templates."""
 
     def texts(self) -> Mapping[str, Source]:
         """What a server must see in place of the disk. A file that did not exist is empty."""
@@ -37,19 +40,31 @@ def read_base(now: Snapshot, history: History, which: str) -> BaseTree:
     """It blocks. Without git, or before the first commit, the base is an empty tree."""
     tops = history.tops()
     if not tops and which == "HEAD":
-        nothing = earlier_snapshot(now, dict.fromkeys(now.entries))
-        return BaseTree(nothing, "an empty tree (there is no git history)", [(None, p) for p in now.entries], [])
+        nothing = earlier_snapshot(now, dict.fromkeys(now.entries), {})
+        return BaseTree(nothing, "an empty tree (there is no git history)", [(None, p) for p in now.entries], [], [])
     files = diff(history, which, to_disk=True)
     # What only the tree's limits hide has not been deleted.
     sources = [file for file in files if not file.new_path or file.new_path in now.entries]
     old = _old_bytes([file for file in sources if now.language_of(file.old_path or "")])
     pairs = [(file.old_path if file.old_path in old else None, file.new_path) for file in sources]
     pairs = [pair for pair in pairs if any(pair)]
-    snapshot = earlier_snapshot(now, {new: None for _, new in pairs if new} | old)
+    marked_up = [file for file in files if _is_page(now, file.old_path) or _is_page(now, file.new_path)]
+    old_pages = _old_bytes([file for file in marked_up if _is_page(now, file.old_path)])
+    pages = [
+        (file.old_path if file.old_path in old_pages else None, new if new and now.is_file(new) else None)
+        for file in marked_up
+        for new in [file.new_path if _is_page(now, file.new_path) else None]
+    ]
+    added, added_pages = ({new: None for _, new in own if new} for own in (pairs, pages))
+    snapshot = earlier_snapshot(now, added | old, added_pages | old_pages)
     known = {path for pair in pairs for path in pair}
     others = [path for file in files if (path := file.new_path or file.old_path) and path not in known]
     has_commit = any(top.repository.head for top in tops)
-    return BaseTree(snapshot, which if has_commit else "an empty tree (there is no commit yet)", pairs, others)
+    return BaseTree(snapshot, which if has_commit else "an empty tree (there is no commit yet)", pairs, others, pages)
+
+
+def _is_page(now: Snapshot, path: str | None) -> bool:
+    return bool(path) and not now.language_of(path) and text_kind(path) == "page"
 
 
 def _old_bytes(files: list[FileDiff]) -> dict[str, bytes]:

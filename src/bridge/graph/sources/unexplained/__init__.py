@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from bridge.graph.edges import Edge
 from bridge.graph.relations import FAINT, USES
-from bridge.graph.source import EdgeSource, Inquiry, Known, Opening
+from bridge.graph.source import EdgeSource, Explanation, Inquiry, Known, Opening
 from bridge.graph.sources.unexplained.sought import Sought, Strength
-from bridge.graph.sources.unexplained.spellings import (
+from bridge.graph.spellings import (
     Likeness,
     files_with_longer,
     is_hook_for,
@@ -47,7 +47,8 @@ class _Lead(NamedTuple):
 class UnexplainedSource(EdgeSource):
     kinds = frozenset({"string", FAINT})
 
-    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy) -> None:
+    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy, explaining: EdgeSource) -> None:
+        self._explaining = explaining
         self._reader = reader
         self._binder = binder
         self._paths = DottedPaths(reader, hierarchy)
@@ -62,7 +63,9 @@ class UnexplainedSource(EdgeSource):
         in_code: list[_Lead] = []
         async for lead in self._leads(sought, inquiry, is_thorough):
             document, offset = lead.site.document, lead.site.offset
-            if lead.site.key in settled[lead.sought.symbol]:
+            if lead.site.key in settled[symbol := lead.sought.symbol] or lead.site.key in inquiry.explained.get(
+                symbol, ()
+            ):
                 continue
             if document.language and not document.prose_kind(offset):
                 in_code.append(lead)
@@ -78,7 +81,14 @@ class UnexplainedSource(EdgeSource):
         """The occurrences that the question's own rows leave out."""
         code = [one for one in targets if one.is_callable or one.is_type or one.kind == "property"]
         edges = await self.incoming(Inquiry(code, USES, None, {}), known)
-        places = ((edge.target, edge.written.place) for edge in sorted(edges, key=Edge.rank) if edge.kind != FAINT)
+        edges = [edge for edge in edges if edge.kind != FAINT]
+        # The question may not have asked for the names that a rule reads as another's.
+        inquiry = Inquiry(list(dict.fromkeys(edge.target for edge in edges)), USES, None, {})
+        claims = list(await self._explaining.incoming(inquiry, known))
+        others = {(one.target, (one.path, one.offset)) for one in claims if isinstance(one, Explanation)}
+        others -= {(one.target, one.written.key) for one in claims if isinstance(one, Edge)}
+        left = (edge for edge in sorted(edges, key=Edge.rank) if (edge.target, edge.written.key) not in others)
+        places = ((edge.target, edge.written.place) for edge in left)
         return [
             Opening(one, "computed_name", f"{place.path}:{place.line} has its name as text", named_in=place.path)
             for one, place in places

@@ -29,19 +29,27 @@ class FileReaderSource(EdgeSource):
         reader, snapshot = self._reader, self._reader.snapshot
         pages = [path for path, kind in text_files(snapshot).items() if kind in ("page", "xml", "schema")]
         edges: list[Edge] = []
-        async for file in paced(inquiry.targets):
+        async for file in paced(one for one in inquiry.targets if one.is_file):
+            explained = {edge.written.place[:2] for edge in known[file] if edge.site}
             texts = await texts_holding(reader, pages, [file.name.partition(".")[0] or file.name])
             for name in self._names(file.path):
                 documents = [*map(reader.document, snapshot.holding(name)), *texts]
                 sites = [site async for one in paced(documents) for site in _naming(one, file.path, name)]
-                edges += [edge for site in sites for edge in self._edges(file, site)]
+                left = (
+                    site
+                    for site in sites
+                    if site.place[:2] not in explained and site.key not in inquiry.explained.get(file, ())
+                )
+                edges += [edge for site in left for edge in self._edges(file, site)]
                 if sites:
                     break
         return [edge for edge in edges if not inquiry.scope or inquiry.scope.admits_path(edge.dependent.path)]
 
     async def openings(self, targets: Iterable[Entity], known: Known) -> Iterable[Opening]:
         unnamed = (
-            one for one in targets if not known[one] and text_kind(one.path) not in ("document", "derived", "asset")
+            one
+            for one in targets
+            if one.is_file and not known[one] and text_kind(one.path) not in ("document", "derived", "asset")
         )
         return [
             Opening(one, "framework", "no code names this file, so a tool may find it by its place") for one in unnamed
@@ -81,6 +89,10 @@ def _naming(document: Document, path: str, name: str) -> Iterator[Occurrence]:
         folders = [one for one in lead.split("/")[:-1] if one.strip(".@")]
         is_whole = path.endswith(name) or (
             _AFTER_FOLDER.match(data, offset + len(name.encode())) and (lead or data[offset - 1] in b"\"'` ")
+        )
+        # A folder of templates is most often named after its application, as much else is.
+        is_whole = is_whole and (
+            is_own or text_kind(path) != "page" or data.startswith(b"/", offset + len(name.encode()))
         )
         is_there = not (is_own and folders) or folders[-1] == posixpath.basename(posixpath.dirname(path))
         if (

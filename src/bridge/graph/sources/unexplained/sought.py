@@ -7,7 +7,7 @@ from typing import Literal
 
 from bridge.graph.edges import Edge
 from bridge.graph.outside import is_used
-from bridge.graph.sources.unexplained.spellings import parts_of
+from bridge.graph.spellings import parts_of
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.index.quoting import home_of, is_one_word

@@ -1,0 +1,105 @@
+"""What the name of a route means where it is looked up."""
+
+from collections.abc import Collection, Iterator
+
+from bridge.graph.http.requests.fitting import Destination
+from bridge.graph.http.requests.senders import conventions
+from bridge.graph.http.requests.table import RequestTable
+from bridge.graph.http.routes.table import route_families
+from bridge.graph.http.routes.unread import unread_uses
+from bridge.graph.lookups.route_names import NamedRoutes, last_part, last_word, looked_up_by, name_symbol, quoted_names
+from bridge.graph.lookups.uses import Lookup, Use, nearest_to, slip_for
+from bridge.index.document import Document, Entity
+from bridge.languages.frameworks.lookups import name_frameworks
+
+
+def route_uses(document: Document, words: Collection[str] | None = None) -> Iterator[Use]:
+    for offset, name in quoted_names(document, words):
+        if "/" not in name and looked_up_by(document, offset, name):
+            yield Use(document, offset, name, "route")
+
+
+class RouteLookups:
+    def __init__(self, requests: RequestTable) -> None:
+        self._requests = requests
+        self._reader = requests.routes.reader
+        self._named: NamedRoutes | None = None
+
+    async def named(self) -> NamedRoutes:
+        if not self._named:
+            every = (await self._requests.destinations()).every if route_families(self._reader.snapshot) else ()
+            self._named = NamedRoutes(self._reader.snapshot, every)
+        return self._named
+
+    async def symbols(self, routes: list[Destination]) -> list[Entity]:
+        """A name that is made of the handler's stands for the handler."""
+        unnamed = list({one.declared: None for one in routes if not one.declared.endpoint.name})
+        served = await self._requests.routes.handlers_of(unnamed)
+        found = (
+            served[one.declared].handler if one.declared in served else self._symbol(one)
+            for one in routes
+        )  # fmt: skip
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _symbol(self, route: Destination) -> Entity | None:
+        return name_symbol(self._reader.document(route.declared.path), route)
+
+    async def selected(self, name: str) -> list[Entity]:
+        named = await self.named()
+        ending = [
+            one for own, routes in named.known.items() if own.endswith((f":{name}", f".{name}")) for one in routes
+        ]
+        return await self.symbols(named.known.get(name) or ending)
+
+    async def route(self, use: Use) -> list[Lookup]:
+        named, path = await self.named(), use.document.path
+        if found := await self.symbols(named.exactly(use.name, path)):
+            own = found[0].name if use.name.endswith(found[0].name) else use.name
+            return [use.part(len(use.name) - len(own), own).means(found)]
+        builtins = {name for one in name_frameworks().values() for name in one.builtins.get("route", ())}
+        if not named.known or named.perhaps(use.name, path) or last_part(use.name) in builtins:
+            return [use.unknown()]
+        return [await self._missing(use, named)]
+
+    async def _missing(self, use: Use, named: NamedRoutes) -> Lookup:
+        snapshot, name, path = self._reader.snapshot, use.name, use.document.path
+        homes = {
+            one.declared.path for own in named.known.values() for one in own if not snapshot.is_test(one.declared.path)
+        }
+        if use.document.language and snapshot.family_of(path) not in set(map(snapshot.family_of, homes)):
+            return use.unknown()
+        names = [f".{last_part(own)}" if name.startswith(".") else own for own in named.known]
+        spaces = {_space_of(own) for own in named.known}
+        # What a file of routes spells may be declared there in a way that is not read.
+        is_spelled = any(self._spells(home, last_part(name)) for home in homes & set(snapshot.holding(last_word(name))))
+        slip, why = slip_for(name, names), f"no route is named {name}"
+        if slip and not is_spelled:
+            return use.fails(why, slip)
+        is_url = looked_up_by(use.document, use.offset, name) in conventions().redirectors and not _space_of(name)
+        is_ours = _space_of(name) in spaces - {""} or not (is_url or await self._has_outside())
+        if not is_ours or (is_spelled and not named.loosely(name, path)) or (snapshot.is_test(path) and not homes):
+            return use.unknown()
+        is_sure = not (is_spelled or await unread_uses(self._reader)) and _space_of(name) in spaces
+        return use.fails(why, slip or nearest_to(name, names), is_sure=is_sure)
+
+    def _spells(self, path: str, name: str) -> bool:
+        document = self._reader.document(path)
+        ends = (at for at in document.offsets_of(name) if not looked_up_by(document, *_string_at(document, at, name)))
+        return any(True for _ in ends)
+
+    async def _has_outside(self) -> bool:
+        """Whether routes are mounted that the tree does not declare."""
+        every = [await self._requests.routes.prefixes(family) for family in route_families(self._reader.snapshot)]
+        return any(one.outside or one.unfollowed for one in every)
+
+
+def _string_at(document: Document, offset: int, name: str) -> tuple[int, str]:
+    """With the namespaces before it."""
+    start, data = offset, document.near(offset)
+    while start and data[start - 1] in b".:":
+        start = document.word_start(start - 1)
+    return start, document.text(start, offset) + name
+
+
+def _space_of(name: str) -> str:
+    return name.rpartition(":")[0] if ":" in name else name.rpartition(".")[0]
