@@ -57,7 +57,7 @@ class TemplateValues:
         return values
 
     async def _bound(self, document: Document, bound: Bound) -> list[Value]:
-        values = await self.of(document, bound.term) if bound.term else [UNKNOWN]
+        values: list[Value] = await self.of(document, bound.term) if bound.term else [UNKNOWN]
         return await self._each([self._member(one, "") for one in values]) if bound.how == "element" else values
 
     def _member(self, owner: Value, name: str) -> Cell | Value:
