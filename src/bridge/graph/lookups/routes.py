@@ -5,18 +5,26 @@ from collections.abc import Collection, Iterator
 from bridge.graph.http.requests.fitting import Destination
 from bridge.graph.http.requests.senders import conventions
 from bridge.graph.http.requests.table import RequestTable
+from bridge.graph.http.routes.files import candidates
 from bridge.graph.http.routes.table import route_families
 from bridge.graph.http.routes.unread import unread_uses
 from bridge.graph.lookups.route_names import NamedRoutes, last_part, last_word, looked_up_by, name_symbol, quoted_names
 from bridge.graph.lookups.uses import Lookup, Use, nearest_to, slip_for
 from bridge.index.document import Document, Entity
+from bridge.index.snapshot import Snapshot
 from bridge.languages.frameworks.lookups import name_frameworks
+from bridge.syntax.routes.frameworks import frameworks
 
 
 def route_uses(document: Document, words: Collection[str] | None = None) -> Iterator[Use]:
     for offset, name in quoted_names(document, words):
         if "/" not in name and looked_up_by(document, offset, name):
             yield Use(document, offset, name, "route")
+
+
+def names_routes_after_handlers(snapshot: Snapshot, path: str) -> bool:
+    used = {name for own in candidates(snapshot, snapshot.family_of(path)).values() for name in own}
+    return any(frameworks()[name].named_after_handler for name in used)
 
 
 class RouteLookups:

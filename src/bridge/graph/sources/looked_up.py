@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.graph.http.requests.table import RequestTable
 from bridge.graph.lookups.route_names import PREFIX, is_held_as_name, last_word, quoted_names
-from bridge.graph.lookups.routes import route_uses
+from bridge.graph.lookups.routes import names_routes_after_handlers, route_uses
 from bridge.graph.lookups.table import Lookups
 from bridge.graph.lookups.template_files import template_names
 from bridge.graph.lookups.uses import InCode, Lookup, Use
@@ -44,7 +44,7 @@ class LookupSource(EdgeSource):
             lookups = Lookups(self._requests)
             async for use in self._uses(lookups, target, inquiry):
                 if not scope or scope.admits_at(use.document, use.offset):
-                    found = [use.means(())] if _is_of_another_kind(use, target) else await lookups.of(use)
+                    found = [use.means(())] if self._is_of_another_kind(use, target) else await lookups.of(use)
                     claims += self._claims(target, use, found)
             if target.kind == "route":
                 claims += [
@@ -82,6 +82,13 @@ class LookupSource(EdgeSource):
                     for one in words
                 ):
                     yield use
+
+    def _is_of_another_kind(self, use: Use, target: Entity) -> bool:
+        if isinstance(use.place, InCode) and use.place.rule.declares:
+            return False
+        if use.kind == "route" and target.kind != "route":
+            return not (target.is_callable and names_routes_after_handlers(self._snapshot, target.path))
+        return bool(target.language) if use.kind == "template" else use.kind in _NO_SYMBOLS
 
     def _other_names(self, lookups: Lookups, target: Entity) -> Iterator[str]:
         """Those that it is registered under."""
@@ -153,14 +160,6 @@ def _may_be_looked_up(document: Document, offset: int, name: str) -> bool:
     is_keyword = _KEYWORD.match(document.near(offset), offset) and any(document.calls_around(offset))
     is_hook = (declared := document.declared_at(offset)) and declared.kind == "method" and declared.name != name
     return bool(is_keyword or is_hook) or (name.isupper() and document.follows_dot(offset))
-
-
-def _is_of_another_kind(use: Use, target: Entity) -> bool:
-    if isinstance(use.place, InCode) and use.place.rule.declares:
-        return False
-    if use.kind == "template":
-        return bool(target.language)
-    return use.kind in _NO_SYMBOLS or (use.kind == "route" and not (target.kind == "route" or target.is_callable))
 
 
 def _site(use: Use, target: Entity) -> Occurrence:
