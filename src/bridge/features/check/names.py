@@ -94,13 +94,17 @@ async def _in_file(comparison: Comparison, document: Document, words: set[str]) 
     # What a change to the routes leaves dangling is weighed with those.
     uses += [one for one in (route_uses(document) if lines else ()) if document.line_of(one.offset) in written]
     findings: list[Finding] = []
-    async for use in paced(uses):
+    unset: dict[str, Finding] = {}
+    async for use in paced(sorted(uses, key=lambda one: one.offset)):
         # What a template loads or loops over decides the meaning of its other lines.
         is_near = document.line_of(use.offset) in written or (is_changed and not document.language)
         if is_near or not words.isdisjoint(re.split(r"__|\W", use.name)):
             for lookup in await comparison.now.lookups.of(use):
-                findings += await _weighed(comparison, use, lookup)
-    return findings
+                for one in await _weighed(comparison, use, lookup):
+                    unset.setdefault(use.name, one) if use.kind == "variable" else findings.append(one)
+    # A file of settings reads many variables that a host sets, and one row says enough.
+    others = f", nor {', '.join(list(unset)[1:])}" * (len(unset) > 1)
+    return findings + [one._replace(message=one.message + others) for one in list(unset.values())[:1]]
 
 
 def _text_start(document: Document, line: int) -> int:

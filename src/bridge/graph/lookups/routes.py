@@ -84,10 +84,16 @@ class RouteLookups:
         if slip and not is_spelled:
             return use.fails(why, slip)
         is_url = looked_up_by(use.document, use.offset, name) in conventions().redirectors and not _space_of(name)
-        is_ours = _space_of(name) in spaces - {""} or not (is_url or await self._has_outside())
+        outside = await self._outside()
+        is_ours = _space_of(name) in spaces - {""} or not (is_url or outside)
         if not is_ours or (is_spelled and not named.loosely(name, path)) or (snapshot.is_test(path) and not homes):
             return use.unknown()
-        is_sure = not (is_spelled or await unread_uses(self._reader)) and _space_of(name) in spaces
+        # What is mounted beside a namespace's routes may add to it.
+        beside = {
+            one.declared.path for own in named.known if _space_of(own) == _space_of(name) for one in named.known[own]
+        }
+        may_add = any(self._reader.document(home).has(text.encode()) for home in beside for text in outside)
+        is_sure = bool(beside) and not (is_spelled or may_add or await unread_uses(self._reader))
         return use.fails(why, slip or nearest_to(name, names), is_sure=is_sure)
 
     def _spells(self, path: str, name: str) -> bool:
@@ -95,10 +101,10 @@ class RouteLookups:
         ends = (at for at in document.offsets_of(name) if not looked_up_by(document, *_string_at(document, at, name)))
         return any(True for _ in ends)
 
-    async def _has_outside(self) -> bool:
-        """Whether routes are mounted that the tree does not declare."""
+    async def _outside(self) -> set[str]:
+        """What is mounted and not found in the tree, as it is written."""
         every = [await self._requests.routes.prefixes(family) for family in route_families(self._reader.snapshot)]
-        return any(one.outside or one.unfollowed for one in every)
+        return {text for one in every for text in one.outside}
 
 
 def _string_at(document: Document, offset: int, name: str) -> tuple[int, str]:
