@@ -19,9 +19,8 @@ from bridge.semantics.texts import is_old_migration, texts_holding
 async def lookup_findings(comparison: Comparison) -> list[Finding]:
     reader, words = comparison.now.reader, _touched_words(comparison)
     changed = [new for _, new in (*comparison.base.sources, *comparison.base.pages) if new]
-    holding = (
-        path for word in sorted(words) for path in reader.snapshot.holding(word) if _is_worth_reading(comparison, path)
-    )
+    holding = (path for word in sorted(words) for path in reader.snapshot.holding(word))
+    holding = filter(comparison.now.lookups.code.frameworks, holding)
     texts = await texts_holding(reader, template_names(reader.snapshot), words)
     paths = dict.fromkeys([*changed, *holding, *(one.path for one in texts)])
     findings: list[Finding] = []
@@ -32,17 +31,10 @@ async def lookup_findings(comparison: Comparison) -> list[Finding]:
     return findings
 
 
-def _is_worth_reading(comparison: Comparison, path: str) -> bool:
-    return bool(comparison.now.lookups.code.frameworks(path))
-
-
 def _touched_words(comparison: Comparison) -> set[str]:
     """Those that a declaration may have had: the changed symbols', and what a file spells less often than it did."""
-    words = {
-        old.name
-        for old, new in comparison.diff.differences
-        if old and not old.is_file and (not new or _head(old) != _head(new))
-    }
+    symbols = ((old, new) for old, new in comparison.diff.differences if old and not old.is_file)
+    words = {old.name for old, new in symbols if not new or _head(old) != _head(new)}
     for old, new in (*comparison.base.sources, *comparison.base.pages):
         if not old or not (comparison.before.reader.snapshot.is_file(old) and _may_declare(comparison.before, old)):
             continue
@@ -68,9 +60,8 @@ def _declaring_words(document: Document) -> Iterator[bytes]:
         return
     starts, ends = document.bodies
     for start, end in zip([0, *ends], [*starts, document.size], strict=True):
-        yield from (
-            one[0] for one in WORD.finditer(document.data, start, end) if document.prose_kind(one.start()) == "string"
-        )
+        words = WORD.finditer(document.data, start, end)
+        yield from (one[0] for one in words if document.prose_kind(one.start()) == "string")
 
 
 def _syntax_error(comparison: Comparison, document: Document) -> list[Finding]:
@@ -84,9 +75,8 @@ def _syntax_error(comparison: Comparison, document: Document) -> list[Finding]:
 
 async def _in_file(comparison: Comparison, document: Document, words: set[str]) -> list[Finding]:
     path, is_changed = document.path, comparison.is_changed(document.path)
-    lines = (
-        [line for line in range(1, document.line_count + 1) if comparison.is_written(path, line)] if is_changed else []
-    )
+    every = range(1, document.line_count + 1) if is_changed else ()
+    lines = [line for line in every if comparison.is_written(path, line)]
     offsets = [_text_start(document, line) for line in lines] + [at for at, _ in document.offsets_of_each(words)]
     if document.language:
         offsets += _with_longer(document, words)
@@ -100,8 +90,11 @@ async def _in_file(comparison: Comparison, document: Document, words: set[str]) 
         is_near = document.line_of(use.offset) in written or (is_changed and not document.language)
         if is_near or not words.isdisjoint(re.split(r"__|\W", use.name)):
             for lookup in await comparison.now.lookups.of(use):
-                for one in await _weighed(comparison, use, lookup):
-                    unset.setdefault(use.name, one) if use.kind == "variable" else findings.append(one)
+                found = await _weighed(comparison, use, lookup)
+                if use.kind != "variable":
+                    findings += found
+                elif found:
+                    unset.setdefault(use.name, found[0])
     # A file of settings reads many variables that a host sets, and one row says enough.
     others = f", nor {', '.join(list(unset)[1:])}" * (len(unset) > 1)
     return findings + [one._replace(message=one.message + others) for one in list(unset.values())[:1]]
@@ -128,16 +121,8 @@ async def _weighed(comparison: Comparison, use: Use, now: Lookup) -> list[Findin
     gone = [one for one in (before.found if before else ()) if _is_gone(comparison, one)]
     cause = next(iter(gone or now.found), None) or document.enclosing(offset)
     if now.fault:
-        return [
-            Finding(
-                document,
-                offset,
-                "name",
-                now.fault,
-                cause,
-                now.is_sure or bool(before and before.found and before.is_sure),
-            )
-        ]
+        was_found = bool(before and before.found and before.is_sure)
+        return [Finding(document, offset, "name", now.fault, cause, now.is_sure or was_found)]
     is_sure = bool(before and before.is_sure) and use.kind != "field"
     return [Finding(document, offset, "name", _fate(comparison, one), one, is_sure) for one in gone[:1]]
 

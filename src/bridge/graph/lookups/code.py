@@ -72,6 +72,10 @@ class CodeNames:
             return []
         return self._imports.named(self.reader.document(expression.scope.path), words, expression.offset)
 
+    def member_names(self, one: Entity) -> set[str]:
+        """With those of its bases in the tree."""
+        return {name for up in self.hierarchy.order(one) for name in up.document.member_names(up.declaration.qualified)}
+
     async def values(self, cells: Collection[Cell]) -> list[Value]:
         """With the unknown value if some may be missing."""
         await self.flow.solver.solve(_EFFORT)

@@ -3,12 +3,12 @@
 import posixpath
 from collections.abc import Iterator
 
-from bridge.base.facts.expressions import Applied, CodeScope, Defined, Display, Expression, Slot
+from bridge.base.facts.expressions import Applied, CodeScope, Defined, Display, Slot
 from bridge.base.facts.templates import Bound, Inclusion, Term
 from bridge.graph.lookups.code import CodeNames
 from bridge.graph.lookups.template_files import TemplateFiles, dialects_in, facts_of_template, template_names
 from bridge.graph.lookups.uses import InCode
-from bridge.graph.lookups.written import arguments_at
+from bridge.graph.lookups.written import arguments_at, last_name
 from bridge.index.document import Document, Entity
 from bridge.semantics.flow.cells import Cell
 from bridge.semantics.flow.values import (
@@ -76,9 +76,8 @@ class TemplateValues:
     async def _called(self, values: list[Value]) -> list[Value]:
         """A template calls what it can, or else is only of use if it does."""
         result = self._code.flow.result
-        return await self._each(
-            [result(one, Application(None), self._path) if isinstance(one, Function) else one for one in values]
-        )
+        called = [result(one, Application(None), self._path) if isinstance(one, Function) else one for one in values]
+        return await self._each(called)
 
     async def _each(self, sources: list[Cell | Value]) -> list[Value]:
         cells = [one for one in sources if isinstance(one, Cell)]
@@ -115,9 +114,7 @@ class TemplateValues:
         snapshot = self._reader.snapshot
         documents = await texts_holding(self._reader, template_names(snapshot), [posixpath.basename(path)])
         every = ((document, one) for document in documents for one in facts_of_template(snapshot, document).inclusions)
-        return [
-            (document, one) for document, one in every if path in self._files.found_by(one.word.text, document.path)[0]
-        ]
+        return [(user, one) for user, one in every if path in self._files.found_by(one.word.text, user.path)[0]]
 
     async def _from_code(self, place: InCode, name: str) -> list[Value]:
         flow, call = self._code.flow, place.call
@@ -146,25 +143,18 @@ class TemplateValues:
         flow, hierarchy = self._code.flow, self._code.hierarchy
         await hierarchy.load([view])
         order = hierarchy.order(view)
-        attributes = {
-            key: own[-1]
-            for up in reversed(order)
-            if (scope := flow.sources.class_scope(up))
-            for key, own in scope.assigned.items()
-        }
+        scopes = filter(None, map(flow.sources.class_scope, reversed(order)))
+        attributes = {key: own[-1] for scope in scopes for key, own in scope.assigned.items()}
         methods = (one for up in order for one in hierarchy.members(up, _CONTEXT_METHOD))
         slots = [slot for one in methods for slot in self._slots_in(one)]
         slots += extra.slots if isinstance(extra := attributes.get(_EXTRA), Display) else []
-        if written := [
-            flow.value(slot.value) for slot in slots if name in (slot.key, getattr(slot.key, "value", None))
-        ]:
-            return await self._each([*written])
+        if written := [slot for slot in slots if name in (slot.key, getattr(slot.key, "value", None))]:
+            return await self._each([flow.value(slot.value) for slot in written])
         if name == _VIEW:
             return [Instance(view, is_open=True)]
         is_list = any("List" in base.written.base for up in order for base in hierarchy.bases(up))
-        classes = {
-            key: own[0] for key, one in attributes.items() if (own := self._code.symbols(one)) and own[0].is_type
-        }
+        symbols = {key: self._code.symbols(one) for key, one in attributes.items()}
+        classes = {key: own[0] for key, own in symbols.items() if own and own[0].is_type}
         views, own_name = dict(place.framework.views), getattr(attributes.get(_OWN_NAME), "value", None)
         if (model := classes.get("model")) and name in (own_name, model.name.lower() + "_list" * is_list):
             views[name] = "model", "many" if is_list else "one"
@@ -174,16 +164,14 @@ class TemplateValues:
 
     def _slots_in(self, method: Entity) -> Iterator[Slot]:
         unit = self._code.flow.sources.unit_at(method.path, method.declaration.body)
-        scope = unit and unit.scopes.get(method.declaration.body)
-        yield from (one.slot for own in (unit.insertions.values() if unit else ()) for one in own)
-        waiting: list[Expression] = (
-            [*scope.returns, *(one for own in scope.assigned.values() for one in own)] if scope else []
-        )
-        for one in waiting:
-            if isinstance(one, Display) or (
-                isinstance(one, Applied) and getattr(one.callee, "name", "") == method.name
-            ):
-                yield from one.slots if isinstance(one, Display) else one.arguments
+        if not (unit and (scope := unit.scopes.get(method.declaration.body))):
+            return
+        yield from (one.slot for own in unit.insertions.values() for one in own)
+        for one in (*scope.returns, *(one for own in scope.assigned.values() for one in own)):
+            if isinstance(one, Display):
+                yield from one.slots
+            elif isinstance(one, Applied) and last_name(one.callee) == method.name:
+                yield from one.arguments
 
     async def _everywhere(self, name: str) -> list[Value]:
         """What functions add to the context of every template."""

@@ -57,11 +57,8 @@ class TemplateHelpers:
         is_known = all(one.text in dialect.libraries or self._modules(dialect, one.text) for one in facts.libraries)
         settings = (path for word in dialect.folder_settings for path in self._snapshot.holding(word))
         documents = [self._code.reader.document(path) for path in settings]
-        is_set = any(
-            one.has(f'"{word}"'.encode()) or one.has(f"'{word}'".encode())
-            for one in documents
-            for word in dialect.library_settings
-        )
+        keys = [f"{quote}{word}{quote}".encode() for word in dialect.library_settings for quote in "\"'"]
+        is_set = any(one.has(key) for one in documents for key in keys)
         return bool(dialect.library_folder) and is_known and not is_set
 
     def _modules(self, dialect: TemplateDialect, name: str | None = None) -> list[str]:
@@ -99,9 +96,8 @@ def _misfit(call: HelperCall, place: InCode, function: Entity) -> str:
     given = [slot.key for slot in place.call.arguments] if place.call else []
     is_fed = _TAKES_CONTEXT in given and taken.names[:1] == ("context",)
     count, keywords = call.positional + is_fed, {*call.keywords, *["autoescape"] * (_ESCAPES in given)}
-    missing = [
-        name for name in (*taken.names[count : taken.required], *taken.required_keywords) if name not in keywords
-    ]
+    required = (*taken.names[count : taken.required], *taken.required_keywords)
+    missing = [name for name in required if name not in keywords]
     unknown = [] if taken.any_keyword else sorted(keywords - {*taken.names, *taken.keyword_only})
     if missing or unknown:
         return f"{function.declaration.signature} " + (f"needs {missing[0]}" if missing else f"takes no {unknown[0]}")

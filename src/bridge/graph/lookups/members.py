@@ -60,8 +60,7 @@ class TemplateMembers:
 
     async def _all_names(self, one: Entity, name: str) -> set[str] | None:
         """None where it may have the name in a way that is not declared."""
-        order = self._hierarchy.order(one)
-        names = {each for up in order for each in up.document.member_names(up.declaration.qualified)}
+        names = self._code.member_names(one)
         for records in self._fields.records(one.path):
             if await records.is_record(one):
                 is_lacking = records.is_closed(one) and not await records.step(one, name, one.path, any_member=True)
@@ -74,18 +73,11 @@ class TemplateMembers:
     async def _guessed(self, use: Use, types: list[Entity]) -> Lookup:
         """A name that no code has, and that is one slip from a member's."""
         snapshot, dialect = self._code.snapshot, dialect_of(self._code.snapshot, use.document)
-        if (
-            not dialect
-            or snapshot.holding(use.name)
-            or use.name in standard_names(self._code.reader.languages[dialect.language])
-        ):
+        if not dialect or snapshot.holding(use.name):
             return use.unknown()
-        own = {
-            name
-            for one in types
-            for up in self._hierarchy.order(one)
-            for name in up.document.member_names(up.declaration.qualified)
-        }
+        if use.name in standard_names(self._code.reader.languages[dialect.language]):
+            return use.unknown()
+        own = {name for one in types for name in self._code.member_names(one)}
         if slip := slip_for(use.name, own):
             return use.fails(f"{types[0].name} has no member {use.name}", slip)
         slip = slip_for(use.name, snapshot.declared_names())

@@ -19,6 +19,7 @@ from bridge.semantics.texts import is_old_migration
 Model = Entity | str
 """One of the framework's own goes by its name in the schema's `known`."""
 _OWN_MODEL = "self"
+_QUOTED = re.compile(r"""["']([\w.]+)["']""")
 _GIVEN = re.compile(rb"""\s*=|["']\s*:""")
 
 
@@ -81,6 +82,9 @@ class RecordClasses:
         is_theirs = any(one.module.startswith(self._framework.signs) for one in imports)
         return words[-1] if is_theirs and words[-1] in self.schema.known else None
 
+    async def _first_named(self, expressions: list[Expression]) -> Model | None:
+        return await self.named(expressions[0]) if expressions else None
+
     async def called(self, text: str, path: str) -> list[Entity]:
         """The nearest of those with a name, after which may stand its application's."""
         home, _, name = text.rpartition(".")
@@ -91,11 +95,11 @@ class RecordClasses:
 
     async def _user(self, path: str, setting: str, default: str) -> Model | None:
         declared = [one for one in self._code.reader.named(setting, path) if not one.is_test]
-        texts = (
-            re.search(r"""["']([\w.]+)["']""", one.document.text(one.part.start, one.part.end)) for one in declared
-        )
+        if not declared:
+            return default
+        texts = (_QUOTED.search(one.document.text(one.part.start, one.part.end)) for one in declared)
         names = {found[1] for found in texts if found}
-        return _only(await self.called(names.pop(), path)) if len(names) == 1 else None if declared else default
+        return _only(await self.called(names.pop(), path)) if len(names) == 1 else None
 
     async def of_rows(self, expression: Expression) -> tuple[Model | None, bool]:
         """Of a manager, a query or a record, with whether it is surely no other."""
@@ -103,7 +107,7 @@ class RecordClasses:
         while isinstance(root, Applied) and isinstance(root.callee, Member) and root.callee.name in schema.keeping:
             root = root.callee.of
         if isinstance(root, Applied) and last_name(root.callee) in schema.starting:
-            return next(iter([await self.named(one) for one in arguments_at(root, ("0",))]), None), True
+            return await self._first_named(arguments_at(root, ("0",))), True
         start = root.of if isinstance(root, Member) and root.name in schema.managers else root
         if model := await self.named(start):
             return model, True
@@ -117,39 +121,40 @@ class RecordClasses:
 
     async def step(self, model: Model, name: str, path: str, *, any_member: bool) -> Step | None:
         """None if it has no such name, for all that the tree says."""
-        stem = name.removesuffix(self.schema.key_suffix) if self.schema.key_suffix else name
-        for written in dict.fromkeys((name, stem)) if isinstance(model, Entity) else ():
-            members = self._declared(model, written) if isinstance(model, Entity) else []
-            fields = [one for one in members if one.kind == "field" and not one.is_assigned]
-            relation = next((one for one in fields if _maker_of(one) in self.schema.relations), None)
-            if relation:
-                return Step((relation,), written, await self._far_end(relation))
-            if written == name and (found := members if any_member else fields):
-                return Step(tuple(found), name, is_column=all(map(self.is_column, found)))
+        if isinstance(model, Entity) and (step := await self._own(model, name, any_member=any_member)):
+            return step
         if name in self.foreign_names(model):
             return Step()
         if step := await self._given(name, path, any_member=any_member):
             return step
         return Step(is_known=not name.endswith("_set")) if re.fullmatch(self.schema.generated, name) else None
 
+    async def _own(self, model: Entity, name: str, *, any_member: bool) -> Step | None:
+        """A relation also goes by the name of its column."""
+        for written in dict.fromkeys((name, name.removesuffix(self.schema.key_suffix))):
+            members = self._declared(model, written)
+            fields = [one for one in members if one.kind == "field" and not one.is_assigned]
+            if relation := next((one for one in fields if _maker_of(one) in self.schema.relations), None):
+                return Step((relation,), written, await self._far_end(relation))
+            if written == name and (found := members if any_member else fields):
+                return Step(tuple(found), name, is_column=all(map(self.is_column, found)))
+        return None
+
     def _declared(self, model: Entity, name: str) -> list[Entity]:
-        return next(
-            filter(None, (self._hierarchy.members(up, name) for up in self._hierarchy.order(model))), list[Entity]()
-        )
+        every = (self._hierarchy.members(up, name) for up in self._hierarchy.order(model))
+        return next(filter(None, every), list[Entity]())
 
     async def _far_end(self, relation: Entity) -> Model | None:
         scope = relation.parent and self._code.flow.sources.class_scope(relation.parent)
         calls = [one for one in (scope.assigned.get(relation.name, ()) if scope else ()) if isinstance(one, Applied)]
-        return next(iter([await self.named(to) for call in calls for to in arguments_at(call, ("0", "to"))]), None)
+        return await self._first_named([to for call in calls for to in arguments_at(call, ("0", "to"))])
 
     async def _given(self, name: str, path: str, *, any_member: bool) -> Step | None:
         """By the other end of a relation, or by an annotation of a query."""
         giving, holders = re.compile(self.schema.giving.replace("NAME", re.escape(name)).encode()), list[Entity]()
-        paths = (
-            one for one in self._snapshot.holding(name, self._snapshot.family_of(path)) if not is_old_migration(one)
-        )
+        paths = self._snapshot.holding(name, self._snapshot.family_of(path))
         is_annotated = False
-        for document in map(self._code.reader.document, paths):
+        for document in (self._code.reader.document(one) for one in paths if not is_old_migration(one)):
             holders += [document.enclosing(found.start()) for found in document.matches(giving)]
             holders += [one for one in document.entities() if one.is_type and one.name.lower() == name]
             is_annotated = is_annotated or any(_annotations(document, name, self.schema, any_member))
@@ -158,8 +163,7 @@ class RecordClasses:
         return Step(onward=onward, is_known=False) if holders or is_annotated else None
 
     def names(self, model: Model) -> set[str]:
-        order = self._hierarchy.order(model) if isinstance(model, Entity) else ()
-        own = {name for up in order for name in up.document.member_names(up.declaration.qualified)}
+        own = self._code.member_names(model) if isinstance(model, Entity) else set[str]()
         return own | self.foreign_names(model)
 
     def foreign_names(self, model: Model) -> set[str]:
@@ -186,9 +190,8 @@ def _annotations(document: Document, name: str, schema: Schema, any_member: bool
     """Where a keyword is given a call, as in `annotate(total=Sum(…))`, or any object is given the member."""
     for offset in document.offsets_of(name):
         call = next(document.calls_around(offset), None)
-        is_keyword = (
-            call and call.name in schema.annotating and _GIVEN.match(document.near(offset), offset + len(name.encode()))
-        )
+        is_given = _GIVEN.match(document.near(offset), offset + len(name.encode()))
+        is_keyword = is_given and call and call.name in schema.annotating
         if is_keyword or (any_member and document.follows_dot(offset) and document.role_at(offset, name) == "write"):
             yield offset
 

@@ -1,6 +1,6 @@
 """What the name of a route means where it is looked up."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from bridge.graph.http.requests.fitting import Destination
 from bridge.graph.http.requests.senders import conventions
@@ -43,10 +43,7 @@ class RouteLookups:
         """A name that is made of the handler's stands for the handler."""
         unnamed = list({one.declared: None for one in routes if not one.declared.endpoint.name})
         served = await self._requests.routes.handlers_of(unnamed)
-        found = (
-            served[one.declared].handler if one.declared in served else self._symbol(one)
-            for one in routes
-        )  # fmt: skip
+        found = (served[one.declared].handler if one.declared in served else self._symbol(one) for one in routes)
         return list(dict.fromkeys(filter(None, found)))
 
     def _symbol(self, route: Destination) -> Entity | None:
@@ -54,9 +51,8 @@ class RouteLookups:
 
     async def selected(self, name: str) -> list[Entity]:
         named = await self.named()
-        ending = [
-            one for own, routes in named.known.items() if own.endswith((f":{name}", f".{name}")) for one in routes
-        ]
+        longer = (own for own in named.known if own.endswith((f":{name}", f".{name}")))
+        ending = [one for own in longer for one in named.known[own]]
         return await self.symbols(named.known.get(name) or ending)
 
     async def route(self, use: Use) -> list[Lookup]:
@@ -71,9 +67,7 @@ class RouteLookups:
 
     async def _missing(self, use: Use, named: NamedRoutes) -> Lookup:
         snapshot, name, path = self._reader.snapshot, use.name, use.document.path
-        homes = {
-            one.declared.path for own in named.known.values() for one in own if not snapshot.is_test(one.declared.path)
-        }
+        homes = {home for home in _homes(named, named.known) if not snapshot.is_test(home)}
         if use.document.language and snapshot.family_of(path) not in set(map(snapshot.family_of, homes)):
             return use.unknown()
         names = [f".{last_part(own)}" if name.startswith(".") else own for own in named.known]
@@ -89,22 +83,24 @@ class RouteLookups:
         if not is_ours or (is_spelled and not named.loosely(name, path)) or (snapshot.is_test(path) and not homes):
             return use.unknown()
         # What is mounted beside a namespace's routes may add to it.
-        beside = {
-            one.declared.path for own in named.known if _space_of(own) == _space_of(name) for one in named.known[own]
-        }
+        beside = _homes(named, (own for own in named.known if _space_of(own) == _space_of(name)))
         may_add = any(self._reader.document(home).has(text.encode()) for home in beside for text in outside)
         is_sure = bool(beside) and not (is_spelled or may_add or await unread_uses(self._reader))
         return use.fails(why, slip or nearest_to(name, names), is_sure=is_sure)
 
     def _spells(self, path: str, name: str) -> bool:
         document = self._reader.document(path)
-        ends = (at for at in document.offsets_of(name) if not looked_up_by(document, *_string_at(document, at, name)))
-        return any(True for _ in ends)
+        return not all(looked_up_by(document, *_string_at(document, at, name)) for at in document.offsets_of(name))
 
     async def _outside(self) -> set[str]:
         """What is mounted and not found in the tree, as it is written."""
         every = [await self._requests.routes.prefixes(family) for family in route_families(self._reader.snapshot)]
         return {text for one in every for text in one.outside}
+
+
+def _homes(named: NamedRoutes, names: Iterable[str]) -> set[str]:
+    """The files that declare the routes of these names."""
+    return {one.declared.path for name in names for one in named.known[name]}
 
 
 def _string_at(document: Document, offset: int, name: str) -> tuple[int, str]:

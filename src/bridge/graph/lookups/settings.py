@@ -72,14 +72,16 @@ class SettingNames:
     async def translation(self, use: Use, place: InCode) -> list[Lookup]:
         """A catalogue may nest the parts of a key, and have its plural forms under longer names."""
         paths = [path for path in self._snapshot.under("") if _CATALOGUE.search(path)]
-        if not (paths and _KEY_PATH.fullmatch(use.name)) or (has_default(use) and use.name.count(" ")):
+        if not (paths and _KEY_PATH.fullmatch(use.name)):
             return []
         parts = re.split(r"[.:]", use.name)
-        keys = [re.compile(rb"""(?<![\w-])%b(?:_\w+)?["']?\s*:""" % re.escape(one.encode())) for one in parts]
         for document in map(self._code.reader.document, paths):
-            is_nested = all(
-                key.search(document.data) or part in document.path for key, part in zip(keys, parts, strict=True)
-            )
-            if is_nested or use.name.encode() in document.data:
+            if use.name.encode() in document.data or all(_has_key(document, part) for part in parts):
                 return [use.means(())]
         return [use.fails(f"no catalogue of translations has the key {use.name}", is_sure=False)]
+
+
+def _has_key(catalogue: Document, key: str) -> bool:
+    """Its file's name may be the first part."""
+    pattern = rb"""(?<![\w-])%b(?:_\w+)?["']?\s*:""" % re.escape(key.encode())
+    return key in catalogue.path or bool(re.search(pattern, catalogue.data))

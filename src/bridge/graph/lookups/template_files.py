@@ -32,10 +32,8 @@ def template_names(snapshot: Snapshot) -> dict[str, tuple[str, ...]]:
     """For each template, its names below the folders that are searched."""
     dialects = dialects_in(snapshot)
     given = _strings_after(snapshot, (word for one in dialects for word in one.folder_settings))
-    folders = {
-        *(name for one in dialects for name in one.folders),
-        *(posixpath.basename(one.rstrip("/")) for one in given),
-    }
+    folders = {name for one in dialects for name in one.folders}
+    folders.update(posixpath.basename(one.rstrip("/")) for one in given)
     suffixes = tuple(suffix for one in dialects for suffix in one.suffixes)
     found: dict[str, tuple[str, ...]] = {}
     for path in (path for path, kind in text_files(snapshot).items() if kind == "page" and dialects):
@@ -52,9 +50,8 @@ def _strings_after(snapshot: Snapshot, words: Iterable[str]) -> list[str]:
     for word in words:
         value = re.compile(rb"""\b%b["']?\s*(?:[:=]\s*(?:\[[^]]*\]|\([^)]*\)|.*)|\([^)]*\))""" % word.encode())
         for document in (snapshot.document(path) for path in snapshot.holding(word) if not snapshot.is_test(path)):
-            found += [
-                text.decode() for one in document.matches(value) for text in _STRING.findall(one[0][len(word) + 1 :])
-            ]
+            values = (one[0][len(word) + 1 :] for one in document.matches(value))
+            found += [text.decode() for one in values for text in _STRING.findall(one)]
     return found
 
 
@@ -103,9 +100,8 @@ class TemplateFiles:
             return sorted(named, key=lambda path: self._rank(path, name, user)), True
         if _has_own_loader(self._snapshot):
             parts = name.strip("/").split("/")
-            return [
-                path for path in every if path.endswith(f"/{parts[-1]}") and set(parts) <= set(path.split("/"))
-            ], False
+            named = [path for path in every if path.endswith(f"/{parts[-1]}")]
+            return [path for path in named if set(parts) <= set(path.split("/"))], False
         return [path for path in every if f"/{path}".endswith(f"/{name}") and path != user], False
 
     def _rank(self, path: str, name: str, user: str) -> tuple[bool, int, int]:
@@ -134,15 +130,12 @@ class TemplateFiles:
         if is_elsewhere or not any(one.endswith(posixpath.splitext(name)[1]) for one in names):
             return use.unknown()
         why, top = f"no template is named {name}", name.partition("/")[0] if "/" in name else ""
-        tails = (
-            {path[-len(name) + cut :] for path in every for cut in (-1, 0, 1)}
-            if _has_own_loader(self._snapshot)
-            else ()
-        )
+        # A loader of the tree's own may find a template by any end of its path.
+        loose = every if _has_own_loader(self._snapshot) else ()
+        tails = {path[-len(name) + cut :] for path in loose for cut in (-1, 0, 1)}
+        files = set(map(posixpath.basename, loose))
         is_foreign = any(top in one.foreign_folders for one in dialects_in(self._snapshot))
-        slip = slip_for(
-            name, {*names, *(one for one in tails if posixpath.basename(one) in map(posixpath.basename, every))}
-        )
+        slip = slip_for(name, {*names, *(one for one in tails if posixpath.basename(one) in files)})
         if slip or is_foreign or self._is_a_dependencys(top):
             return use.fails(why, slip) if slip else use.unknown()
         is_ours = any(one.startswith(f"{top}/") for one in names)

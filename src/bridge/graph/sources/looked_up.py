@@ -47,9 +47,8 @@ class LookupSource(EdgeSource):
                     found = [use.means(())] if self._is_of_another_kind(use, target) else await lookups.of(use)
                     claims += self._claims(target, use, found)
             if target.kind == "route":
-                claims += [
-                    one for one in await self._loose(target) if not scope or scope.admits_path(one.dependent.path)
-                ]
+                loose = await self._loose(target)
+                claims += [one for one in loose if not scope or scope.admits_path(one.dependent.path)]
         return claims
 
     async def _uses(self, lookups: Lookups, target: Entity, inquiry: Inquiry) -> AsyncIterator[Use]:
@@ -74,13 +73,7 @@ class LookupSource(EdgeSource):
             uses = lookups.uses_around(document, offsets) if offsets and target.kind != "route" else []
             is_routed = (offsets and "string" in kinds and not target.is_file) or target.kind == "route"
             for use in (*uses, *(route_uses(document, words) if is_routed else ())):
-                if any(
-                    one
-                    in re.split(
-                        r"__|[^\w.]" if target.is_file else r"__|\W", f"{use.name}__{use.name.removesuffix('_id')}"
-                    )
-                    for one in words
-                ):
+                if not words.isdisjoint(_words_of(use, target)):
                     yield use
 
     def _is_of_another_kind(self, use: Use, target: Entity) -> bool:
@@ -97,9 +90,8 @@ class LookupSource(EdgeSource):
             return
         homes = set(self._snapshot.holding(target.name))
         if any(not homes.isdisjoint(self._snapshot.holding(word)) for word in sorted(words)):
-            yield from (
-                use.name for use, place in lookups.code.declarations if target in lookups.code.symbols(place.value)
-            )
+            code = lookups.code
+            yield from (use.name for use, place in code.declarations if target in code.symbols(place.value))
 
     def _claims(self, target: Entity, use: Use, lookups: list[Lookup]) -> Iterator[_Claim]:
         own = [one for one in lookups if target in one.found or target.name in re.split(r"\W", one.use.name)]
@@ -108,9 +100,8 @@ class LookupSource(EdgeSource):
             through = "string" if site.document.language else "template"
             if target in lookup.found:
                 is_alone = lookup.is_sure and (not lookup.found[1:] or use.kind == "member")
-                yield Edge(
-                    site.caller, target, _kind(use, target), "dispatch" if is_alone else "possible", site, through
-                )
+                confidence = "dispatch" if is_alone else "possible"
+                yield Edge(site.caller, target, _kind(use, target), confidence, site, through)
             elif lookup.is_settled and lookup.found and site.name == target.name:
                 yield Exclusion(target, site)
             elif use.kind == "member" and not lookup.found and site.role == "call" and self._may_mean(site, target):
@@ -118,9 +109,8 @@ class LookupSource(EdgeSource):
         if own and all(one.is_settled or target in one.found for one in own):
             # A longer word is accounted for at its start.
             document = use.document
-            starts = {document.word_start(at) for at in range(use.offset, use.end + 1)} | {
-                one.use.offset for one in own
-            }
+            starts = {document.word_start(at) for at in range(use.offset, use.end + 1)}
+            starts.update(one.use.offset for one in own)
             yield from (Explanation(target, document.path, at) for at in sorted(starts))
 
     def _may_mean(self, site: Occurrence, target: Entity) -> bool:
@@ -144,13 +134,16 @@ class LookupSource(EdgeSource):
                     continue
                 is_telling = is_held_as_name(document, offset) or (name == full and not name.isidentifier())
                 if is_telling or wording_at(document, offset, offset + len(name.encode())).form == "name":
-                    site = Occurrence(
-                        document, offset + len(name.encode()) - len(route.name.encode()), route.name, "read"
-                    )
-                    edges.append(
-                        Edge(site.caller, route, "string" if is_telling else FAINT, "possible", site, "string")
-                    )
+                    start = offset + len(name.removesuffix(route.name).encode())
+                    site, kind = Occurrence(document, start, route.name, "read"), "string" if is_telling else FAINT
+                    edges.append(Edge(site.caller, route, kind, "possible", site, "string"))
         return edges
+
+
+def _words_of(use: Use, target: Entity) -> list[str]:
+    """The parts of its path. A relation's column has its name too."""
+    between = r"__|[^\w.]" if target.is_file else r"__|\W"
+    return [*re.split(between, use.name), *re.split(between, use.name.removesuffix("_id"))]
 
 
 def _may_be_looked_up(document: Document, offset: int, name: str) -> bool:
