@@ -3,6 +3,7 @@
 import pytest
 
 HOME, ROW = "library/templates/library/home.html", "library/templates/library/row.html"
+WRITER = "library/templates/library/writer.html"
 LIBRARY = {
     "site/settings.py": """
         INSTALLED_APPS = ["library"]
@@ -86,7 +87,7 @@ LIBRARY = {
         {% with who=item.author %}{{ who.initials }}{% endwith %}
         {% if item.is_lent %}<a href="{% url 'library:back' %}">{% endif %}
     """,
-    "library/templates/library/writer.html": "{{ object.title }} {{ author.surname }}\n",
+    WRITER: "{{ object.title }} {{ author.surname }}\n",
     "test_home.py": 'def test_home(client):\n    client.get("/")\n',
 }
 NOTES = {
@@ -159,6 +160,12 @@ def test_the_uses_of_a_name_in_django(repo, selector, places):
 ])  # fmt: skip
 def test_the_uses_of_a_name_in_flask(repo, selector, places):
     assert sure(repo.write(NOTES), selector) == places
+
+
+@pytest.mark.parametrize(("task", "template"), [("the home page", HOME), ("show a writer", WRITER)])
+def test_a_path_ends_at_the_template_that_is_rendered(repo, task, template):
+    symbols = repo.write(LIBRARY).result("context", task).symbols
+    assert [row.place.depth for row in symbols if row.id == template] == [1]
 
 
 def test_a_tag_leads_through_its_templates_to_the_test(repo):

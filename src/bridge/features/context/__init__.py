@@ -23,7 +23,6 @@ from bridge.features.context.candidates import Candidate, distinct, key_lines
 from bridge.features.context.paths import Paths, paths_for
 from bridge.graph.edges import Edge
 from bridge.graph.walks.levels import Step
-from bridge.graph.walks.named_classes import NamedClasses
 from bridge.graph.walks.neighbours import callees_around, callers_around, nearest_first, surest
 from bridge.index.document import Entity
 from bridge.index.generated import is_produced
@@ -106,8 +105,7 @@ async def _for_task(query: Query, verb: Context, question: Question, catalogue: 
     matches = _matches(query, question, catalogue, found.hits)
     # A traceback or a line says better than any entry point where to look.
     is_placed = any(one.line for one in named)
-    classes = NamedClasses(query.reader, query.binder, query.hierarchy)
-    paths = Paths([], []) if is_placed else await paths_for(query.routes, query.graph, classes, question, found)
+    paths = Paths([], []) if is_placed else await paths_for(query, question, found)
     tests = _alike_test(query, catalogue, found.hits)
     if paths.candidates:
         candidates, edges = _along(paths, named, matches, tests), paths.edges

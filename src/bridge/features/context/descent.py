@@ -9,7 +9,9 @@ from bridge.features.common.search.hits import Found
 from bridge.features.common.search.words import words_of
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
+from bridge.graph.lookups.table import Lookups
 from bridge.graph.walks.named_classes import NamedClasses
+from bridge.graph.walks.rendered import rendered_by
 from bridge.index.document import Entity
 from bridge.index.generated import is_produced
 from bridge.index.snapshot import Snapshot, per_snapshot
@@ -31,6 +33,7 @@ _UNBOUND_RIVAL = 0.3
 _INJECTED = 0.6
 _UNWRITTEN = 0.9
 _DATA = 0.35
+_TEMPLATE = 0.5
 
 
 @dataclass(eq=False)
@@ -54,10 +57,11 @@ class Stop:
 
 
 class Descent:
-    def __init__(self, reader: Reader, graph: CodeGraph, classes: NamedClasses, found: Found) -> None:
+    def __init__(self, reader: Reader, graph: CodeGraph, classes: NamedClasses, lookups: Lookups, found: Found) -> None:
         self._reader = reader
         self._graph = graph
         self._classes = classes
+        self._lookups = lookups
         self._scorer = found.scorer
         self._top = max(found.hits[0].score, 1)
 
@@ -71,7 +75,7 @@ class Descent:
             if not level or self._reader.overdue:
                 break
             followed.update(one.entity for one in level)
-            code = [one for one in level if not one.entity.is_type]
+            code = [one for one in level if one.entity.language and not one.entity.is_type]
             # Following values takes most of the time, so it is kept for the top of the likeliest paths.
             main = [one.entity for one in code if depth < _LEVELS_WITH_VALUES and one.worth >= _LEAST_WITH_VALUES]
             found = await self._graph.cheap().outgoing(one.entity for one in code if one.entity not in main)
@@ -81,8 +85,10 @@ class Descent:
             for stop in code:
                 stop.calls = await self._steps(stop.entity, found[stop.entity].edges)
             hits = self._scorer.hits_for(edge.target for stop in code for edge in stop.calls)
+            for stop in level:
+                stop.calls += await rendered_by(self._lookups, stop.entity)
             scores = {one: max(hit.score, 0) / self._top for one, hit in hits.items()}
-            for new in (new for stop in code for new in self._onward(stop, scores)):
+            for new in (new for stop in level for new in self._onward(stop, scores)):
                 known = stops.setdefault(new.entity, new)
                 if known.above and new.worth > known.worth:
                     known.worth, known.above, known.edge, known.targets = new.worth, new.above, new.edge, new.targets
@@ -117,6 +123,8 @@ class Descent:
     def _chance(self, caller: Stop, edge: Edge, score: float) -> float:
         """That a reader of the caller needs the callee too. What all the code calls says little about one task."""
         target = edge.target
+        if not target.language:
+            return _TEMPLATE * _BY_CONFIDENCE[edge.confidence]
         is_by_class = target.kind == "constructor" or edge.kind == "implicit"
         name = target.parent.name if is_by_class and target.parent else target.name
         is_spine = not caller.deeds.isdisjoint(words_of(name)[:1])

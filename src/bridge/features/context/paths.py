@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bridge.base.records import CONFIDENCES
 from bridge.base.results.discovery import PathPlace
+from bridge.features.common.query import Query
 from bridge.features.common.search.hits import Found
 from bridge.features.common.search.question import Question
 from bridge.features.context.candidates import Candidate
@@ -14,7 +15,6 @@ from bridge.features.context.descent import Descent, Stop
 from bridge.features.context.entries import Entries, deeds_of, entry_points
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
-from bridge.graph.http.routes.table import RouteTable
 from bridge.graph.relations import CALLS
 from bridge.graph.walks.named_classes import NamedClasses
 from bridge.index.document import Entity
@@ -41,13 +41,11 @@ class Paths(NamedTuple):
     is_sure: bool = False
 
 
-async def paths_for(
-    table: RouteTable, graph: CodeGraph, classes: NamedClasses, question: Question, found: Found
-) -> Paths:
+async def paths_for(query: Query, question: Question, found: Found) -> Paths:
     """Empty where no entry point fits."""
-    reader = table.reader
+    reader, graph = query.reader, query.graph
     hits = filter(None, (reader.snapshot.entity(hit.entry.id) for hit in found.hits[:_HITS_READ]))
-    every = await entry_points(table, question.words, hits)
+    every = await entry_points(query.routes, question.words, hits)
     entries = {one: ways for one, ways in every.items() if not is_produced(one.document)}
     chances, is_sure = chosen_entries(entries, question, found)
     if not chances:
@@ -55,7 +53,8 @@ async def paths_for(
     top = 1 if is_sure else _DOUBTFUL_WORTH
     worths = {one: top * (chance / max(chances.values())) ** _FLATTENING for one, chance in chances.items()}
     starts = [Stop(one, worth, deeds_of(one, entries[one])) for one, worth in worths.items()]
-    stops = [one for one in await Descent(reader, graph, classes, found).below(starts) if one.worth >= _LEAST_WORTH]
+    descent = Descent(reader, graph, NamedClasses(reader, query.binder, query.hierarchy), query.lookups, found)
+    stops = [one for one in await descent.below(starts) if one.worth >= _LEAST_WORTH]
     leading = [one for one, worth in worths.items() if worth >= _LEAST_WITH_CLIENT][:_CLIENTS]
     clients = await clients_of(reader, graph, found, leading)
     candidates = sorted(_PathLayout(stops[:_MOST_STOPS], entries, clients).candidates(), key=_priority)
