@@ -11,6 +11,7 @@ from bridge.graph.source import EdgeSource, Intermediates
 from bridge.graph.sources.containers import ContainerSource
 from bridge.graph.sources.dangling import DanglingSource
 from bridge.graph.sources.dependencies import DependencySource
+from bridge.graph.sources.events import EventSource
 from bridge.graph.sources.flow import FlowSource
 from bridge.graph.sources.harness import HarnessSource
 from bridge.graph.sources.implicit import ImplicitSource
@@ -49,6 +50,7 @@ def sources_of(semantics: Semantics) -> tuple[list[EdgeSource], list[EdgeSource]
         SpelledSource(reader, binder, hierarchy),
         RequestSource(reader, requests),
         looked_up,
+        EventSource(semantics),
         DependencySource(reader, binder, hierarchy),
         ImportSource(reader, servers),
         InheritanceSource(reader.snapshot, semantics.relatives),

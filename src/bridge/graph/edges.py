@@ -57,8 +57,8 @@ class Edge(NamedTuple):
 
     @property
     def rests_on_name(self) -> bool:
-        """It breaks if the target's name changes. A URL, an RPC, an export and a task have names of their own."""
-        return self.through not in ("http", "rpc", "ffi", "task")
+        """It breaks if the target's name changes. A URL, an RPC, an export, a task and an event have their own."""
+        return self.through not in ("http", "rpc", "ffi", "task", "event")
 
     @property
     def is_aside(self) -> bool:

@@ -40,8 +40,8 @@ async def name_findings(comparison: Comparison) -> list[Finding]:
         (edge, site)
         for found in (await comparison.before.graph.incoming(gone, USES)).values()
         async for edge in paced(found.edges)
-        # Routes outlive their handlers' names, and a template's names are looked up anew.
-        if edge.through not in ("http", "template") and edge.reason != THROUGH_OVERRIDE and not edge.is_aside
+        # Routes and events outlive their handlers' names, and a template's names are looked up anew.
+        if edge.through not in ("http", "event", "template") and edge.reason != THROUGH_OVERRIDE and not edge.is_aside
         # Unexplained occurrences are weighed apart.
         if not (edge.kind == "string" and edge.confidence == "possible" and edge.written.name == edge.target.name)
         if (site := comparison.site_now(edge.written))

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.frameworks import framework_table
+from bridge.languages.frameworks.events import EventRules
 from bridge.syntax.templates.dialect import TemplateDialect
 
 NameKind = Literal[
@@ -69,13 +70,14 @@ class Schema(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=F
 class NameFramework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=False):
     family: str
     signs: tuple[str, ...]
-    rules: tuple[NameRule, ...]
+    rules: tuple[NameRule, ...] = ()
     declaring_words: tuple[str, ...] = ()
     plain_bases: frozenset[str] = frozenset()
     builtins: dict[NameKind, frozenset[str]] = {}
     settings_files: str = ""
     views: dict[str, tuple[str, str]] = {}
     schema: Schema | None = None
+    events: EventRules | None = None
 
 
 @cache
