@@ -219,7 +219,7 @@ def test_a_healthy_application_has_no_findings(repo, files):
     (LIBRARY, HOME, "endfor", "endif", 3, "{% endif %} ends nothing that is open"),
     (NOTES, "app.py", "pinned=True", "pined=True", 17, "did you mean pinned?"),
     (NOTES, "app.py", "notes.key", "notes.id", 11, "Note has no field id"),
-    (NOTES, "templates/list.html", "import card", "import cards", 1, "macros.html has no macro cards"),
+    (NOTES, "templates/list.html", "import card %}", "import card, tile %}{{ tile() }}", 1, "macros.html has no macro tile"),
     (NOTES, "templates/list.html", "'listing'", "'listings'", 4, "did you mean listing?"),
     (NOTES, "templates/list.html", "|shorten)", "|shorten", 3, "unexpected '}'"),
 ])  # fmt: skip
@@ -263,6 +263,44 @@ def test_what_may_be_a_dependencys_is_no_finding(repo):
     theirs = "{% extends 'admin/base.html' %}{% load crispy %}{% url 'admin:index' %}{{ form|crispy }}{% card %}{% endcard %}"
     repo.write({"library/templates/library/other.html": theirs})
     assert findings(repo) == ([], ())
+
+
+@pytest.mark.parametrize(("files", "added"), [
+    (LIBRARY, {"library/top.py": """
+        from django.db.models import Count
+        from library.models import Author
+        Author.objects.annotate(Count("books")).filter(books__count__gt=1).order_by("-books__count")
+    """}),
+    (LIBRARY, {"library/novel.py": """
+        from library.models import Book
+        class Novel(Book):
+            def clear(self):
+                self.title = ""
+        Novel.objects.filter(title="")
+    """}),
+    (LIBRARY, {"library/spam.py": """
+        from django.conf import settings
+        def key(environ):
+            return settings.SPAM_KEY if hasattr(settings, "SPAM_KEY") else environ["REMOTE_ADDR"]
+    """}),
+    (NOTES, {"tools.py": '"""Unlike in django."""\n', "templates/hint.html": "{% trans %}Hint{% endtrans %}\n"}),
+    (NOTES, {"office.py": """
+        from flask import url_for
+        panel.add_view(Reports(endpoint="office.reports"))
+        url_for("office.reports.index")
+    """}),
+])  # fmt: skip
+def test_what_the_framework_will_find_in_another_way_is_no_finding(repo, files, added):
+    repo.write(files).commit()
+    result = repo.write(added).bridge.check().results[0]
+    assert [row.message for row in (*result.problems, *result.doubts) if row.kind == "name"] == []
+
+
+def test_a_missing_macro_that_is_only_imported_is_a_doubt(repo):
+    repo.write(NOTES).commit()
+    repo.edit("templates/list.html", "import card", "import card, tile")
+    problems, (doubt,) = findings(repo)
+    assert not problems and "has no macro tile" in doubt.message
 
 
 def test_an_unset_variable_a_missing_key_and_a_missing_migration_are_doubts(repo):

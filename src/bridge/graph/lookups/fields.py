@@ -57,7 +57,7 @@ class FieldNames:
 
     async def _along(self, use: Use, place: InCode, records: RecordClasses, owner: _Owner) -> list[Lookup]:
         """Each name of a path, as far as the relations are known."""
-        rule, separator, path = place.rule, records.schema.separator, use.document.path
+        rule, schema, separator, path = place.rule, records.schema, records.schema.separator, use.document.path
         model, start, found = owner.model, 0, list[Lookup]()
         names = use.name.split(separator) if separator and use.name.strip("_") == use.name else [use.name]
         for number, name in enumerate(names):
@@ -66,8 +66,9 @@ class FieldNames:
             if step:
                 found.append(part.part(0, step.name or name).means(step.found, is_sure=step.is_known))
                 model = step.onward
-            elif number and rule.takes_lookups and name in records.schema.lookups:
+            elif number and ((rule.takes_lookups and name in schema.lookups) or name in schema.aggregates):
                 found.append(part.means(()))
+                model = None
             elif model and not rule.is_lenient and not (number and self._code.snapshot.holding(f"lookup_name {name}")):
                 return [*found, self._missing(part, place, records, model, owner.is_sure)]
             else:

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from bridge.base.facts.templates import HelperCall, TemplateFacts
+from bridge.base.facts.templates import HelperCall, Inclusion, TemplateFacts
 from bridge.graph.lookups.code import CodeNames
 from bridge.graph.lookups.template_files import TemplateFiles, dialect_of, facts_of_template
 from bridge.graph.lookups.uses import InCode, Lookup, Use, nearest_to, slip_for
@@ -81,7 +81,11 @@ class TemplateHelpers:
         names = {name for one in documents for name in facts_of_template(self._snapshot, one).defined}
         if use.name in names or not documents:
             return [use.means((), is_sure=bool(documents))]
-        return [use.fails(f"{template} has no macro {use.name}", nearest_to(use.name, names))]
+        # To import what is not there fails only where that is used.
+        facts = facts_of_template(self._snapshot, use.document)
+        used = {*(one.words[0].text for one in facts.terms), *(one.word.text for one in facts.helpers)}
+        is_used = not isinstance(use.place, Inclusion) or use.name in used
+        return [use.fails(f"{template} has no macro {use.name}", nearest_to(use.name, names), is_sure=is_used)]
 
 
 def _names(library: TemplateLibrary, kind: str) -> frozenset[str]:

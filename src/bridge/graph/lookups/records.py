@@ -23,7 +23,7 @@ _QUOTED = re.compile(r"""["']([\w.]+)["']""")
 _GIVEN = re.compile(rb"""\s*=|["']\s*:""")
 
 
-class Step(NamedTuple):
+class PathName(NamedTuple):
     """What one name of a path means."""
 
     found: tuple[Entity, ...] = ()
@@ -119,37 +119,39 @@ class RecordClasses:
         model = _only([one for one in types if await self.is_record(one)]) if len(types) == 1 else None
         return model, all(isinstance(one, Class | Instance) for one in classes)
 
-    async def step(self, model: Model, name: str, path: str, *, any_member: bool) -> Step | None:
+    async def step(self, model: Model, name: str, path: str, *, any_member: bool) -> PathName | None:
         """None if it has no such name, for all that the tree says."""
         if isinstance(model, Entity) and (step := await self._own(model, name, any_member=any_member)):
             return step
         if name in self.foreign_names(model):
-            return Step()
+            return PathName()
         if step := await self._given(name, path, any_member=any_member):
             return step
-        return Step(is_known=not name.endswith("_set")) if re.fullmatch(self.schema.generated, name) else None
+        return PathName(is_known=not name.endswith("_set")) if re.fullmatch(self.schema.generated, name) else None
 
-    async def _own(self, model: Entity, name: str, *, any_member: bool) -> Step | None:
+    async def _own(self, model: Entity, name: str, *, any_member: bool) -> PathName | None:
         """A relation also goes by the name of its column."""
         for written in dict.fromkeys((name, name.removesuffix(self.schema.key_suffix))):
             members = self._declared(model, written)
             fields = [one for one in members if one.kind == "field" and not one.is_assigned]
             if relation := next((one for one in fields if _maker_of(one) in self.schema.relations), None):
-                return Step((relation,), written, await self._far_end(relation))
+                return PathName((relation,), written, await self._far_end(relation))
             if written == name and (found := members if any_member else fields):
-                return Step(tuple(found), name, is_column=all(map(self.is_column, found)))
+                return PathName(tuple(found), name, is_column=all(map(self.is_column, found)))
         return None
 
     def _declared(self, model: Entity, name: str) -> list[Entity]:
-        every = (self._hierarchy.members(up, name) for up in self._hierarchy.order(model))
-        return next(filter(None, every), list[Entity]())
+        """A method that stores into a base's field does not declare another."""
+        every = [own for up in self._hierarchy.order(model) if (own := self._hierarchy.members(up, name))]
+        written = [own for own in every if not all(one.is_assigned for one in own)]
+        return (written or every or [[]])[0]
 
     async def _far_end(self, relation: Entity) -> Model | None:
         scope = relation.parent and self._code.flow.sources.class_scope(relation.parent)
         calls = [one for one in (scope.assigned.get(relation.name, ()) if scope else ()) if isinstance(one, Applied)]
         return await self._first_named([to for call in calls for to in arguments_at(call, ("0", "to"))])
 
-    async def _given(self, name: str, path: str, *, any_member: bool) -> Step | None:
+    async def _given(self, name: str, path: str, *, any_member: bool) -> PathName | None:
         """By the other end of a relation, or by an annotation of a query."""
         giving, holders = re.compile(self.schema.giving.replace("NAME", re.escape(name)).encode()), list[Entity]()
         paths = self._snapshot.holding(name, self._snapshot.family_of(path))
@@ -160,7 +162,7 @@ class RecordClasses:
             is_annotated = is_annotated or any(_annotations(document, name, self.schema, any_member))
         records = {one: None for one in holders if await self.is_record(one)}
         onward = None if is_annotated else _only(list(records))
-        return Step(onward=onward, is_known=False) if holders or is_annotated else None
+        return PathName(onward=onward, is_known=False) if holders or is_annotated else None
 
     def names(self, model: Model) -> set[str]:
         own = self._code.member_names(model) if isinstance(model, Entity) else set[str]()

@@ -77,6 +77,8 @@ class RouteLookups:
         slip, why = slip_for(name, names), f"no route is named {name}"
         if slip and not is_spelled:
             return use.fails(why, slip)
+        if _space_of(name) not in {"", *spaces} and self._is_named_in_code(_space_of(name)):
+            return use.unknown()
         is_url = looked_up_by(use.document, use.offset, name) in conventions().redirectors and not _space_of(name)
         outside = await self._outside()
         is_ours = _space_of(name) in spaces - {""} or not (is_url or outside)
@@ -91,6 +93,12 @@ class RouteLookups:
     def _spells(self, path: str, name: str) -> bool:
         document = self._reader.document(path)
         return not all(looked_up_by(document, *_string_at(document, at, name)) for at in document.offsets_of(name))
+
+    def _is_named_in_code(self, space: str) -> bool:
+        """Then something that is not read may give the namespace its routes."""
+        word = last_word(space)
+        documents = map(self._reader.document, self._reader.snapshot.holding(word))
+        return any(name == space for document in documents for _, name in quoted_names(document, {word}))
 
     async def _outside(self) -> set[str]:
         """What is mounted and not found in the tree, as it is written."""

@@ -64,7 +64,9 @@ class SettingNames:
         for document in map(reader.document, self._snapshot.holding(use.name)):
             offsets = [at for at in document.offsets_of(use.name) if document.prose_kind(at) != "comment"]
             uses = (one for one in self._code.uses_around(document, offsets) if one.kind == use.kind)
-            reads = {one.offset for one in uses if isinstance(one.place, InCode) and not one.place.rule.keywords}
+            rules = {one.offset: one.place.rule for one in uses if isinstance(one.place, InCode)}
+            # Code that asks whether it is set knows that it may not be.
+            reads = {at for at, rule in rules.items() if not (rule.keywords or rule.is_lenient)}
             if any(at not in reads or document.role_at(at, use.name) == "write" for at in offsets):
                 return True
         return False

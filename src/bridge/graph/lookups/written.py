@@ -76,7 +76,8 @@ class WrittenUses:
             is_on = not rule.on or (isinstance(named, Member) and last_name(named.of) in rule.on)
             if is_on and (name in rule.calls or (rule.owner == "callee" and name[:1].isupper())):
                 yield from self._declared(named, place) if rule.declares else self._given(named, place)
-            if name in rule.items and (key := _KEY.match(self._document.near(named.offset), _end_of(named))):
+            is_holder = name in rule.items and self._is_from(next(iter(dotted_words(named)), ""), rule.module)
+            if is_holder and (key := _KEY.match(self._document.near(named.offset), _end_of(named))):
                 is_stored = key["getter"] == b"setdefault" or _STORED.match(key.string, key.end())
                 value = next(iter(self._stored(named, key.start("name"))), None)
                 if bool(is_stored) == rule.declares or rule.is_lenient:

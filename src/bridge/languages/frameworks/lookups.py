@@ -59,6 +59,7 @@ class Schema(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=F
     lookups: frozenset[str] = frozenset()
     giving: str
     annotating: frozenset[str] = frozenset()
+    aggregates: frozenset[str] = frozenset()
     generated: str
     table: str = ""
     opening: frozenset[str] = frozenset()
@@ -100,4 +101,6 @@ def _in_use(snapshot: Snapshot) -> list[str]:
 
 
 def shows_sign(snapshot: Snapshot, family: str, signs: tuple[str, ...]) -> bool:
-    return any(snapshot.holding(sign, family) for sign in signs)
+    """A comment that speaks of a framework is no sign of it."""
+    holders = ((snapshot.document(path), sign.split()[0]) for sign in signs for path in snapshot.holding(sign, family))
+    return any(not document.is_prose(at) for document, word in holders for at in document.offsets_of(word))

@@ -20,7 +20,7 @@ _PLENTY = 3000
 _MOST_TOPICAL_PASSAGES = 400
 
 
-class Term(NamedTuple):
+class SearchTerm(NamedTuple):
     weight: float
     """Its weight in the question, times its rarity."""
     strengths: dict[int, float]
@@ -74,7 +74,7 @@ class Matching:
         )
         return [(path, passage) for _, path, passage in heapq.nsmallest(most, rough)]
 
-    def _term(self, word: str, weight: float) -> Term:
+    def _term(self, word: str, weight: float) -> SearchTerm:
         catalogue = self._catalogue
         strengths: dict[int, float] = {}
         for level in range(1, LEVELS + 1):
@@ -84,7 +84,7 @@ class Matching:
         if foreign := spread.keys() - catalogue.sizes.keys():
             strengths = {key: value for key, value in strengths.items() if key >> PASSAGE_BITS not in foreign}
             spread = Counter({content: count for content, count in spread.items() if content not in foreign})
-        return Term(weight * _rarity(len(strengths), catalogue.passage_count), strengths, spread)
+        return SearchTerm(weight * _rarity(len(strengths), catalogue.passage_count), strengths, spread)
 
     def _passage_scores(self) -> dict[int, float]:
         """Once the more telling words have brought plenty of passages, the others only add to those."""
