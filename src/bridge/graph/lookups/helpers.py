@@ -1,6 +1,7 @@
 """The tags, filters, functions and macros that a template uses."""
 
 import posixpath
+import re
 
 from bridge.base.facts.templates import HelperCall, Inclusion, TemplateFacts
 from bridge.graph.lookups.code import CodeNames
@@ -82,9 +83,8 @@ class TemplateHelpers:
         if use.name in names or not documents:
             return [use.means((), is_sure=bool(documents))]
         # To import what is not there fails only where that is used.
-        facts = facts_of_template(self._snapshot, use.document)
-        used = {*(one.words[0].text for one in facts.terms), *(one.word.text for one in facts.helpers)}
-        is_used = not isinstance(use.place, Inclusion) or use.name in used
+        used = re.compile(rb"\b%b(?:\s*\(|\s+as\b|\s*-?\}\})" % re.escape(use.name.encode()))
+        is_used = not isinstance(use.place, Inclusion) or bool(use.document.matches(used))
         return [use.fails(f"{template} has no macro {use.name}", nearest_to(use.name, names), is_sure=is_used)]
 
 
