@@ -4,7 +4,7 @@ A route's pattern is the segments of its router and of that router's ancestors. 
 names it, in any file, and under its `parent` if there is none. Routers are referred to by their index in the file.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bridge.base.facts import Fact
 
@@ -45,6 +45,11 @@ class Router(Fact, frozen=True):
     """The aliases replace the mounted router's own prefix."""
     is_handed: bool = False
     """It is a function whose routes get their prefix from its caller: it takes a router, or returns routes."""
+
+
+class RouterKey(NamedTuple):
+    path: str
+    router: int
 
 
 class Mount(Fact, frozen=True):
@@ -92,6 +97,24 @@ class Middleware(Fact, frozen=True):
     """It is a mount, which is middleware of the router above only if no route is under it."""
 
 
+class ComputedParts(Fact, frozen=True):
+    """A route, a mount or a group that has a part which is not written out. Each part is a span of code."""
+
+    framework: str
+    router: int
+    """The one that has its path. A route is in it, and a mount has it for its parent."""
+    on: tuple[int, int] | None = None
+    """The router that it is added to."""
+    path: tuple[int, int] | None = None
+    target: tuple[int, int] | None = None
+    """Its handler, or what it mounts."""
+    methods: tuple[int, int] | None = None
+    name: tuple[int, int] | None = None
+    is_regex: bool = False
+    replaces: bool = False
+    """If it has a path, that replaces the mounted router's own."""
+
+
 class RouteFacts(Fact, frozen=True):
     routers: tuple[Router, ...] = (Router(None),)
     named: tuple[tuple[int, int], ...] = ()
@@ -100,3 +123,6 @@ class RouteFacts(Fact, frozen=True):
     endpoints: tuple[Endpoint, ...] = ()
     refused: str = ""
     middleware: tuple[Middleware, ...] = ()
+    computed: tuple[ComputedParts, ...] = ()
+    values: tuple[tuple[int, int, int], ...] = ()
+    """The start and the end of an expression or a parameter, and the router that it gives."""

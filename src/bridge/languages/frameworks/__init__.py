@@ -59,6 +59,12 @@ class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dotted_paths: bool = False
     lookups: frozenset[str] = frozenset()
     stand_ins: frozenset[str] = frozenset()
+    function_keepers: frozenset[str] = frozenset()
+    looping_methods: frozenset[str] = frozenset()
+    entry_methods: frozenset[str] = frozenset()
+    setting_holders: str = ""
+    environments: str = ""
+    translators: frozenset[str] = frozenset()
     copies: frozenset[str] = frozenset()
     copying_methods: frozenset[str] = frozenset()
     string_words: tuple[str, ...] = ()

@@ -10,6 +10,7 @@
 ;! keeps_trailing_slash = true
 ;! class_views = true
 ;! name_separator = ":"
+;! computing = '\b(re_)?path\(|\burl\('
 ;! lists_routes = true
 ;! root_setting = "ROOT_URLCONF"
 ;! resource_names = { list = "%s-list", create = "%s-list", retrieve = "%s-detail", update = "%s-detail", partial_update = "%s-detail", destroy = "%s-detail" }

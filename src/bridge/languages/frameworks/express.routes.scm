@@ -3,6 +3,7 @@
 ;! shared = "ecmascript"
 ;! signs = ["express"]
 ;! words = ["express", "app", "router", "Router", "routes"]
+;! computing = '(app|[rR]outer|fastify)(\.(get|post|put|patch|delete|all)\(\s*[\w`]|\[)'
 ;! hint = '\.(get|post|put|patch|delete|head|options|all|use|route)\s*[(<]'
 ;! adapters = ["bind"]
 

@@ -6,6 +6,9 @@
 ;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|\.(get|post|put|patch|delete)\("/.*\)\(|APIRouter|include_router|\.mount\(|add_api_route|[._]middleware\(|exception_handler\(|FastAPI\('
 ;! keeps_trailing_slash = true
 ;! named_after_handler = true
+;! computing = 'add_api_|add_route|\.(get|post|put|patch|delete)\(.*\)\('
+;! evaluates_routers = true
+;! option_keywords = { methods = "methods", name = "name" }
 
 $path = [(string) (concatenated_string) (identifier) (attribute) (binary_operator) (call) (subscript)
   (conditional_expression) (parenthesized_expression)]

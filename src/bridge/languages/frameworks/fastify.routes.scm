@@ -3,6 +3,7 @@
 ;! shared = "ecmascript"
 ;! signs = ["fastify", "Fastify"]
 ;! words = ["fastify", "app", "server", "instance"]
+;! computing = '(app|[rR]outer|fastify)(\.(get|post|put|patch|delete|all)\(\s*[\w`]|\[)'
 ;! hint = '\.(get|post|put|patch|delete|head|options|all|route|register)\s*[(<]'
 ;! adapters = ["bind"]
 

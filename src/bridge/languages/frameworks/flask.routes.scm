@@ -9,6 +9,10 @@
 ;! class_views = true
 ;! name_separator = "."
 ;! named_after_handler = true
+;! methods_from_class = true
+;! computing = 'add_url_rule|add_resource|\.route\(.*\)\('
+;! evaluates_routers = true
+;! option_keywords = { methods = "methods", name = "endpoint" }
 
 $text = [(string) (identifier) (attribute) (binary_operator)]
 $path = [$text (concatenated_string) (call) (subscript) (conditional_expression) (parenthesized_expression)]
@@ -23,6 +27,9 @@ $path = [$text (concatenated_string) (call) (subscript) (conditional_expression)
 ((call function: (attribute object: (_) @router attribute: (_) @_add)
   arguments: (argument_list . $path @path (keyword_argument name: (_) @_view value: (_) @handler))) @endpoint
   (#eq? @_add "add_url_rule") (#eq? @_view "view_func") (#set! method GET))
+((call function: (attribute object: (_) @router attribute: (_) @_add) arguments: (argument_list
+  (keyword_argument name: (_) @_rule value: (_) @path) (keyword_argument name: (_) @_view value: (_) @handler))) @endpoint
+  (#eq? @_add "add_url_rule") (#eq? @_rule "rule") (#eq? @_view "view_func") (#set! method GET))
 ((call arguments: (argument_list (keyword_argument name: (_) @_methods value: (_) @method))) @option (#eq? @_methods "methods"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_view value: (call function: (attribute attribute: (_) @_as_view)))))
   @option (#eq? @_view "view_func") (#eq? @_as_view "as_view") (#set! any_method))
@@ -42,14 +49,14 @@ $as_view = (call function: (attribute attribute: (_) @_as_view) arguments: (argu
   (#match? @_class "Blueprint$") (#eq? @_key "name"))
 ((call function: (attribute attribute: (_) @_register) arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @name_alias)))
   @option (#eq? @_register "register_blueprint") (#eq? @_key "name") (#set! renames))
-((call function: (call function: (attribute object: (_) @router attribute: (_) @method) arguments: (argument_list . (string) @path)) @endpoint
+((call function: (call function: (attribute object: (_) @router attribute: (_) @method) arguments: (argument_list . $path @path)) @endpoint
   arguments: (argument_list . (_) @handler .)) (#eq? @method "route") (#set! method GET))
 
 ; Flask-RESTful and Flask-RESTX
 ((decorated_definition (decorator (call function: (attribute attribute: (_) @_route)) @option) definition: (class_definition))
   (#eq? @_route "route") (#set! any_method))
 ((call function: (attribute object: (_) @router attribute: (_) @_add)
-  arguments: (argument_list . [(identifier) (attribute)] @handler $path @path)) @endpoint (#eq? @_add "add_resource"))
+  arguments: (argument_list . [(identifier) (attribute)] @handler [$path (list_splat)] @path)) @endpoint (#eq? @_add "add_resource"))
 ((call function: (identifier) @_class arguments: (argument_list . [(identifier) (attribute)] @router)) @group (#eq? @_class "Api"))
 ((call function: (identifier) @_class arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path))) @group
   (#eq? @_class "Api") (#eq? @_key "prefix"))

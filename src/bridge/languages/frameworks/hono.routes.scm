@@ -3,6 +3,7 @@
 ;! shared = "ecmascript"
 ;! signs = ["hono", "Hono"]
 ;! words = ["Hono", "OpenAPIHono", "app"]
+;! computing = '(app|[rR]outer|fastify)(\.(get|post|put|patch|delete|all)\(\s*[\w`]|\[)'
 ;! hint = '\.(get|post|put|patch|delete|options|all|on|route)\s*[(<]'
 ;! adapters = ["bind"]
 

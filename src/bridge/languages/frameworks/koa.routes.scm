@@ -3,6 +3,7 @@
 ;! shared = "ecmascript"
 ;! signs = ["koa", "Koa"]
 ;! words = ["koa", "router", "Router"]
+;! computing = '(app|[rR]outer|fastify)(\.(get|post|put|patch|delete|all)\(\s*[\w`]|\[)'
 ;! hint = '\.(get|post|put|patch|delete|del|head|options|all|use)\s*[(<]'
 ;! adapters = ["bind", "routes", "middleware"]
 ;! ignores_case = true

@@ -5,3 +5,7 @@
 (assignment_expression left: [(identifier) (member_expression object: (this))] @binding right: (_) @value)
 (formal_parameters [(_ . (identifier) @binding) (_ !left !pattern) @binding])
 (arrow_function parameter: (identifier) @binding)
+(for_in_statement left: (identifier) @looped)
+; What is taken apart may be a row of a table too.
+[(array_pattern (identifier) @looped) (formal_parameters (_ (shorthand_property_identifier_pattern) @looped))]
+(for_in_statement left: (object_pattern (shorthand_property_identifier_pattern) @looped))

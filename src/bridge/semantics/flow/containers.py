@@ -95,7 +95,7 @@ class Containers:
             if isinstance(value, Container | Rest):
                 # The search has no values. If it is cut, so is what the container holds.
                 searched = self._solver.cell(("insertions", name, homes, scope, frame), fill)
-                self._solver.watch(searched, self._inserted(value))
+                self._solver.watch(searched, self.inserted(value))
 
         self._solver.watch(holder, search)
 
@@ -127,13 +127,13 @@ class Containers:
     def _apply(self, insertion: Insertion, frame: Frame | None) -> Cell:
         def insert(owner: Value) -> None:
             if isinstance(owner, Container | Rest):
-                self._solver.add(self._inserted(owner), Inserted(insertion.slot, frame))
+                self._solver.add(self.inserted(owner), Inserted(insertion.slot, frame))
 
         return self._solver.cell(
             (insertion, frame), lambda _: self._solver.watch(self._flow.value(insertion.container, frame), insert)
         )
 
-    def _inserted(self, owner: Container | Rest) -> Cell:
+    def inserted(self, owner: Container | Rest) -> Cell:
         return self._solver.cell(("inserted", owner), lambda _: None)
 
     def _has_keys(self, owner: Container) -> bool:
@@ -143,7 +143,7 @@ class Containers:
         for slot in owner.display.slots if isinstance(owner, Container) else ():
             take(slot, owner.frame)
         self._solver.watch(
-            self._inserted(owner), lambda one: take(one.slot, one.frame) if isinstance(one, Inserted) else None
+            self.inserted(owner), lambda one: take(one.slot, one.frame) if isinstance(one, Inserted) else None
         )
 
     def _key(self, cell: Cell, slot: Slot, frame: Frame | None, path: str) -> None:

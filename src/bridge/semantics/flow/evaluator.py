@@ -103,6 +103,10 @@ class Evaluator:
     def element(self, owner: Value, path: str) -> Cell:
         return self._containers.element(owner, path)
 
+    def inserted(self, owner: Container) -> Cell:
+        """An `Inserted` for each slot that it is given after it is made."""
+        return self._containers.inserted(owner)
+
     def result(self, callee: Value, application: Application, path: str) -> Cell:
         return self._results.of(callee, application, path)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -33,9 +34,10 @@ class Endpoints:
             self._routers.await_mount(parent, clause.properties["unmounted"] or "")
         elif clause.framework.lists_routes:
             self._routers.hand_over(clause.span[0])
-        for method, text in self._paths(clause):
+        for (method, text), span in zip_longest(self._paths(clause), paths.spans(clause)):
             handler = self._handler(clause, parent, text)
             router = self._routers.add(parent, (paths.segment(clause, text),))
+            self._routers.note_computed(clause, router, span)
             offset = (clause.first("path") or clause.first("method") or clause.span)[0]
             methods = (method,) if method else self._methods(clause)
             name = self._name(clause, "route_name")

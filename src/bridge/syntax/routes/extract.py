@@ -69,7 +69,7 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
             endpoints += reader.of(clause)
         elif clause.role == "middleware":
             routers.use(clause)
-    named = routers.named()
+    named, values = routers.named(), routers.values()
     return RouteFacts(
         routers.finished(),
         tuple(named),
@@ -77,4 +77,6 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
         tuple(endpoints),
         refused=_TOO_DEEP if routers.is_cut else "",
         middleware=tuple(routers.middleware),
+        computed=tuple(routers.computed),
+        values=tuple(values),
     )

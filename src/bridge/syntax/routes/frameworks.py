@@ -37,6 +37,10 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dependency: str = ""
     files: tuple[str, ...] = ()
     rewrites: tuple[tuple[str, str], ...] = ()
+    methods_from_class: bool = False
+    computing: str = ""
+    evaluates_routers: bool = False
+    option_keywords: dict[str, str] = {}
     url_rewrites: tuple[tuple[str, str], ...] = ()
 
     def route_of(self, path: str) -> tuple[str, str] | None:

@@ -3,6 +3,7 @@
 import re
 
 from bridge.base.facts.routing import Segment
+from bridge.syntax.patterns import Span
 from bridge.syntax.routes import values
 from bridge.syntax.routes.clauses import Clause
 from bridge.syntax.routes.variables import Variables
@@ -10,9 +11,13 @@ from bridge.syntax.routes.variables import Variables
 _METHOD_FIRST = re.compile(r"([A-Z]+)\s+(.*)")
 
 
-def written(clause: Clause, variables: Variables) -> list[str]:
+def spans(clause: Clause) -> list[Span]:
     """A `@path.override`, such as Rails' `path:` option, wins."""
-    texts = [variables.text(span) for span in clause.all("path.override") or clause.all("path")]
+    return clause.all("path.override") or clause.all("path")
+
+
+def written(clause: Clause, variables: Variables) -> list[str]:
+    texts = [variables.text(span) for span in spans(clause)]
     if span := clause.first("class"):
         name = variables.source(span).removesuffix("Controller")
         return [text.replace("[controller]", name) for text in texts]

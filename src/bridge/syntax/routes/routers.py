@@ -5,10 +5,11 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from bridge.base import limits
-from bridge.base.facts.routing import FILE_ROUTER, Middleware, Mount, Name, Router, Segment
+from bridge.base.facts.routing import FILE_ROUTER, ComputedParts, Middleware, Mount, Name, Router, Segment
 from bridge.syntax.patterns import Span
 from bridge.syntax.routes import paths, values
 from bridge.syntax.routes.clauses import Clause
+from bridge.syntax.routes.computed import computed_parts
 from bridge.syntax.routes.variables import Assignment, Nesting, Variables
 
 
@@ -24,6 +25,7 @@ class Routers:
         """Some were nested too deep to follow."""
         self.mounts: list[Mount] = []
         self.middleware: list[Middleware] = []
+        self.computed: list[ComputedParts] = []
         self.clause_of: dict[int, Clause] = {}
         self._made: dict[Span | Assignment | Clause, int] = {}
         self._values: dict[int, Span] = {}
@@ -55,6 +57,20 @@ class Routers:
         around = self._around(clause.first("declared") or clause.span, but=clause)
         name = values.leading_name(self._data, span) if span else None
         return self.add(around, imported=name) if name else around
+
+    def note_computed(self, clause: Clause, router: int, path: Span | None) -> None:
+        if parts := computed_parts(clause, self._variables, router, path):
+            self.computed.append(parts)
+
+    def values(self) -> list[tuple[int, int, int]]:
+        """Where each is made or received. A group that nothing here uses may be handed to another file."""
+        for group in (one for own in self._groups.values() for one in own if one.framework.evaluates_routers):
+            self._of_clause(group)
+        found = [
+            (*key.span, router) for key, router in self._made.items() if isinstance(key, Clause) and key.role == "group"
+        ]
+        bound = ((key.value or key.name, router) for key, router in self._made.items() if isinstance(key, Assignment))
+        return found + [(*span, router) for span, router in bound]
 
     def await_mount(self, method: int, prefix: str) -> None:
         """Gives the class around a method a prefix that holds until something mounts the class."""
@@ -158,6 +174,8 @@ class Routers:
                 renames="renames" in clause.properties,
             )
             self._fill(index, router)
+            if len(spans := paths.spans(clause)) < 2:
+                self.note_computed(clause, index, next(iter(spans), None))
         return self._made[clause]
 
     def _name_prefixes(self, clause: Clause, capture: str) -> tuple[str, ...]:

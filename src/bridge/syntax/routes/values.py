@@ -36,6 +36,10 @@ def text_of(data: bytes, span: Span, constant: Callable[[str, int], str]) -> str
     return text
 
 
+def is_literal(data: bytes, span: Span) -> bool:
+    return "${" not in text_of(data, span, lambda name, _: f"${{{name}}}")
+
+
 def _literal(term: re.Match[bytes]) -> str:
     marks, text = term["marks"].lower(), term["string"][1:-1].decode(errors="replace")
     if b"f" in marks or b"$" in marks:

@@ -46,7 +46,7 @@ class Nesting:
 
 class Variables:
     def __init__(self, found: Matches) -> None:
-        self._data = found.data
+        self.data = found.data
         self.scopes = Nesting(found.spans("scope"))
         self.functions = {
             match["scope"][0].byte_range: match["name"][0].start_byte
@@ -54,6 +54,8 @@ class Variables:
             if "name" in match
         }
         """The offset of each named function's name, by its span."""
+        self.looped = {found.text(node) for node in found.nodes("looped")}
+        """The variables of loops."""
         self._constants = Constants(self._value)
         self.bindings: list[Assignment] = []
         self._by_name: dict[str, list[Assignment]] = defaultdict(list)
@@ -75,11 +77,11 @@ class Variables:
         return next((each for each in visible if here and each.scope != here and each.name[0] > offset), None)
 
     def source(self, span: Span) -> str:
-        return self._data[span[0] : span[1]].decode(errors="replace")
+        return self.data[span[0] : span[1]].decode(errors="replace")
 
     def text(self, span: Span) -> str:
-        return self._constants.text(WrittenValue("", self._data, span))
+        return self._constants.text(WrittenValue("", self.data, span))
 
     def _value(self, path: str, name: str, offset: int) -> WrittenValue | None:
         binding = self.lookup(name, offset)
-        return WrittenValue(path, self._data, binding.value) if binding and binding.value else None
+        return WrittenValue(path, self.data, binding.value) if binding and binding.value else None

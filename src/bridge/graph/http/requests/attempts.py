@@ -5,12 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bridge.base.facts.expressions import (
-    EXPORTED,
     Applied,
     CodeScope,
-    Display,
     Expression,
-    Held,
     Member,
     Parameter,
     Slot,
@@ -21,9 +18,9 @@ from bridge.graph.http.requests.evaluator import ANY_CALL, UrlEvaluator
 from bridge.graph.http.requests.senders import METHOD, Sender, conventions
 from bridge.graph.http.requests.sent import Lost, Sent
 from bridge.graph.http.requests.urls import NAMED, Url, under, url_of, without_origin
-from bridge.index.document import Document
+from bridge.graph.http.values.calls import WrapperCall
+from bridge.graph.http.values.scopes import named_scope
 from bridge.semantics.flow.cells import Cell
-from bridge.semantics.flow.code import Sources
 from bridge.semantics.flow.texts import text_of
 from bridge.semantics.flow.values import (
     ANYTHING,
@@ -40,15 +37,6 @@ from bridge.semantics.flow.values import (
     Value,
     is_mapping,
 )
-
-
-class WrapperCall(NamedTuple):
-    """A call of a wrapper."""
-
-    call: Applied
-    scope: CodeScope
-    function: Function
-    is_sure: bool = True
 
 
 class Asked(NamedTuple):
@@ -191,41 +179,6 @@ def _takes(parameter: Parameter, slot: Slot, place: int) -> bool:
 def _any_url(text: str) -> list[Url]:
     """For a text that is no URL of ours as it stands, but may become one."""
     return [Url(f"/{ANYTHING}", is_open=True)] if text.count(NAMED) > 1 and ANYTHING in text.split(NAMED)[1] else []
-
-
-def applied_at(sources: Sources, path: str, offset: int) -> Applied | None:
-    """The call whose name starts there."""
-    name = sources.named_at(path, offset)
-    return next((one for one in name.users if isinstance(one, Applied) and one.callee is name), None) if name else None
-
-
-def named_scope(call: Applied) -> CodeScope | None:
-    """The innermost function around it that can be called by a name."""
-    scope: CodeScope | None = call.scope
-    while scope and not (
-        scope.kind == "function" and (scope.offset != scope.start or _is_method(scope) or _held_as(scope))
-    ):
-        scope = scope.parent
-    return scope
-
-
-def name_of(scope: CodeScope, document: Document) -> str:
-    return _held_as(scope) or document.word_at(scope.offset)
-
-
-def _is_method(scope: CodeScope) -> bool:
-    return bool(scope.parent and scope.parent.kind == "class")
-
-
-def _held_as(scope: CodeScope) -> str:
-    definition = scope.definition
-    for user in definition.users if definition else ():
-        if isinstance(user, Held) and user.name:
-            return user.name.removeprefix(EXPORTED)
-        if isinstance(user, Display):
-            key = next((slot.key for slot in user.slots if slot.value is definition), None)
-            return key if isinstance(key, str) else ""
-    return ""
 
 
 def variables_in(expressions: Iterable[Expression], scope: CodeScope) -> set[str]:

@@ -1,21 +1,17 @@
-"""Value flow for URLs: it knows what is done to texts, asks no server about libraries, and guesses at no object."""
+"""Value flow for URLs: it knows what libraries make of them, and what a test's harness gives."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 
-from bridge.base.facts.expressions import Applied, CodeScope, Combined, Constant, Expression
+from bridge.base.facts.expressions import Applied, CodeScope, Constant
 from bridge.graph.http.requests.senders import conventions
 from bridge.graph.http.requests.urls import NAMED, is_absolute, without_origin
+from bridge.graph.http.values.texts import TextEvaluator
 from bridge.index.snapshot import folders_around
-from bridge.semantics.binding.binder import Binder
-from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.flow.cells import Cell
-from bridge.semantics.flow.evaluator import Evaluator
-from bridge.semantics.flow.texts import TEXT_METHODS, TextMethod, call_text_method, joined, percent, text_of
+from bridge.semantics.flow.texts import text_of
 from bridge.semantics.flow.values import UNKNOWN, Application, Container, Foreign, Frame, Function, Text, Value
 from bridge.semantics.flow.variables import value_of
-from bridge.semantics.reader import Reader
 
 ANY_CALL = Application(None, None, (UNKNOWN,))
 """In a frame that arrives by this, every parameter is unknown."""
@@ -23,38 +19,11 @@ ANY_CALL = Application(None, None, (UNKNOWN,))
 _WHOLE_URL = ("href", "pathname", "value")
 
 
-class UrlEvaluator(Evaluator):
-    def __init__(self, reader: Reader, binder: Binder, hierarchy: Hierarchy, *, skips_segments: bool) -> None:
-        """With `skips_segments`, what follows a slash is unknown unless it is written out. That is most of the work."""
-        super().__init__(reader, binder, hierarchy, joins_texts=True)
-        self._skips_segments = skips_segments
-        self._unknown = self.holding(UNKNOWN)
-
-    def holding(self, value: Value) -> Cell:
-        return self.solver.cell(("holding", value), lambda cell: self.solver.add(cell, value))
-
-    def derived(self, source: Cell, key: object, derive: Callable[[Value], Cell | Value | None]) -> Cell:
-        return self.solver.cell(("derived", source, key), lambda cell: self.each(source, cell, derive))
-
-    def value(self, expression: Expression, frame: Frame | None = None) -> Cell:
-        if isinstance(expression, Combined) and expression.how in ("text", "+"):
-            return joined(self, expression.operands, frame, skips_segments=self._skips_segments)
-        if isinstance(expression, Combined) and expression.how == "%":
-            return percent(self, expression, frame)
-        return super().value(expression, frame)
-
+class UrlEvaluator(TextEvaluator):
     def member(self, owner: Value, name: str, path: str) -> Cell:
-        if isinstance(owner, Text) and (name in TEXT_METHODS or name in _WHOLE_URL):
-            whole = Text(without_origin(owner.text)) if name == "pathname" else owner
-            return self.holding(TextMethod(owner.text, name) if name in TEXT_METHODS else whole)
-        return self._unknown if owner is UNKNOWN else super().member(owner, name, path)
-
-    def result(self, callee: Value, application: Application, path: str) -> Cell:
-        if isinstance(callee, TextMethod):
-            return call_text_method(self, callee, application)
-        if isinstance(callee, Foreign) and not callee.name.startswith("__") and application.call:
-            return self._of_library(callee, application, application.call)
-        return super().result(callee, application, path)
+        if isinstance(owner, Text) and name in _WHOLE_URL:
+            return self.holding(Text(without_origin(owner.text)) if name == "pathname" else owner)
+        return super().member(owner, name, path)
 
     def argument(self, scope: CodeScope, frame: Frame | None, position: int | None, name: str | None) -> Cell:
         arrival = frame.arrival if frame else None
@@ -72,10 +41,6 @@ class UrlEvaluator(Evaluator):
         is_factory = any(one.parent is scope and _is_kept(one) for one in (unit.scopes.values() if unit else ()))
         return bool(entity and entity.kind == "constructor") or is_factory or any(isinstance(u, Applied) for u in users)
 
-    def is_run_by_harness(self, scope: CodeScope) -> bool:
-        entity = self.sources.entity(scope)
-        return bool(entity and (entity.is_test_case or entity.is_fixture))
-
     def _of_library(self, callee: Foreign, application: Application, call: Applied) -> Cell:
         known, name = conventions(), callee.name.rpartition(".")[2]
         given = [self.value(slot.value, application.frame) for slot in call.arguments[:2]]
@@ -89,10 +54,7 @@ class UrlEvaluator(Evaluator):
             return self.derived(base, rest, lambda start: self.derived(rest, start, lambda end: _resolved(start, end)))
         if given and name in known.url_classes:
             return given[0]
-        # The first call says whose it is and the last what it is. Without those between, no chain is endless.
-        first, called, rest = callee.name.partition("()")
-        last = rest.rpartition("()")[2]
-        return self.holding(Foreign(f"{first}{called}{'.' + last.rpartition('.')[2] if last else ''}()", application))
+        return super()._of_library(callee, application, call)
 
     def _got(self, value: Value, path: str) -> Cell | Value:
         return self.result(value, Application(None), path) if isinstance(value, Function) else value

@@ -7,15 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from bridge.base.facts import Call
 from bridge.base.facts.expressions import Applied, Member
 from bridge.base.facts.routing import ANY_METHOD
-from bridge.graph.http.requests.attempts import Attempt, Outcome, applied_at, named_scope, variables_in
+from bridge.graph.http.requests.attempts import Attempt, Outcome, variables_in
 from bridge.graph.http.requests.built import sending_of, takers_of
-from bridge.graph.http.requests.callers import WrapperCalls
+from bridge.graph.http.requests.callers import SendingCalls
 from bridge.graph.http.requests.evaluator import UrlEvaluator
 from bridge.graph.http.requests.fitting import Destinations
 from bridge.graph.http.requests.gaps import is_to_itself
 from bridge.graph.http.requests.senders import METHOD, Sender, is_client
 from bridge.graph.http.requests.sent import CallSends, Followed, Lost, Sent, is_served
 from bridge.graph.http.requests.urls import Url
+from bridge.graph.http.values.scopes import applied_at, named_scope
 from bridge.index.document import Entity
 from bridge.semantics.binding.binder import Binder
 from bridge.semantics.binding.hierarchy import Hierarchy
@@ -36,7 +37,7 @@ class FollowedRequests:
         self._destinations = destinations
         self._quick = UrlEvaluator(reader, binder, hierarchy, skips_segments=True)
         self._flow = UrlEvaluator(reader, binder, hierarchy, skips_segments=False)
-        self._wrapper_calls = WrapperCalls(self._flow)
+        self._wrapper_calls = SendingCalls(self._flow)
 
     def reads(self, path: str) -> bool:
         return self._flow.sources.is_followed(path)

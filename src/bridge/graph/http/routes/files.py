@@ -134,3 +134,16 @@ def root_modules(snapshot: Snapshot, framework: str) -> frozenset[str]:
     paths = (path for path in (snapshot.holding(setting) if setting else ()) if not snapshot.is_test(path))
     modules = (module.decode() for path in paths for module in assigned.findall(snapshot.document(path).data))
     return frozenset(f"/{module.replace('.', '/')}/" for module in modules)
+
+
+@per_snapshot
+def computes_handlers(snapshot: Snapshot, family: str) -> bool:
+    """Whether a helper, a loop or a variable may give a route its handler, which may then stand in any file."""
+    for path, names in candidates(snapshot, family).items():
+        hints = "|".join(filter(None, (frameworks()[name].computing for name in names)))
+        if hints and not snapshot.is_test(path) and snapshot.document(path).matches(re.compile(hints.encode())):
+            facts = route_facts(snapshot, path)
+            routers = {one.router for one in facts.computed if one.target}
+            if any(one.router in routers for one in facts.endpoints):
+                return True
+    return False

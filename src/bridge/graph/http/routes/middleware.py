@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from bridge.base.facts.routing import Middleware
-from bridge.graph.http.routes.files import candidates, facts_of
-from bridge.graph.http.routes.prefixes import Prefixes, RouterKey
+from bridge.base.facts.routing import Middleware, RouterKey
+from bridge.graph.http.routes.files import candidates
+from bridge.graph.http.routes.prefixes import Prefixes
 from bridge.graph.http.routes.table import DeclaredRoute, RouteTable
 
 Spot = tuple[str, int]
@@ -14,7 +14,7 @@ async def routes_running(table: RouteTable, spots: Iterable[Spot]) -> dict[Spot,
     """For places in middleware, in a route's own list of it, or in a handler that is written in place."""
     snapshot = table.reader.snapshot
     spots = [spot for spot in spots if spot[0] in candidates(snapshot, snapshot.family_of(spot[0]))]
-    facts = await facts_of(table.reader, sorted({path for path, _ in spots}))
+    facts = await table.facts({path for path, _ in spots})
     found: dict[Spot, list[DeclaredRoute]] = {}
     for path, offset in (spot for spot in spots if spot[0] in facts):
         # What a decorator names already belongs to the function under it.

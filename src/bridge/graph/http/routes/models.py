@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bridge.graph.http.routes.files import candidates, facts_of
+from bridge.graph.http.routes.files import candidates
 from bridge.graph.http.routes.table import DeclaredRoute, RouteTable
 from bridge.index.document import Entity
 from bridge.semantics.binding.binder import Binder
@@ -43,7 +43,7 @@ class Carriers:
             functions |= {user: None for user in users if user.is_callable and user.path in files}
             level = [user for user in users if user.is_type and user not in models]
             models |= dict.fromkeys(level)
-        facts = await facts_of(self._reader, sorted({one.path for one in functions}))
+        facts = await self._table.facts({one.path for one in functions})
         handlers = {
             one: [
                 DeclaredRoute(one.path, each) for each in facts[one.path].endpoints if _is_of(each.handler.offset, one)

@@ -3,8 +3,8 @@
 import re
 
 from bridge.base import limits
-from bridge.base.facts.routing import FILE_ROUTER, Endpoint
-from bridge.graph.http.routes.prefixes import Prefixes, RouterKey
+from bridge.base.facts.routing import FILE_ROUTER, Endpoint, RouterKey
+from bridge.graph.http.routes.prefixes import Prefixes
 from bridge.index.document import Document
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.syntax.routes.values import components, singular

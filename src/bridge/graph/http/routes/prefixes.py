@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
 from bridge.base import limits
-from bridge.base.facts.routing import FILE_ROUTER, Mount, Name, RouteFacts, Router, Segment
+from bridge.base.facts.routing import FILE_ROUTER, Mount, Name, RouteFacts, Router, RouterKey, Segment
+from bridge.graph.http.routes.computed.rewriting import Rewriter
 from bridge.graph.http.routes.files import candidates, facts_of
 from bridge.graph.http.routes.names import RouteNames, declared_value, is_constant
 from bridge.index.document import Entity
@@ -20,11 +20,6 @@ _UNKNOWN = re.compile(r"\$\{([\w$]+(?:(?:\.|::)\w+)*)\}")
 _UNKNOWN_PREFIX = Segment("${nested too deep}")
 
 Segments = tuple[Segment, ...]
-
-
-class RouterKey(NamedTuple):
-    path: str
-    router: int
 
 
 class Prefixes:
@@ -103,6 +98,9 @@ class Prefixes:
 async def prefixes_of(semantics: Semantics, family: str) -> Prefixes:
     reader = semantics.reader
     prefixes = Prefixes(await facts_of(reader, candidates(reader.snapshot, family)))
+    rewriter = Rewriter(semantics, prefixes.files)
+    await rewriter.rewrite()
+    prefixes.imported |= rewriter.parents
     await _Linker(RouteNames(reader, semantics.binder), prefixes).link()
     return prefixes
 

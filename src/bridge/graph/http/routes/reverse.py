@@ -49,7 +49,13 @@ async def _suspects(
 ) -> tuple[dict[Entity, list[DeclaredRoute]], dict[DeclaredRoute, Served]]:
     reader = table.reader
     files = {symbol: _files(reader, symbol, bool(sites.get(symbol))) async for symbol in paced(symbols)}
-    facts = await facts_of(reader, sorted({path for paths in files.values() for path in paths}))
+    async for symbol, paths in paced(files.items()):
+        if (symbol.is_callable or symbol.is_type) and not symbol.is_test_case:
+            homes = await table.computed_homes(reader.snapshot.family_of(symbol.path))
+            paths.update(
+                path for name in _names(symbol) if homes for path in homes & set(reader.snapshot.holding(name))
+            )
+    facts = await table.facts({path for paths in files.values() for path in paths})
     suspects = {
         symbol: [
             DeclaredRoute(path, endpoint)

@@ -1,16 +1,16 @@
 """Routes with their whole patterns and their handlers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bridge.base.facts.routing import Endpoint, Handler, Name
+from bridge.base.facts.routing import Endpoint, Handler, Name, RouteFacts, RouterKey
 from bridge.base.records import Confidence, Route
 from bridge.graph.boundaries.services import Services
-from bridge.graph.http.routes.files import candidates, root_modules
+from bridge.graph.http.routes.files import candidates, computes_handlers, facts_of, root_modules
 from bridge.graph.http.routes.names import Meaning, RouteNames
-from bridge.graph.http.routes.prefixes import Prefixes, RouterKey, prefixes_of
+from bridge.graph.http.routes.prefixes import Prefixes, prefixes_of
 from bridge.graph.http.routes.urls import Pattern, pattern_of
 from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
@@ -43,6 +43,26 @@ class RouteTable:
         if family not in self._prefixes:
             self._prefixes[family] = await self.semantics.kept(prefixes_of, family)
         return self._prefixes[family]
+
+    async def facts(self, paths: Iterable[str]) -> dict[str, RouteFacts]:
+        """Of those that may have routes, with what is computed worked out. Most need no other file."""
+        snapshot, wanted = self.reader.snapshot, sorted(paths)
+        found = await facts_of(
+            self.reader, (one for one in wanted if one in candidates(snapshot, snapshot.family_of(one)))
+        )
+        for path in wanted:
+            family = snapshot.family_of(path)
+            if (path in found and found[path].computed) or computes_handlers(snapshot, family):
+                evaluated = (await self.prefixes(family)).files
+                found |= {path: evaluated[path]} if path in evaluated else {}
+        return found
+
+    async def computed_homes(self, family: str) -> set[str]:
+        """The files with routes that may be found by no search for the start of a route."""
+        if not computes_handlers(self.reader.snapshot, family):
+            return set()
+        prefixes = await self.prefixes(family)
+        return {key.path for key in prefixes.imported if prefixes.files[key.path].endpoints}
 
     async def patterns_of(self, declared: DeclaredRoute) -> list[Pattern]:
         prefixes = await self.prefixes(self.reader.snapshot.family_of(declared.path))

@@ -1,0 +1,1 @@
+"""Routes that helpers, loops and settings make."""

@@ -1,0 +1,1 @@
+"""Value flow as both routes and requests use it."""
