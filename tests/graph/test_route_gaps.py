@@ -95,7 +95,7 @@ def test_an_unknown_url_in_other_frameworks(repo, files):
 def test_check_when_what_gives_an_unknown_url_changes(repo):
     app = "    from paths import url_of" + APP.replace('"/orders"', 'url_of("orders")')
     repo.write(
-        {"app.py": app, "paths.py": 'def url_of(name):\n    return "/" + name\n', "other.py": "A = 1\n"}
+        {"app.py": app, "paths.py": 'def url_of(name):\n    return "/" + slug(name)\n', "other.py": "A = 1\n"}
     ).commit()
     assert repo.write({"other.py": "A = 2\n"}).bridge.check().complete
     repo.edit("paths.py", '"/"', '"/v2/"')

@@ -65,7 +65,8 @@ async def routes(query: Query, verb: Routes) -> Answer[RoutesResult]:
 
 
 def _counted(query: Query, row: Route, requests: list[Sent]) -> RequestedRoute:
-    sites = {(one.path, one.offset) for one in requests if row.method in (one.method, ANY_METHOD)}
+    methods = (row.method, "HEAD") if row.method == "GET" and frameworks()[row.framework].head_is_get else (row.method,)
+    sites = {(one.path, one.offset) for one in requests if row.method == ANY_METHOD or one.method in methods}
     tests = sum(query.reader.document(path).is_test_at(offset) for path, offset in sites)
     return RequestedRoute(**asdict(row), clients=len(sites) - tests, tests=tests)
 

@@ -126,3 +126,7 @@ class RouteFacts(Fact, frozen=True):
     computed: tuple[ComputedParts, ...] = ()
     values: tuple[tuple[int, int, int], ...] = ()
     """The start and the end of an expression or a parameter, and the router that it gives."""
+    blocks: tuple[tuple[int, int], ...] = ()
+    """Each router that is a mount around the routes in it, with its offset."""
+    requests: tuple[Endpoint, ...] = ()
+    """What is declared as a route is, but by a client, whose method sends that request."""

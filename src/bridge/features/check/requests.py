@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from bridge.base.results.checking import SurfaceChange
 from bridge.features.check.comparison import Comparison, Finding, Side
 from bridge.features.check.links import link_findings
+from bridge.features.check.new_requests import new_request_findings
 from bridge.features.check.route_names import route_name_findings
 from bridge.graph.http.requests.fitting import Destination
 from bridge.graph.http.requests.gaps import some_of
@@ -28,7 +29,7 @@ async def route_changes(comparison: Comparison) -> tuple[list[Finding], list[Sur
     await _account_for_unread(comparison)
     is_declaring = await _declares_routes(comparison)
     if not (is_declaring or _may_change_prefix(comparison)):
-        return [], []
+        return await new_request_findings(comparison), []
     old, new = await _routes(before), await _routes(now)
     removed, added = ({key: one for key, one in a.items() if key not in b} for a, b in ((old, new), (new, old)))
     surface = [*await _surface(before, removed, is_added=False), *await _surface(now, added, is_added=True)]
@@ -37,7 +38,7 @@ async def route_changes(comparison: Comparison) -> tuple[list[Finding], list[Sur
         await before.requests.account_for_strays()
     await before.requests.to(_resting_on_change(comparison, old))
     findings += await link_findings(comparison, removed, new, findings)
-    return [*await route_name_findings(comparison), *findings], surface
+    return [*await route_name_findings(comparison), *findings, *await new_request_findings(comparison)], surface
 
 
 async def _account_for_unread(comparison: Comparison) -> None:

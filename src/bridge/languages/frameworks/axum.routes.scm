@@ -4,6 +4,7 @@
 ;! signs = ["axum"]
 ;! words = ["route", "nest", "merge"]
 ;! hint = '\.(route|nest)\(|Router'
+;! head_is_get = true
 
 $named = (field_expression value: (_) @router field: (_) @_name)
 

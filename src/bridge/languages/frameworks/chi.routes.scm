@@ -4,6 +4,7 @@
 ;! signs = ["chi"]
 ;! words = ["chi", "Mount"]
 ;! hint = '\.(Get|Post|Put|Patch|Delete|Head|Options|Handle|HandleFunc|Method|MethodFunc|Route|Mount)\(|chi\.'
+;! leftmost_wins = true
 
 $named = (selector_expression operand: (_) @router field: (_) @_name)
 $path = [(interpreted_string_literal) (raw_string_literal) (identifier) (selector_expression) (binary_expression)]

@@ -4,7 +4,7 @@
 ;! signs = ["urlpatterns", "rest_framework", "django"]
 ;! words = ["urlpatterns", "urls", "DefaultRouter", "SimpleRouter", "rest_framework", "MIDDLEWARE"]
 ;! # It starts at the parenthesis and looks back, since a search for one fixed character is many times faster.
-;! hint = '\((?<=[hlnr].)(?:(?<=[@.]action.)|(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=[Rr]outer\.register.))|MIDDLEWARE ='
+;! hint = '\((?<=[hlnr].)(?:(?<=[@.]action.)|(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=\.register.))|MIDDLEWARE ='
 ;! adapters = ["as_view", "urls"]
 ;! concatenates = true
 ;! keeps_trailing_slash = true
@@ -14,6 +14,24 @@
 ;! lists_routes = true
 ;! root_setting = "ROOT_URLCONF"
 ;! resource_names = { list = "%s-list", create = "%s-list", retrieve = "%s-detail", update = "%s-detail", partial_update = "%s-detail", destroy = "%s-detail" }
+;! head_is_get = true
+;! extra_slash = "refused"
+;! plain_characters = ":*(){"
+;! converters = { str = '[^/]+', slug = '[-a-zA-Z0-9_]+', path = '.+', uuid = '[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}' }
+;! [view_bases]
+;! ModelViewSet = ["list", "create", "retrieve", "update", "partial_update", "destroy"]
+;! ReadOnlyModelViewSet = ["list", "retrieve"]
+;! ListModelMixin = ["list"]
+;! CreateModelMixin = ["create"]
+;! RetrieveModelMixin = ["retrieve"]
+;! UpdateModelMixin = ["update", "partial_update"]
+;! DestroyModelMixin = ["destroy"]
+;! GenericViewSet = []
+;! ViewSet = []
+;! ViewSetMixin = []
+;! GenericAPIView = []
+;! APIView = []
+;! object = []
 ;! [resources.viewset]
 ;! list = "GET /"
 ;! create = "POST /"
@@ -38,6 +56,12 @@ $include = (call function: [(identifier) @_include (attribute attribute: (_) @_i
   . [(identifier) (attribute) (call) (lambda)] @handler)) @endpoint) (#any-of? @_route "path" "re_path" "url"))
 ((call function: $route arguments: (argument_list . (string) @path (keyword_argument name: (_) @_view value: (_) @handler)))
   @endpoint (#any-of? @_route "path" "re_path" "url") (#eq? @_view "view"))
+; `path(route=…, view=…)`
+$keyed = (keyword_argument name: (_) @_key value: (_) @path)
+((call function: $route arguments: (argument_list $keyed (keyword_argument name: (_) @_view value: $include))) @mount
+  (#any-of? @_route "path" "re_path" "url") (#any-of? @_key "route" "regex") (#eq? @_view "view") (#eq? @_include "include"))
+((call function: $route arguments: (argument_list $keyed (keyword_argument name: (_) @_view value: (_) @handler))) @endpoint
+  (#any-of? @_route "path" "re_path" "url") (#any-of? @_key "route" "regex") (#eq? @_view "view"))
 ((call function: $route) @option (#any-of? @_route "re_path" "url") (#set! regex))
 ((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @route_name))) @option (#eq? @_key "name"))
 ((call function: $route arguments: (argument_list . (_) . (_) . [(dictionary) (none)] . (string) @route_name)) @option
@@ -53,9 +77,20 @@ $include = (call function: [(identifier) @_include (attribute attribute: (_) @_i
   @option (#eq? @_key "namespace"))
 
 ; Django REST framework
+$prefix = [(string) @path (identifier) @path (attribute) @path (keyword_argument value: (string) @path)]
+$viewset = [(identifier) @handler (attribute) @handler (keyword_argument value: [(identifier) (attribute)] @handler)]
 ((call function: (attribute object: (_) @router attribute: (_) @_register)
-  arguments: (argument_list . (string) @path . [(identifier) (attribute)] @handler)) @endpoint
-  (#eq? @_register "register") (#match? @router "(?i)router") (#set! resources viewset))
+  arguments: (argument_list . $prefix . $viewset)) @endpoint
+  (#eq? @_register "register") (#set! resources viewset) (#set! if_router))
+((call function: (attribute object: (_) @_router)) @option (#match? @_router "(?i)router") (#set! surely))
+((call function: (attribute attribute: (_) @_register) arguments: (argument_list . (string) . (_) @_view)) @option
+  (#eq? @_register "register") (#match? @_view "(?i)viewset$") (#set! surely))
+((call function: $route) @group (#match? @_route "(Default|Simple)Router$"))
+; drf-nested-routers
+((call function: $route arguments: (argument_list . (_) @router . (string) @path)) @group
+  (#match? @_route "^Nested\\w*Router$") (#set! nested "/<%s_pk>/") (#set! inherits_path))
+((call function: $route arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @parameter))) @option
+  (#match? @_route "^Nested\\w*Router$") (#eq? @_key "lookup"))
 ((call function: (attribute attribute: (_) @_register)) @option (#eq? @_register "register") (#set! mounts_handler))
 ((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @base_name))) @option (#eq? @_key "basename"))
 ((call function: (attribute attribute: (_) @_register) arguments: (argument_list . (_) . (_) . (string) @base_name)) @option

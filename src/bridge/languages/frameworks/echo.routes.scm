@@ -5,6 +5,7 @@
 ;! words = ["echo", "Group", "GET", "POST", "PUT", "PATCH", "DELETE"]
 ;! hint = '\.(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|Any|Add|Match|Group)\(|echo\.(Echo|Group)'
 ;! keeps_trailing_slash = true
+;! leftmost_wins = true
 
 $verb = (selector_expression operand: (_) @router field: (_) @method)
 $named = (selector_expression operand: (_) @router field: (_) @_name)

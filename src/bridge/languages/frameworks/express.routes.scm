@@ -4,8 +4,12 @@
 ;! signs = ["express"]
 ;! words = ["express", "app", "router", "Router", "routes"]
 ;! computing = '(app|[rR]outer|fastify)(\.(get|post|put|patch|delete|all)\(\s*[\w`]|\[)'
-;! hint = '\.(get|post|put|patch|delete|head|options|all|use|route)\s*[(<]'
+;! hint = '\.(get|post|put|patch|delete|head|options|all|use|route)\s*[(<]|\]\('
 ;! adapters = ["bind"]
+;! ignores_case = true
+;! head_is_get = true
+;! extra_slash = "ignored"
+;! url_rewrites = [['/?\{(/[^{}]*)\}|\{(\.[^{}]*)\}', '(\1\2)'], ['/?\{(/[^{}]*)\}', '(\1)'], ['/\{(:\w+)\}', '/\1?']]
 
 $text = [(string) (template_string) (binary_expression) (regex)]
 $path = [$text @path (array $text @path)]
@@ -21,7 +25,10 @@ $verb = (member_expression object: (_) @router property: (_) @method)
 ((call_expression function: $verb arguments: (arguments $handler @handler .)) @endpoint
   (#any-of? @method "get" "post" "put" "patch" "delete" "head" "options" "all") (#match? @router "^[\\w.\\s]*\\.route\\(")
   (#set! if_router))
-((call_expression function: (member_expression object: (_) @router)) @option
+; `router[method](path, handler)`
+((call_expression function: (subscript_expression object: (_) @router index: (_) @method) arguments: (arguments . (_) @path $handler @handler .))
+  @endpoint (#set! if_router))
+((call_expression function: [(member_expression object: (_) @router) (subscript_expression object: (_) @router)]) @option
   (#match? @router "(?i)^[\\w.]*(app|router|routes?)\\s*($|\\.(get|post|put|patch|delete|all|use)\\()") (#set! surely))
 
 ((call_expression function: [(identifier) @_make (member_expression property: (_) @_make)]) @group

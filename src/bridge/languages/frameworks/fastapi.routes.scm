@@ -2,13 +2,16 @@
 ;! languages = ["python"]
 ;! shared = "python"
 ;! signs = ["fastapi"]
-;! words = ["get", "post", "put", "patch", "delete", "api_route", "websocket", "APIRouter", "include_router", "mount", "add_api_route", "middleware", "add_middleware", "exception_handler", "add_exception_handler", "FastAPI"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|\.(get|post|put|patch|delete)\("/.*\)\(|APIRouter|include_router|\.mount\(|add_api_route|[._]middleware\(|exception_handler\(|FastAPI\('
+;! words = ["get", "post", "put", "patch", "delete", "api_route", "websocket", "APIRouter", "include_router", "mount", "add_api_route", "add_route", "middleware", "add_middleware", "exception_handler", "add_exception_handler", "FastAPI"]
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|\.(get|post|put|patch|delete)\("/.*\)\(|APIRouter|include_router|\.mount\(|add_(api_)?route|[._]middleware\(|exception_handler\(|FastAPI\('
 ;! keeps_trailing_slash = true
 ;! named_after_handler = true
 ;! computing = 'add_api_|add_route|\.(get|post|put|patch|delete)\(.*\)\('
 ;! evaluates_routers = true
 ;! option_keywords = { methods = "methods", name = "name" }
+;! head_is_get = true
+;! plain_characters = ":*()<"
+;! converters = { str = '[^/]+', float = '\d+(?:\.\d+)?', uuid = '[0-9a-fA-F]{8}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{12}' }
 
 $path = [(string) (concatenated_string) (identifier) (attribute) (binary_operator) (call) (subscript)
   (conditional_expression) (parenthesized_expression)]
@@ -24,7 +27,7 @@ $path = [(string) (concatenated_string) (identifier) (attribute) (binary_operato
   arguments: (argument_list . (_) @handler .)) (#any-of? @method "get" "post" "put" "patch" "delete") (#match? @path "^./"))
 ((call function: (attribute object: (_) @router attribute: (_) @_add)
   arguments: (argument_list . $path @path . [(identifier) @handler (attribute) @handler (keyword_argument value: (_) @handler)]))
-  @endpoint (#eq? @_add "add_api_route") (#set! method GET))
+  @endpoint (#any-of? @_add "add_api_route" "add_route") (#set! method GET))
 ((call arguments: (argument_list (keyword_argument name: (_) @_methods value: (_) @method))) @option (#eq? @_methods "methods"))
 
 ((call function: [(identifier) @_class (attribute attribute: (_) @_class)]) @group (#match? @_class "APIRouter$"))

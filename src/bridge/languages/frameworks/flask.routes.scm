@@ -13,6 +13,12 @@
 ;! computing = 'add_url_rule|add_resource|\.route\(.*\)\('
 ;! evaluates_routers = true
 ;! option_keywords = { methods = "methods", name = "endpoint" }
+;! head_is_get = true
+;! leftmost_wins = true
+;! extra_slash = "doubted"
+;! plain_characters = ":*(){"
+;! converters = { string = '[^/]+', default = '[^/]+', float = '\d+\.\d+', any = '(?:%s)', path = '[^/].*', uuid = '[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{12}' }
+;! view_bases = { MethodView = [], Resource = [], object = [] }
 
 $text = [(string) (identifier) (attribute) (binary_operator)]
 $path = [$text (concatenated_string) (call) (subscript) (conditional_expression) (parenthesized_expression)]

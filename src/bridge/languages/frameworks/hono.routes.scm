@@ -6,6 +6,7 @@
 ;! computing = '(app|[rR]outer|fastify)(\.(get|post|put|patch|delete|all)\(\s*[\w`]|\[)'
 ;! hint = '\.(get|post|put|patch|delete|options|all|on|route)\s*[(<]'
 ;! adapters = ["bind"]
+;! head_is_get = true
 
 $text = [(string) (template_string) (binary_expression) (identifier) (member_expression)]
 $handler = [(identifier) (member_expression) (call_expression) (arrow_function) (function_expression)]

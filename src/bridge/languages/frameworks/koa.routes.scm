@@ -7,6 +7,8 @@
 ;! hint = '\.(get|post|put|patch|delete|del|head|options|all|use)\s*[(<]'
 ;! adapters = ["bind", "routes", "middleware"]
 ;! ignores_case = true
+;! head_is_get = true
+;! extra_slash = "ignored"
 
 $text = [(string) (template_string) (binary_expression) (identifier) (member_expression)]
 $handler = [(identifier) (member_expression) (call_expression) (arrow_function) (function_expression)]

@@ -6,6 +6,7 @@
 ;! adapters = ["class"]
 ;! file_prefixes = { "routes/api.php" = "api" }
 ;! resource_names = { index = "%s.index", create = "%s.create", store = "%s.store", show = "%s.show", edit = "%s.edit", update = "%s.update", destroy = "%s.destroy" }
+;! head_is_get = true
 ;! [resources.web]
 ;! index = "GET "
 ;! create = "GET /create"

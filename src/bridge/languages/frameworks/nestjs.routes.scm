@@ -2,6 +2,9 @@
 ;! languages = ["typescript"]
 ;! signs = ["nestjs", "Controller"]
 ;! words = ["Controller", "setGlobalPrefix"]
+;! ignores_case = true
+;! head_is_get = true
+;! extra_slash = "ignored"
 
 $text = [(string) (template_string) (identifier) (member_expression) (binary_expression) (call_expression) (subscript_expression)]
 $path = [$text @path (array $text @path)]

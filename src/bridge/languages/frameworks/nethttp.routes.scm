@@ -6,6 +6,7 @@
 ;! hint = '\.(HandleFunc|Handle|PathPrefix)\('
 ;! keeps_trailing_slash = true
 ;! subtrees = true
+;! head_is_get = true
 
 $named = (selector_expression operand: (_) @router field: (_) @_name)
 

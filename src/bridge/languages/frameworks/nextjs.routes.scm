@@ -6,6 +6,9 @@
 ;! dependency = "next"
 ;! files = ['(?:src/)?app(?P<route>(?:/[^_/][^/]*)*)/(?:route|page)\.[cm]?[jt]sx?', '(?:src/)?pages(?P<route>(?:/[^_/][^/]*?)+?)(?<!\.d)\.[jt]sx?']
 ;! rewrites = [['/\([^/]*\)(?=/|$)|/@[^/]*|/index$', ''], ['\[\[?\.\.\.(\w+)\]\]?', '*\1'], ['\[([^\]]+)\]', ':\1']]
+;! head_is_get = true
+;! leftmost_wins = true
+;! url_rewrites = [['(?<=/[:*])[\w-]+', 'name']]
 
 $function = [(arrow_function) (function_expression) (call_expression) (identifier) (member_expression)]
 

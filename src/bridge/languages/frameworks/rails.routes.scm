@@ -3,6 +3,7 @@
 ;! words = ["draw", "resources", "namespace"]
 ;! hint = 'routes\.(draw|append|prepend)|(?m:^(resources|namespace|scope) .*(?:\n.*){0,20}?\n *(resources|get|post) )'
 ;! controller_suffix = "Controller"
+;! head_is_get = true
 ;! [resources.many]
 ;! index = "GET "
 ;! create = "POST "

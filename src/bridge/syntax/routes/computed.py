@@ -44,7 +44,7 @@ def _is_computed_method(span: Span, clause: Clause, variables: Variables) -> boo
 def _varies(span: Span, clause: Clause, variables: Variables, depth: int = 0) -> bool:
     """Whether it rests on a parameter or a loop, or on a variable that holds an adapted view."""
     for name in values.names_in(variables.data, span, clause.framework.adapters):
-        head = values.components(name.text)[0]
+        head = "".join(values.components(name.text)[:1])
         binding = variables.lookup(head, span[0])
         if head in _RECEIVERS:
             continue

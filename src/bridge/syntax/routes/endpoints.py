@@ -39,7 +39,7 @@ class Endpoints:
             router = self._routers.add(parent, (paths.segment(clause, text),))
             self._routers.note_computed(clause, router, span)
             offset = (clause.first("path") or clause.first("method") or clause.span)[0]
-            methods = (method,) if method else self._methods(clause)
+            methods = (method,) if method else self._methods(clause, parent)
             name = self._name(clause, "route_name")
             if "named_by_action" in clause.properties:
                 name = "-" + (name or self._text(clause, "declared").replace("_", "-"))
@@ -54,9 +54,11 @@ class Endpoints:
             texts = [template.replace("%s", text) for text in texts or [self._text(clause, "declared")]]
         return [paths.split_method(text) for text in texts or [""]]
 
-    def _methods(self, clause: Clause) -> tuple[str, ...]:
+    def _methods(self, clause: Clause, parent: int) -> tuple[str, ...]:
         """`get`, `GetMapping`, `HttpGet`, `http.MethodGet` and `["GET", "POST"]` all name their methods."""
-        written = " ".join(map(self._variables.source, clause.all("method")))
+        outer = (one for one in self._enclosing(parent) if "shares_methods" in one.properties)
+        spans = (span for one in (clause, *outer) for span in one.all("method"))
+        written = " ".join(map(self._variables.source, spans))
         methods = tuple(dict.fromkeys(_METHOD.findall(written.upper())))
         default = None if "any_method" in clause.properties else clause.properties.get("method")
         return methods or (default or ANY_METHOD,)
@@ -66,8 +68,9 @@ class Endpoints:
         actions = clause.framework.resources[clause.properties["resources"] or ""]
         for span in clause.all("path"):
             name = self._variables.text(span)
-            *outer, last = (self._text(clause, "path.override") or name).split(".")
             nested = clause.properties.get("nested") or ""
+            written = self._text(clause, "path.override") or name
+            *outer, last = [written] if "mounts_handler" in clause.properties else written.split(".")
             base = "".join(f"{each}{paths.with_parameter(nested, each)}/" for each in outer) + last
             handler = self._named(clause) or Handler(controller=self._controller(clause, parent, name))
             stem = self._name(clause, "base_name") or (name if "named_by_path" in clause.properties else "")

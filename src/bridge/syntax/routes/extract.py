@@ -60,11 +60,15 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
     routers = Routers(shared.data, variables, found, typed, top)
     reader = Endpoints(path, shared.data, variables, routers)
     endpoints: list[Endpoint] = []
+    requests: list[Endpoint] = []
+    clients = {span for _, matches in searches for span in matches.spans("client")}
     for clause in found:
         if not routers.admits(clause):
             continue
         if clause.role == "mount":
             routers.mount(clause)
+        elif clause.role == "endpoint" and any(start <= clause.span[0] < end for start, end in clients):
+            requests += reader.of(clause)
         elif clause.role == "endpoint":
             endpoints += reader.of(clause)
         elif clause.role == "middleware":
@@ -79,4 +83,6 @@ def _facts(path: str, shared: Matches, searches: list[tuple[Framework, Matches]]
         middleware=tuple(routers.middleware),
         computed=tuple(routers.computed),
         values=tuple(values),
+        blocks=tuple((router, one.span[0]) for router, one in routers.clause_of.items() if one.all("inside")),
+        requests=tuple(requests),
     )

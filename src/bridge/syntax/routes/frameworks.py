@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -37,6 +38,12 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dependency: str = ""
     files: tuple[str, ...] = ()
     rewrites: tuple[tuple[str, str], ...] = ()
+    plain_characters: str = ""
+    converters: dict[str, str] = {}
+    extra_slash: Literal["redirected", "ignored", "doubted", "refused"] = "redirected"
+    head_is_get: bool = False
+    leftmost_wins: bool = False
+    view_bases: dict[str, tuple[str, ...]] = {}
     methods_from_class: bool = False
     computing: str = ""
     evaluates_routers: bool = False

@@ -40,7 +40,8 @@ def for_parameter(clause: Clause) -> tuple[Segment, ...]:
 
 def of_router(clause: Clause, variables: Variables) -> tuple[Segment, ...]:
     suffix = clause.properties.get("nested") or ""
-    names = [variables.text(span) for span in clause.all("path")]
+    names = [variables.text(span) for span in clause.all("parameter") or clause.all("path")]
+    suffix = suffix.replace("%s", names[0]) if clause.all("parameter") else suffix
     suffix = with_parameter(suffix, names[0]) if names else suffix
     return for_parameter(clause) or tuple(segment(clause, text + suffix) for text in written(clause, variables))
 

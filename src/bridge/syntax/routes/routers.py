@@ -168,7 +168,7 @@ class Routers:
             parent = self.parent_of(clause) if self._is_shallow(self._depth) else FILE_ROUTER
             router = Router(
                 parent,
-                paths.of_router(clause, self._variables),
+                self._segments(clause, parent),
                 name_prefix="".join(self._name_prefixes(clause, "name_prefix")[:1]),
                 aliases=self._name_prefixes(clause, "name_alias"),
                 renames="renames" in clause.properties,
@@ -177,6 +177,14 @@ class Routers:
             if len(spans := paths.spans(clause)) < 2:
                 self.note_computed(clause, index, next(iter(spans), None))
         return self._made[clause]
+
+    def _segments(self, clause: Clause, parent: int) -> tuple[Segment, ...]:
+        own = paths.of_router(clause, self._variables)
+        outer = self.clause_of.get(parent)
+        if "inherits_path" not in clause.properties or not (outer and "inherits_path" in outer.properties):
+            return own
+        starts = self.routers[parent].segments or (Segment(""),)
+        return tuple(Segment(start.text + end.text) for start in starts for end in own)
 
     def _name_prefixes(self, clause: Clause, capture: str) -> tuple[str, ...]:
         return tuple(self._variables.text(span) + clause.framework.name_separator for span in clause.all(capture))

@@ -25,6 +25,8 @@ class HandlerSource(EdgeSource):
         routes = await declared_for(requests.routes, (one for one in inquiry.targets if not one.is_test_case))
         wanted = set(inquiry.targets)
         deliveries = await requests.to(routes, is_whole_wanted=not _is_about_spelling(inquiry))
+        # What renders a page does not run the handlers that the page links to.
+        deliveries = [one for one in deliveries if inquiry.relation.needs_site or not one.sent.is_link]
         return [
             Edge(site.caller, handler, "call", confidence, site, "http")
             async for delivery, handler, confidence in paced(await requests.handlers(deliveries))

@@ -28,7 +28,7 @@ class ServingSource(EdgeSource):
         edges: list[Edge] = []
         async for target, own in paced(spots.items()):
             for spot in own.keys() & running.keys():
-                for one in await requests.to(running[spot]):
+                for one in (own for own in await requests.to(running[spot]) if not own.sent.is_link):
                     site, confidence = requests.site(one.sent), "dispatch" if one.is_sure else "possible"
                     if not scope or scope.admits_at(site.document, site.offset):
                         edges.append(

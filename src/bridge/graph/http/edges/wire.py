@@ -37,6 +37,7 @@ class WireSource(EdgeSource):
         """In the languages that request those routes. A common word counts only near the requests and the models."""
         reader, snapshot = self._reader, self._reader.snapshot
         sent = [one.sent for one in await self._requests.to(r for own in carriage.handlers.values() for r in own)]
+        sent = [one for one in sent if not one.is_link]
         families = {snapshot.family_of(one.path) for one in sent} - {snapshot.family_of(field.path)}
         senders = {self._requests.site(one).caller for one in sent if snapshot.family_of(one.path) in families}
         words = {one.name for one in (*carriage.models, *senders) if not one.is_file}

@@ -4,19 +4,21 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from bridge.base.facts.routing import ANY_METHOD, Endpoint, Handler
 from bridge.graph.http.requests.senders import conventions
 from bridge.graph.http.requests.urls import Url
+from bridge.graph.http.routes.prefixes import Turn
 from bridge.graph.http.routes.table import DeclaredRoute
 from bridge.graph.http.routes.urls import Pattern, compiled_or_none, fixed_start
 from bridge.semantics.flow.values import ANYTHING
+from bridge.syntax.routes.frameworks import Framework, frameworks
 
 _LITERAL = re.compile(r"[\w.~-]+")
 _NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
-_STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77")
+_STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77", "7.7")
 _GLUED = re.compile(r"(?<=[^/])\0$")
 _UNKNOWN_START = re.compile(r"^/\$\{[^}]*\}")
 """A prefix that a setting gives, for a site that may be served below the root."""
@@ -29,9 +31,17 @@ class Destination(NamedTuple):
     pattern: Pattern
     name: str
     full_names: tuple[str, ...]
+    order: tuple[Turn, ...] = ()
+    """The mounts that lead to it, and its own place."""
+
+    @property
+    def framework(self) -> Framework:
+        return frameworks()[self.declared.endpoint.framework]
 
     def allows(self, method: str) -> bool:
         methods = self.declared.endpoint.methods
+        if method == "HEAD" and self.framework.head_is_get and "GET" in methods:
+            return True
         return method == ANY_METHOD or method in methods or ANY_METHOD in methods
 
     @property
@@ -62,6 +72,27 @@ class Fit(NamedTuple):
     is_sure: bool
 
 
+class Closeness(NamedTuple):
+    """How a route fits a URL. Lower is closer."""
+
+    is_catch_all: int
+    skipped: int
+    """How many of its first segments an unknown start of the URL stands for."""
+    is_doubted: bool
+    """It fits only without its last slash, which the framework may refuse."""
+    weights: tuple[int, ...]
+    is_redirected: bool
+    """It fits with a last slash added or taken off."""
+    looseness: tuple[int, int]
+
+
+class Matched(NamedTuple):
+    best: list[Destination]
+    is_sure: bool
+    others: Sequence[Destination] = ()
+    """They take the request if a converter of the best refuses a part that is not known."""
+
+
 class Destinations:
     def __init__(self, every: Iterable[Destination]) -> None:
         self.every = list(every)
@@ -70,7 +101,7 @@ class Destinations:
         self._by_name: dict[str, list[Destination]] = defaultdict(list)
         self._by_full_name: dict[str, list[Destination]] = defaultdict(list)
         self._regexes: dict[str, tuple[re.Pattern[str], bool]] = {}
-        self._found: dict[tuple[str, Url], tuple[list[Destination], bool]] = {}
+        self._found: dict[tuple[str, Url], Matched] = {}
         for one in self.every:
             self._by_literal["".join(one.literals[-1:])].append(one)
             self._by_name[one.name].append(one)
@@ -85,20 +116,24 @@ class Destinations:
 
     def unplaced(self) -> "Destinations":
         """With only their order for places, so they are equal for as long as they serve the same URLs."""
-        places = sorted({(path, endpoint.offset) for path, endpoint in (one.declared for one in self.every)})
+        declared = {(path, endpoint.offset) for path, endpoint in (one.declared for one in self.every)}
+        places = sorted(declared | {turn[:2] for one in self.every for turn in one.order})
         ranks = {place: rank for rank, place in enumerate(places)}
 
         def blank(path: str, one: Endpoint) -> DeclaredRoute:
             rank = ranks[path, one.offset]
             return DeclaredRoute(path, Endpoint(one.framework, one.methods, one.router, rank, Handler(rank)))
 
-        return Destinations(one._replace(declared=blank(*one.declared)) for one in self.every)
+        def ranked(order: Iterable[Turn]) -> tuple[Turn, ...]:
+            return tuple((path, ranks[path, offset], time) for path, offset, time in order)
+
+        return Destinations(one._replace(declared=blank(*one.declared), order=ranked(one.order)) for one in self.every)
 
     def fits(self, method: str, url: Url, path: str = "") -> list[Fit]:
         """Those that serve it whatever its unknown parts are. Of equals, those nearest to the file `path`."""
         if (method, url) not in self._found:
             self._found[method, url] = self._named(method, url) if url.name else self._matching(method, url)
-        best, is_sure = self._found[method, url]
+        best, is_sure, others = self._found[method, url]
         if url.base and not best:  # An interceptor may put more between the base and the rest.
             later = self.fits(method, Url(url.path.removeprefix(url.base), is_open=True), path)
             return [Fit(one, False) for one, _ in later if re.match(re.escape(url.base) + "/[{<:]", one.pattern.text)]
@@ -106,7 +141,7 @@ class Destinations:
             nearness = [len(posixpath.commonpath([one.declared.path, path])) for one in best]
             best = _first_declared([one for one, near in zip(best, nearness, strict=True) if near == max(nearness)])
         is_sure = is_sure and len({(one.declared.path, one.declared.endpoint.handler) for one in best}) == 1
-        return [Fit(one, is_sure and one.pattern.is_known) for one in best]
+        return [Fit(one, is_sure and one.pattern.is_known) for one in best] + [Fit(one, False) for one in others]
 
     def serves(self, method: str, url: Url, path: str) -> bool:
         """By more than a catch-all, and by more than what an unknown prefix may hold."""
@@ -141,9 +176,9 @@ class Destinations:
                 return worded
         return []
 
-    def _named(self, method: str, url: Url) -> tuple[list[Destination], bool]:
+    def _named(self, method: str, url: Url) -> Matched:
         if exact := [one for one in self._by_full_name.get(url.name, ()) if one.allows(method)]:
-            return exact, True
+            return Matched(exact, is_sure=True)
         *spaces, last = url.name.split(":")
         # A dot is part of the name, or else it follows the name of a blueprint.
         if last not in self._by_name:
@@ -154,32 +189,46 @@ class Destinations:
         named = named or [one for one in self._by_name.get(f"-{action}", ()) if stem[:-1] in one.pattern.text]
         named = [one for one in named if one.allows(method)]
         inside = [one for one in named if all(space in f"{one.declared.path} {one.pattern.text}" for space in spaces)]
-        return inside or named, bool(inside) or len(named) == 1
+        return Matched(inside or named, bool(inside) or len(named) == 1)
 
-    def _matching(self, method: str, url: Url) -> tuple[list[Destination], bool]:
+    def _matching(self, method: str, url: Url) -> Matched:
         if not url.says_something:
-            return [], False
+            return Matched([], is_sure=False)
         words = {"", *url.path.lower().replace(ANYTHING, "").split("/")}
         near = (one for word in sorted(words) for one in self._by_literal.get(word, ()) if one.allows(method))
         ranked = [(rank, one) for one in near if (rank := self._rank(one, url))]
         if not ranked:
-            return [], False
+            return Matched([], is_sure=False)
         least = min(rank for rank, _ in ranked)
         best = [one for rank, one in ranked if rank == least]
         # A route that is declared earlier takes the request, though a later one fits more closely.
-        earlier = [one for rank, one in ranked if rank[:2] == least[:2] and not rank[-1] and _precedes(one, best[0])]
-        is_catch_all, skipped = least[:2]
-        is_only = all(rank[:2] == least[:2] or rank[0] for rank, _ in ranked)
-        return _first_declared(earlier) or best, not is_catch_all and (not skipped or is_only)
+        alike = [one for rank, one in ranked if _is_comparable(rank, least, one)]
+        earlier = [one for one in alike if one.pattern.is_exact and _is_tried_in_order(one) and _precedes(one, best[0])]
+        best = _first_declared(earlier) or best
+        is_only = all(rank[:2] == least[:2] or rank.is_catch_all for rank, _ in ranked)
+        is_sure = not (least.is_catch_all or least.is_doubted) and (not least.skipped or is_only)
+        return Matched(best, is_sure, self._if_refused(_first_declared(best), alike, url))
 
-    def _rank(self, one: Destination, url: Url) -> tuple[int, ...] | None:
-        """Lower is closer."""
+    def _if_refused(self, best: list[Destination], alike: list[Destination], url: Url) -> list[Destination]:
+        """Those that take it for some other value of an unknown part, or because a converter refuses it."""
+        exact = [one for one in best if one.pattern.is_exact]
+        spellings = [path for is_other, path in _spellings(url.path) if not is_other]
+        refused = [
+            path for path in spellings if not any(self._regex(one.pattern.regex)[0].fullmatch(path) for one in exact)
+        ]
+        if url.is_open or (exact and ANYTHING not in url.path):
+            return []
+        handlers = {(one.declared.path, one.declared.endpoint.handler) for one in best}
+        rest = (one for one in alike if (one.declared.path, one.declared.endpoint.handler) not in handlers)
+        return [one for one in rest if any(map(self._regex(one.pattern.regex)[0].fullmatch, refused))]
+
+    def _rank(self, one: Destination, url: Url) -> Closeness | None:
         rooted = one.pattern.at_root
         is_tried = rooted and (one.literals or not any(rooted.looseness))
         rank = self._rank_as(one, rooted, url) if rooted and is_tried else None
         return rank or self._rank_as(one, one.pattern, url)
 
-    def _rank_as(self, one: Destination, pattern: Pattern, url: Url) -> tuple[int, ...] | None:
+    def _rank_as(self, one: Destination, pattern: Pattern, url: Url) -> Closeness | None:
         regex, is_exact = self._regex(pattern.regex)
         # Of two that take anything, the one with a fixed word is closer.
         is_catch_all = max(2 - len(one.literals), 0) if pattern.looseness[0] else 0
@@ -190,8 +239,12 @@ class Destinations:
             if skipped and not _LITERAL.fullmatch("".join(pattern.text[len(start) :].split("/")[1:2])):
                 continue
             for is_other, path in _spellings(url.path):
-                if regex.fullmatch(start + path):
-                    return is_catch_all, skipped, *pattern.looseness, is_other
+                has_extra_slash = is_other and not path.endswith("/")
+                slash = one.framework.extra_slash
+                if regex.fullmatch(start + path) and not (has_extra_slash and slash == "refused"):
+                    weights = pattern.weights if one.framework.leftmost_wins and not skipped else ()
+                    is_redirected, is_doubted = is_other and slash != "ignored", has_extra_slash and slash == "doubted"
+                    return Closeness(is_catch_all, skipped, is_doubted, weights, is_redirected, pattern.looseness)
         return None
 
     def _regex(self, text: str) -> tuple[re.Pattern[str], bool]:
@@ -215,11 +268,25 @@ def _spellings(path: str) -> Iterator[tuple[bool, str]]:
     yield from ((True, each.removesuffix("/") if each.endswith("/") else f"{each}/") for each in paths)
 
 
+def _is_tried_in_order(one: Destination) -> bool:
+    return one.declared.endpoint.framework in conventions().first_wins
+
+
 def _precedes(one: Destination, other: Destination) -> bool:
-    own, others = one.declared.endpoint, other.declared.endpoint
-    is_comparable = one.declared.path == other.declared.path and own.framework in conventions().first_wins
-    return is_comparable and own.offset < others.offset
+    """Whether the framework tries it first: where their ways from the root part, its own is written earlier."""
+    parting = ((own, others) for own, others in zip(one.order, other.order, strict=False) if own != others)
+    return any(own[0] == others[0] and own < others for own, others in islice(parting, 1))
+
+
+def _is_comparable(rank: Closeness, least: Closeness, one: Destination) -> bool:
+    """A catch-all that comes first takes all, but one whose pattern is in doubt says nothing."""
+    if (rank.skipped, rank.is_doubted, rank.is_redirected) != (least.skipped, least.is_doubted, least.is_redirected):
+        return False
+    is_read = one.pattern.is_known and not _NESTED_REPEAT.search(one.pattern.regex)
+    return rank.is_catch_all == least.is_catch_all or is_read
 
 
 def _first_declared(some: Sequence[Destination]) -> list[Destination]:
-    return [one for one in some if not any(_precedes(other, one) for other in some)]
+    """Of routes that fit equally well."""
+    ordered = [one for one in some if _is_tried_in_order(one) or one.framework.leftmost_wins]
+    return [one for one in some if not any(_precedes(other, one) for other in ordered)]

@@ -65,7 +65,7 @@ class RequestGaps:
         self.add(Gap(language="", reason="unsupported", detail=detail, fix=_UNSERVED))
 
     def of_strays(self, traffic: Traffic, destinations: Destinations, caveats: Caveats | None = None) -> None:
-        own = {one[:2] for one in traffic.sent if is_to_itself(self._reader, one, destinations)}
+        own = {one[:2] for one in traffic.sent if not one.is_link and is_to_itself(self._reader, one, destinations)}
         stray = own.intersection(one[:2] for one in traffic.stray)
         if len(own) >= _ENOUGH_REQUESTS and 2 * len(stray) > len(own):
             detail = f"{len(stray)} of the tree's {len(own)} requests to itself {_STRAY}"

@@ -58,6 +58,8 @@ class SenderRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     model_hooks: frozenset[str]
     middleware_setting: str
     first_wins: frozenset[str]
+    link_words: tuple[str, ...]
+    links: dict[str, str]
     senders: tuple[Sender, ...]
 
 

@@ -21,6 +21,8 @@ class Sent(NamedTuple):
     url: Url
     is_certain: bool = True
     """False if the method or the base URL is a guess, or if it is not known to be sent."""
+    is_link: bool = False
+    """It stands in a page, and is sent only when someone uses that."""
 
 
 class Lost(NamedTuple):

@@ -5,19 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from bridge.base.facts.routing import ANY_METHOD
+from bridge.base.facts.routing import ANY_METHOD, RouterKey
 from bridge.base.records import Confidence
+from bridge.graph.http.requests.declared import declared_requests
 from bridge.graph.http.requests.finding import Paths, followed_from, sendings
 from bridge.graph.http.requests.fitting import Destination, Destinations
 from bridge.graph.http.requests.gaps import RequestGaps, is_about_strays, is_same_program, is_to_itself
+from bridge.graph.http.requests.linked import linked_requests
 from bridge.graph.http.requests.sent import Followed, Routed, Sendings, Sent, Traffic, fits_of
 from bridge.graph.http.requests.urls import url_of, without_origin
 from bridge.graph.http.routes.models import Carriers
 from bridge.graph.http.routes.naming import full_names, name_of_route
-from bridge.graph.http.routes.reverse import view_methods
-from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, Served, declared_routes
+from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, Served, declared_routes, route_families
 from bridge.graph.http.routes.unread import unread_uses
+from bridge.graph.http.routes.views import VIEW_METHODS, is_class_view, member_of
 from bridge.index.document import Entity
+from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
 from bridge.semantics.parts import Semantics
@@ -44,10 +47,13 @@ class RequestTable:
         if not (patterns := await self.routes.patterns_of(declared)):
             return []
         document, endpoint = self._reader.document(declared.path), declared.endpoint
-        names = full_names(
-            await self.routes.prefixes(self._reader.snapshot.family_of(declared.path)), document, endpoint
-        )
-        return [Destination(declared, one, name_of_route(document, endpoint, one.text), names) for one in patterns]
+        prefixes = await self.routes.prefixes(self._reader.snapshot.family_of(declared.path))
+        names = full_names(prefixes, document, endpoint)
+        own_turn = declared.path, endpoint.offset, endpoint.router
+        order = (*prefixes.order(RouterKey(declared.path, endpoint.router)), own_turn)
+        return [
+            Destination(declared, one, name_of_route(document, endpoint, one.text), names, order) for one in patterns
+        ]
 
     async def traffic(self, folder: str = "") -> Traffic:
         """Of the requests that are sent from under a folder, at least."""
@@ -109,7 +115,8 @@ class RequestTable:
         """A route that lacks a prefix is still found by its words. One that has none may not be."""
         wordless = [one for one in wanted if not (one.pattern.has_word or one.pattern.prefix)]
         destinations = await self.destinations()
-        strays = [one for one in traffic.stray if wordless and is_to_itself(self._reader, one, destinations)]
+        calls = (one for one in traffic.stray if not one.is_link)
+        strays = [one for one in calls if wordless and is_to_itself(self._reader, one, destinations)]
         if moved := [one for one in wordless if any(one.allows(sent.method) for sent in strays)]:
             _, unfollowed = await declared_routes(self.routes, tests=False)
             if unread := [*unfollowed, *map(str, await unread_uses(self._reader))]:
@@ -133,11 +140,18 @@ class RequestTable:
         async def of(paths: Paths, in_brief: bool) -> Followed:
             return await self._semantics.kept(RequestTable._followed, paths, in_brief)
 
-        return await sendings(self._reader, await self.destinations(), folder, of)
+        return await self._with_uncalled(await sendings(self._reader, await self.destinations(), folder, of))
+
+    async def _with_uncalled(self, found: Sendings) -> Sendings:
+        """With the requests that no call sends."""
+        every = [await self.routes.prefixes(family) for family in route_families(self._reader.snapshot)]
+        declared = (one for own in every for one in declared_requests(own))
+        return found._replace(sent=[*found.sent, *declared, *await linked_requests(self._reader)])
 
     async def sent_to(self, destinations: Destinations) -> Sendings:
         """For other routes than the tree's. They tell a whole URL from one that a wrapper's callers complete."""
-        return await sendings(self._reader, destinations, "", partial(followed_from, self._semantics, destinations))
+        follow = partial(followed_from, self._semantics, destinations)
+        return await self._with_uncalled(await sendings(self._reader, destinations, "", follow))
 
     @staticmethod
     async def _followed(semantics: Semantics, paths: Paths, in_brief: bool) -> Followed:
@@ -154,7 +168,7 @@ class RequestTable:
             (one, handler, "dispatch" if one.is_sure and own.confidence != "possible" else "possible")
             async for one in paced(deliveries)
             if (own := served[one.destination.declared])
-            for handler in _code_of(own, one)
+            for handler in _code_of(self._semantics.hierarchy, own, one)
         ]
 
     async def handlers_at(self, method: str, url: str) -> list[Entity]:
@@ -185,9 +199,12 @@ class RequestTable:
         return sent.url.is_open and is_server and not self._reader.document(sent.path).is_test_at(sent.offset)
 
 
-def _code_of(served: Served, delivery: Routed) -> list[Entity]:
+def _code_of(hierarchy: Hierarchy, served: Served, delivery: Routed) -> list[Entity]:
     handler = served.handler
     if not handler or (delivery.destination.declared.endpoint.handler.inline and not handler.is_file):
         return []
-    method = view_methods(delivery.destination.declared.endpoint, handler).get(delivery.sent.method)
-    return [method, handler] if method else [handler]
+    if handler == served.view and is_class_view(delivery.destination.declared.endpoint):
+        method = delivery.sent.method.lower()
+        fallback = member_of(hierarchy, handler, "get") if method == "head" else None
+        handler = (member_of(hierarchy, handler, method) if method in VIEW_METHODS else None) or fallback or handler
+    return list(dict.fromkeys([handler, served.view or handler]))

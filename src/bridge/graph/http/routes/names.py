@@ -57,8 +57,15 @@ class RouteNames:
         """The symbol or file that the imports lead to."""
         document = self.reader.document(path)
         if name.is_module:
-            return next((one for one in self._imports.module(document, name.text) if one.path != path), None)
+            found = next((one for one in self._imports.module(document, name.text) if one.path != path), None)
+            return found or self._in_module(document, name.text)
         return next(iter(self._imports.named(document, components(name.text), name.offset)), None)
+
+    def _in_module(self, document: Document, dotted: str) -> Entity | None:
+        """A variable that a string names after its module: `shop.api.router`."""
+        module, _, name = dotted.rpartition(".")
+        files = self._imports.module(document, module) if name.isidentifier() and module.strip("./") else ()
+        return next((member for file in files for member in file.document.members("", name)), None)
 
     def likeliest(self, path: str, text: str, accepts: Callable[[Entity], bool] = lambda _: True) -> Entity | None:
         """The one symbol of this name whose place agrees best with what qualifies the name. A tie is None."""

@@ -9,17 +9,22 @@ from bridge.base.facts.routing import FILE_ROUTER, Mount, Name, RouteFacts, Rout
 from bridge.graph.http.routes.computed.rewriting import Rewriter
 from bridge.graph.http.routes.files import candidates, facts_of
 from bridge.graph.http.routes.names import RouteNames, declared_value, is_constant
+from bridge.graph.http.routes.views import narrow_to_classes
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.parts import Semantics
 from bridge.syntax.routes.constants import Constants
+from bridge.syntax.routes.frameworks import frameworks
 
 _MOST_PATTERNS = 200
 _UNKNOWN = re.compile(r"\$\{([\w$]+(?:(?:\.|::)\w+)*)\}")
 _UNKNOWN_PREFIX = Segment("${nested too deep}")
 
 Segments = tuple[Segment, ...]
+Turn = tuple[str, int, int]
+"""A path, an offset, and which time a loop or a helper comes there."""
 
 
 class Prefixes:
@@ -29,6 +34,10 @@ class Prefixes:
         self.files = files
         self.parents: dict[RouterKey, list[tuple[RouterKey, bool]]] = defaultdict(list)
         """What a router is mounted on, and whether that replaces its own segments."""
+        self.mounted_at: dict[RouterKey, Turn] = {}
+        """Where each is first mounted."""
+        self.foreign: list[tuple[RouterKey, str]] = []
+        """Each router that something outside the tree is mounted on, with its framework."""
         self.everywhere: list[tuple[RouterKey, str]] = []
         self.imported: dict[RouterKey, RouterKey] = {}
         self.constants: dict[tuple[str, str], str] = {}
@@ -57,7 +66,7 @@ class Prefixes:
         if node in known:
             return known[node]
         router = self.files[node.path].routers[node.router]
-        own = [(self._filled(node.path, segment),) for segment in router.segments] or [()]
+        own = [(self.filled(node.path, segment),) for segment in router.segments] or [()]
         default = self.imported.get(node) or (None if router.parent is None else RouterKey(node.path, router.parent))
         found: list[Segments] = []
         # A router that is mounted inside itself has no end of patterns. The shortest stand for them.
@@ -82,6 +91,13 @@ class Prefixes:
                 waiting += self.outer(one)
         return found
 
+    def order(self, node: RouterKey) -> list[Turn]:
+        """The mounts that lead to it, from the root."""
+        way = [node]
+        while (outer := self.outer(way[-1])) and outer[0] not in way:
+            way.append(outer[0])
+        return [self.mounted_at[one] for one in reversed(way) if one in self.mounted_at]
+
     def outer(self, node: RouterKey) -> list[RouterKey]:
         """What it is mounted on, or else what it stands in."""
         parent = self.router(node).parent
@@ -91,7 +107,7 @@ class Prefixes:
     def router(self, node: RouterKey) -> Router:
         return self.files[node.path].routers[node.router]
 
-    def _filled(self, path: str, segment: Segment) -> Segment:
+    def filled(self, path: str, segment: Segment) -> Segment:
         return Segment(self.constants.get((path, segment.text), segment.text), segment.joins)
 
 
@@ -101,12 +117,15 @@ async def prefixes_of(semantics: Semantics, family: str) -> Prefixes:
     rewriter = Rewriter(semantics, prefixes.files)
     await rewriter.rewrite()
     prefixes.imported |= rewriter.parents
-    await _Linker(RouteNames(reader, semantics.binder), prefixes).link()
+    names = RouteNames(reader, semantics.binder)
+    await narrow_to_classes(prefixes.files, names, semantics.hierarchy)
+    await _Linker(names, semantics.hierarchy, prefixes).link()
     return prefixes
 
 
 class _Linker:
-    def __init__(self, names: RouteNames, prefixes: Prefixes) -> None:
+    def __init__(self, names: RouteNames, hierarchy: Hierarchy, prefixes: Prefixes) -> None:
+        self._hierarchy = hierarchy
         self._reader = names.reader
         self._names = names
         self._prefixes = prefixes
@@ -121,15 +140,16 @@ class _Linker:
         unknown: list[tuple[str, Mount, Name]] = []
         for path, facts in prefixes.files.items():
             self._link_routers(path, facts)
+            prefixes.mounted_at |= {RouterKey(path, router): (path, at, router) for router, at in facts.blocks}
             for mount in facts.mounts:
                 if mount.target is None:
                     prefixes.everywhere.append((RouterKey(path, mount.parent), mount.framework))
                 elif isinstance(mount.target, int):
                     self._mount(path, mount, RouterKey(path, mount.target))
                 elif entity := self._names.imported(path, mount.target):
-                    self._mount(path, mount, self._node_of(entity))
+                    await self._mount_symbol(path, mount, entity)
                 elif mount.target.is_module:
-                    prefixes.outside.add(mount.target.text)
+                    self._note_outside(path, mount, mount.target)
                     if self._may_be_ours(path, mount.target):
                         self._lose(path, mount, mount.target)
                 else:
@@ -141,9 +161,9 @@ class _Linker:
             if meaning.gap:
                 self._reader.caveats.add(meaning.gap)
             if meaning.entity:
-                self._mount(path, mount, self._node_of(meaning.entity))
+                await self._mount_symbol(path, mount, meaning.entity)
                 continue
-            prefixes.outside.add(name.text)
+            self._note_outside(path, mount, name)
             if not meaning.is_dependency and (path, mount.offset) not in followed:
                 followed.add((path, mount.offset))
                 self._lose(path, mount, name)
@@ -161,6 +181,19 @@ class _Linker:
     def _mount(self, path: str, mount: Mount, node: RouterKey | None) -> None:
         if node:
             self._prefixes.parents[node].append((RouterKey(path, mount.parent), mount.replaces))
+            self._prefixes.mounted_at.setdefault(node, (path, mount.offset, mount.parent))
+
+    async def _mount_symbol(self, path: str, mount: Mount, target: Entity) -> None:
+        """A view set has the actions of its bases too."""
+        has_bases = target.is_type and frameworks()[mount.framework].class_views
+        if has_bases:
+            await self._hierarchy.load([target])
+        for one in self._hierarchy.order(target) if has_bases else [target]:
+            self._mount(path, mount, self._node_of(one))
+
+    def _note_outside(self, path: str, mount: Mount, name: Name) -> None:
+        self._prefixes.outside.add(name.text)
+        self._prefixes.foreign.append((RouterKey(path, mount.parent), mount.framework))
 
     def _may_be_ours(self, path: str, module: Name) -> bool:
         """Unless it is written out, and starts with the name of no folder or file of the tree."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from bridge.base.facts.routing import ANY_METHOD, Endpoint
 from bridge.base.records import Route
 from bridge.graph.http.routes.files import candidates, facts_of, may_route_to
 from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, Served
+from bridge.graph.http.routes.views import VIEW_METHODS, is_class_view
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
 from bridge.languages.imports import is_default_export
@@ -16,8 +18,6 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.syntax.routes.frameworks import frameworks
 from bridge.syntax.routes.values import components
-
-_VIEW_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
 
 
 async def routes_to(
@@ -30,7 +30,7 @@ async def routes_to(
         for declared in sorted(found, key=lambda each: (each.path, each.endpoint.offset)):
             if declared.endpoint.handler.inline or served[declared].handler == symbol:
                 routes[symbol] += await _rows(table, declared, served[declared])
-            elif served[declared].handler == symbol.parent and _is_class_view(declared.endpoint):
+            elif served[declared].handler == symbol.parent and is_class_view(declared.endpoint):
                 routes[symbol] += _for_method(await _rows(table, declared, served[declared]), symbol)
     for symbol in suspects:
         routes[symbol] += await _of_rpcs(table, symbol)
@@ -38,10 +38,36 @@ async def routes_to(
 
 
 async def declared_for(table: RouteTable, symbols: Iterable[Entity]) -> list[DeclaredRoute]:
-    """The routes whose handler is one of the symbols, or the class of one."""
-    suspects, served = await _suspects(table, symbols, {})
-    own = (one for symbol, found in suspects.items() for one in found if served[one].handler in (symbol, symbol.parent))
+    """The routes whose handler is one of the symbols, the class of one, or a class that inherits one."""
+    asked = list(symbols)
+    suspects, served = await _suspects(table, dict.fromkeys([*asked, *await _heirs(table, asked)]), {})
+    own = (
+        one
+        for symbol, found in suspects.items()
+        for one in found
+        if served[one].handler in (symbol, symbol.parent) or served[one].view == symbol
+    )
     return list(dict.fromkeys(own))
+
+
+async def _heirs(table: RouteTable, symbols: Iterable[Entity]) -> list[Entity]:
+    """The classes that may inherit one as the member which serves a request."""
+    snapshot, owners = table.reader.snapshot, list[Entity]()
+    for symbol in symbols:
+        if symbol.kind == "method" and symbol.name in _serving_members(symbol.language) and (owner := symbol.parent):
+            is_extended = candidates(snapshot, snapshot.family_of(symbol.path)) and snapshot.naming(
+                "extends", owner.name
+            )
+            owners += [owner] if is_extended and owner.is_type else []
+    below = await table.semantics.hierarchy.descendants(owners)
+    return [heir for heirs in below.values() for heir in heirs]
+
+
+@cache
+def _serving_members(language: str) -> frozenset[str]:
+    own = [one for one in frameworks().values() if one.class_views and language in one.languages]
+    actions = (action for one in own for kind in one.resources.values() for action in kind)
+    return frozenset([*VIEW_METHODS, *actions] if own else ())
 
 
 async def _suspects(
@@ -88,7 +114,8 @@ def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
     snapshot = reader.snapshot
     possible = candidates(snapshot, snapshot.family_of(symbol.path))
     is_decorated = any(one.declaration.decorators for one in _with_view_class(symbol))
-    may_stand_in_route = has_sites or is_decorated or symbol.declaration.local
+    has_actions = symbol.is_type and bool(_serving_members(symbol.language))
+    may_stand_in_route = has_sites or is_decorated or has_actions or symbol.declaration.local
     own = possible.keys() & ({symbol.path} if may_stand_in_route else set[str]())
     if not possible or symbol.is_file or reader.languages[symbol.language].is_schema:
         return own
@@ -100,7 +127,7 @@ def _files(reader: Reader, symbol: Entity, has_sites: bool) -> set[str]:
 
 
 def _with_view_class(symbol: Entity) -> list[Entity]:
-    return [symbol, symbol.parent] if symbol.name in _VIEW_METHODS and symbol.parent else [symbol]
+    return [symbol, symbol.parent] if symbol.name in VIEW_METHODS and symbol.parent else [symbol]
 
 
 def _is_controller(symbol: Entity) -> bool:
@@ -131,9 +158,10 @@ def _naming(
                 yield endpoint
         elif document.path == symbol.path:
             start, end = handler.inline or (handler.offset, handler.offset + 1)
-            own = _with_view_class(symbol) if _is_class_view(endpoint) and not handler.inline else [symbol]
+            own = _with_view_class(symbol) if is_class_view(endpoint) and not handler.inline else [symbol]
             offsets = (*(part.offset for one in own if not one.is_file for part in one.declaration.parts), *sites)
-            if any(start <= offset < end for offset in offsets):
+            is_action = symbol.is_type and is_class_view(endpoint) and not handler.inline and symbol.holds(start)
+            if is_action or any(start <= offset < end for offset in offsets):
                 yield endpoint
 
 
@@ -141,20 +169,9 @@ async def _rows(table: RouteTable, declared: DeclaredRoute, served: Served) -> l
     return [row for pattern in await table.patterns_of(declared) for row in table.rows_of(declared, pattern, served)]
 
 
-def _is_class_view(endpoint: Endpoint) -> bool:
-    return frameworks()[endpoint.framework].class_views and not endpoint.handler.action
-
-
-def view_methods(endpoint: Endpoint, handler: Entity) -> dict[str, Entity]:
-    """Where a class serves a route, the members that serve it, by HTTP method."""
-    is_view = handler.is_type and _is_class_view(endpoint)
-    members = handler.document.members(handler.declaration.qualified) if is_view else ()
-    return {one.name.upper(): one for one in members if one.name in _VIEW_METHODS}
-
-
 def _for_method(rows: list[Route], method: Entity) -> list[Route]:
     """A view's `post` serves only POST. Its other methods may serve any request."""
-    if method.name not in _VIEW_METHODS:
+    if method.name not in VIEW_METHODS:
         return rows
     verb = method.name.upper()
     return [replace(row, method=verb, handler=method.id) for row in rows if row.method in (verb, ANY_METHOD)]

@@ -12,6 +12,7 @@ from bridge.graph.http.routes.files import candidates, computes_handlers, facts_
 from bridge.graph.http.routes.names import Meaning, RouteNames
 from bridge.graph.http.routes.prefixes import Prefixes, prefixes_of
 from bridge.graph.http.routes.urls import Pattern, pattern_of
+from bridge.graph.http.routes.views import library_members, member_of, rests_on_class
 from bridge.index.document import Document, Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.semantics.parts import Semantics
@@ -29,6 +30,8 @@ class Served(NamedTuple):
     handler: Entity | None
     label: str
     confidence: Confidence
+    view: Entity | None = None
+    """The class that the framework makes an object of, where the handler is its member."""
 
 
 class RouteTable:
@@ -52,7 +55,8 @@ class RouteTable:
         )
         for path in wanted:
             family = snapshot.family_of(path)
-            if (path in found and found[path].computed) or computes_handlers(snapshot, family):
+            own = found.get(path, RouteFacts())
+            if own.computed or any(map(rests_on_class, own.endpoints)) or computes_handlers(snapshot, family):
                 evaluated = (await self.prefixes(family)).files
                 found |= {path: evaluated[path]} if path in evaluated else {}
         return found
@@ -120,11 +124,32 @@ class RouteTable:
                 )
             else:
                 served[declared] = self._named(
-                    document, handler, {n: meanings[declared.path, n] for n in handler.names}
+                    document,
+                    handler,
+                    {n: meanings[declared.path, n] for n in handler.names},
+                    has_views=frameworks()[declared.endpoint.framework].class_views,
                 )
+        return await self._with_views(served)
+
+    async def _with_views(self, served: dict[DeclaredRoute, Served]) -> dict[DeclaredRoute, Served]:
+        hierarchy = self.semantics.hierarchy
+        handlers = (
+            (one, own.handler) for one, own in served.items() if frameworks()[one.endpoint.framework].class_views
+        )
+        around = {one: own if own.is_type else own.parent for one, own in handlers if own}
+        views = {one: view for one, view in around.items() if view and view.is_type}
+        await hierarchy.load(views.values())
+        for declared, view in views.items():
+            own, action = served[declared], declared.endpoint.handler.action
+            if action and own.handler == view:
+                given, _ = library_members(hierarchy, view, frameworks()[declared.endpoint.framework])
+                member = member_of(hierarchy, view, action)
+                handler = member or view
+                own = Served(handler, handler.id, own.confidence if member or action in given else "possible")
+            served[declared] = own._replace(view=view)
         return served
 
-    def _named(self, document: Document, handler: Handler, meanings: dict[Name, Meaning]) -> Served:
+    def _named(self, document: Document, handler: Handler, meanings: dict[Name, Meaning], *, has_views: bool) -> Served:
         ours = [meaning for meaning in meanings.values() if meaning.entity and not meaning.entity.is_file]
         if handler.controller:
             ours = [Meaning(self._names.likeliest(document.path, handler.controller, lambda e: e.is_type))]
@@ -136,7 +161,7 @@ class RouteTable:
         if handler.action:
             member = entity.document.entity(f"{entity.declaration.qualified}.{handler.action}")
             if not member:  # It is inherited, or the class does not serve this route after all.
-                return Served(entity, entity.id, "possible")
+                return Served(entity, entity.id, "resolved" if meaning.is_sure and has_views else "possible")
             entity = member
         return Served(entity, entity.id, "resolved" if meaning.is_sure else "possible")
 

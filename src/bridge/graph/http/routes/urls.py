@@ -10,30 +10,14 @@ from typing import NamedTuple
 import anyio
 
 from bridge.base.facts.routing import Segment
+from bridge.graph.http.routes.tokens import TOKEN, Translation, translated
 from bridge.syntax.routes.frameworks import Framework, rewritten
 
 _LAST_PARAMETER = re.compile(r"/:\w+$")
-_TOKEN = re.compile(
-    r"""(?P<rest> /?\$\{[^}]*\} | /?\{(?:\*+\w* | \w+\.\.\. | \w+:(?:path|\.[*+]))\} | <path:\w+> | /?\*+\w* )
-      | (?P<colon> \\: ) | (?P<end> \{\$\} )
-      | (?P<optional> /\{\w+(?::\w+)?(?:\?|=[^}]*)\} | /:\w+(?:\([^)]*\))?\? )
-      | (?P<number> <int:\w+> | \{\w+:(?:int|long|\[0-9\]\+|\\d\+)\} | :\w+\(\\d\+\) )
-      | (?P<one> \{(?:[^{}]|\{[^{}]*\})*\} | <[^>]+> | :\w+(?:\((?![/.])[^)]*\))? )
-      | (?P<open> \((?=[/.]) ) | (?P<close> \) ) | .""",
-    re.VERBOSE | re.DOTALL,
-)
-_REGEXES = {
-    "rest": ".*",
-    "colon": ":",
-    "end": "",
-    "optional": "(?:/[^/]+)?",
-    "number": r"\d+",
-    "one": "[^/]+",
-    "open": "(?:",
-}
 _NAMED_GROUP = re.compile(r"\(\?P<\w+>")
 _UNKNOWN = re.compile(r"\$\{[^}]*\}")
 _UNKNOWN_START = re.compile(r"\^?/?(\$\{[^}]*\})/?")
+_NARROW = re.compile(r"<(?:int|float)\b")
 _NOTHING = "(?!)"
 
 _REPEATED_GROUP = re.compile(r"\)[+*{]")
@@ -53,14 +37,28 @@ class Pattern(NamedTuple):
     """An unknown part that it starts with. Often that is a setting for a site that may be served below the root."""
     at_root: "Pattern | None" = None
     """What it is if that prefix is empty, and all else is known."""
+    is_exact: bool = True
+    """False if it has a converter that is not known, which may refuse a URL that it matches."""
 
     @property
     def is_known(self) -> bool:
         return "${" not in self.text
 
     @property
+    def weights(self) -> tuple[int, ...]:
+        """For each segment, how much it takes: from 0 for a fixed word to 4 for any number of segments."""
+        return tuple(map(_weight, self.text.rstrip("/").split("/")[1:]))
+
+    @property
     def has_word(self) -> bool:
-        return any(not token.lastgroup and token[0].isalnum() for token in _TOKEN.finditer(self.text))
+        return any(not token.lastgroup and token[0].isalnum() for token in TOKEN.finditer(self.text))
+
+
+def _weight(segment: str) -> int:
+    kinds = [token.lastgroup for token in TOKEN.finditer(segment)]
+    if "rest" in kinds or not any(kinds):
+        return 4 * any(kinds)
+    return 1 if not all(kinds) else 2 if _NARROW.match(segment) else 3
 
 
 def pattern_of(segments: Sequence[Segment], framework: Framework) -> Pattern:
@@ -80,60 +78,43 @@ def pattern_of(segments: Sequence[Segment], framework: Framework) -> Pattern:
 
 def _joined(segments: Sequence[Segment], framework: Framework) -> Pattern:
     if framework.concatenates:
-        return _concatenated(segments)
+        return _concatenated(segments, framework)
     text = ""
     for segment in segments:
         if segment.joins == "for_parameter":
             text = _LAST_PARAMETER.sub(segment.text, text)
         elif segment.joins == "alone":
             text = segment.text
+        elif segment.joins == "regex":  # Another framework's mount.
+            text = f"{text.rstrip('/')}/{segment.text.lstrip('^/')}"
         elif segment.text.startswith("("):  # An optional part takes its slash with it.
             text = f"{text.rstrip('/')}(/{segment.text[1:].lstrip('/')}"
         elif segment.text:
             text = f"{text.rstrip('/')}/{segment.text.lstrip('/')}"
     text = text if framework.keeps_trailing_slash else text.rstrip("/")
     text = text if text.startswith("(") else "/" + text.lstrip("/")
-    regex, looseness = _translated(
-        rewritten(text, framework.url_rewrites) + "*" * (framework.subtrees and text.endswith("/"))
-    )
-    return Pattern(text, "(?i)" * framework.ignores_case + regex, looseness)
+    below = "*" * (framework.subtrees and text.endswith("/"))
+    regex, many, one, is_exact = translated(rewritten(text, framework.url_rewrites) + below, framework)
+    return Pattern(text, "(?i)" * framework.ignores_case + regex, (many, one), is_exact=is_exact)
 
 
-def _concatenated(segments: Sequence[Segment]) -> Pattern:
-    text, regex, many, one = "/", "/", 0, 0
+def _concatenated(segments: Sequence[Segment], framework: Framework) -> Pattern:
+    text, pieces = "/", list[Translation]()
     for segment in segments:
         if segment.joins == "regex":
             piece = segment.text.removeprefix("^").removesuffix("$").removesuffix(r"\Z")
-            translated, counts = (
-                _NAMED_GROUP.sub("(?:", known := _UNKNOWN.sub(".*", piece)),
-                (known.count(".*") + known.count(".+"), known.count("(")),
-            )
             is_open = segment is segments[-1] and not segment.text.endswith(("$", r"\Z"))
-            translated, many = translated + ".*" * is_open, many + is_open
+            known = _UNKNOWN.sub(".*", piece) + ".*" * is_open
+            many = known.count(".*") + known.count(".+")
+            pieces.append(Translation(_NAMED_GROUP.sub("(?:", known), many, known.count("("), is_exact=True))
         else:
             # A view set that is registered under no prefix adds no slash of its own.
             piece = segment.text.removeprefix("/") if text.endswith("/") else segment.text
-            translated, counts = _translated(piece)
-        text, regex, many, one = text + piece, regex + translated, many + counts[0], one + counts[1]
-    return Pattern(text, regex, (many, one))
-
-
-def _translated(text: str) -> tuple[str, tuple[int, int]]:
-    regex, many, one, depth = "", 0, 0, 0
-    for token in _TOKEN.finditer(text):
-        kind = token.lastgroup or ""
-        if kind == "close" and depth:
-            regex, depth = regex + ")?", depth - 1
-        elif kind == "rest" and token[0].startswith("/"):
-            regex += "(?:/.*)?"
-        else:
-            regex += _REGEXES.get(kind, re.escape(token[0]))
-        many, one, depth = (
-            many + (kind == "rest"),
-            one + (kind in ("one", "optional", "number")),
-            depth + (kind == "open"),
-        )
-    return regex, (many, one)
+            pieces.append(translated(piece, framework))
+        text += piece
+    looseness = sum(one.many for one in pieces), sum(one.one for one in pieces)
+    regex = "/" + "".join(one.regex for one in pieces)
+    return Pattern(text, regex, looseness, is_exact=all(one.is_exact for one in pieces))
 
 
 def compiled_or_none(regex: str) -> re.Pattern[str] | None:

@@ -56,7 +56,9 @@ class RunCase:
         """What this case puts in the place of a parameter, a loop's element or a field of a row."""
         if isinstance(expression, Variable):
             scope, values, parameter = self._binding(expression)
-            return self._argument(scope, parameter) if parameter and not values else None
+            if not parameter or values:
+                return None
+            return self._rest(scope, parameter) if parameter.takes == "rest" else self._argument(scope, parameter)
         return self._step(expression, 0) if self.rests_on_choice(expression) else None
 
     def choice_at(self, expression: Expression) -> Choice | None:
@@ -88,7 +90,7 @@ class RunCase:
             if isinstance(one, Variable | Derived) and (choice := self.choice_at(one)):
                 yield choice
             if earlier := self._step(one, 0):
-                waiting.append(earlier)
+                waiting += [earlier, *one.parts()] if isinstance(one, Member | Item) else [earlier]
             elif isinstance(one, Variable):
                 scope, values, parameter = self._binding(one)
                 waiting += [*values, *self.arguments(scope, parameter)] if parameter else values
@@ -126,6 +128,14 @@ class RunCase:
             return [one.value for one in unnamed[place:]]
         is_placed = 0 <= place < len(unnamed) and not any(one.spread for one in unnamed[: place + 1])
         return [unnamed[place].value] if is_placed else []
+
+    def _rest(self, scope: CodeScope, parameter: Parameter) -> Display | None:
+        outer = self.chosen.get(scope)
+        if not isinstance(outer, WrapperCall):
+            return None
+        taken = self.arguments(scope, parameter)
+        slots = [one for one in outer.call.arguments if one.value in taken]
+        return Display(outer.call.scope, outer.call.offset, [], slots, is_mapping=False, is_ordered=False)
 
     def _argument(self, scope: CodeScope, parameter: Parameter) -> Expression | None:
         outer = self.chosen.get(scope)

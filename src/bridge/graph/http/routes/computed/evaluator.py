@@ -29,7 +29,7 @@ class CaseEvaluator(TextEvaluator):
 
     def value(self, expression: Expression, frame: Frame | None = None) -> Cell:
         if not frame and (given := self._case.given(expression)):
-            return self.solver.cell(("given", given), lambda cell: self.solver.watch(self.value(given), cell))
+            return self.solver.cell(("given", expression), lambda cell: self.solver.watch(self.value(given), cell))
         holder, name, default = _setting_read(expression)
         habits = habits_of(self.sources.document(expression.scope.path).language)
         if not (name.isupper() and habits.setting_holders and re.search(habits.setting_holders, holder)):

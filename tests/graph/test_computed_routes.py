@@ -1,0 +1,204 @@
+"""Routes that helpers, loops, settings and classes make."""
+
+import pytest
+
+FLASK = "from flask import Blueprint, Flask\nfrom flask.views import MethodView\napp = Flask(__name__)\n"
+DJANGO = "from django.conf import settings\nfrom django.urls import include, path\n"
+FASTAPI = "from fastapi import APIRouter, FastAPI\napp = FastAPI()\n"
+VIEWS = "def a(): ...\ndef b(): ...\n"
+
+
+def listed(repo):
+    answer = repo.bridge.routes(limit=0)
+    assert answer.complete, answer.gaps
+    return sorted(f"{row.method} {row.pattern} {row.handler.rpartition('::')[2]}" for row in answer.results[0].routes)
+
+
+def test_a_helper_in_another_file_registers_class_views(repo):
+    repo.write({
+        "helpers.py": """
+            def register(router, urls, view, **options):
+                for url in urls:
+                    router.add_url_rule(url, view_func=view, **options)
+        """,
+        "config.py": 'class Default:\n    FORUM_PREFIX = "/forum"\n',
+        "views.py": """
+            from flask.views import MethodView
+            class Form(MethodView):
+                def post(self): ...
+            class Topic(Form):
+                def get(self): ...
+            def ping(): ...
+        """,
+        "app.py": FLASK + """
+from helpers import register
+from views import Topic, ping
+def load():
+    forum = Blueprint("forum", __name__)
+    register(forum, ["/topic", "/thread"], Topic.as_view("topic"))
+    register(app, urls=["/ping"], view=ping, methods=["PUT"])
+    app.register_blueprint(forum, url_prefix=app.config["FORUM_PREFIX"])
+""",
+        "test_a.py": 'def test_a(client):\n    client.post(url_for("forum.topic"))  # dispatch\n    client.get("/forum/thread")\n',
+    })  # fmt: skip
+    topics = [f"{method} /forum/{word} Topic" for method in ("GET", "POST") for word in ("thread", "topic")]
+    assert listed(repo) == [*topics, "PUT /ping ping"]
+    assert repo.callers("Form.post") == repo.marked()
+    assert [row.pattern for row in repo.result("callers", "ping").routes] == ["/ping"]
+    repo.commit()
+    repo.edit("app.py", ', "/thread"', "")
+    assert [(row.path, row.line) for row in repo.result("check").problems] == [("test_a.py", 3)]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        FLASK + VIEWS + 'for url, view in [("/a", a), ("/b", b)]:\n    app.add_url_rule(url, view_func=view)',
+        FLASK + VIEWS + 'T = {"a": a, "b": b}\nfor k, v in T.items():\n    app.add_url_rule(f"/{k}", k, v)',
+        FLASK + VIEWS + 'T = [("/a", a)]\nT.append(("/b", b))\nfor r in T:\n    app.route(r[0])(r[1])',
+        FASTAPI + VIEWS + 'for r in [R(url="/a", run=a), R(url="/b", run=b)]:\n    app.add_api_route(r.url, r.run)',
+        FASTAPI + VIEWS + 'def add(v, url="/a"):\n    app.add_api_route(url, v)\nadd(a)\nadd(b, "/b")',
+        FASTAPI
+        + VIEWS
+        + 'def x(u, v):\n    app.add_api_route(u, v)\ndef y(v, n):\n    x("/" + n, v)\ny(a, "a")\ny(b, "b")',
+        FASTAPI + 'x, y = APIRouter(), APIRouter()\n@x.get("")\ndef a(): ...\n@y.get("")\ndef b(): ...\n'
+        'for r, p in ((x, "/a"), (y, "/b")):\n    app.include_router(r, prefix=p)',
+    ],
+)
+def test_each_row_and_each_call_keeps_its_own_handler(repo, source):
+    assert listed(repo.write({"app.py": source})) == ["GET /a a", "GET /b b"]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for (const r of all) app[r.method](r.path, r.run);",
+        "all.forEach(({ method, path, run }) => app[method](path, run));",
+    ],
+)
+def test_a_table_in_javascript(repo, loop):
+    table = '[{ method: "get", path: "/a", run: a }, { method: "post", path: "/b", run: b }]'
+    source = f'const app = require("express")();\nfunction a() {{}}\nfunction b() {{}}\nconst all = {table};\n{loop}\n'
+    assert listed(repo.write({"app.js": source})) == ["GET /a a", "POST /b b"]
+
+
+def test_a_method_of_a_subclass_that_takes_any_number_of_urls(repo):
+    repo.write({"app.py": """
+        import flask
+        from flask_restful import Api, Resource
+        class Versioned(Api):
+            def add_versioned(self, resource, *urls, **options):
+                urls = ["/v1" + url for url in urls]
+                self.add_resource(resource, *urls, **options)
+        class Cat(Resource):
+            def get(self): ...
+        api = Versioned()
+        api.add_versioned(Cat, "/cat", "/kitten", endpoint="cat")
+    """})  # fmt: skip
+    assert listed(repo) == ["GET /v1/cat Cat", "GET /v1/kitten Cat"]
+
+
+@pytest.mark.parametrize(
+    ("prefix", "pattern"),
+    [
+        ('""\nif folder := os.environ.get("F"):\n    prefix = f"{folder}/"', "/a"),
+        ('os.environ.get("F", "shop/")', "/shop/a"),
+        ('f"{settings.FOLDER}/"', "/site/a"),
+        ('_("shop/")', "/shop/a"),
+    ],
+)
+def test_a_prefix_has_its_default(repo, prefix, pattern):
+    urls = f'import os\n{DJANGO}{VIEWS}prefix = {prefix}\nurlpatterns = [path(prefix, include([path("a", a)]))]\n'
+    assert listed(repo.write({"urls.py": urls, "settings.py": 'FOLDER = "site"\n'})) == [f"ANY {pattern} a"]
+
+
+def test_an_edited_setting_moves_the_routes(repo):
+    urls = f'{DJANGO}{VIEWS}urlpatterns = [path(settings.FOLDER.strip("/") + "/a", a)]\n'
+    assert listed(repo.write({"urls.py": urls, "settings.py": 'FOLDER = "/x/"\n'})) == ["ANY /x/a a"]
+    assert listed(repo.write({"settings.py": 'FOLDER = "/y/"\n'})) == ["ANY /y/a a"]
+
+
+def test_methods_in_a_constant_and_a_view_in_a_variable(repo):
+    repo.write({"app.py": FLASK + """
+WRITING = ["POST", "PUT"]
+@app.route("/a", methods=WRITING)
+def a(): ...
+class Cat(MethodView):
+    def delete(self): ...
+view = Cat.as_view("cat")
+app.add_url_rule("/cat", view_func=view)
+"""})  # fmt: skip
+    assert listed(repo) == ["DELETE /cat Cat", "POST /a a", "PUT /a a"]
+
+
+def test_a_router_that_a_function_is_given(repo):
+    source = 'def fill(router):\n    @router.route("/a")\n    def a(): ...\n'
+    source += 'shop = Blueprint("shop", __name__, url_prefix="/shop")\nfill(shop)\n'
+    (row,) = repo.write({"app.py": FLASK + source}).result("routes").routes
+    assert (row.pattern, row.confidence) == ("/shop/a", "resolved")
+
+
+def test_a_loop_over_what_is_not_known_is_a_gap(repo):
+    repo.write({"app.py": FLASK + "for url, view in plugins():\n    app.add_url_rule(url, view_func=view)\n"})
+    assert "could not be worked out" in repo.bridge.routes().gaps[0].detail
+
+
+def test_view_sets_have_the_actions_of_their_bases(repo):
+    repo.write({
+        "urls.py": DJANGO + """
+from rest_framework import mixins, routers, viewsets
+from rest_framework.decorators import action
+from rest_framework_nested.routers import NestedSimpleRouter
+class Exports:
+    @action(detail=False)
+    def export(self, request): ...
+    def create(self, request): ...
+class Shops(viewsets.ReadOnlyModelViewSet): ...
+class Items(Exports, mixins.ListModelMixin, viewsets.GenericViewSet): ...
+router = routers.SimpleRouter()
+router.register("shops", Shops)
+inner = NestedSimpleRouter(router, "shops", lookup="shop")
+inner.register(prefix="items", viewset=Items)
+urlpatterns = [path("", include(router.urls)), path("", include(inner.urls))]
+""",
+        "test_a.py": 'def test_a(client):\n    client.post("/shops/1/items/")  # dispatch\n',
+    })  # fmt: skip
+    assert listed(repo) == [
+        "GET /shops/ Shops",
+        "GET /shops/<pk>/ Shops",
+        "GET /shops/<shop_pk>/items/ Items",
+        "GET /shops/<shop_pk>/items/export/ Exports.export",
+        "POST /shops/<shop_pk>/items/ Exports.create",
+    ]
+    assert repo.callers("Exports.create") == repo.marked()
+
+
+def test_flask_smorest(repo):
+    repo.write({"app.py": """
+        from flask.views import MethodView
+        from flask_smorest import Api, Blueprint
+        pets = Blueprint("pets", "pets", url_prefix="/pets")
+        @pets.route("/<id>")
+        class Pet(MethodView):
+            def put(self, id): ...
+        Api(app).register_blueprint(pets)
+    """})  # fmt: skip
+    assert listed(repo) == ["PUT /pets/<id> Pet"]
+
+
+def test_django_keywords(repo):
+    urls = 'urlpatterns = [path(route="x/", view=include([path(route="a", view=a)]))]\n'
+    assert listed(repo.write({"urls.py": DJANGO + VIEWS + urls})) == ["ANY /x/a a"]
+
+
+def test_spring_clients_are_no_routes_and_a_class_gives_its_method(repo):
+    head = "import org.springframework.web.bind.annotation.*;\n"
+    repo.write({
+        "stock/Api.java": head + """@RequestMapping(value = "/stock", method = RequestMethod.POST)
+            class Api { @RequestMapping("/hold") void hold() {} }""",
+        "shop/Feign.java": head + '@FeignClient(value = "stock", path = "/stock") interface Feign { @PostMapping("/hold") void a(); }',
+        "shop/Http.java": head + '@HttpExchange("/stock") interface Http { @PostExchange("/hold") void a(); }',
+    })  # fmt: skip
+    assert [(row.method, row.pattern, row.clients) for row in repo.result("routes").routes] == [
+        ("POST", "/stock/hold", 2)
+    ]
