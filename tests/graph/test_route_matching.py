@@ -98,8 +98,9 @@ def test_a_request_goes_where_the_framework_sends_it(repo, name, seed):
         command, cwd=repo.root, input=json.dumps(asked), stdout=subprocess.PIPE, text=True, check=True
     )
     real = dict(zip(asked, json.loads(done.stdout), strict=True))
-    sure = dict.fromkeys(asked)
+    sure, listed = dict.fromkeys(asked), set()
     for result in repo.bridge.callers([f"h{number}" for number in range(16)], limit=0).results:
+        listed |= {(*asked[row.line - 2], result.symbol.name) for row in result.callers if row.through == "http"}
         rows = (row for row in result.callers if row.through == "http" and row.confidence == "dispatch")
         sure |= {asked[row.line - 2]: result.symbol.name for row in rows}
     assert sum(map(bool, real.values())) > 15
@@ -107,7 +108,9 @@ def test_a_request_goes_where_the_framework_sends_it(repo, name, seed):
         other = url.removesuffix("/") if url.endswith("/") else f"{url}/"
         # Where the framework redirects, the request counts for the handler that it ends at.
         may_redirect = not handler and (name == "fastapi" or not url.endswith("/"))
-        if sure[method, url] != handler:
+        if handler and not sure[method, url] and UUID in url and name == "flask":  # Two converters may take it.
+            assert (method, url, handler) in listed
+        elif sure[method, url] != handler:
             assert may_redirect, (method, url, handler)
             assert sure[method, url] == real.get((method, other), sure[method, url]), (method, url)
 

@@ -19,6 +19,7 @@ from bridge.syntax.routes.frameworks import Framework, frameworks
 _LITERAL = re.compile(r"[\w.~-]+")
 _NESTED_REPEAT = re.compile(r"[+*]\??\)[+*{]")
 _STAND_INS = ("7", "x7", "00000000-0000-0000-0000-000000000007", "7777", "77", "7.7")
+_PARAMETER_NAME = re.compile(r"(?:string:)?\w+(?=>)")
 _GLUED = re.compile(r"(?<=[^/])\0$")
 _UNKNOWN_START = re.compile(r"^/\$\{[^}]*\}")
 """A prefix that a setting gives, for a site that may be served below the root."""
@@ -207,6 +208,8 @@ class Destinations:
         best = _first_declared(earlier) or best
         is_only = all(rank[:2] == least[:2] or rank.is_catch_all for rank, _ in ranked)
         is_sure = not (least.is_catch_all or least.is_doubted) and (not least.skipped or is_only)
+        if tied := [one for rank, one in ranked if rank[:3] == least[:3] and _is_tied(best[0], one, url)]:
+            return Matched(best, is_sure=False, others=[one for one in tied if one not in best])
         return Matched(best, is_sure, self._if_refused(_first_declared(best), alike, url))
 
     def _if_refused(self, best: list[Destination], alike: list[Destination], url: Url) -> list[Destination]:
@@ -284,6 +287,16 @@ def _is_comparable(rank: Closeness, least: Closeness, one: Destination) -> bool:
         return False
     is_read = one.pattern.is_known and not _NESTED_REPEAT.search(one.pattern.regex)
     return rank.is_catch_all == least.is_catch_all or is_read
+
+
+def _is_tied(one: Destination, other: Destination, url: Url) -> bool:
+    """They part at two converters that both take the URL, and the order of all routes says which is tried first."""
+    if not (one.framework.leftmost_wins and one.framework.converters) or ANYTHING in url.path:
+        return False
+    own, others = (_PARAMETER_NAME.sub("", each.pattern.text).split("/")[1:] for each in (one, other))
+    steps = zip(own, others, one.pattern.weights, other.pattern.weights, strict=False)
+    parting = (weight == other_weight for part, other_part, weight, other_weight in steps if part != other_part)
+    return next(parting, False)
 
 
 def _first_declared(some: Sequence[Destination]) -> list[Destination]:
