@@ -169,8 +169,8 @@ def test_laravel(repo):
 
 def test_links_to_a_route_that_is_gone(repo):
     page = """
-        <a href="/shop/{{ order.pk }}/"> doubt
-        <form action="/shop/7/?next=1"> doubt
+        <a href="/shop/{{ order.pk }}/"> problem
+        <form action="/shop/7/?next=1"> problem
         <a href="/blog/7/">
     """
     script = 'location.assign("/shop/" + id); // doubt\n'

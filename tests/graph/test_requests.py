@@ -194,8 +194,8 @@ def test_django_routes_by_name(check_requests):
                     self.maker = RequestFactory()
                 def test_all(self):
                     self.client.get(reverse("shop:page", args=[1]) + "?a=1")  # -> detail
-                    self.client.get(self.url)  # -> retrieve
-                    self.client.get("/api/orders/")  # -> list
+                    self.client.get(self.url)  # -> retrieve Orders
+                    self.client.get("/api/orders/")  # -> list Orders
                     self.maker.get("/api/orders/")
         """,
     }
@@ -381,3 +381,79 @@ def test_layers_of_classes_on_both_sides(check_requests):
         """,
     }
     check_requests(files, api)
+
+
+def test_the_ways_in_which_test_suites_wrap_their_client(check_requests):
+    check_requests({
+        "tests/base.py": """
+            class Base:
+                def send(self, method, path, org=None):
+                    if org:
+                        path = "/{}{}".format(org.slug, path)
+                    call = getattr(self.client, method.lower())
+                    return call(path, headers={})
+                def direct(self, verb, url):
+                    return getattr(self.client, verb)(url)
+                def fetch(self, *args, **options):
+                    return self.client.get(*args, **options)
+            class Reads:
+                version = "api"
+                def name(self):
+                    return self.resource.lower()
+                @property
+                def url(self):
+                    return f"/{self.version}/{self.name()}"
+                def test_read(self):
+                    self.client.get(self.url)  # -> list_tags
+        """,
+        "tests/test_a.py": """
+            from tests.base import Base, Reads
+            class TestTags(Reads, Base):
+                resource = "Tags"
+                def test_all(self, client, live_server):
+                    self.send("post", "/api/items")  # -> add_item
+                    self.send("GET", "/api/items/{}".format(7))  # -> read_item
+                    self.direct("delete", "/api/items/1")  # -> drop_item
+                    self.fetch("/api/items/latest")  # -> latest
+                    for verb in ("get", "post"):
+                        getattr(client, verb)("/api/items")  # -> list_items add_item
+                    client.get("https://shop.example.com/api/tags/1")  # -> read_tag
+                    client.get(live_server.url + "/api/tags")  # -> list_tags
+                    client.get("api/tags")  # -> list_tags
+                    url = "/api/items"
+                    url += "/latest"
+                    client.get(url)  # -> latest
+        """,
+    })  # fmt: skip
+
+
+def test_wrappers_in_languages_that_flow_does_not_read(check_requests):
+    check_requests({
+        "a/helpers_test.go": """
+            package a
+            func perform(h http.Handler, method, path string) {
+                h.ServeHTTP(w, httptest.NewRequest(method, "/api"+path, nil))
+            }
+            func (s *Suite) read(path string) { perform(s.mux, http.MethodGet, path) }
+        """,
+        "a/main_test.go": """
+            package a
+            func TestAll(t *testing.T) {
+                perform(mux, "POST", "/items") // -> add_item
+                s.read("/tags/" + id) // -> read_tag
+            }
+        """,
+    })  # fmt: skip
+
+
+def test_a_function_that_a_hook_returns(check_requests):
+    check_requests({"ui.ts": """
+        import { useCallback } from "react";
+        function useApi() {
+            return { del: useCallback((url: string) => fetch(`/api${url}`, { method: "DELETE" }), []) };
+        }
+        export function Item({ id }) {
+            const { del } = useApi();
+            return () => del(`/items/${id}`); // -> drop_item
+        }
+    """})  # fmt: skip

@@ -1,7 +1,6 @@
 """Requests that the change wrote, and that no route serves."""
 
 import re
-from collections.abc import Iterable
 
 from bridge.base.facts.routing import ANY_METHOD
 from bridge.features.check.comparison import Comparison, Finding, Side
@@ -98,10 +97,7 @@ def _expects_refusal(document: Document, offset: int) -> bool:
 def _message(sent: Sent, destinations: Destinations) -> str:
     head = f"no route serves {sent.method} {sent.url}"
     if others := [one for one, _ in destinations.fits(ANY_METHOD, sent.url, sent.path)]:
-        return f"{head}; {others[0].pattern.text} takes {_listed(m for one in others for m in one.declared.endpoint.methods)}"
+        methods = sorted({method for one in others for method in one.declared.endpoint.methods})
+        return f"{head}; {others[0].pattern.text} takes {', '.join(methods)}"
     nearest = nearest_to(sent.url.path.replace(ANYTHING, "*"), {one.pattern.text for one in destinations.every})
     return f"{head}; the nearest is {nearest}" if nearest else head
-
-
-def _listed(methods: Iterable[str]) -> str:
-    return ", ".join(sorted(set(methods)))

@@ -295,12 +295,8 @@ class _Pursuit:
 
     def _variable(self, scope: CodeScope, name: str, frame: Frame | None, hops: int) -> None:
         unit = self._sources.unit_at(scope.path, scope.body)
-        for offset, use in unit.named.items() if unit else ():
-            if (
-                _name_of(use) == name
-                and not isinstance(use, Member)
-                and (offset < 0 or scope.start <= offset < scope.end)
-            ):
+        for offset, use in self._sources.variables_named(unit, name) if unit else ():
+            if offset < 0 or scope.start <= offset < scope.end:
                 self.follow(use, frame, hops)
 
     def _named(self, name: str, home: str, hops: int, near: str = "", *, is_member: bool = False) -> None:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
-from bridge.base.facts.expressions import CodeScope, CodeUnit, Expression
+from bridge.base.facts.expressions import CodeScope, CodeUnit, Expression, Variable
 from bridge.index.document import Document, Entity
 from bridge.index.parsing import unindexed_document
 from bridge.languages.language import Language, models_folder
@@ -77,6 +77,7 @@ class Sources:
         self._solver = solver
         self._files: dict[str, tuple[Document, _FileCode]] = {}
         self._read: set[CodeUnit] = set()
+        self._variables: dict[CodeUnit, dict[str, list[tuple[int, Variable]]]] = {}
 
     def document(self, path: str) -> Document:
         return _model(path) if is_model(path) else self._reader.document(path)
@@ -139,6 +140,15 @@ class Sources:
     def named_at(self, path: str, offset: int) -> Expression | None:
         unit = self.unit_at(path, offset)
         return unit.named.get(offset) if unit else None
+
+    def variables_named(self, unit: CodeUnit, name: str) -> list[tuple[int, Variable]]:
+        """With their offsets. A library that is copied in is one unit of many thousands."""
+        if unit not in self._variables:
+            by_name = self._variables[unit] = {}
+            for offset, use in unit.named.items():
+                if isinstance(use, Variable):
+                    by_name.setdefault(use.name, []).append((offset, use))
+        return self._variables[unit].get(name, [])
 
     def code_offsets(self, path: str, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
         """Where a name is written outside comments and strings."""

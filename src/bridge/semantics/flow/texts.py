@@ -31,7 +31,13 @@ _TRIMS: dict[str, Callable[[str, str], str]] = {
     "removeprefix": str.removeprefix,
     "removesuffix": str.removesuffix,
 }
-TEXT_METHODS = frozenset({"format", "join", "concat", "replace", "replaceAll", "toString", *_TRIMS})
+_CASES: dict[str, Callable[[str], str]] = {
+    "lower": str.lower,
+    "upper": str.upper,
+    "toLowerCase": str.lower,
+    "toUpperCase": str.upper,
+}
+TEXT_METHODS = frozenset({"format", "join", "concat", "replace", "replaceAll", "toString", *_TRIMS, *_CASES})
 
 
 class TextMethod(Value, frozen=True):
@@ -120,6 +126,8 @@ def call_text_method(flow: Evaluating, method: TextMethod, application: Applicat
             sought = flow.value(slots[0].value, frame)
             flow.solver.must_hold(sought)
             flow.each(sought, cell, replaced)
+        elif name in _CASES:
+            flow.solver.add(cell, Text(_CASES[name](text)))
         elif name in _TRIMS and isinstance(written, str):
             flow.solver.add(cell, Text(_TRIMS[name](text, written)))
         else:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from bridge.base.facts.expressions import (
     Applied,
     CodeScope,
+    Constant,
     Expression,
+    Item,
     Member,
     Parameter,
     Slot,
@@ -197,7 +199,11 @@ def _arguments(call: Applied, place: str) -> list[Expression]:
     head = place.partition(".")[0]
     if not head.isdigit():
         return [slot.value for slot in call.arguments if slot.key == head]
-    return [slot.value for slot in call.arguments if not (slot.key or slot.spread)][int(head) : int(head) + 1]
+    plain = [slot.value for slot in call.arguments if not (slot.key or slot.spread)]
+    rest = next((slot.value for slot in call.arguments if slot.spread == "items"), None)
+    if (beyond := int(head) - len(plain)) < 0 or not rest:
+        return plain[int(head) : int(head) + 1]
+    return [Item(rest.scope, rest.offset, [], rest, Constant(rest.scope, rest.offset, [], beyond))]
 
 
 def _read(flow: UrlEvaluator, call: Applied, frame: Frame | None, places: Iterable[str]) -> list[Cell]:

@@ -43,6 +43,18 @@ def takers_of(sources: Sources, built: Expression) -> Iterator[str]:
         seen.update(onward)
 
 
+def picked_calls(sources: Sources, picking: Applied) -> Iterator[Applied]:
+    """Each call of the result of `getattr(client, method)`, written as `client.request(method, …)`."""
+    if len(picking.arguments) < 2:
+        return
+    client, method, *_ = picking.arguments
+    held = (read for user in picking.users if isinstance(user, Held) and user.name for read in _reads(sources, user))
+    for picked in (picking, *held):
+        for call in (user for user in picked.users if isinstance(user, Applied) and user.callee is picked):
+            callee = Member(call.scope, picked.offset, [], client.value, "request")
+            yield Applied(call.scope, picked.offset, call.users, callee, [method, *call.arguments])
+
+
 def _is_copy(call: Applied) -> bool:
     return bool(re.search(conventions().copies_built, getattr(call.callee, "name", "")))
 

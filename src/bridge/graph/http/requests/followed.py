@@ -8,7 +8,7 @@ from bridge.base.facts import Call
 from bridge.base.facts.expressions import Applied, Member
 from bridge.base.facts.routing import ANY_METHOD
 from bridge.graph.http.requests.attempts import Attempt, Outcome, variables_in
-from bridge.graph.http.requests.built import sending_of, takers_of
+from bridge.graph.http.requests.built import picked_calls, sending_of, takers_of
 from bridge.graph.http.requests.callers import SendingCalls
 from bridge.graph.http.requests.evaluator import UrlEvaluator
 from bridge.graph.http.requests.fitting import Destinations
@@ -43,7 +43,7 @@ class FollowedRequests:
         return self._flow.sources.is_followed(path)
 
     async def of(self, seeds: Iterable[tuple[str, Call, Sender]], *, in_brief: bool) -> Followed:
-        attempts = [one async for seed in paced(seeds) if not self._reader.overdue and (one := self._attempt(*seed))]
+        attempts = [one async for seed in paced(seeds) if not self._reader.overdue for one in self._attempts(*seed)]
         if in_brief:
             return await self._in_brief(attempts)
         found: dict[Applied, list[Sent]] = {}
@@ -100,15 +100,18 @@ class FollowedRequests:
                 lost += [] if outcome.sent else [Lost(attempt.site.scope.path, max(attempt.site.offset, 0))]
         return Followed([CallSends(0, one.sent) for one in outcomes.values() if one.sent], lost)
 
-    def _attempt(self, path: str, call: Call, sender: Sender) -> Attempt | None:
-        if not (applied := applied_at(self._flow.sources, path, call.offset)):
-            return None
+    def _attempts(self, path: str, call: Call, sender: Sender) -> list[Attempt]:
+        sources = self._flow.sources
+        if not (applied := applied_at(sources, path, call.offset)):
+            return []
+        if sender.picks_from:
+            return [Attempt(sender, one, call.name, is_named_as_client=True) for one in picked_calls(sources, applied)]
         members = (user.name.upper() for user in applied.users if isinstance(user, Member))
         if not call.receiver and any(map(METHOD.fullmatch, members)):  # `request(app).get(…)` makes a client first.
-            return None
-        sending = sending_of(takers_of(self._flow.sources, applied)) if call.name in sender.builders else "sent"
+            return []
+        sending = sending_of(takers_of(sources, applied)) if call.name in sender.builders else "sent"
         is_named = is_client(call) or bool(sender.method)
-        return None if sending == "never" else Attempt(sender, applied, call.name, is_named, sending == "sent")
+        return [] if sending == "never" else [Attempt(sender, applied, call.name, is_named, sending == "sent")]
 
     def _lost(self, outcome: Outcome) -> Iterator[Lost]:
         """A part that was cut where a route has a parameter is that parameter's value, like any unknown part."""

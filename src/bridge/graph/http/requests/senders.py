@@ -28,6 +28,7 @@ class Sender(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     method: tuple[str, ...] = ()
     default: str = ""
     builders: tuple[str, ...] = ()
+    picks_from: str = ""
 
     def default_method(self, name: str) -> str:
         return self.default or (named[0] if (named := METHOD.search(name.upper())) else "GET")
@@ -114,6 +115,9 @@ def _has_key(document: Document, call: Call, key: str) -> bool:
 
 
 def _may_send(document: Document, call: Call, sender: Sender) -> bool:
+    if sender.picks_from:
+        owner = _arguments(document, call).partition(b",")[0].decode(errors="replace")
+        return bool(re.search(sender.picks_from, owner))
     if not re.search(sender.receiver, call.receiver) or re.search(conventions().not_clients, call.receiver):
         return False
     if not (call.positional or call.open_ended or set(call.keywords) & set(sender.url)):

@@ -101,7 +101,7 @@ class Rewriter:
                 await self._add_mounts(one, case, mounts)
 
     async def _texts(self, expression: Expression, case: RunCase) -> list[str]:
-        """Where a value is known and may be overridden by one that is not, as by the environment, it is the known one."""
+        """A known value stands for an unknown one that may override it, as the environment may a default."""
         flow = CaseEvaluator(self._semantics, case)
         cell = flow.texts(expression)
         await flow.solver.solve(EFFORT)
