@@ -140,7 +140,8 @@ def _method_and_url(at: dict[str, WrittenArgument], sender: Sender, *, in_test: 
     url = next(iter(whole or [one.text for one in passed]), "")
     arguments = [at[place] for place in sender.method if place in at]
     given = [one.text for one in reversed(arguments) if _PARAMETER.fullmatch(one.text) and one.text not in url]
-    return next(filter(None, [*map(_method_in, arguments), *given]), ""), url
+    methods = [_method_in(one) for one in arguments] + given
+    return next((one for one in methods if one), ""), url
 
 
 def _method_in(argument: WrittenArgument) -> str:
