@@ -457,3 +457,11 @@ def test_a_function_that_a_hook_returns(check_requests):
             return () => del(`/items/${id}`); // -> drop_item
         }
     """})  # fmt: skip
+
+
+def test_django_fetches_the_page_of_an_expected_redirect(check_requests):
+    check_requests({"tests/test_a.py": """
+        def test_a(self, response):
+            self.assertRedirects(response, "/api/tags")  # -> list_tags
+            self.assertRedirects(response, "/api/items", fetch_redirect_response=False)
+    """})  # fmt: skip

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from bridge.base.facts.routing import ANY_METHOD
 from bridge.features.common.search.words import words_of
-from bridge.graph.http.routes.reverse import view_methods
 from bridge.graph.http.routes.table import DeclaredRoute, RouteTable, declared_routes
+from bridge.graph.http.routes.views import view_methods
 from bridge.index.document import Entity
 from bridge.languages.frameworks import framework_table
 from bridge.semantics.pacing import paced

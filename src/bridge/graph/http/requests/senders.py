@@ -29,6 +29,7 @@ class Sender(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     default: str = ""
     builders: tuple[str, ...] = ()
     picks_from: str = ""
+    unless: str = ""
 
     def default_method(self, name: str) -> str:
         return self.default or (named[0] if (named := METHOD.search(name.upper())) else "GET")
@@ -115,6 +116,8 @@ def _has_key(document: Document, call: Call, key: str) -> bool:
 
 
 def _may_send(document: Document, call: Call, sender: Sender) -> bool:
+    if sender.unless in call.keywords:
+        return False
     if sender.picks_from:
         owner = _arguments(document, call).partition(b",")[0].decode(errors="replace")
         return bool(re.search(sender.picks_from, owner))

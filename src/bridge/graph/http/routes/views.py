@@ -29,6 +29,13 @@ def member_of(hierarchy: Hierarchy, view: Entity, name: str) -> Entity | None:
     return next(iter(hierarchy.look_up(hierarchy.order(view), name)), None)
 
 
+def view_methods(endpoint: Endpoint, handler: Entity) -> dict[str, Entity]:
+    """Where a class serves a route, its own members that serve it, by HTTP method."""
+    is_view = handler.is_type and is_class_view(endpoint)
+    members = handler.document.members(handler.declaration.qualified) if is_view else ()
+    return {one.name.upper(): one for one in members if one.name in VIEW_METHODS}
+
+
 def library_members(hierarchy: Hierarchy, view: Entity, framework: Framework) -> tuple[set[str], bool]:
     """Those that the framework's own bases give a class, and whether it has no other base outside the tree."""
     names = [base.document.word_at(base.written.offset) for base in hierarchy.foreign_bases(view)]
