@@ -44,6 +44,8 @@ class Edge(NamedTuple):
     """Where the value passed on its way here."""
     is_relayed: bool = False
     """The dependent calls it only for callers that pass it in, and those have edges of their own."""
+    is_fixed: bool = False
+    """Its site cannot simply take a new name: it spells one that is made of the target's, or means others too."""
 
     @property
     def is_pointed(self) -> bool:

@@ -127,7 +127,7 @@ def read(reader: Reader, text: str) -> Reading:
 
 
 def _path(reader: Reader, path: str) -> Reading:
-    if path in reader.snapshot.entries or (text_files(reader.snapshot).get(path) == "page"):
+    if path in reader.snapshot.entries or text_files(reader.snapshot).get(path) in ("page", "xml"):
         return Reading([reader.document(path).module], path=path)
     if path in reader.snapshot.unreadable:
         reader.account_for_unread([""], reader.snapshot.family_of(path))

@@ -46,7 +46,7 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     base = await query.git.run(partial(read_base, query.snapshot, query.git.history, which))
     if not base:
         return query.answer([CheckResult(query="check", detail="the change could not be read, so nothing was checked")])
-    await account_for_other_files(query.reader, query.graph, base.other_files)
+    await account_for_other_files(query.reader, query.graph, query.lookups.typed, base.other_files)
     earlier = query.earlier(base)
     pairs = [
         (earlier.reader.document(old) if old else None, query.reader.document(new) if new else None)

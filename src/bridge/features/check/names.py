@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from bridge.features.check.comparison import Comparison, Finding, Side
 from bridge.graph.lookups.routes import route_uses
 from bridge.graph.lookups.template_files import facts_of_template, template_names
-from bridge.graph.lookups.uses import Lookup, Use
+from bridge.graph.lookups.uses import Lookup, Resolved, Use
 from bridge.index.document import WORD, Document, Entity
 from bridge.index.generated import is_built_path
 from bridge.semantics.binding.occurrences import Occurrence
@@ -22,13 +22,23 @@ async def lookup_findings(comparison: Comparison) -> list[Finding]:
     holding = (path for word in sorted(words) for path in reader.snapshot.holding(word))
     holding = filter(comparison.now.lookups.code.frameworks, holding)
     texts = await texts_holding(reader, template_names(reader.snapshot), words)
-    paths = dict.fromkeys([*changed, *holding, *(one.path for one in texts)])
+    paths = dict.fromkeys([*changed, *holding, *(one.path for one in texts), *await _typed_files(comparison, words)])
     findings: list[Finding] = []
     async for document in paced(reader.document(path) for path in paths if not is_old_migration(path)):
         if not (document.is_minified or is_built_path(document.path)):
             findings += _syntax_error(comparison, document)
             findings += await _in_file(comparison, document, words)
     return findings
+
+
+async def _typed_files(comparison: Comparison, words: set[str]) -> list[str]:
+    before, now, pairs = comparison.before, comparison.now, [*comparison.base.sources, *comparison.base.pages]
+    others: set[str] = set()
+    for old, new in ((old, new) for old, new in pairs if old and before.reader.snapshot.is_file(old)):
+        kept = now.lookups.typed.words_declared_in(now.reader.document(new)) if old == new and new else set[str]()
+        others |= before.lookups.typed.words_declared_in(before.reader.document(old)) - kept
+        others |= before.lookups.typed.words_for(before.reader.document(old))
+    return await now.lookups.typed.files_near((now.reader.document(new) for _, new in pairs if new), words, others)
 
 
 def _touched_words(comparison: Comparison) -> set[str]:
@@ -88,7 +98,7 @@ async def _in_file(comparison: Comparison, document: Document, words: set[str]) 
     async for use in paced(sorted(uses, key=lambda one: one.offset)):
         # What a template loads or loops over decides the meaning of its other lines.
         is_near = document.line_of(use.offset) in written or (is_changed and not document.language)
-        if is_near or not words.isdisjoint(re.split(r"__|\W", use.name)):
+        if is_near or isinstance(use.place, Resolved) or not words.isdisjoint(re.split(r"__|\W", use.name)):
             for lookup in await comparison.now.lookups.of(use):
                 found = await _weighed(comparison, use, lookup)
                 if use.kind != "variable":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bridge.graph.graph import CodeGraph
 from bridge.graph.lookups.template_files import template_names
+from bridge.graph.lookups.typed.table import TypedNames
 from bridge.graph.relations import RUNS
 from bridge.index.texts import text_document
 from bridge.semantics.reader import Reader
@@ -13,7 +14,7 @@ from bridge.semantics.texts.wording import TEMPLATE_MARKS
 _READS = RUNS._replace(kinds=frozenset({"read"}))
 
 
-async def account_for_other_files(reader: Reader, graph: CodeGraph, paths: Sequence[str]) -> None:
+async def account_for_other_files(reader: Reader, graph: CodeGraph, typed: TypedNames, paths: Sequence[str]) -> None:
     snapshot, caveats = reader.snapshot, reader.caveats
     for path in paths:
         if cause := snapshot.unreadable.get(path):
@@ -24,6 +25,10 @@ async def account_for_other_files(reader: Reader, graph: CodeGraph, paths: Seque
         caveats.note(f"what the change to {', '.join(manifests[:3])} breaks is not seen: both sides use today's")
     others = [path for path in others if path not in manifests and reader.scope.admits_path(path)]
     others = [path for path in others if path not in template_names(snapshot)]
+    # A mapper stays a gap: its names are checked, but not its SQL.
+    pages = (path for path in others if text_kind(path) == "page" and snapshot.is_file(path))
+    checked = {path for path in pages if typed.renderer_of(reader.document(path))}
+    others = [path for path in others if path not in checked]
     # What has no names in it can break a reader only by going.
     others = [
         path for path in others if text_kind(path) not in ("asset", "derived", "document") or not snapshot.is_file(path)

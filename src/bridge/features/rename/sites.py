@@ -82,8 +82,8 @@ def parameter_uses(request: Occurrence) -> Iterator[Occurrence]:
 def _is_derived(use: Edge) -> bool:
     """The site has a name that a generator or a binding makes of the symbol's, so the patch cannot simply edit it."""
     site, name = use.written, use.target.name
-    if use.through == "generated" and site.name == name:
-        return False
+    if use.is_fixed or (use.through == "generated" and site.name == name):
+        return use.is_fixed
     is_across = use.through in ("generated", "rpc", "ffi") or (use.through == "task" and not _is_code(site))
     return is_across and name.replace("_", "").lower() in site.name.replace("_", "").lower()
 

@@ -12,7 +12,8 @@ from bridge.graph.lookups.members import TemplateMembers
 from bridge.graph.lookups.routes import RouteLookups
 from bridge.graph.lookups.settings import SettingNames
 from bridge.graph.lookups.template_files import TemplateFiles, facts_of_template
-from bridge.graph.lookups.uses import InCode, Lookup, Use
+from bridge.graph.lookups.typed.table import TypedNames
+from bridge.graph.lookups.uses import InCode, Lookup, Resolved, Use
 from bridge.index.document import Document
 
 
@@ -24,13 +25,16 @@ class Lookups:
         self.routes = RouteLookups(requests)
         self.files = TemplateFiles(code.reader)
         self.fields = FieldNames(code)
+        self.typed = TypedNames(requests.routes.semantics)
         self._helpers = TemplateHelpers(code, self.files)
         self._members = TemplateMembers(code, TemplateValues(code, self.files), self.fields)
         self._settings = SettingNames(code)
 
     def uses_around(self, document: Document, offsets: Collection[int]) -> list[Use]:
         """At least those at the offsets, but for routes' names, which `route_uses` finds in any file."""
-        return self.code.uses_around(document, offsets) if document.language else list(self._in_template(document))
+        if document.language:
+            return [*self.code.uses_around(document, offsets), *self.typed.uses_in(document)]
+        return list(self.typed.uses_in(document) or self._in_template(document))
 
     def _in_template(self, document: Document) -> Iterator[Use]:
         facts = facts_of_template(self.code.snapshot, document)
@@ -48,6 +52,8 @@ class Lookups:
     async def of(self, use: Use) -> list[Lookup]:
         """One for each name of a path. None where the rule turns out not to apply."""
         match use.kind, use.place:
+            case _, Resolved(resolve=resolve):
+                return await resolve(use)
             case _, InCode(rule=rule, value=value) if rule.declares:
                 is_own = not value or value.offset == use.offset
                 return [] if is_own else [use.means(self.code.symbols(value)[:1])]

@@ -20,7 +20,8 @@ _STRING = re.compile(rb"""["']([\w./-]+)["']""")
 
 @per_snapshot
 def _dialect_names(snapshot: Snapshot) -> list[str]:
-    return [name for name, one in template_dialects().items() if shows_sign(snapshot, one.language, one.signs)]
+    untyped = {name: one for name, one in template_dialects().items() if not one.typed}
+    return [name for name, one in untyped.items() if shows_sign(snapshot, one.language, one.signs)]
 
 
 def dialects_in(snapshot: Snapshot) -> list[TemplateDialect]:

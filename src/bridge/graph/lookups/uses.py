@@ -1,6 +1,6 @@
 """A name that a framework will look up, and what comes of that."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -24,12 +24,19 @@ class InCode(NamedTuple):
     """What a declaration gives the name."""
 
 
+class Resolved(NamedTuple):
+    """The place of a use that knows how to look itself up."""
+
+    resolve: "Callable[[Use], Awaitable[list[Lookup]]]"
+    declares: bool = False
+
+
 class Use(NamedTuple):
     document: Document
     offset: int
     name: str
     kind: NameKind
-    place: InCode | Term | HelperCall | Inclusion | None = None
+    place: InCode | Term | HelperCall | Inclusion | Resolved | None = None
     """A term ends with this name."""
 
     @property

@@ -9,7 +9,8 @@ from bridge.graph.lookups.route_names import PREFIX, is_held_as_name, last_word,
 from bridge.graph.lookups.routes import names_routes_after_handlers, route_uses
 from bridge.graph.lookups.table import Lookups
 from bridge.graph.lookups.template_files import template_names
-from bridge.graph.lookups.uses import InCode, Lookup, Use
+from bridge.graph.lookups.typed.claims import typed_claims
+from bridge.graph.lookups.uses import InCode, Lookup, Resolved, Use
 from bridge.graph.relations import FAINT
 from bridge.graph.source import EdgeSource, Exclusion, Explanation, Inquiry, Known
 from bridge.graph.spellings import files_with_longer, longer_in, parts_of
@@ -46,6 +47,7 @@ class LookupSource(EdgeSource):
                 if not scope or scope.admits_at(use.document, use.offset):
                     found = [use.means(())] if self._is_of_another_kind(use, target) else await lookups.of(use)
                     claims += self._claims(target, use, found)
+            claims += [claim async for claim in typed_claims(lookups.typed, target, scope)]
             if target.kind == "route":
                 loose = await self._loose(target)
                 claims += [one for one in loose if not scope or scope.admits_path(one.dependent.path)]
@@ -73,7 +75,7 @@ class LookupSource(EdgeSource):
             uses = lookups.uses_around(document, offsets) if offsets and target.kind != "route" else []
             is_routed = (offsets and "string" in kinds and not target.is_file) or target.kind == "route"
             for use in (*uses, *(route_uses(document, words) if is_routed else ())):
-                if not words.isdisjoint(_words_of(use, target)):
+                if not (isinstance(use.place, Resolved) or words.isdisjoint(_words_of(use, target))):
                     yield use
 
     def _is_of_another_kind(self, use: Use, target: Entity) -> bool:

@@ -5,14 +5,16 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bridge.base.spans import in_spans
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.frameworks import framework_table
 from bridge.languages.frameworks.events import EventRules
+from bridge.languages.frameworks.typed import DerivedRules
 from bridge.syntax.templates.dialect import TemplateDialect
 
 NameKind = Literal[
     "template", "library", "macro", "member", "tag", "filter", "function", "context",
-    "route", "field", "class", "column", "setting", "variable", "translation",
+    "route", "field", "class", "column", "setting", "variable", "translation", "query", "syntax",
 ]  # fmt: skip
 
 
@@ -78,6 +80,7 @@ class NameFramework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     settings_files: str = ""
     views: dict[str, tuple[str, str]] = {}
     schema: Schema | None = None
+    derived: DerivedRules | None = None
     events: EventRules | None = None
 
 
@@ -103,4 +106,5 @@ def _in_use(snapshot: Snapshot) -> list[str]:
 def shows_sign(snapshot: Snapshot, family: str, signs: tuple[str, ...]) -> bool:
     """A comment that speaks of a framework is no sign of it."""
     holders = ((snapshot.document(path), sign.split()[0]) for sign in signs for path in snapshot.holding(sign, family))
-    return any(not document.is_prose(at) for document, word in holders for at in document.offsets_of(word))
+    places = ((document, at) for document, word in holders for at in document.offsets_of(word))
+    return any(not one.is_prose(at) or in_spans(one.facts.import_spans, at) for one, at in places)

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from bridge.syntax.templates.rendering import TypedRendering
+
 
 class TemplateLibrary(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     tags: frozenset[str] = frozenset()
@@ -29,5 +31,8 @@ class TemplateDialect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     unread_blocks: frozenset[str] = frozenset()
     keywords: frozenset[str] = frozenset()
     keeping_filters: frozenset[str] = frozenset()
+    indexing: frozenset[str] = frozenset()
+    keying: frozenset[str] = frozenset()
+    typed: TypedRendering | None = None
     builtins: TemplateLibrary = TemplateLibrary()
     libraries: dict[str, TemplateLibrary] = {}

@@ -64,7 +64,10 @@ def read_base(now: Snapshot, history: History, which: str) -> BaseTree:
 
 
 def _is_page(now: Snapshot, path: str | None) -> bool:
-    return bool(path) and not now.language_of(path) and text_kind(path) == "page"
+    """Or another file whose names a framework looks up: a mapper, a catalogue of messages."""
+    if not path or now.language_of(path):
+        return False
+    return text_kind(path) in ("page", "xml") or path.endswith(".properties")
 
 
 def _old_bytes(files: list[FileDiff]) -> dict[str, bytes]:

@@ -1,0 +1,21 @@
+"""What a framework would make of the new name, though every use gets it."""
+
+from msgspec.structs import replace
+
+from bridge.features.rename.trial import report_break
+from bridge.graph.edges import Edge
+from bridge.graph.lookups.typed.table import TypedNames
+from bridge.index.document import Entity
+from bridge.semantics.reader import Reader
+
+
+async def report_new_meanings(
+    reader: Reader, names: TypedNames, target: Entity, edited: list[Edge], new_name: str
+) -> None:
+    if await names.is_changed_by(target, new_name):
+        report_break(reader, target.place, f"is a query that is read from its name, and {new_name} is not the same one")
+    renamed = Entity(target.document, replace(target.declaration, name=new_name))
+    for page in {use.written.document: use.written for use in edited if target.is_member}.values():
+        renderer = None if page.document.language else names.renderer_of(page.document)
+        if renderer and renderer.members.is_visible(target) and not renderer.members.is_visible(renamed):
+            report_break(reader, page.place, f"is a template, which cannot see a member named {new_name}")
