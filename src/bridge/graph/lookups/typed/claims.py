@@ -45,6 +45,10 @@ def _of(names: TypedNames, target: Entity, lookups: list[Lookup]) -> Iterator[_C
             yield edge
         if target in lookup.found or lookup.is_settled or use.kind == "member":
             yield from _explanations(target, use)
+        # A key that a template asks for is only a message's, also where it is defined.
+        for catalogue in (one.document for one in lookup.found if use.kind == "translation"):
+            for at in catalogue.offsets_of(use.name):
+                yield from _explanations(target, use._replace(document=catalogue, offset=at))
 
 
 def _of_query(target: Entity, use: Use, lookups: list[Lookup]) -> Iterator[_Claim]:

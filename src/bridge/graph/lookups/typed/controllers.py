@@ -19,7 +19,7 @@ from bridge.index.document import Document, Entity
 _VIEW = re.compile(r"/?(?P<file>[\w./-]+)\s*(?:::\s*(?P<part>[\w-]+).*)?")
 
 
-class View(NamedTuple):
+class NamedView(NamedTuple):
     name: Phrase
     method: Entity
     is_needed: bool
@@ -48,7 +48,7 @@ class ControllerRenderer(Renderer):
             for word in one.macros:
                 yield Use(page, word.offset, word.text, "macro", Resolved(partial(self._fragment, one)))
 
-    def _views(self, document: Document) -> Iterator[View]:
+    def _views(self, document: Document) -> Iterator[NamedView]:
         rules = self.rules
         if not any(document.has(word.encode()) for word in sorted(rules.controllers | rules.naming)):
             return
@@ -64,7 +64,7 @@ class ControllerRenderer(Renderer):
         for value, is_needed in found:
             for one in value.parts if value.form == "either" else [value]:
                 if self.types.may_be_text(one):
-                    yield View(one, document.enclosing(one.offset), is_needed)
+                    yield NamedView(one, document.enclosing(one.offset), is_needed)
 
     def _names(self, path: str) -> list[str]:
         """Below each folder that is searched, without the suffix."""
@@ -77,11 +77,11 @@ class ControllerRenderer(Renderer):
         paths = [path for path in self.pages.paths if name in path and name in self._names(path)]
         return nearest_of(paths, user)
 
-    async def _rendered(self, view: View) -> list[re.Match[str]]:
+    async def _rendered(self, view: NamedView) -> list[re.Match[str]]:
         """A name with a prefix, as `redirect:`, is no file's."""
         return [found for one in await self.types.texts(view.name) if (found := _VIEW.fullmatch(one))]
 
-    async def _view(self, view: View, use: Use) -> list[Lookup]:
+    async def _view(self, view: NamedView, use: Use) -> list[Lookup]:
         for name in await self._rendered(view):
             lookup = self._template(use, name["file"], is_needed=view.is_needed and not use.document.test)
             if name["part"] and lookup.found and (fault := self._lacks(lookup.found, name["part"], use)):
