@@ -154,6 +154,8 @@ def test_thymeleaf_takes_members_of_the_model(repo):
     assert ("Members.java", 13) in rows(repo, f"{PAGES}members/form.html")
     assert "own.heading" in added(repo, "Team.title", "heading")
     assert breaks(repo, "isActive", "isPaying") == {"show.html:2"}
+    repo.write({f"{PAGES}box.html": """<p th:replace="~{parts :: card('active')}">"""})
+    assert breaks(repo, "isActive", "isPaying") == {"show.html:2", "box.html:1"}
 
 
 def test_check_reads_thymeleaf(repo):

@@ -20,6 +20,7 @@ _INLINED = re.compile(rb"\[[\[(](\s*[$*#|].*?)[\])]\]")
 _PIECE = re.compile(rb"'(?:[^'\\]|\\.)*'|[(\[{,]")
 _LOOP = re.compile(rb"\s*(\w+)\s*(?:,\s*(\w+)\s*)?:")
 _ASSIGNMENT = re.compile(rb"\s*(\w+)\s*=(?!=)")
+_QUOTED_NAME = re.compile(rb"\s*'([A-Za-z]\w*)'\s*")
 _KEY = re.compile(rb"\s*([\w.-]+)\s*(?:\(|$)")
 _SIGNATURE = re.compile(rb"\s*([\w-]+)\s*(?:\(([^)]*)\))?\s*$")
 _FRAGMENT = re.compile(rb"\s*(?P<file>[\w/.-]*)\s*(?:::\s*(?P<part>[^\s(]+)\s*)?(?P<arguments>\(.*)?$", re.DOTALL)
@@ -141,6 +142,10 @@ class _AttributeReader:
                 key = named[1].decode() if named else str(number)
                 variables[key] = self._value((named.end() if named else start, end), around)
                 self.facts.defined.add(key)
+                if quoted := _QUOTED_NAME.fullmatch(self._data, named.end() if named else start, end):
+                    # The fragment may make a property of it: `*{__${name}__}`.
+                    words = Word("", start), Word(quoted[1].decode(), quoted.start(1))
+                    self.facts.terms.append(Term(words, _UNKNOWN, "both", is_lenient=True))
         file, part = (Word(self._text(found.span(one)), found.start(one)) for one in ("file", "part"))
         file = file._replace(text="") if file.text == "this" else file
         # Any other selector picks elements by their attributes.

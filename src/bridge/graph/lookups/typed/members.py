@@ -167,4 +167,6 @@ class TypeMembers:
             return {one.text for one in owner.record.parts}
         order = self._hierarchy.order(owner.symbol) if owner.symbol else []
         members = [one for holder in order for one in holder.document.members(holder.declaration.qualified)]
-        return {name for one in members if self.is_visible(one) for name in spellings_of(one.name, self._rules)}
+        rules = self._rules
+        names = {name for one in members if self.is_visible(one) for name in spellings_of(one.name, rules)}
+        return {name for name in names if not rules.getters or name == decapitalized(name)}
