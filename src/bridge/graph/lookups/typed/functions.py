@@ -15,6 +15,7 @@ class FunctionMaps:
         self._renderer = renderer
         self._words = renderer.rules.function_maps
         self._types = renderer.types
+        self._by_word: dict[str | None, list[tuple[Phrase, Phrase]]] = {}
 
     def entries_in(self, document: Document) -> list[tuple[Phrase, Phrase]]:
         """Each key with its function."""
@@ -36,9 +37,12 @@ class FunctionMaps:
         pairs += [(*to.parts, value) for to, value in stores]
         return [(pair[0], pair[1]) for pair in pairs if len(pair) == 2 and pair[0].form == "text"]
 
-    def _entries(self, word: str | None = None) -> Iterator[tuple[Phrase, Phrase]]:
-        for document in self._renderer.code_holding([word] if word else self._words):
-            yield from self.entries_in(document)
+    def _entries(self, word: str | None = None) -> list[tuple[Phrase, Phrase]]:
+        """Those of the files that have a word, or else of all."""
+        if word not in self._by_word:
+            documents = self._renderer.code_holding([word] if word else self._words)
+            self._by_word[word] = [entry for one in documents for entry in self.entries_in(one)]
+        return self._by_word[word]
 
     def names_of(self, function: Entity) -> set[str]:
         return {key.text for key, value in self._entries(function.name) if value.text == function.name}
