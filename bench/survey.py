@@ -49,7 +49,7 @@ class Survey:
             return "", "", ""
         rows = routes["results"][0]["routes"]
         # A route with several methods counts its requests once for each.
-        served = sum({(row["path"], row["line"], row["pattern"]): row["tests"] for row in rows}.values())
+        served = sum({(row["path"], row["line"], row["pattern"]): row.get("tests", 0) for row in rows}.values())
         lost = unserved["results"][0]["requests"]
         self.list("unserved", (f"{row['path']}:{row['line']} {row['method']} {row['url']}" for row in lost[:10]))
         sent = served + len(lost)
