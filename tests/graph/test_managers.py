@@ -90,3 +90,34 @@ def test_a_lazy_object_or_a_proxy_is_what_it_stands_for(repo):
         LazyCard().pay()  # dispatch
     """
     repo.check_callers("Card.pay", main)
+
+
+def test_a_shortcut_gives_its_model(repo):
+    uses = """
+        from django.shortcuts import get_list_or_404, get_object_or_404
+        from shop import Card, Debt
+        def settle():
+            get_object_or_404(Card, pk=1).pay()  # dispatch
+            get_object_or_404(Card.objects.filter(a=1), pk=1).pay()  # dispatch
+            for card in get_list_or_404(Card):
+                card.pay()  # dispatch
+    """
+    repo.check_callers("Card.pay", {"shop.py": SHOP, "uses.py": uses})
+
+
+def test_a_query_of_flask_sqlalchemy_gives_its_model(repo):
+    notes = """
+        from flask_sqlalchemy import SQLAlchemy
+        db = SQLAlchemy()
+        class Note(db.Model):
+            def pin(self): ...
+        class Board(db.Model):
+            def pin(self): ...
+        def pin_all(request):
+            Note.query.filter_by(a=1).first_or_404().pin()  # dispatch
+            Board.query.get(1).pin()
+            request.query.first().pin()  # possible
+            for note in Note.query.order_by("day").all():
+                note.pin()  # dispatch
+    """
+    repo.check_callers("Note.pin", {"notes.py": notes})

@@ -28,15 +28,16 @@ class Orm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rows: ClassFamily
     methods: str
     managers: tuple[str, ...]
-    rows_method: str
-    rows_to_manager: str
-    manager_with_rows: str
-    to_one: tuple[str, ...]
-    to_many: tuple[str, ...]
-    one_to_one: tuple[str, ...]
-    reverse_keyword: str
-    reverse_suffix: str
-    own_record: str
+    rows_method: str = ""
+    rows_to_manager: str = ""
+    manager_with_rows: str = ""
+    to_one: tuple[str, ...] = ()
+    to_many: tuple[str, ...] = ()
+    one_to_one: tuple[str, ...] = ()
+    reverse_keyword: str = ""
+    """Without one, no relation is followed backwards."""
+    reverse_suffix: str = ""
+    own_record: str = ""
 
 
 class MarkupShorthand(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -60,9 +60,12 @@ class AddedMembers:
                 records = Records(owner.type, owner.is_open, mapper, UNKNOWN, is_manager)
                 self._solver.watch(flow.member(records, name, path), cell)
                 return True
-            elif self._sets.is_of(owner.type, mapper.record) and self._reverse(cell, mapper, name, path):
+            elif self._is_related(owner, mapper) and self._reverse(cell, mapper, name, path):
                 return True
         return False
+
+    def _is_related(self, owner: Instance, mapper: Orm) -> bool:
+        return bool(mapper.reverse_keyword) and self._sets.is_of(owner.type, mapper.record)
 
     def _reverse(self, cell: Cell, mapper: Orm, name: str, path: str) -> bool:
         """The far end of another record's relation, which that names or which is named after its class."""
