@@ -168,6 +168,33 @@ def test_a_path_ends_at_the_template_that_is_rendered(repo, task, template):
     assert [row.place.depth for row in symbols if row.id == template] == [1]
 
 
+@pytest.mark.parametrize("name", ["thank-you.html", "_thank__you.html", "dänke.v2.html"])
+def test_a_templates_name_need_not_be_a_word(repo, name):
+    repo.write(NOTES | {f"templates/{name}": "", "templates/page.html": f'{{% include "{name}" %}}'})
+    repo.edit("app.py", "list.html", name)
+    assert sure(repo, f"templates/{name}") == {("app.py", 18), ("page.html", 1)}
+    repo.commit()
+    repo.write({f"templates/{name}": None})
+    problems = repo.bridge.check().results[0].problems
+    assert {(row.path, row.line) for row in problems} == {("app.py", 18), ("templates/page.html", 1)}
+
+
+def test_a_generic_view_renders_the_template_that_is_named_after_its_model(repo):
+    detail, visit = (
+        "library/templates/library/author_detail.html",
+        'def test_writer(client):\n    client.get("/writer")\n',
+    )
+    repo.write(LIBRARY | {detail: "{{ object.initials }}\n", "test_writer.py": visit})
+    repo.edit("library/views.py", '    template_name = "library/writer.html"\n', "")
+    repo.commit()
+    assert sure(repo, detail) == {("views.py", 15)}
+    assert ("author_detail.html", 1) in sure(repo, "Author.initials")
+    assert [row.id for row in repo.result("tests", detail).tests] == ["test_writer.py::test_writer"]
+    assert any("named after its model" in gap.detail for gap in repo.bridge.rename("Author", "Poet").gaps)
+    repo.write({detail: None})
+    assert [(row.path, row.line) for row in repo.bridge.check().results[0].problems] == [("library/views.py", 14)]
+
+
 def test_a_tag_leads_through_its_templates_to_the_test(repo):
     assert [row.id for row in repo.write(LIBRARY).result("tests", "badge").tests] == ["test_home.py::test_home"]
 

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bridge.features.check.comparison import Comparison, Finding, Side
+from bridge.graph.lookups.generic_views import chooses_template, implied_uses
+from bridge.graph.lookups.route_names import last_word
 from bridge.graph.lookups.routes import route_uses
 from bridge.graph.lookups.template_files import facts_of_template, template_names
 from bridge.graph.lookups.uses import Lookup, Resolved, Use
@@ -23,7 +25,7 @@ async def lookup_findings(comparison: Comparison) -> list[Finding]:
     holding = filter(comparison.now.lookups.code.frameworks, holding)
     texts = await texts_holding(reader, template_names(reader.snapshot), words)
     paths = dict.fromkeys([*changed, *holding, *(one.path for one in texts), *await _typed_files(comparison, words)])
-    findings: list[Finding] = []
+    findings = list(_implied_and_gone(comparison))
     async for document in paced(reader.document(path) for path in paths if not is_old_migration(path)):
         if not (document.is_minified or is_built_path(document.path)):
             findings += _syntax_error(comparison, document)
@@ -41,6 +43,24 @@ async def _typed_files(comparison: Comparison, words: set[str]) -> list[str]:
     return await now.lookups.typed.files_near((now.reader.document(new) for _, new in pairs if new), words, others)
 
 
+def _implied_and_gone(comparison: Comparison) -> Iterator[Finding]:
+    """A generic view needs a template that no code names, and that is another one once its model's name is."""
+    before, now = comparison.before, comparison.now
+    changed = {old for old, _ in (*comparison.base.sources, *comparison.base.pages)}
+    renamed = {old.name.lower() for old, new in comparison.diff.differences if old and old.is_type and not new}
+    for path in template_names(before.reader.snapshot):
+        if path not in changed and posixpath.basename(path).partition("_")[0] not in renamed:
+            continue
+        file = posixpath.basename(path)
+        same = [one for one in template_names(now.reader.snapshot) if posixpath.basename(one) == file]
+        served = {use.document.enclosing(use.offset).id for one in same for use in implied_uses(now.lookups.code, one)}
+        for use in implied_uses(before.lookups.code, path):
+            holder = now.reader.snapshot.entity(use.document.enclosing(use.offset).id)
+            if holder and holder.id not in served and not chooses_template(holder):
+                message = f"this view no longer finds {path}, which is named after its model"
+                yield Finding(holder.document, holder.part.offset, "name", message, holder, not same)
+
+
 def _touched_words(comparison: Comparison) -> set[str]:
     """Those that a declaration may have had: the changed symbols', and what a file spells less often than it did."""
     symbols = ((old, new) for old, new in comparison.diff.differences if old and not old.is_file)
@@ -48,7 +68,7 @@ def _touched_words(comparison: Comparison) -> set[str]:
     for old, new in (*comparison.base.sources, *comparison.base.pages):
         if not old or not (comparison.before.reader.snapshot.is_file(old) and _may_declare(comparison.before, old)):
             continue
-        words |= {posixpath.basename(old).partition(".")[0]} if old != new else set[str]()
+        words |= {last_word(posixpath.basename(old).partition(".")[0])} - {""} if old != new else set[str]()
         before = Counter(_declaring_words(comparison.before.reader.document(old)))
         now = Counter(_declaring_words(comparison.now.reader.document(new)) if new else ())
         words.update(word.decode() for word in before - now)

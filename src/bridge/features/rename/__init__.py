@@ -40,7 +40,7 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
     plan = await plan_rename(reader, query.servers, query.binder, declarations, start, uses, new_name)
     for use in await shared_sites(reader, query.graph, family, plan.edited):
         report_break(reader, use.written.place, f"also uses {use.target.id}, which keeps the old name")
-    await report_new_meanings(reader, query.lookups.typed, target, plan.edited, new_name)
+    await report_new_meanings(reader, query.lookups, target, plan.edited, new_name)
     moved = {target.path: reader.languages[target.language].file_after_rename(target, new_name)}
     patch = await query.git.run(partial(patch_of, reader, plan.edits, moved)) or ""
     unsure = await _unsure(plan, await mentions_of(reader, quotable_names([target]), comments=True))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bridge.base.facts.expressions import Applied, CodeScope, Defined, Display, Slot
 from bridge.base.facts.templates import Bound, Inclusion, Term
 from bridge.graph.lookups.code import CodeNames
+from bridge.graph.lookups.generic_views import implied_uses
 from bridge.graph.lookups.template_files import TemplateFiles, dialects_in, facts_of_template, template_names
 from bridge.graph.lookups.uses import InCode
 from bridge.graph.lookups.written import arguments_at, last_name
@@ -104,9 +105,10 @@ class TemplateValues:
         return list(dict.fromkeys(values))
 
     def _renderers(self, path: str) -> Iterator[InCode]:
-        for use in self._code.uses_with(posixpath.basename(path), "template"):
-            is_meant = path in self._files.found_by(use.name, use.document.path)[0]
-            if is_meant and isinstance(use.place, InCode) and not use.document.is_test_at(use.offset):
+        named = self._code.uses_with(posixpath.basename(path), "template")
+        meant = (use for use in named if path in self._files.found_by(use.name, use.document.path)[0])
+        for use in (*meant, *implied_uses(self._code, path)):
+            if isinstance(use.place, InCode) and not use.document.is_test_at(use.offset):
                 self._path = use.document.path
                 yield use.place
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 
 from bridge.graph.edges import Edge, EdgeKind
 from bridge.graph.http.requests.table import RequestTable
+from bridge.graph.lookups.generic_views import implied_uses
 from bridge.graph.lookups.route_names import PREFIX, is_held_as_name, last_word, quoted_names
 from bridge.graph.lookups.routes import names_routes_after_handlers, route_uses
 from bridge.graph.lookups.table import Lookups
@@ -48,6 +49,10 @@ class LookupSource(EdgeSource):
                     found = [use.means(())] if self._is_of_another_kind(use, target) else await lookups.of(use)
                     claims += self._claims(target, use, found)
             claims += [claim async for claim in typed_claims(lookups.typed, target, scope)]
+            if target.is_file and target.path in template_names(self._snapshot):
+                sites = (_site(use, target) for use in implied_uses(lookups.code, target.path))
+                wanted = (one for one in sites if not scope or scope.admits_at(one.document, one.offset))
+                claims += [Edge(site.caller, target, "read", "dispatch", site, "string") for site in wanted]
             if target.kind == "route":
                 loose = await self._loose(target)
                 claims += [one for one in loose if not scope or scope.admits_path(one.dependent.path)]
@@ -144,8 +149,9 @@ class LookupSource(EdgeSource):
 
 def _words_of(use: Use, target: Entity) -> list[str]:
     """The parts of its path. A relation's column has its name too."""
-    between = r"__|[^\w.]" if target.is_file else r"__|\W"
-    return [*re.split(between, use.name), *re.split(between, use.name.removesuffix("_id"))]
+    if target.is_file:
+        return use.name.split("/")
+    return [*re.split(r"__|\W", use.name), *re.split(r"__|\W", use.name.removesuffix("_id"))]
 
 
 def _may_be_looked_up(document: Document, offset: int, name: str) -> bool:

@@ -79,6 +79,7 @@ class NameFramework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     builtins: dict[NameKind, frozenset[str]] = {}
     settings_files: str = ""
     views: dict[str, tuple[str, str]] = {}
+    view_templates: dict[str, str] = {}
     schema: Schema | None = None
     derived: DerivedRules | None = None
     events: EventRules | None = None
