@@ -202,3 +202,28 @@ def test_spring_clients_are_no_routes_and_a_class_gives_its_method(repo):
     assert [(row.method, row.pattern, row.clients) for row in repo.result("routes").routes] == [
         ("POST", "/stock/hold", 2)
     ]
+
+
+def test_a_view_set_is_named_after_its_model_and_a_name_may_be_continued(repo):
+    repo.write({
+        "urls.py": DJANGO + """
+from rest_framework import routers, viewsets
+from rest_framework.decorators import action
+class Plans(viewsets.ModelViewSet):
+    queryset = models.MealPlan.objects.all()
+    def retrieve(self, request, pk): ...
+    @action(detail=True, url_name="copying")
+    def copy(self, request, pk): ...
+router = routers.SimpleRouter()
+router.register("meals", Plans)
+urlpatterns = router.urls
+""",
+        "test_a.py": """
+            def test_a(client, id):
+                client.get(reverse("mealplan-detail", args=[1]))
+                client.get(f"{reverse('mealplan-list')}{id}/?a=1")
+                client.get(reverse("mealplan-copying", args=[1]))
+        """,
+    })  # fmt: skip
+    assert repo.callers("Plans.retrieve") == {("test_a.py", 2): "dispatch", ("test_a.py", 3): "dispatch"}
+    assert repo.callers("Plans.copy") == {("test_a.py", 4): "dispatch"}

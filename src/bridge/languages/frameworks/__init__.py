@@ -65,7 +65,7 @@ class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     entry_methods: frozenset[str] = frozenset()
     setting_holders: str = ""
     environments: str = ""
-    translators: frozenset[str] = frozenset()
+    text_keepers: frozenset[str] = frozenset()
     copies: frozenset[str] = frozenset()
     copying_methods: frozenset[str] = frozenset()
     string_words: tuple[str, ...] = ()

@@ -11,6 +11,7 @@
 ;! class_views = true
 ;! name_separator = ":"
 ;! computing = '\b(re_)?path\(|\burl\('
+;! stem_attribute = "queryset"
 ;! lists_routes = true
 ;! root_setting = "ROOT_URLCONF"
 ;! resource_names = { list = "%s-list", create = "%s-list", retrieve = "%s-detail", update = "%s-detail", partial_update = "%s-detail", destroy = "%s-detail" }

@@ -156,7 +156,7 @@ class Destinations:
 
     def rivals(self, method: str, url: Url) -> list[Destination]:
         """Those that serve it for some values of its unknown parts."""
-        if ANYTHING not in url.path or not url.says_something:
+        if url.name or ANYTHING not in url.path or not url.says_something:
             return []
         wanted = re.compile(".*" * url.is_open + ".+".join(map(re.escape, url.path.rstrip("/").split(ANYTHING))) + "/?")
         return [one for one in self.every if wanted.fullmatch(one.pattern.text) and one.allows(method)]
@@ -164,13 +164,15 @@ class Destinations:
     def guesses(self, method: str, url: Url) -> list[Fit]:
         """For a URL that nothing fits: the routes that have a word where it has an unknown part."""
         alike = [one for one in self.rivals(method, url) if one.pattern.text.count("/") <= url.path.count("/")]
-        if not alike and url.path.endswith(f"/{ANYTHING}") and url.says_something:  # It may be a query string.
+        if (
+            not (alike or url.name) and url.path.endswith(f"/{ANYTHING}") and url.says_something
+        ):  # It may be a query string.
             alike = [one for one, _ in self.fits(method, url._replace(path=url.path.removesuffix(ANYTHING)))]
         return [Fit(one, False) for one in alike]
 
     def endings(self, method: str, url: Url, path: str) -> list[Fit]:
         """For a URL that nothing fits: the routes that fit its end, as if they had a prefix that we do not see."""
-        parts = url.path.split("/")
+        parts = [] if url.name else url.path.split("/")
         for count in range(2, len(parts)):
             fits = self.fits(method, Url("/".join(["", *parts[count:]])), path)
             if worded := [Fit(one, False) for one, _ in fits if one.literals]:
@@ -178,6 +180,8 @@ class Destinations:
         return []
 
     def _named(self, method: str, url: Url) -> Matched:
+        if url.path != "/":
+            return self._below_named(method, url)
         if exact := [one for one in self._by_full_name.get(url.name, ()) if one.allows(method)]:
             return Matched(exact, is_sure=True)
         *spaces, last = url.name.split(":")
@@ -191,6 +195,14 @@ class Destinations:
         named = [one for one in named if one.allows(method)]
         inside = [one for one in named if all(space in f"{one.declared.path} {one.pattern.text}" for space in spaces)]
         return Matched(inside or named, bool(inside) or len(named) == 1)
+
+    def _below_named(self, method: str, url: Url) -> Matched:
+        """As for `reverse("order-list") + "7/"`."""
+        starts, is_sure, _ = self._named(ANY_METHOD, Url("/", name=url.name))
+        paths = sorted({one.pattern.example + url.path[1:] for one in starts})
+        every = [self._matching(method, Url(path.replace("//", "/"))) for path in paths]
+        best = list(dict.fromkeys(one for own in every for one in own.best))
+        return Matched(best, is_sure and all(own.is_sure for own in every))
 
     def _matching(self, method: str, url: Url) -> Matched:
         if not url.says_something:

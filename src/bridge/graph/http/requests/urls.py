@@ -20,12 +20,13 @@ class Url(NamedTuple):
     is_open: bool = False
     """Something unknown stands before it."""
     name: str = ""
-    """Of a route, if the URL was made from that."""
+    """Of a route, if the URL was made from that. The path is then what is appended to it, after a slash of its own."""
     base: str = ""
     """The start of the path, if the client puts that there."""
 
     def __str__(self) -> str:
-        return f"<{self.name}>" if self.name else "*" * self.is_open + self.path.replace(ANYTHING, "*")
+        path = self.path.replace(ANYTHING, "*")
+        return f"<{self.name}>{path[1:]}" if self.name else "*" * self.is_open + path
 
     @property
     def says_something(self) -> bool:
@@ -51,8 +52,9 @@ def url_of(text: str, *, in_test: bool) -> Url | None:
     """None for what is no URL, or another site's."""
     if text.count(NAMED) > 1:
         _, name, rest = text.split(NAMED, 2)
-        is_whole = ANYTHING not in name and not rest.partition("?")[0].strip(ANYTHING)
-        return Url("/", name=name) if is_whole and name else None
+        rest = re.split(r"[?#]", rest)[0]
+        # What is wholly unknown is most often a query string.
+        return Url("/" + rest * bool(rest.strip(ANYTHING)), name=name) if name and ANYTHING not in name else None
     text = re.split(r"[?#]", _PLACEHOLDER.sub(ANYTHING, text))[0]
     is_open = text.startswith(ANYTHING)
     if origin := _ORIGIN.match(text):

@@ -11,6 +11,7 @@ import anyio
 
 from bridge.base.facts.routing import Segment
 from bridge.graph.http.routes.tokens import TOKEN, Translation, translated
+from bridge.semantics.flow.values import ANYTHING
 from bridge.syntax.routes.frameworks import Framework, rewritten
 
 _LAST_PARAMETER = re.compile(r"/:\w+$")
@@ -48,6 +49,12 @@ class Pattern(NamedTuple):
     def weights(self) -> tuple[int, ...]:
         """For each segment, how much it takes: from 0 for a fixed word to 4 for any number of segments."""
         return tuple(map(_weight, self.text.rstrip("/").split("/")[1:]))
+
+    @property
+    def example(self) -> str:
+        """A URL of it, with an unknown part for each parameter."""
+        text = self.at_root.text if self.at_root else self.text
+        return "".join(ANYTHING if token.lastgroup else token[0] for token in TOKEN.finditer(text))
 
     @property
     def has_word(self) -> bool:

@@ -1,15 +1,18 @@
 """Classes that serve routes: which requests each takes, by what it declares and what it inherits."""
 
+import re
+
 from msgspec.structs import replace
 
 from bridge.base.facts.routing import ANY_METHOD, Endpoint, RouteFacts
-from bridge.graph.http.routes.names import RouteNames
+from bridge.graph.http.routes.names import RouteNames, declared_value
 from bridge.index.document import Entity
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.pacing import paced
 from bridge.syntax.routes.frameworks import Framework, frameworks
 
 VIEW_METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+_MODEL = re.compile(rb"[\s(]*(?:[a-z_]\w*\.)*([A-Z]\w*)\s*\.")
 
 
 def is_class_view(endpoint: Endpoint) -> bool:
@@ -56,6 +59,24 @@ async def narrow_to_classes(files: dict[str, RouteFacts], names: RouteNames, hie
         every = files[path].endpoints
         narrowed = (_narrowed(hierarchy, one, views[path, one]) if (path, one) in views else one for one in every)
         files[path] = replace(files[path], endpoints=tuple(filter(None, narrowed)))
+    for (path, endpoint), view in views.items():
+        if endpoint.name.startswith("-") and (stem := _stem_of(hierarchy, view, frameworks()[endpoint.framework])):
+            files[path] = _with_stem(files[path], endpoint, stem)
+
+
+def _stem_of(hierarchy: Hierarchy, view: Entity, framework: Framework) -> str:
+    """What the names of its routes start with by default: `order` for `queryset = Order.objects.all()`."""
+    value = declared_value(member_of(hierarchy, view, framework.stem_attribute))
+    model = _MODEL.match(value.data, *value.span) if value else None
+    return model[1].decode().lower() if model else ""
+
+
+def _with_stem(facts: RouteFacts, endpoint: Endpoint, stem: str) -> RouteFacts:
+    """The mount of the class gives it to the actions that are declared there."""
+    mounts = {one.parent for one in facts.mounts if one.target in endpoint.handler.names}
+    routers = (replace(one, name_prefix=stem) if at in mounts else one for at, one in enumerate(facts.routers))
+    endpoints = (replace(one, name=stem + one.name) if one == endpoint else one for one in facts.endpoints)
+    return replace(facts, routers=tuple(routers), endpoints=tuple(endpoints))
 
 
 def _class_of(names: RouteNames, path: str, endpoint: Endpoint) -> Entity | None:

@@ -56,9 +56,9 @@ class CaseEvaluator(TextEvaluator):
         return super().argument(scope, Frame(scope, outer.function.receiver, arrival, None, 0), position, name)
 
     def result(self, callee: Value, application: Application, path: str) -> Cell:
-        """A path that is marked for translation is read in the language that it is written in."""
+        """A path that is marked for translation, or escaped, is read as it is written."""
         call, language = application.call, self.sources.document(path).language
-        if call and call.arguments and getattr(call.callee, "name", "") in habits_of(language).translators:
+        if call and call.arguments and getattr(call.callee, "name", "") in habits_of(language).text_keepers:
             return self.derived(self.value(call.arguments[0].value, application.frame), "same", _text_or_unknown)
         return super().result(callee, application, path)
 
