@@ -55,6 +55,8 @@ def test_a_new_request_that_no_route_serves_is_a_problem_and_an_old_one_is_not(s
     "line",
     [
         'client.get("/orders/7/")',
+        'client.get("/static/a.css")',
+        'client.options("/nothing/")',
         'client.get("/admin/shop/order/")',
         'assert client.get("/nothing/").status_code == 404',
         'client.get("https://api.example.net/nothing/")',

@@ -227,3 +227,12 @@ urlpatterns = router.urls
     })  # fmt: skip
     assert repo.callers("Plans.retrieve") == {("test_a.py", 2): "dispatch", ("test_a.py", 3): "dispatch"}
     assert repo.callers("Plans.copy") == {("test_a.py", 4): "dispatch"}
+
+
+def test_an_unknown_url_beside_a_known_one_is_a_gap(repo):
+    source = (
+        'class Cat: ...\ndef add(view, *urls):\n    api.add_resource(view, *urls)\nadd(Cat, "/cat", "/x/" + other())\n'
+    )
+    answer = repo.write({"app.py": FLASK + source}).bridge.routes()
+    assert [row.pattern for row in answer.results[0].routes] == ["/cat", "/x/${…}"]
+    assert not answer.complete

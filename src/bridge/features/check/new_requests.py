@@ -16,6 +16,7 @@ from bridge.semantics.flow.values import ANYTHING
 
 _MAY_CHANGE_URL = re.compile(rb"""["'`}{]/|["'`][\w-]+/|(?i:\b(?:get|post|put|patch|delete)\b["'(]|method\b)""")
 _EXPECTS_REFUSAL = re.compile(r"(?i)(?<!\d)40[45](?!\d)|not_?found|not_?allowed")
+_MANY_ROUTES = 5
 _FILE = re.compile(r"\.\w{2,5}$")
 
 
@@ -46,7 +47,8 @@ async def new_request_findings(comparison: Comparison) -> list[Finding]:
             continue
         # What a dependency or a proxy serves may lie beside the tree's own routes.
         is_among_ours = one.url.path.split("/")[1] in own_starts or not ("" in foreign or _FILE.search(one.url.path))
-        is_sure = is_all_read and is_among_ours and not one.url.is_open and _start(one.url) not in unserved
+        may_be_served = one.url.is_open or _start(one.url) in unserved or _is_root_of_many(one.url, destinations)
+        is_sure = is_all_read and is_among_ours and not may_be_served
         cause = document.enclosing(one.offset)
         findings.append(Finding(document, one.offset, "request", _message(one, destinations), cause, is_sure))
     return findings
@@ -60,7 +62,25 @@ def _may_have_new_url(comparison: Comparison, document: Document) -> bool:
 
 def _is_ours(side: Side, sent: Sent, destinations: Destinations) -> bool:
     is_file = sent.is_link and _FILE.search(sent.url.path)
-    return sent.is_certain and not (sent.url.name or is_file) and is_to_itself(side.reader, sent, destinations)
+    # Frameworks answer OPTIONS themselves, and most take a WebSocket at a GET route.
+    is_routed = sent.method in ("GET", "POST", "PUT", "PATCH", "DELETE") and not _is_built_in(sent.url, destinations)
+    return (
+        sent.is_certain
+        and is_routed
+        and not (sent.url.name or is_file)
+        and is_to_itself(side.reader, sent, destinations)
+    )
+
+
+def _is_built_in(url: Url, destinations: Destinations) -> bool:
+    patterns = {one.framework.own_urls for one in destinations.every}
+    return any(pattern and re.search(pattern, url.path) for pattern in patterns)
+
+
+def _is_root_of_many(url: Url, destinations: Destinations) -> bool:
+    """A library's router may serve an index there."""
+    below = {one.pattern.text for one in destinations.every if one.pattern.text.startswith(url.path.rstrip("/") + "/")}
+    return len(below) >= _MANY_ROUTES and not destinations.fits(ANY_METHOD, url)
 
 
 def _start(url: Url) -> tuple[str, ...]:

@@ -12,6 +12,7 @@
 ;! name_separator = ":"
 ;! computing = '\b(re_)?path\(|\burl\('
 ;! stem_attribute = "queryset"
+;! own_urls = '^/(static|media)/|\.(json|api)/?$'
 ;! lists_routes = true
 ;! root_setting = "ROOT_URLCONF"
 ;! resource_names = { list = "%s-list", create = "%s-list", retrieve = "%s-detail", update = "%s-detail", partial_update = "%s-detail", destroy = "%s-detail" }

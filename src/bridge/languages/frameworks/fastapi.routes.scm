@@ -9,6 +9,7 @@
 ;! computing = 'add_api_|add_route|\.(get|post|put|patch|delete)\(.*\)\('
 ;! evaluates_routers = true
 ;! option_keywords = { methods = "methods", name = "name" }
+;! own_urls = '/(docs|redoc|openapi\.json)$'
 ;! head_is_get = true
 ;! plain_characters = ":*()<"
 ;! converters = { str = '[^/]+', float = '\d+(?:\.\d+)?', uuid = '[0-9a-fA-F]{8}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{12}' }

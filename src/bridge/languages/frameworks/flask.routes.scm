@@ -13,6 +13,7 @@
 ;! computing = 'add_url_rule|add_resource|\.route\(.*\)\('
 ;! evaluates_routers = true
 ;! option_keywords = { methods = "methods", name = "endpoint" }
+;! own_urls = '/static/|/(swagger|openapi)\.json$'
 ;! head_is_get = true
 ;! leftmost_wins = true
 ;! extra_slash = "doubted"

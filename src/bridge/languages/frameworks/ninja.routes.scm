@@ -7,6 +7,7 @@
 ;! keeps_trailing_slash = true
 ;! computing = 'add_api_operation'
 ;! evaluates_routers = true
+;! own_urls = '/(docs|openapi\.json)$'
 ;! extra_slash = "refused"
 ;! plain_characters = ":*()"
 ;! url_rewrites = [['\{(\w+):(\w+)\}', '<\1:\2>']]

@@ -45,6 +45,7 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     leftmost_wins: bool = False
     view_bases: dict[str, tuple[str, ...]] = {}
     stem_attribute: str = ""
+    own_urls: str = ""
     methods_from_class: bool = False
     computing: str = ""
     evaluates_routers: bool = False

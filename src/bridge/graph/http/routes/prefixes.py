@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from bridge.base import limits
 from bridge.base.facts.routing import FILE_ROUTER, Mount, Name, RouteFacts, Router, RouterKey, Segment
+from bridge.graph.http.routes.computed.edits import FactEdits
 from bridge.graph.http.routes.computed.rewriting import Rewriter
 from bridge.graph.http.routes.files import candidates, facts_of
 from bridge.graph.http.routes.names import RouteNames, declared_value, is_constant
@@ -114,9 +115,9 @@ class Prefixes:
 async def prefixes_of(semantics: Semantics, family: str) -> Prefixes:
     reader = semantics.reader
     prefixes = Prefixes(await facts_of(reader, candidates(reader.snapshot, family)))
-    rewriter = Rewriter(semantics, prefixes.files)
-    await rewriter.rewrite()
-    prefixes.imported |= rewriter.parents
+    edits = FactEdits(prefixes.files)
+    await Rewriter(semantics, edits).rewrite()
+    prefixes.imported |= edits.parents
     names = RouteNames(reader, semantics.binder)
     await narrow_to_classes(prefixes.files, names, semantics.hierarchy)
     await _Linker(names, semantics.hierarchy, prefixes).link()

@@ -1,76 +1,38 @@
 """Puts what evaluation finds in the place of each route and mount that is not written out."""
 
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from msgspec.structs import replace
 
-from bridge.base.facts.expressions import Applied, Constant, Expression, Held
+from bridge.base.facts.expressions import Applied, Constant, Display, Expression
 from bridge.base.facts.routing import (
     ANY_METHOD,
     FILE_ROUTER,
-    ComputedParts,
     Endpoint,
     Mount,
     Name,
-    RouteFacts,
     Router,
     RouterKey,
     Segment,
 )
-from bridge.graph.http.routes.computed.cases import Choice, RunCase
+from bridge.graph.http.routes.computed.cases import RunCase
+from bridge.graph.http.routes.computed.edits import FactEdits
 from bridge.graph.http.routes.computed.evaluator import CaseEvaluator
+from bridge.graph.http.routes.computed.registration import Registration, registration_of
 from bridge.graph.http.routes.computed.runs import EFFORT, Runs
 from bridge.graph.http.routes.computed.targets import adapter_call, handler_in, name_in, named_parts
-from bridge.semantics.flow.code import Sources
 from bridge.semantics.flow.texts import text_of
 from bridge.semantics.flow.values import ANYTHING
 from bridge.semantics.pacing import paced
 from bridge.semantics.parts import Semantics
-from bridge.syntax.routes.frameworks import Framework, frameworks
 
 _UNKNOWN = "${…}"
-_WORD = re.compile(rb"[\w$\x80-\xff]+")
-
-
-class Registration(NamedTuple):
-    """The expressions of a `ComputedParts`. One that is written out is None."""
-
-    path: str
-    parts: ComputedParts
-    on: Expression | None
-    text: Expression | None
-    target: Expression | None
-    methods: Expression | None
-    name: Expression | None
-
-    @property
-    def framework(self) -> Framework:
-        return frameworks()[self.parts.framework]
-
-    def option(self, role: str, case: RunCase) -> Expression | None:
-        """One that the call does not name, but passes on."""
-        keyword = self.framework.option_keywords.get(role)
-        users = (user for one in (self.text, self.target) if one for user in one.users)
-        call = next((one for one in users if isinstance(one, Applied)), None)
-        return case.keyword(call, keyword) if call and keyword else None
-
-    def choices(self, case: RunCase) -> Iterator[Choice]:
-        targets = named_parts(self.target, case, self.framework.adapters)[:1] if self.target else []
-        routers = [case.origin(self.on)] if self.on and self.framework.evaluates_routers else []
-        yield from filter(None, map(case.choice_at, (*targets, *routers)))
-        yield from case.choices_in(filter(None, (self.text, self.methods, self.name)))
 
 
 class Rewriter:
-    def __init__(self, semantics: Semantics, files: dict[str, RouteFacts]) -> None:
+    def __init__(self, semantics: Semantics, edits: FactEdits) -> None:
         self._semantics = semantics
         self._runs = Runs(semantics)
-        self._written = dict(files)
-        self._files = files
-        self.parents: dict[RouterKey, RouterKey] = {}
-        """Of the routers that it added, since a parent may be in another file."""
+        self._edits = edits
+        self._written = edits.written
 
     async def rewrite(self) -> None:
         reader, sources = self._semantics.reader, self._runs.sources
@@ -80,8 +42,7 @@ class Rewriter:
                 reader.caveats.timed_out("the time ran out while routes were worked out")
                 return
             if sources.is_followed(path):
-                spans = (parts.on, parts.path, parts.target, parts.methods, parts.name)
-                await self._rewrite(Registration(path, parts, *(_expression_in(sources, path, one) for one in spans)))
+                await self._rewrite(registration_of(sources, path, parts))
 
     async def _rewrite(self, one: Registration) -> None:
         facts, router = self._written[one.path], one.parts.router
@@ -91,9 +52,9 @@ class Rewriter:
         holds_more = any(own.parent == router for own in facts.routers)
         if holds_more or not (endpoints or mounts) or (mounts and not any(own.has_chosen for own in cases)):
             segments = [segment for case in cases for segment in await self._segments(one, case)]
-            self._set_segments(RouterKey(one.path, router), tuple(dict.fromkeys(segments)))
+            self._edits.set_segments(RouterKey(one.path, router), tuple(dict.fromkeys(segments)))
             return
-        self._drop(one.path, endpoints, mounts)
+        self._edits.drop(one.path, endpoints, mounts)
         async for case in paced(cases):
             for endpoint in endpoints:
                 await self._add_endpoint(one, case, endpoint)
@@ -101,6 +62,16 @@ class Rewriter:
                 await self._add_mounts(one, case, mounts)
 
     async def _texts(self, expression: Expression, case: RunCase) -> list[str]:
+        listed = case.given(origin := case.origin(expression)) or origin
+        if isinstance(listed, Display) and not any(one.spread for one in listed.slots):
+            return await self._elements(listed, case)
+        return await self._evaluated(expression, case)
+
+    async def _elements(self, listed: Display, case: RunCase) -> list[str]:
+        """Each by itself, since one that is unknown overrides no other."""
+        return sorted({text for slot in listed.slots for text in await self._evaluated(slot.value, case)})
+
+    async def _evaluated(self, expression: Expression, case: RunCase) -> list[str]:
         """A known value stands for an unknown one that may override it, as the environment may a default."""
         flow = CaseEvaluator(self._semantics, case)
         cell = flow.texts(expression)
@@ -138,6 +109,16 @@ class Rewriter:
         elif parts and case.choice_at(parts[0]):
             # Its handler is not known, so its requests are not either. An unknown URL says so.
             segments = self._written[home].routers[endpoint.router].segments
+        endpoint = await self._with_options(one, case, endpoint, adapted)
+        for segment in segments or (Segment(""),):
+            router = self._edits.add_router(home, Router(FILE_ROUTER, (segment,)), self._parent(one, case))
+            self._edits.add(home, replace(endpoint, router=router))
+
+    async def _with_options(
+        self, one: Registration, case: RunCase, endpoint: Endpoint, adapted: Applied | None
+    ) -> Endpoint:
+        """With its methods and its name. `adapted` is the call that makes a view of a class."""
+        framework = one.framework
         methods, name = one.methods or one.option("methods", case), one.name or one.option("name", case)
         if adapted and framework.named_after_handler and not (name or endpoint.name) and adapted.arguments:
             name = adapted.arguments[0].value
@@ -149,9 +130,7 @@ class Rewriter:
             endpoint = replace(endpoint, methods=(ANY_METHOD,))
         if name and len(names := await self._texts(name, case)) == 1:
             endpoint = replace(endpoint, name=names[0].replace(ANYTHING, _UNKNOWN))
-        for segment in segments or (Segment(""),):
-            router = self._add_router(home, Router(FILE_ROUTER, (segment,)), self._parent(one, case))
-            self._add(home, replace(endpoint, router=router))
+        return endpoint
 
     def _writes_methods(self, one: Registration) -> bool:
         keyword = one.framework.option_keywords.get("methods")
@@ -178,9 +157,9 @@ class Rewriter:
         replaces = one.parts.replaces and bool(segments)
         targets = await self._mounted(one, case, mounts[-1]) if one.target and self._is_chosen(one.target, case) else []
         for home, target in targets or [(one.path, mount.target) for mount in mounts]:
-            parent = self._add_router(home, own, self._parent(one, case))
+            parent = self._edits.add_router(home, own, self._parent(one, case))
             offset = mounts[0].offset if home == one.path else target.offset if isinstance(target, Name) else 0
-            self._add(home, Mount(parent, target, one.parts.framework, offset, replaces))
+            self._edits.add(home, Mount(parent, target, one.parts.framework, offset, replaces))
 
     async def _mounted(self, one: Registration, case: RunCase, mount: Mount) -> list[tuple[str, int | Name | None]]:
         if not one.target:
@@ -190,10 +169,10 @@ class Rewriter:
             return [(one.path, Name(text, mount.offset, is_module=True)) for text in texts]
         origin = case.origin(one.target)
         if isinstance(origin, Applied) and not self._semantics.reader.named(_last_name(origin), origin.scope.path):
-            router = self._router_at(origin.scope.path, origin.offset)
+            router = self._edits.router_at(origin.scope.path, origin.offset)
             return [(origin.scope.path, router)] if router is not None else []
         named = origin.callee if isinstance(origin, Applied) else named_parts(origin, case, one.framework.adapters)[0]
-        router = self._router_at(origin.scope.path, origin.offset) if isinstance(origin, Applied) else None
+        router = self._edits.router_at(origin.scope.path, origin.offset) if isinstance(origin, Applied) else None
         return [*filter(None, [name_in(named, case)]), *([(origin.scope.path, router)] if router else [])]
 
     def _parent(self, one: Registration, case: RunCase) -> RouterKey:
@@ -203,51 +182,16 @@ class Rewriter:
         origin = case.origin(one.on)
         home = origin.scope.path
         if isinstance(origin, Applied):
-            return RouterKey(home, self._router_at(home, origin.offset) or FILE_ROUTER)
+            return RouterKey(home, self._edits.router_at(home, origin.offset) or FILE_ROUTER)
         scope = case.choice_at(origin)
         parameter = getattr(scope, "parameters", {}).get(_last_name(origin))
-        if parameter and (router := self._router_at(home, parameter.offset)):
+        if parameter and (router := self._edits.router_at(home, parameter.offset)):
             return RouterKey(home, router)
         _, name = name_in(origin, case) or (home, None)
         is_local = not name or name.text.partition(".")[0] in self._runs.sources.language(home).self_names
-        return RouterKey(home, self._add_router(home, Router(FILE_ROUTER, imported=name, is_handed=is_local), None))
-
-    def _router_at(self, path: str, offset: int) -> int | None:
-        values = self._written[path].values if path in self._written else ()
-        around = [(end - start, router) for start, end, router in values if start <= offset < end]
-        return min(around)[1] if around else None
-
-    def _add_router(self, path: str, router: Router, parent: RouterKey | None) -> int:
-        """The same one again for the same place, so that two cases which make one route do not list it twice."""
-        facts = self._files.setdefault(path, RouteFacts())
-        if parent:
-            self._files.setdefault(parent.path, RouteFacts())
-        first = len(self._written.get(path, RouteFacts()).routers)
-        for index in range(first, len(facts.routers)):
-            if facts.routers[index] == router and self.parents.get(RouterKey(path, index)) == parent:
-                return index
-        self._files[path] = replace(facts, routers=(*facts.routers, router))
-        if parent:
-            self.parents[RouterKey(path, len(facts.routers))] = parent
-        return len(facts.routers)
-
-    def _add(self, path: str, made: Endpoint | Mount) -> None:
-        facts = self._files[path]
-        if isinstance(made, Mount) and made not in facts.mounts:
-            self._files[path] = replace(facts, mounts=(*facts.mounts, made))
-        elif isinstance(made, Endpoint) and made not in facts.endpoints:
-            self._files[path] = replace(facts, endpoints=(*facts.endpoints, made))
-
-    def _drop(self, path: str, endpoints: list[Endpoint], mounts: list[Mount]) -> None:
-        facts = self._files[path]
-        kept_endpoints = tuple(one for one in facts.endpoints if one not in endpoints)
-        kept_mounts = tuple(one for one in facts.mounts if one not in mounts)
-        self._files[path] = replace(facts, endpoints=kept_endpoints, mounts=kept_mounts)
-
-    def _set_segments(self, key: RouterKey, segments: tuple[Segment, ...]) -> None:
-        routers = list(self._files[key.path].routers)
-        routers[key.router] = replace(routers[key.router], segments=segments)
-        self._files[key.path] = replace(self._files[key.path], routers=tuple(routers))
+        return RouterKey(
+            home, self._edits.add_router(home, Router(FILE_ROUTER, imported=name, is_handed=is_local), None)
+        )
 
 
 def _is_nothing(expression: Expression) -> bool:
@@ -256,18 +200,3 @@ def _is_nothing(expression: Expression) -> bool:
 
 def _last_name(expression: Expression) -> str:
     return getattr(expression.callee if isinstance(expression, Applied) else expression, "name", "")
-
-
-def _expression_in(sources: Sources, path: str, span: tuple[int, int] | None) -> Expression | None:
-    """The outermost one. None if it has no name in it."""
-    if not span:
-        return None
-    start, end = span
-    words = _WORD.finditer(sources.document(path).near(start, end), start, end)
-    found = next(filter(None, (sources.named_at(path, word.start()) for word in words)), None)
-    while found:
-        outer = (user for user in found.users if not isinstance(user, Held) and start <= user.offset < end)
-        if not (user := next(outer, None)):
-            break
-        found = user
-    return found
