@@ -11,7 +11,7 @@ from bridge.features.check.route_names import route_name_findings
 from bridge.graph.http.requests.fitting import Destination
 from bridge.graph.http.requests.gaps import some_of
 from bridge.graph.http.requests.sent import Routed, Sent, is_served
-from bridge.graph.http.routes.files import candidates, computes_handlers, facts_of
+from bridge.graph.http.routes.files import candidates, facts_of
 from bridge.graph.http.routes.table import DeclaredRoute, route_families
 from bridge.graph.http.routes.unread import unread_uses
 from bridge.index.document import Entity
@@ -73,8 +73,9 @@ async def _declares_routes(comparison: Comparison) -> bool:
         )
         if any(one.endpoints or one.mounts or one.routers[1:] for one in facts.values()):
             return True
-        if any(computes_handlers(snapshot, snapshot.family_of(path)) for path in paths):
-            return True
+        for path in paths:
+            if path in await side.requests.routes.computed_homes(snapshot.family_of(path)):
+                return True
     return False
 
 

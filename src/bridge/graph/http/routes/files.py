@@ -137,13 +137,13 @@ def root_modules(snapshot: Snapshot, framework: str) -> frozenset[str]:
 
 
 @per_snapshot
-def computes_handlers(snapshot: Snapshot, family: str) -> bool:
-    """Whether a helper, a loop or a variable may give a route its handler, which may then stand in any file."""
+def computing_files(snapshot: Snapshot, family: str) -> list[str]:
+    """Those in which a helper, a loop or a variable may give a route its handler."""
+    found: list[str] = []
     for path, names in candidates(snapshot, family).items():
         hints = "|".join(filter(None, (frameworks()[name].computing for name in names)))
         if hints and not snapshot.is_test(path) and snapshot.document(path).matches(re.compile(hints.encode())):
             facts = route_facts(snapshot, path)
             routers = {one.router for one in facts.computed if one.target}
-            if any(one.router in routers for one in facts.endpoints):
-                return True
-    return False
+            found += [path] * any(one.router in routers for one in facts.endpoints)
+    return found

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from bridge.base.facts.routing import Endpoint, Handler, Name, RouteFacts, RouterKey
 from bridge.base.records import Confidence, Route
 from bridge.graph.boundaries.services import Services
-from bridge.graph.http.routes.files import candidates, computes_handlers, facts_of, root_modules
+from bridge.graph.http.routes.computed.homes import homes_of
+from bridge.graph.http.routes.files import candidates, computing_files, facts_of, root_modules
 from bridge.graph.http.routes.names import Meaning, RouteNames
 from bridge.graph.http.routes.prefixes import Prefixes, prefixes_of
 from bridge.graph.http.routes.urls import Pattern, pattern_of
@@ -41,6 +42,7 @@ class RouteTable:
         self.services = Services(self.reader, semantics.hierarchy)
         self._names = RouteNames(self.reader, semantics.binder)
         self._prefixes: dict[str, Prefixes] = {}
+        self._homes: dict[str, frozenset[str]] = {}
 
     async def prefixes(self, family: str) -> Prefixes:
         if family not in self._prefixes:
@@ -56,17 +58,16 @@ class RouteTable:
         for path in wanted:
             family = snapshot.family_of(path)
             own = found.get(path, RouteFacts())
-            if own.computed or any(map(rests_on_class, own.endpoints)) or computes_handlers(snapshot, family):
+            if own.computed or any(map(rests_on_class, own.endpoints)) or path in await self.computed_homes(family):
                 evaluated = (await self.prefixes(family)).files
                 found |= {path: evaluated[path]} if path in evaluated else {}
         return found
 
-    async def computed_homes(self, family: str) -> set[str]:
-        """The files with routes that may be found by no search for the start of a route."""
-        if not computes_handlers(self.reader.snapshot, family):
-            return set()
-        prefixes = await self.prefixes(family)
-        return {key.path for key in prefixes.imported if prefixes.files[key.path].endpoints}
+    async def computed_homes(self, family: str) -> frozenset[str]:
+        if family not in self._homes:
+            is_computing = computing_files(self.reader.snapshot, family)
+            self._homes[family] = await self.semantics.kept(homes_of, family) if is_computing else frozenset()
+        return self._homes[family]
 
     async def patterns_of(self, declared: DeclaredRoute) -> list[Pattern]:
         prefixes = await self.prefixes(self.reader.snapshot.family_of(declared.path))

@@ -30,12 +30,12 @@ _UNKNOWN = "${…}"
 class Rewriter:
     def __init__(self, semantics: Semantics, edits: FactEdits) -> None:
         self._semantics = semantics
-        self._runs = Runs(semantics)
+        self.runs = Runs(semantics)
         self._edits = edits
         self._written = edits.written
 
     async def rewrite(self) -> None:
-        reader, sources = self._semantics.reader, self._runs.sources
+        reader, sources = self._semantics.reader, self.runs.sources
         every = [(path, one) for path, facts in self._written.items() for one in facts.computed]
         async for path, parts in paced(every):
             if reader.overdue:
@@ -48,7 +48,7 @@ class Rewriter:
         facts, router = self._written[one.path], one.parts.router
         endpoints = [own for own in facts.endpoints if own.router == router]
         mounts = [own for own in facts.mounts if own.parent == router]
-        cases = await self._runs.cases(one.path, one.choices)
+        cases = await self.runs.cases(one.path, one.choices)
         holds_more = any(own.parent == router for own in facts.routers)
         if holds_more or not (endpoints or mounts) or (mounts and not any(own.has_chosen for own in cases)):
             segments = [segment for case in cases for segment in await self._segments(one, case)]
@@ -188,7 +188,7 @@ class Rewriter:
         if parameter and (router := self._edits.router_at(home, parameter.offset)):
             return RouterKey(home, router)
         _, name = name_in(origin, case) or (home, None)
-        is_local = not name or name.text.partition(".")[0] in self._runs.sources.language(home).self_names
+        is_local = not name or name.text.partition(".")[0] in self.runs.sources.language(home).self_names
         return RouterKey(
             home, self._edits.add_router(home, Router(FILE_ROUTER, imported=name, is_handed=is_local), None)
         )

@@ -24,6 +24,8 @@ class Runs:
         self._reader = semantics.reader
         self._flow = TextEvaluator(semantics.reader, semantics.binder, semantics.hierarchy)
         self.sources = self._flow.sources
+        self.paths: set[str] = set()
+        """Of the calls and the rows that were found."""
         self._calls: dict[CodeScope, list[WrapperCall]] = {}
 
     async def cases(self, path: str, choices_of: Callable[[RunCase], Iterable[Choice]]) -> list[RunCase]:
@@ -36,6 +38,8 @@ class Runs:
                 found.append(case)
             else:
                 options = await self._options(choice, case) or [None]
+                found_at = (one.call if isinstance(one, WrapperCall) else one for one in options if one)
+                self.paths.update(one.scope.path for one in found_at)
                 waiting += (case.choosing(choice, one) for one in reversed(options))
         what = f"{path}: a helper or a loop there makes over {{most}} routes, and the rest are not listed"
         return list(self._reader.caveats.capped(found, _MOST_CASES, what, "read that file"))
