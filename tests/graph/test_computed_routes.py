@@ -236,3 +236,9 @@ def test_an_unknown_url_beside_a_known_one_is_a_gap(repo):
     answer = repo.write({"app.py": FLASK + source}).bridge.routes()
     assert [row.pattern for row in answer.results[0].routes] == ["/cat", "/x/${…}"]
     assert not answer.complete
+
+
+def test_modules_that_a_loop_includes(repo):
+    repo.write({f"{app}/urls.py": f'{DJANGO}def {app}(): ...\nurlpatterns = [path("x", {app})]\n' for app in "ab"})
+    repo.write({"urls.py": DJANGO + 'urlpatterns = [path(f"{app}/", include(f"{app}.urls")) for app in ("a", "b")]\n'})
+    assert listed(repo) == ["ANY /a/x a", "ANY /b/x b"]

@@ -21,18 +21,25 @@ def computed_parts(clause: Clause, variables: Variables, router: int, path: Span
         return None
     targets = [one for one in clause.all("handler") + clause.all("mounted") + clause.all("module") if one != path]
     target = targets[-1] if targets and not variables.scopes.first_within(targets[-1]) else None
+    target = (
+        target if target and (_is_computed_module(clause, variables) or _varies(target, clause, variables)) else None
+    )
     on, name = clause.first("router"), clause.first("route_name")
     methods = next((one for one in clause.all("method") if _is_computed_method(one, clause, variables)), None)
     is_computed = (
         methods
         or (path and not values.is_literal(variables.data, path))
-        or (target and _varies(target, clause, variables))
+        or target
         or (on and framework.evaluates_routers and _varies(on, clause, variables))
     )
     if not is_computed:
         return None
     is_regex, replaces = "regex" in clause.properties, "replaces" in clause.properties
     return ComputedParts(framework.name, router, on, path, target, methods, name, is_regex, replaces)
+
+
+def _is_computed_module(clause: Clause, variables: Variables) -> bool:
+    return not all(values.is_literal(variables.data, span) for span in clause.all("module"))
 
 
 def _is_computed_method(span: Span, clause: Clause, variables: Variables) -> bool:
