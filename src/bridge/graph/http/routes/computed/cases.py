@@ -57,7 +57,8 @@ class RunCase:
         if isinstance(expression, Variable):
             scope, values, parameter = self._binding(expression)
             if not parameter or values:
-                return None
+                is_element = not parameter and len(values) == 1 and self.rests_on_choice(expression)
+                return values[0] if is_element else None
             return self._rest(scope, parameter) if parameter.takes == "rest" else self._argument(scope, parameter)
         return self._step(expression, 0) if self.rests_on_choice(expression) else None
 
