@@ -465,3 +465,11 @@ def test_django_fetches_the_page_of_an_expected_redirect(check_requests):
             self.assertRedirects(response, "/api/tags")  # -> list_tags
             self.assertRedirects(response, "/api/items", fetch_redirect_response=False)
     """})  # fmt: skip
+
+
+def test_the_ways_through_wrappers_do_not_multiply(check_requests):
+    layers = "".join(
+        f"def layer_{n + 1}(url):\n    layer_{n}(url)\n    layer_{n}(url)\n    layer_{n}(url)\n" for n in range(10)
+    )
+    head = "import requests\ndef layer_0(url):\n    requests.get(url)\n"
+    check_requests({"client.py": head + layers + 'layer_10("http://localhost/api/tags")  # -> list_tags\n'})

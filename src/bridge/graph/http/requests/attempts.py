@@ -54,6 +54,8 @@ class Outcome(NamedTuple):
     is_client: bool = False
     lacks_method: bool = False
     lost: tuple[Lost, ...] = ()
+    texts: frozenset[str] = frozenset()
+    """What the URL and the method were seen to be."""
 
 
 class Attempt(NamedTuple):
@@ -150,7 +152,7 @@ class Attempt(NamedTuple):
                 for url in self._urls(text, bases, in_test=by_test, is_bare=True) or _any_url(text)
             }
             lost = tuple(Lost(path, offset, method, url) for url in sorted(starts))
-        return Outcome(sent, may_send, is_client, lacks_method, lost)
+        return Outcome(sent, may_send, is_client, lacks_method, lost, frozenset(texts | methods))
 
     @property
     def _is_query(self) -> bool:

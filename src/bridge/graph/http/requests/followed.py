@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from bridge.base.facts import Call
 from bridge.base.facts.expressions import Applied, Member
@@ -52,6 +52,7 @@ class FollowedRequests:
         lost: list[Lost] = []
         cut: dict[Applied, list[Lost]] = defaultdict(list)
         used: set[Applied] = set()
+        ways: set[Hashable] = set()
         left = _MOST_ATTEMPTS
         while attempts and not self._reader.overdue:
             attempts = await self._with_heirs(attempts)
@@ -63,7 +64,10 @@ class FollowedRequests:
             wrapping: list[Attempt] = []
             async for attempt, outcome in paced(outcomes.items()):
                 is_wrapper = self._is_wrapper(attempt, outcome)
-                wrapping += [attempt] * is_wrapper
+                # The ways from one call to a sender multiply, and those that make the same of it go on as one.
+                way = attempt.call, attempt.site, attempt.passed, attempt.receiver, attempt.is_sent, outcome.texts
+                wrapping += [attempt] * (is_wrapper and way not in ways)
+                ways.add(way)
                 cut[attempt.call] += () if is_wrapper else self._lost(outcome)
                 if attempt.steps:
                     origins[attempt.site] = attempt
