@@ -473,3 +473,11 @@ def test_the_ways_through_wrappers_do_not_multiply(check_requests):
     )
     head = "import requests\ndef layer_0(url):\n    requests.get(url)\n"
     check_requests({"client.py": head + layers + 'layer_10("http://localhost/api/tags")  # -> list_tags\n'})
+
+
+def test_a_tuple_is_no_url(check_requests):
+    check_requests({"pool.py": """
+        def find(servers, path):
+            return servers.get((1, path))
+        find(all_servers, "/api/tags")
+    """})  # fmt: skip

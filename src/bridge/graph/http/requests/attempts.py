@@ -119,6 +119,9 @@ class Attempt(NamedTuple):
         is_library = any(isinstance(one, Foreign) and _is_named(one) for one in clients)
         if (clients and all(map(_is_no_client, clients))) or (self._is_query and not is_library):
             return Outcome([])
+        written = [value for cell in asked.urls for value in cell.values]
+        if written and all(isinstance(one, Container) and one.display.is_ordered for one in written):  # A map's key.
+            return Outcome([])
         path, offset = self.site.scope.path, max(self.site.offset, 0)
         in_test = flow.reader.document(path).is_test_at(offset)
         # What a test has production code fetch from example.com is another site's.
