@@ -195,6 +195,12 @@ def test_a_generic_view_renders_the_template_that_is_named_after_its_model(repo)
     assert [(row.path, row.line) for row in repo.bridge.check().results[0].problems] == [("library/views.py", 14)]
 
 
+def test_a_link_that_names_its_handler_is_one_use(repo):
+    assert [(row.path, row.line) for row in repo.write(NOTES).result("references", "listing").references] == [
+        ("templates/list.html", 4)
+    ]
+
+
 def test_a_tag_leads_through_its_templates_to_the_test(repo):
     assert [row.id for row in repo.write(LIBRARY).result("tests", "badge").tests] == ["test_home.py::test_home"]
 
