@@ -176,6 +176,7 @@ class Tests(Ranked[Answer[changes.TestsResult]], frozen=True):
     coverage: Annotated[str, Meta(description="a coverage file, or none; the usual ones are found")] = ""
     diff: Changeset = False
     sure: Annotated[bool, Meta(description="leave out the tests that only may reach it")] = False
+    all: Annotated[bool, Meta(description="also list those a recording rules out")] = False
 
 
 class Owners(Listing[Answer[changes.OwnersResult]], frozen=True):

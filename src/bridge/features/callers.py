@@ -1,5 +1,7 @@
 """`callers`."""
 
+from functools import partial
+
 from bridge.base.records import CONFIDENCES, Answer, Site, Unseen
 from bridge.base.results.symbols import CallersResult
 from bridge.base.verbs import Callers
@@ -22,14 +24,13 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
     selected = await query.selection.select(verb.symbols, external=True)
     entities, scope = entities_of(selected), query.scope
     # A chain may pass through code that is out of scope, so only its last level can skip that code.
-    direct = await query.graph.incoming(entities, CALLS_AND_VALUES, scope if verb.depth == 1 else None, unseen=True)
+    incoming = partial(query.graph.with_observed, await query.recording())
+    direct = await incoming(entities, CALLS_AND_VALUES, scope if verb.depth == 1 else None, unseen=True)
 
     async def expand(symbols: list[Entity], level: int) -> dict[Entity, Incoming]:
-        return (
-            direct
-            if level == 1
-            else await query.graph.incoming(symbols, ALL_CALLS, scope if level == verb.depth else None)
-        )
+        if level == 1:
+            return direct
+        return await incoming(symbols, ALL_CALLS, scope if level == verb.depth else None, unseen=False)
 
     steps = await walk(query.caveats, entities, verb.depth, expand, (ALL_CALLS if verb.all else CALLS).admits)
     batches = [await _rows(scope, steps[one.entity], verb) if one.entity else [] for one in selected]

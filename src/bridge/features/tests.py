@@ -1,7 +1,7 @@
-"""`tests`: the tests that run a symbol or a diff, by the call graph and by coverage files."""
+"""`tests`: the tests that run a symbol or a diff, by the call graph, recordings and coverage files."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from anyio.to_thread import run_sync
@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from bridge.base.errors import UsageError
 from bridge.base.records import Answer
-from bridge.base.results.changes import TestsResult
+from bridge.base.results.changes import CoveringTest, TestsResult
 from bridge.base.verbs import Tests, listed
 from bridge.features.common.arrange import arrange, by_confidence
 from bridge.features.common.history.affected import spread_from
 from bridge.features.common.history.diff import Diff, read_diff
 from bridge.features.common.query import Query
-from bridge.features.common.testing.commands import short_command
+from bridge.features.common.testing.commands import record_command, short_command
 from bridge.features.common.testing.observed import Observation, observe
+from bridge.features.common.testing.recorded import SeenTests, recorded_for_diff, recorded_for_symbol
 from bridge.features.common.testing.rows import is_skipped, test_rows
 from bridge.graph.walks.ends import loses_no_test, run_ahead_of_tests, unseen_on_the_way
 from bridge.graph.walks.spread import Spread
@@ -27,6 +28,8 @@ from bridge.semantics.selectors import entities_of
 _EFFORT = 300
 _COMMAND_CHARACTERS = 3000
 _CHARACTERS_OF_A_STEP = 20
+_WIDE_TESTS = 30
+_WIDE_FILES = 4
 
 
 async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
@@ -48,7 +51,9 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
             ahead |= await _ahead(query, spread)
             del spread.chains[entity]
             result = replace(result, covered=observed[entity].covered, unseen=unseen)
-            result = await _filled(query, verb, result, spread, observed[entity].tests, room)
+            seen = await recorded_for_symbol(await query.recording(), spread, entity)
+            seen.add_covering(observed[entity].tests)
+            result = await _filled(query, verb, result, spread, seen, room)
         results.append(result)
     if verb.diff:
         results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room, ahead))
@@ -67,21 +72,30 @@ async def _observed(query: Query, verb: Tests, entities: list[Entity]) -> Mappin
 
 async def _of_diff(query: Query, verb: Tests, which: str, room: int, ahead: set[str]) -> TestsResult:
     diff = await query.git.run(partial(read_diff, query.reader, query.git.history, which)) or Diff()
-    spread = Spread(query.dependents, effort=3 * _EFFORT, likeliest=True, sure_first=verb.sure)
-    await spread_from(diff, spread, query.graph, query.dependents, verb.depth)
+
+    async def spread_of(part: Diff) -> Spread:
+        spread = Spread(query.dependents, effort=3 * _EFFORT, likeliest=True, sure_first=verb.sure)
+        await spread_from(part, spread, query.graph, query.dependents, verb.depth)
+        return spread
+
+    spread = await spread_of(diff)
     ahead |= await _ahead(query, spread)
     observed = await _observed(query, verb, [one for one in diff.present if one.is_callable])
-    seen = Counter[Entity]()
+    covering = Counter[Entity]()
     for own in observed.values():
-        seen.update(own.tests)
+        covering.update(own.tests)
+    seen = await recorded_for_diff(await query.recording(), spread, diff, spread_of)
+    seen.add_covering(covering)
     result = TestsResult(query=f"diff {which}", unseen=await unseen_on_the_way(spread, query.dependents))
     return await _filled(query, verb, result, spread, seen, room)
 
 
 async def _filled(
-    query: Query, verb: Tests, result: TestsResult, spread: Spread, seen: Mapping[Entity, int], room: int
+    query: Query, verb: Tests, result: TestsResult, spread: Spread, seen: SeenTests, room: int
 ) -> TestsResult:
     every = test_rows(query.scope, spread.chains, seen)
+    ruled_out = sum(row.evidence == "ruled_out" for row in every)
+    every = [row for row in every if verb.all or row.evidence != "ruled_out"]
     rows = [row for row in every if not verb.sure or row.confidence != "possible"]
     (page,) = await arrange(query.git, verb, [rows])
     # The command gets the room that the rows leave.
@@ -98,8 +112,19 @@ async def _filled(
         counts=by_confidence(page.every),
         by_file=dict(Counter(row.path for row in page.every)),
         unsure=len(every) - len(rows),
+        ruled_out=ruled_out,
         command=command.text,
+        record_command=await _record_command(query, page.every),
         hubs=spread.hub_ids(every=not verb.limit),
         hub_count=len(spread.hubs),
         detail="; ".join(filter(None, (detail, *command.remarks))),
     )
+
+
+async def _record_command(query: Query, rows: Sequence[CoveringTest]) -> str:
+    recorded = (await query.recording()).by_test
+    is_wide = len(rows) >= _WIDE_TESTS and len({row.path for row in rows}) >= _WIDE_FILES
+    if not is_wide or any(row.id in recorded or row.evidence == "observed" for row in rows):
+        return ""
+    first = query.snapshot.entity(rows[0].id)
+    return await record_command(query.snapshot, query.hierarchy, first) if first else ""

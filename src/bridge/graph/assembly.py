@@ -21,12 +21,14 @@ from bridge.graph.sources.inheritance import InheritanceSource
 from bridge.graph.sources.injection import InjectionSource
 from bridge.graph.sources.looked_up import LookupSource
 from bridge.graph.sources.names import NameSource
+from bridge.graph.sources.observed import ObservedSource
 from bridge.graph.sources.openings import OpeningSource
 from bridge.graph.sources.spelled import SpelledSource
 from bridge.graph.sources.unexplained import UnexplainedSource
 from bridge.graph.sources.unexplained.readers import FileReaderSource
 from bridge.graph.sources.unparsed import UnparsedSource
 from bridge.semantics.parts import Semantics
+from bridge.semantics.recorded.recording import Recording
 
 
 def sources_of(semantics: Semantics) -> tuple[list[EdgeSource], list[EdgeSource]]:
@@ -64,3 +66,8 @@ def sources_of(semantics: Semantics) -> tuple[list[EdgeSource], list[EdgeSource]
         OpeningSource(reader, hierarchy, semantics.callbacks, routes),
     ]
     return sources, [looked_up, FileReaderSource(reader), harness]
+
+
+def source_of(semantics: Semantics, recording: Recording) -> ObservedSource:
+    """It is asked after all others, and outside what is kept."""
+    return ObservedSource(semantics.reader, recording)

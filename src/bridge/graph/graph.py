@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from bridge.base.records import Unseen
 from bridge.graph.edges import Edge
@@ -15,6 +15,9 @@ from bridge.index.tracing import note_file
 from bridge.semantics.pacing import all_of, paced
 from bridge.semantics.parts import Semantics
 from bridge.semantics.scope import Scope
+
+if TYPE_CHECKING:
+    from bridge.semantics.recorded.recording import Recording
 
 T = TypeVar("T")
 # Enough to keep a server busy while replies are on their way.
@@ -75,6 +78,26 @@ class CodeGraph:
         rest = [one for one in every if one not in kept]
         found = await self.together(rest, relation, scope, as_one=as_one, unseen=unseen) if rest else {}
         return {one: found[one] if one in found else replace(kept[one], edges=[*kept[one].edges]) for one in every}
+
+    async def with_observed(
+        self,
+        recording: "Recording",
+        targets: Iterable[Entity],
+        relation: Relation,
+        scope: Scope | None,
+        *,
+        unseen: bool,
+    ) -> dict[Entity, Incoming]:
+        """`incoming`, with the calls that a recording saw. A symbol to whose edges it adds is worked out anew."""
+        from bridge.graph.assembly import source_of
+
+        found = await self.incoming(targets, relation, scope, unseen=unseen)
+        source = source_of(self._semantics, recording)
+        if gaining := [one async for one in paced(found) if source.beside(one, found[one].edges)]:
+            graph = self._with(lambda _: True)
+            graph._every = [*self._every[0], source], self._every[1]
+            found |= await graph.together(gaining, relation, scope, as_one=False, unseen=unseen)
+        return found
 
     def _keeps(self, target: Entity) -> bool:
         """Not of a dependency, a file that is gone, or the tree before a change."""

@@ -13,6 +13,7 @@ from bridge.base.roots import Roots
 from bridge.index.cache import DocumentCache
 from bridge.index.files.access import Signature, read_file
 from bridge.index.parsing import ParseJob, digest_of, parse_all
+from bridge.index.recordings import recordings_folder
 from bridge.index.scanner import Scanner
 from bridge.index.snapshot import Snapshot
 from bridge.index.store import versions
@@ -192,6 +193,7 @@ class Indexer:
             entries=self._entries,
             index=index,
             cache=self._documents,
+            recordings={one.root: recordings_folder(self._cache_folder, one) for one in self.scanner.listings},
             **state,
         )
 

@@ -44,6 +44,8 @@ class Snapshot:
     absences: Sequence[Absence]
     index: IndexTables
     cache: DocumentCache
+    recordings: Mapping[str, str]
+    """For each root, the folder of what `record` has stored. Nothing that is kept may read it."""
     old_texts: Mapping[str, bytes] = field(default_factory=dict[str, bytes])
     """In a snapshot of an earlier tree, the templates that were not as they are on the disk."""
     _made: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])

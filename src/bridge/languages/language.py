@@ -11,6 +11,7 @@ from bridge.base.source import Place
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
 from bridge.index.snapshot import Snapshot
+from bridge.languages.recording import Recorder
 from bridge.languages.test_run import TestRunner
 
 ABSTRACT_KINDS = ("interface", "trait")
@@ -313,6 +314,7 @@ class Language:
     # Tests
 
     test_runner: TestRunner | None = None
+    recorder: Recorder | None = None
 
     def sets_up_package(self, entity: Entity) -> bool:
         """Whether a set-up function runs for every test in its folder."""

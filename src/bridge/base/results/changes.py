@@ -36,10 +36,11 @@ class Affected(Symbol, frozen=True, kw_only=True):
 
 
 class CoveringTest(Symbol, frozen=True, kw_only=True):
-    evidence: Literal["observed", "calls", "fixture", "changed"]
+    evidence: Literal["observed", "recorded", "calls", "fixture", "changed", "ruled_out"]
+    """`recorded` ran it in another version of the code, or ran what uses it. Only `all` lists `ruled_out`."""
     confidence: Confidence
     chain: tuple[str, ...]
-    """Ids, from the test to the symbol. Empty for a test that only a coverage file names."""
+    """Ids, from the test to the symbol. Empty for a test that only a recording or a coverage file names."""
     skipped: bool = False
     """It is marked never to run. Only `tests` says so."""
 
@@ -77,8 +78,12 @@ class TestsResult(Result, frozen=True, kw_only=True):
     """`total`, by the tests' files, in the order of their first tests."""
     unsure: int = 0
     """How many `sure` left out."""
+    ruled_out: int = 0
+    """How many could reach it by the graph, and did not in a recording that still holds."""
     command: str = ""
     """Runs the tests that are listed, from the root."""
+    record_command: str = ""
+    """Where the answer is wide and nothing is recorded, the command that would settle it."""
     covered: bool | None = None
     """Whether a coverage file saw the symbol run. None where none measured its file."""
     hubs: tuple[str, ...] = ()

@@ -18,6 +18,15 @@ class ServerStatus(Record, frozen=True, kw_only=True):
     rss_mb: int
 
 
+class RecordedStatus(Record, frozen=True, kw_only=True):
+    tests: int
+    """Those of today's tests that have a record."""
+    holding: int
+    """Those whose record is whole and still holds, and so decides."""
+    lapsed_by: tuple[str, ...] = ()
+    """A few of the files whose change keeps records from holding."""
+
+
 class StatusAnswer(Answer[Result], frozen=True, kw_only=True):
     daemon: DaemonStatus
     files: int
@@ -28,6 +37,7 @@ class StatusAnswer(Answer[Result], frozen=True, kw_only=True):
     trusted: bool
     graph_files: int = 0
     """For how many of the `files`, as they are now, the graph is known to be filled."""
+    recorded: RecordedStatus | None = None
 
 
 class ServerSetup(Record, frozen=True, kw_only=True):

@@ -29,6 +29,7 @@ from bridge.features.common.history.diff import Diff, diff_of
 from bridge.features.common.query import Query
 from bridge.features.common.sketch import Sketch
 from bridge.features.common.testing.commands import short_command
+from bridge.features.common.testing.recorded import recorded_for_diff
 from bridge.features.common.testing.rows import test_rows
 from bridge.graph.walks.ends import unseen_on_the_way
 from bridge.graph.walks.spread import Spread
@@ -126,15 +127,23 @@ def _side(query: Query) -> Side:
 
 
 async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult) -> CheckResult:
-    spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, is_sample=True)
+    async def spread_of(part: Diff) -> Spread:
+        spread = Spread(query.dependents, effort=_EFFORT, likeliest=True, is_sample=True)
+        await spread_from(part, spread, query.graph, query.dependents, _TEST_DEPTH)
+        return spread
+
+    recording = await query.recording()
     with query.caveats.sampling() as cut:
-        await spread_from(diff, spread, query.graph, query.dependents, _TEST_DEPTH)
+        spread = await spread_of(diff)
         unseen = await unseen_on_the_way(spread, query.dependents)
-    rows = test_rows(query.scope, spread.chains)
+        seen = await recorded_for_diff(recording, spread, diff, spread_of)
+    every = test_rows(query.scope, spread.chains, seen)
+    rows = [row for row in every if row.evidence != "ruled_out"]
     shown = rows[: verb.limit or None]
     tests = [test for row in shown if (test := query.snapshot.entity(row.id))]
     command = await short_command(query.snapshot, query.hierarchy, tests, _COMMAND_CHARACTERS if verb.limit else 0)
     totals = result.totals | {"tests": len(rows)}
+    totals |= {"ruled_out": len(every) - len(rows)} if len(every) > len(rows) else {}
     unfollowed = len({*spread.hubs, *spread.beyond}) + len(cut) + len(unseen)
     return replace(result, tests=tuple(shown), command=command.text, unfollowed=unfollowed, totals=totals)
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from anyio.to_thread import run_sync
+
 from bridge.base.records import Answer, ResultT
 from bridge.features.common.history.base import BaseTree
 from bridge.features.common.history.git_access import GitAccess
@@ -15,6 +17,7 @@ from bridge.semantics.caveats import Caveats
 from bridge.semantics.host import Host
 from bridge.semantics.parts import Semantics
 from bridge.semantics.reader import Reader
+from bridge.semantics.recorded.recording import Recording
 from bridge.semantics.scope import Scope
 from bridge.semantics.servers import Servers
 
@@ -32,6 +35,7 @@ class Query(Semantics):
         self.scope = reader.scope
         self.caveats = reader.caveats
         self.graph = CodeGraph(self)
+        self._recording: Recording | None = None
         self.selection = Selection(
             reader,
             self.binder,
@@ -75,6 +79,14 @@ class Query(Semantics):
     @cached_property
     def git(self) -> GitAccess:
         return GitAccess(self.reader, in_daemon=self.host.in_daemon)
+
+    async def recording(self) -> Recording:
+        """What `record` has stored, as it was when this query first asked."""
+        if not self._recording:
+            self._recording = await run_sync(Recording, self.snapshot, abandon_on_cancel=True)
+            if self._recording.damaged:
+                self.caveats.note("a recording of tests is damaged and was left out; `codebridge record` replaces it")
+        return self._recording
 
     def envelope(self, doubtful: Collection[str] | None = None) -> dict[str, Any]:
         """The fields that every answer has, but for `results`."""

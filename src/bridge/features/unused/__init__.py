@@ -12,6 +12,7 @@ from bridge.features.common.arrange import arrange
 from bridge.features.common.history.base import read_base
 from bridge.features.common.query import Query
 from bridge.features.unused.liveness import Liveness
+from bridge.features.unused.ran import files_that_were_read
 from bridge.features.unused.survey import Survey
 from bridge.features.unused.templates import dead_templates
 from bridge.index.document import Entity
@@ -70,7 +71,8 @@ async def _newly(
 async def _rows(query: Query, is_wanted: Callable[[Entity], bool]) -> tuple[_Rows, _Rows, int]:
     """What nothing reaches, what only tests do, and how many symbols were judged."""
     survey = Survey(query.reader, query.graph, query.hierarchy)
-    reach = await survey.run(is_wanted)
+    recording = await query.recording()
+    reach = await survey.run(is_wanted, recording)
     judged = [one for one in survey.symbols.values() if is_wanted(one)]
     # What a file that was not read, or a server that failed, would have shown is not known.
     doubt = "the answer has gaps" if any(query.caveats.gaps()) else ""
@@ -91,6 +93,8 @@ async def _rows(query: Query, is_wanted: Callable[[Entity], bool]) -> tuple[_Row
             row = one.row(UnusedSymbol, confidence="resolved", reason=f"only {user} uses it" if user else "")
         (tested if one.id in reach.tested else dead).append(row)
     templates = await dead_templates(query.reader, query.graph, reach, survey.symbols, is_wanted)
+    for path in files_that_were_read(recording).intersection(one.path for one in templates):
+        del templates[query.reader.document(path).module]
     for one, own in templates.items():
         reason = own or doubt
         dead.append(one.row(UnusedSymbol, confidence="possible" if reason else "resolved", reason=reason))

@@ -6,6 +6,7 @@ from itertools import accumulate
 from bridge.features.unused.judged import judged_in
 from bridge.features.unused.liveness import PROGRAM, TESTS, Liveness, Node, Web
 from bridge.features.unused.outside import Outside
+from bridge.features.unused.ran import link_what_ran
 from bridge.features.unused.words import link_code, link_strings, link_texts, path_word, user_at
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
@@ -18,6 +19,7 @@ from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.binding.module_uses import whole_uses
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
+from bridge.semantics.recorded.recording import Recording
 
 _KEEPS_ALIVE = Relation(frozenset({"call", "read", "write", "inherit", "type", "fixture"}), needs_site=True)
 _MAY_KEEP_ALIVE = _KEEPS_ALIVE._replace(kinds=_KEEPS_ALIVE.kinds | UNREAD.kinds)
@@ -38,10 +40,11 @@ class Survey:
         self.untold = 0
         """How many count as used because a namesake is, since telling them apart was too much work."""
 
-    async def run(self, is_wanted: Callable[[Entity], bool]) -> Liveness:
+    async def run(self, is_wanted: Callable[[Entity], bool], recording: Recording) -> Liveness:
         await self._link_words()
         reach = await self.web.reach()
         await self._bind(await self._namesakes(reach, is_wanted))
+        await link_what_ran(self.web, recording, self.symbols)
         opened, searched = set(self.implied), set(self.implied)
         while True:
             reach = await self.web.reach()

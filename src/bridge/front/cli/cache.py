@@ -1,4 +1,4 @@
-"""Shows or clears the cache. All of it is rebuilt on demand.
+"""Shows or clears the cache. All of it but the recordings of tests is rebuilt on demand.
 
 $ codebridge cache
 $ codebridge cache clear
@@ -14,7 +14,7 @@ from bridge.base.folders import cache_folder
 from bridge.front.cli.exits import Exit
 from bridge.service.daemon.lifecycle import stop
 
-_PARTS = ("indexes", "servers", "logs", "daemon", "hooks", "empty.git")
+_PARTS = ("indexes", "recordings", "servers", "logs", "daemon", "hooks", "empty.git")
 """CODEBRIDGE_CACHE may name a folder that holds other things too."""
 
 

@@ -14,6 +14,7 @@ class Tool:
 
 TOOLS = {
     "mcp": Tool("bridge.front.cli.mcp", "Serve the verbs as MCP tools, over stdio or HTTP."),
+    "record": Tool("bridge.front.cli.record", "Run your test command, and note what each test runs."),
     "install": Tool("bridge.front.cli.install", "Add codebridge to an MCP client, or to all that are installed."),
     "uninstall": Tool("bridge.front.cli.uninstall", "Take codebridge out of MCP clients."),
     "hook": Tool("bridge.front.cli.hook", "Reply to an agent's grep or edit, as a hook of its client."),

@@ -89,7 +89,10 @@ class TestsView(View[Tests, TestsResult]):
             None: "",
         }
         unsure = result.unsure and f"{result.unsure} possible left out"
-        return joined(counted(result.total, "test") + by_confidence(result.counts), unsure, observed[result.covered])
+        listing = "listed last" if self.verb.all else f"{self.option('all')} lists them"
+        ruled_out = result.ruled_out and f"{result.ruled_out} ruled out by a recording ({listing})"
+        total = counted(result.total, "test") + by_confidence(result.counts)
+        return joined(total, unsure, ruled_out, observed[result.covered])
 
     def body(self, result: TestsResult) -> Iterator[str]:
         yield from _test_rows(result.tests, named=not result.symbol)
@@ -105,6 +108,8 @@ class TestsView(View[Tests, TestsResult]):
         yield from _hubs(result.hubs, result.hub_count)
         if result.command:
             yield f"run: {result.command}"
+        if result.record_command:
+            yield f"to learn which of them really run it: {result.record_command}"
 
 
 class OwnersView(View[Owners, OwnersResult]):
@@ -182,7 +187,7 @@ def _test_rows(tests: Sequence[CoveringTest], *, named: bool) -> Iterator[str]:
             f" -> {_label(step)}" for step in (between if len(between) < 4 else (between[0], "…", between[-1]))
         )
         marks = joined(
-            "" if test.evidence == "calls" else test.evidence,
+            "" if test.evidence == "calls" else test.evidence.replace("_", " "),
             "" if test.confidence == "resolved" else test.confidence,
             "skipped" if test.skipped else "",
         )

@@ -36,6 +36,7 @@ class CheckView(View[Check, CheckResult]):
             f"{counted(totals['files'] + others, 'file')} changed and {totals['compiled']} compiled",
             surface,
             tests,
+            totals.get("ruled_out", 0) and f"{totals['ruled_out']} ruled out by a recording",
         )
 
     def body(self, result: CheckResult) -> Iterator[str]:

@@ -28,6 +28,9 @@ class IndexView(View[Index | Status, Result]):
 class StatusView(IndexView):
     def preface(self) -> Iterator[str]:
         yield from super().preface()
+        if recorded := self.status.recorded:
+            since = f" (changed since: {', '.join(recorded.lapsed_by)})" if recorded.lapsed_by else ""
+            yield f"recorded: {counted(recorded.tests, 'test')}, {recorded.holding} whole and still holding{since}"
         daemon = self.status.daemon
         yield f"{'daemon' if daemon.shared else 'no daemon, in this process'}: pid {daemon.pid}, {daemon.rss_mb} MB"
         for server in self.status.servers:

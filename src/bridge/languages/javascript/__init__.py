@@ -8,6 +8,7 @@ from bridge.index.files.access import files_under
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot
 from bridge.languages.javascript import modules, names
+from bridge.languages.javascript.recording import RECORDER
 from bridge.languages.javascript.runner import RUNNER
 from bridge.languages.language import ABSTRACT_KINDS, Hooks, ImportedName, Language, OptionalChecks
 
@@ -34,6 +35,7 @@ class JavaScript(Language):
     binds_one_of_a_union = True
     stub_suffixes = (".d.ts", ".d.mts", ".d.cts")
     test_runner = RUNNER
+    recorder = RECORDER
 
     def is_public(self, entity: Entity) -> bool:
         document = entity.document

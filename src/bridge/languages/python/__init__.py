@@ -13,6 +13,7 @@ from bridge.index.files.access import files_under
 from bridge.index.modules import ModuleFiles, components
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
 from bridge.languages.language import Hooks, ImportedName, Language
+from bridge.languages.python.recording import RECORDER
 from bridge.languages.python.runner import RUNNER
 from bridge.servers.adapters.manifests import toml_table
 from bridge.servers.adapters.python_environments import find_environment, site_packages
@@ -88,6 +89,7 @@ class Python(Language):
     stub_suffixes = (".pyi",)
     shared_fixtures_file = "conftest.py"
     test_runner = RUNNER
+    recorder = RECORDER
 
     models = "python"
     hooks = Hooks(

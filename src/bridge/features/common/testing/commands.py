@@ -3,7 +3,7 @@
 import posixpath
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bridge.index.document import Entity
@@ -24,6 +24,16 @@ class TestCommand(NamedTuple):
 async def command_for(
     snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequence[Entity], *, whole_files: bool
 ) -> TestCommand:
+    remarks: list[str] = []
+    lines = [_line(snapshot, call) for call in await _calls(snapshot, hierarchy, tests, whole_files, remarks.append)]
+    # One that fails must neither stop the others nor be forgotten.
+    joined = f"(s=0; {''.join(f'{line} || s=1; ' for line in lines)}exit $s)" if lines[1:] else "".join(lines)
+    return TestCommand(joined, list(dict.fromkeys(remarks)))
+
+
+async def _calls(
+    snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequence[Entity], whole_files: bool, remark: Callable[[str], None]
+) -> list[RunnerCall]:
     classes = {test: parent for test in tests if (parent := test.parent) and parent.is_type}
     below = await hierarchy.descendants(classes.values())
     heirs = {t: [one for one in below[classes[t]] if hierarchy.has(one, t)] if t in classes else [] for t in tests}
@@ -32,20 +42,16 @@ async def command_for(
         return [base.written.base for base in hierarchy.foreign_bases(one)] if one.is_type else []
 
     groups: defaultdict[tuple[TestRunner, str], list[Entity]] = defaultdict(list)
-    remarks: list[str] = []
     for test in tests:
         if runner := languages_of(snapshot)[test.language].test_runner:
             groups[runner, _project_folder(snapshot, test.path, runner.manifests)].append(test)
         else:
-            remarks.append(f"no command for the tests in {test.language}, whose runners we do not know")
+            remark(f"no command for the tests in {test.language}, whose runners we do not know")
     runs = (
-        (runner, TestRun(snapshot, folder, own, whole_files, heirs, foreign_bases, remarks.append))
+        (runner, TestRun(snapshot, folder, own, whole_files, heirs, foreign_bases, remark))
         for (runner, folder), own in groups.items()
     )
-    lines = [_line(snapshot, call) async for runner, run in paced(runs) for call in runner.calls(run)]
-    # One that fails must neither stop the others nor be forgotten.
-    joined = f"(s=0; {''.join(f'{line} || s=1; ' for line in lines)}exit $s)" if lines[1:] else "".join(lines)
-    return TestCommand(joined, list(dict.fromkeys(remarks)))
+    return [call async for runner, run in paced(runs) for call in runner.calls(run)]
 
 
 async def short_command(snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequence[Entity], room: int) -> TestCommand:
@@ -57,6 +63,17 @@ async def short_command(snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequenc
     return TestCommand(
         text, ["to stay short, the command runs these tests' whole files; a lower --limit names each test", *remarks]
     )
+
+
+async def record_command(snapshot: Snapshot, hierarchy: Hierarchy, test: Entity) -> str:
+    """It records the whole suite that has this test. Empty where no recorder follows its runner."""
+    language = languages_of(snapshot)[test.language]
+    if not (language.recorder and language.test_runner):
+        return ""
+    for call in await _calls(snapshot, hierarchy, [test], True, lambda _: None):
+        if words := language.recorder.whole_suite(call.words):
+            return _line(snapshot, call._replace(words=("codebridge", "record", "--", *words)))
+    return ""
 
 
 def _line(snapshot: Snapshot, call: RunnerCall) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bridge.base.results.changes import CoveringTest
 from bridge.features.common.testing.ranking import doubts_of
+from bridge.features.common.testing.recorded import SeenTests
 from bridge.graph.walks.chains import Chain
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot
@@ -11,37 +12,42 @@ from bridge.languages.registry import languages_of
 from bridge.semantics.scope import Scope
 
 
-def test_rows(
-    scope: Scope, chains: Mapping[Entity, Chain], observed: Mapping[Entity, int] | None = None
-) -> list[CoveringTest]:
-    """Those that a coverage file saw, then the likeliest to run the symbol, then those that only set it up."""
-    seen = observed or {}
+def test_rows(scope: Scope, chains: Mapping[Entity, Chain], seen: SeenTests | None = None) -> list[CoveringTest]:
+    """Those that were seen to run it, then the likeliest to, then those that only set it up, then those ruled out."""
+    seen = seen or SeenTests()
     doubts = doubts_of(chains.values())
 
     shared = {test for test in doubts if _is_by_shared_fixture(chains[test])}
     has_own = any(chains[test].confidence != "possible" for test in doubts.keys() - shared)
 
-    def rank(test: Entity) -> tuple[bool, bool, float, int, str, int]:
+    def rank(test: Entity) -> tuple[bool, bool, bool, bool, float, int, str, int]:
+        is_changed = test in chains and not chains[test].edge
         return (
-            test not in seen,
-            has_own and test in shared and test not in seen,
+            test in seen.ruled_out,
+            test not in seen.observed and not is_changed,
+            test not in seen.observed and test not in seen.suggested and not is_changed,
+            has_own and test in shared and test not in seen.observed,
             doubts.get(test, float("inf")),
-            -seen.get(test, 0),
+            -seen.observed.get(test, 0),
             test.path,
             test.part.offset,
         )
 
-    wanted = (test for test in {*doubts, *seen} if scope.admits(test.path, test=True))
-    return [_row(test, chains.get(test), is_observed=test in seen) for test in sorted(wanted, key=rank)]
+    wanted = (test for test in {*doubts, *seen.observed, *seen.suggested} if scope.admits(test.path, test=True))
+    return [_row(test, chains.get(test), seen) for test in sorted(wanted, key=rank)]
 
 
 def _is_by_shared_fixture(chain: Chain) -> bool:
     return bool(chain.via in ("fixture", "setup") and chain.rest and chain.rest.entity.path != chain.entity.path)
 
 
-def _row(test: Entity, chain: Chain | None, *, is_observed: bool) -> CoveringTest:
-    if is_observed or not chain:
+def _row(test: Entity, chain: Chain | None, seen: SeenTests) -> CoveringTest:
+    if test in seen.observed:
         return test.row(CoveringTest, evidence="observed", confidence="resolved", chain=chain.ids() if chain else ())
+    if not chain:
+        return test.row(CoveringTest, evidence="recorded", confidence="possible", chain=())
+    if test in seen.ruled_out:
+        return test.row(CoveringTest, evidence="ruled_out", confidence="possible", chain=chain.ids())
     is_served = any(step.via in ("fixture", "setup") for step in chain.steps())
     evidence = "changed" if not chain.edge else "fixture" if is_served else "calls"
     return test.row(CoveringTest, evidence=evidence, confidence=chain.confidence, chain=chain.ids())
