@@ -24,7 +24,7 @@ class Recorder(NamedTuple):
     """The start of a runner's command that runs all tests. Empty for a runner that it does not follow."""
     is_cached: Callable[[Entity], bool] = lambda _: False
     """Whether a call of a function may be answered without running it."""
-    keeps_results: Callable[[Entity], bool] = lambda _: False
-    """Whether a function may store what it has called for, and use it in a later test."""
+    stores_in: Callable[[Entity], set[str]] = lambda _: set()
+    """The names under which a function may store something that a later test can use."""
     may_be_replaced: Callable[[Entity], bool] = lambda _: False
     """Whether something else may run in a function's place, such as its compiled form."""

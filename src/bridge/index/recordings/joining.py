@@ -1,11 +1,11 @@
 """Joins the journals of a command's processes into one run."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bridge.index.recordings.journals import JournalPart, JournalTest, ProcessJournal
-from bridge.index.recordings.runs import RanPlace, RanUnit, StoredRun, mask_of, numbers_in, packed, reached
+from bridge.index.recordings.runs import RanCall, RanPlace, RanUnit, StoredRun, numbers_in, packed
 
 
 @dataclass
@@ -41,9 +41,7 @@ def joined(journals: Sequence[ProcessJournal], places: list[RanPlace], root: str
     units: dict[str, _Unit] = {}
     outside, cached = settings, 0
     for journal in journals:
-        _add_first_runs(journal)
         cached |= journal.cached
-    for journal in journals:
         used = {number for own, test in journal.tests.items() for number in (own, *test.shared, *test.beside)}
         for number, part in journal.parts.items():
             if number in used:
@@ -68,6 +66,7 @@ def joined(journals: Sequence[ProcessJournal], places: list[RanPlace], root: str
         cached=packed(cached),
         is_isolated=all(journal.head.is_isolated for journal in journals),
         calls=sorted({call for journal in journals for call in journal.calls}),
+        first_calls=sorted({call for journal in journals for call in _first_calls(journal)}),
         outside_calls=sorted({call for journal in journals for call in journal.outside_calls}),
         units=[unit.stored() for unit in units.values()],
     )
@@ -83,20 +82,10 @@ def _starters(child: ProcessJournal, journals: Sequence[ProcessJournal]) -> list
     ]
 
 
-def _add_first_runs(journal: ProcessJournal) -> None:
-    """What a function called only in the first test that ran it may have filled a cache, however that is written."""
-    parts = [part for number, part in journal.parts.items() if number]
+def _first_calls(journal: ProcessJournal) -> Iterator[RanCall]:
     counts, first = Counter[int](), dict[int, int]()
-    for order, part in enumerate(parts if journal.calls else ()):
-        for place in numbers_in(part.ran):
+    for number, part in journal.parts.items() if journal.calls else ():
+        for place in numbers_in(part.ran if number else 0):
             counts[place] += 1
-            first.setdefault(place, order)
-    once: defaultdict[int, set[int]] = defaultdict(set)
-    for caller, callee, _ in journal.calls:
-        if counts[callee] == 1 and first.get(caller) == first[callee]:
-            once[caller].add(callee)
-    for caller in [one for one in once if counts[one] > 1]:
-        hidden = mask_of(reached(once[caller], once))
-        for part in parts:
-            if part.ran >> caller & 1:
-                part.near |= hidden
+            first.setdefault(place, number)
+    return (call for call in journal.calls if counts[call.callee] == 1 and first.get(call.caller) == first[call.callee])

@@ -54,6 +54,8 @@ class StoredRun(Struct, frozen=True, kw_only=True):
     """Each unit loads the code anew, so none can use what another has made."""
     calls: list[RanCall]
     """Those in tests."""
+    first_calls: list[RanCall] = []
+    """Those of them whose callee ran in only one test of its process, which was the first to run the caller."""
     outside_calls: list[RanCall]
     units: list[RanUnit]
     versions: dict[str, bytes] = {}
@@ -83,12 +85,3 @@ def packed(mask: int) -> bytes:
 
 def unpacked(mask: bytes) -> int:
     return int.from_bytes(mask, "little")
-
-
-def reached(starts: Iterable[int], callees: dict[int, set[int]]) -> set[int]:
-    """With the starts."""
-    found = set(waiting := list(starts))
-    for one in waiting:
-        waiting += (new := callees.get(one, set()) - found)
-        found |= new
-    return found

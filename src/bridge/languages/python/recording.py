@@ -13,8 +13,9 @@ _SETTINGS = (
     "requirements*.txt", "uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "environment.yml", ".python-version",
 )  # fmt: skip
 _CACHE_WORD = re.compile(r"cache|memo(?!ry)|singleton|reify|lazy|once", re.IGNORECASE)
-_CACHE_IN_BODY = re.compile(r"(?i:cache|memoi[sz]|singleton)|^\s*(?:global|nonlocal)\s", re.MULTILINE)
-_FILLED = re.compile(r"(?<![\w.])(\w+)[\w.]*(?:\[.*\]\s*=(?!=)|\.(?:setdefault|append|extend|add|update)\()")
+_NAMED_AS_CACHE = re.compile(r"\b\w*(?:cache|memoi[sz]|singleton)\w*", re.IGNORECASE)
+_REBOUND = re.compile(r"^\s*(?:global|nonlocal) ([\w, ]+)", re.MULTILINE)
+_FILLED = re.compile(r"(?<![\w.])(\w+)([\w.]*)(?:\[.*\]\s*=(?!=)|\.(?:setdefault|append|extend|add|update)\()")
 _SET = re.compile(r"(?<![\w.])(\w+)(?:\(self\))?[\w.]*\.(\w+)\s*(?::[^=\n]+)?=(?!=)")
 _PLAIN_MARKS = frozenset({"staticmethod", "classmethod", "property", "setter", "override", "contextmanager"})
 
@@ -42,8 +43,8 @@ def _is_cached(function: Entity) -> bool:
     return any(map(_CACHE_WORD.search, function.declaration.decorators))
 
 
-def _keeps_results(function: Entity) -> bool:
-    """It errs towards yes, which only leaves more tests to the static graph."""
+def _stores_in(function: Entity) -> set[str]:
+    """It errs towards more, which only leaves more tests to the static graph."""
     head = function.document.text(function.part.offset, function.declaration.body)
     body = function.document.text(function.declaration.body, function.part.end)
 
@@ -57,9 +58,10 @@ def _keeps_results(function: Entity) -> bool:
         is_tested = re.search(rf"(?:\bif\b|\bor\b|\breturn\b|attr\().*\b{member}\b", body)
         return outlasts(name) and bool(name != "self" or is_tested)
 
-    is_filling = any(outlasts(found[1]) for found in _FILLED.finditer(body))
-    is_setting = any(is_set_lazily(*found.groups()) for found in _SET.finditer(body))
-    return is_filling or is_setting or bool(_CACHE_IN_BODY.search(body))
+    filled = {found[2].rpartition(".")[2] or found[1] for found in _FILLED.finditer(body) if outlasts(found[1])}
+    members = {found[2] for found in _SET.finditer(body) if is_set_lazily(*found.groups())}
+    rebound = {name.strip() for names in _REBOUND.findall(body) for name in names.split(",")}
+    return {*filled, *members, *rebound, *_NAMED_AS_CACHE.findall(body)}
 
 
 def _may_be_replaced(function: Entity) -> bool:
@@ -74,6 +76,6 @@ RECORDER = Recorder(
     _variables,
     _whole_suite,
     _is_cached,
-    _keeps_results,
+    _stores_in,
     _may_be_replaced,
 )

@@ -1,9 +1,13 @@
 """Which symbols a recorded place belongs to, and where a recorded call is written."""
 
+import re
+
 from bridge.index.document import Document, Entity
 from bridge.index.recordings.runs import TOP_LEVEL, RanPlace
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.recorded.bodies import is_function
+
+_END_OF_CALL = re.compile(r"[\s,\w.*]*\)?;?")
 
 
 def function_at(document: Document, place: RanPlace) -> Entity | None:
@@ -58,11 +62,15 @@ def _site_on_line(document: Document, line: int, callee: Entity, *, by_name: boo
 
 
 def _around_point(document: Document, place: RanPlace) -> Entity | None:
-    """Its name, and a semicolon after it, belong to the code that declares a function."""
+    """A function's name and a semicolon after it, or the call around a test's body, belong to the code around."""
     offset = document.offset(place.line, place.column)
     for one in filter(is_function, document.around(offset)):
-        is_closing = offset == one.part.end - 1 and document.text(offset, offset + 1) == ";"
-        if one.name == place.name or (offset > one.part.offset and not is_closing):
+        rest = document.text(offset, one.part.end)
+        if one.is_title:
+            is_own = offset >= one.declaration.body and not _END_OF_CALL.fullmatch(rest)
+        else:
+            is_own = one.name == place.name or (offset > one.part.offset and rest != ";")
+        if is_own:
             return one
     return None
 

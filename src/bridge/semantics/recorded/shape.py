@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bridge.index.document import Document, Entity
-from bridge.index.recordings.runs import TOP_LEVEL, RanCall, StoredRun, mask_of, numbers_in, reached, unpacked
+from bridge.index.recordings.runs import TOP_LEVEL, RanCall, StoredRun, mask_of, numbers_in, unpacked
 from bridge.languages.recording import Recorder
+from bridge.semantics.recorded.caches import RunCaches
 from bridge.semantics.recorded.places import function_at, symbols_at
 
 
@@ -39,12 +40,11 @@ class RunShape:
         """By path, the places that stand for a whole file or folder, since it is data or we cannot look into it."""
         self.owners: dict[int, str] = {}
         """By place, the innermost function."""
-        self.functions: set[int] = set()
-        """The places that are the starts of their owners."""
         self.calls = [*run.calls, *run.outside_calls]
         self.is_isolated = run.is_isolated
         self.outside = unpacked(run.outside)
-        self._cached, self._keepers, self._tests = set(numbers_in(unpacked(run.cached))), set[int](), dict[int, str]()
+        self._tests: dict[int, str] = {}
+        functions: dict[int, Entity] = {}
         documents: dict[str, Document | None] = {}
         for number, place in enumerate(self.places):
             self.files[place.path] |= 1 << number
@@ -52,16 +52,17 @@ class RunShape:
                 documents[place.path] = document_of(place.path)
             if place.line and (document := documents[place.path]):
                 self._add(number, document)
+                if function := function_at(document, place):
+                    functions[number] = function
             else:
                 self.unread[place.path] |= 1 << number
-        callees: dict[int, set[int]] = defaultdict(set)
-        for call in run.calls:
-            callees[call.caller].add(call.callee)
+        self.functions = set(functions)
+        """The places that are the starts of their owners."""
         self.top_level = mask_of(number for number, place in enumerate(self.places) if place.name == TOP_LEVEL)
-        loaded = () if run.is_isolated else numbers_in(self.top_level)
-        self.lasting = self.outside | mask_of(reached([*loaded, *self._cached], callees))
+        caches = RunCaches(run, recorder, functions)
+        self.lasting = self.outside | caches.below_unseen(0 if run.is_isolated else self.top_level)
         """What any test may have used: it ran outside the tests, as a file was loaded, or to fill a cache."""
-        self.units = list(self._units(run, {one: mask_of(reached([one], callees)) for one in self._keepers}))
+        self.units = list(self._units(run, caches.by_keeper()))
 
     @cached_property
     def calls_of(self) -> dict[int, list[RanCall]]:
@@ -84,12 +85,6 @@ class RunShape:
         self.owners[number] = symbols[0].id
         if test := next((one for one in symbols if one.is_test_case), None):
             self._tests[number] = test.id
-        if function := function_at(document, place):
-            self.functions.add(number)
-            if self.recorder.is_cached(function) and not function.is_test_case:
-                self._cached.add(number)
-            elif not function.is_test_case and self.recorder.keeps_results(function):
-                self._keepers.add(number)
 
     def _units(self, run: StoredRun, kept_by: dict[int, int]) -> Iterator[UnitShape]:
         keepers, tests = mask_of(kept_by), mask_of(self._tests)
