@@ -21,7 +21,7 @@ HEADS = {"jest": "", "vitest": 'import { it } from "vitest";', "node": 'import {
 SHAPES = """
     import { readFileSync } from "node:fs";
 
-    // Types and comments move every line: é, 𝒳.
+    // Types and comments move every line: é, 🙂.
     interface Sized {
       size: number;
     }

@@ -71,7 +71,7 @@ class PytestTests:
                 self._reports.append(report)
 
         wrappers = (pytest_pycollect_makeitem, pytest_runtest_protocol, pytest_fixture_setup, pytest_runtest_makereport)
-        hooks = [*map(mark(hookwrapper=True), wrappers), pytest_fixture_post_finalizer, pytest_runtest_logreport]
+        hooks: list[Any] = [*map(mark(hookwrapper=True), wrappers), pytest_fixture_post_finalizer, pytest_runtest_logreport]
         return type("Recorder", (), {hook.__name__: staticmethod(hook) for hook in hooks})()
 
     def _guarded(self, work: Callable[..., Any], *arguments: Any) -> Any:
@@ -98,7 +98,7 @@ class PytestTests:
             file = self._tracer.tree.file(str(getattr(item, "path", None) or item.fspath))
             ids = dict.fromkeys(("unit", "declared"), f"{file}::{name}")
         passed = any(one.when == "call" for one in self._reports) and all(one.passed for one in self._reports)
-        is_random = getattr(vars(item).get("_obj"), "is_hypothesis_test", False) is True
+        is_random = getattr(getattr(item, "_obj", None), "is_hypothesis_test", False) is True
         self._tracer.end_test(
             back or self._tracer.outside,
             passed=passed and not is_random,

@@ -25,7 +25,7 @@ class UnittestTests:
 
     def start(self) -> None:
         watch = self._tracer.watch
-        watch("unittest/suite.py", "_handleClassSetUp", lambda frame: self._enter(type(frame.f_locals["test"])))
+        watch("unittest/suite.py", "_handleClassSetUp", lambda frame: self._enter(frame.f_locals["test"].__class__))
         for name in ("_handleModuleFixture", "_handleModuleTearDown"):
             watch("unittest/suite.py", name, lambda _: self._enter(None))
         for name in ("setUpModule", "tearDownModule"):

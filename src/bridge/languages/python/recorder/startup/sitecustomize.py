@@ -17,7 +17,7 @@ def _start():
         module.__package__ = _PACKAGE
         with open(os.path.join(os.path.dirname(_HERE), name + ".py"), "rb") as file:
             # Code that has no file stays out of the user's coverage report.
-            exec(compile(file.read(), "<codebridge " + name + ">", "exec"), vars(module))
+            exec(compile(file.read(), "<codebridge " + name + ">", "exec"), module.__dict__)
     sys.modules[_PACKAGE + ".start"].start(os.environ["CODEBRIDGE_RECORDING"])
 
 
