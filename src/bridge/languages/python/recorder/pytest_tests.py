@@ -71,7 +71,11 @@ class PytestTests:
                 self._reports.append(report)
 
         wrappers = (pytest_pycollect_makeitem, pytest_runtest_protocol, pytest_fixture_setup, pytest_runtest_makereport)
-        hooks: list[Any] = [*map(mark(hookwrapper=True), wrappers), pytest_fixture_post_finalizer, pytest_runtest_logreport]
+        hooks: list[Any] = [
+            *map(mark(hookwrapper=True), wrappers),
+            pytest_fixture_post_finalizer,
+            pytest_runtest_logreport,
+        ]
         return type("Recorder", (), {hook.__name__: staticmethod(hook) for hook in hooks})()
 
     def _guarded(self, work: Callable[..., Any], *arguments: Any) -> Any:

@@ -30,6 +30,7 @@ class UnittestTests:
             watch("unittest/suite.py", name, lambda _: self._enter(None))
         for name in ("setUpModule", "tearDownModule"):
             watch(".py", name, lambda frame: self._enter(frame.f_globals["__name__"]))
+        watch("unittest/case.py", "doModuleCleanups", lambda _: self._enter(None))
         watch("unittest/case.py", "run", self._begin)
         # A runner's own kind of result need not call its base.
         watch(".py", "addSuccess", self._succeeded)
@@ -42,9 +43,12 @@ class UnittestTests:
     def _enter(self, owner: Hashable) -> None:
         """A class stays entered between its tests, where Django loads their fixtures, and until it is torn down."""
         if self._is_between_tests:
-            if owner and owner not in self._set_ups:
-                self._set_ups[owner] = self._tracer.new_stretch()
-            self._tracer.switch(self._set_ups.get(owner, self._tracer.outside))
+            self._tracer.switch(self._set_up(owner) if owner else self._tracer.outside)
+
+    def _set_up(self, owner: Hashable) -> Stretch:
+        if owner not in self._set_ups:
+            self._set_ups[owner] = self._tracer.new_stretch()
+        return self._set_ups[owner]
 
     def _begin(self, frame: FrameType) -> None:
         if self._is_between_tests:
@@ -60,7 +64,7 @@ class UnittestTests:
         case, kind, self._case = self._case, self._case.__class__, None
         name = case._testMethodName
         is_random = getattr(getattr(kind, name, None), "is_hypothesis_test", False) is True
-        shared = [self._set_ups[owner].number for owner in (kind, kind.__module__) if owner in self._set_ups]
+        shared = [self._set_up(owner).number for owner in (kind, kind.__module__)]
         ids = method_ids(self._tracer.tree, kind, name)
         self._tracer.end_test(self._back, passed=self._passed and not is_random, shared=shared, **ids)
 
