@@ -37,8 +37,8 @@ def rows(repo, selector):
 
 def test_a_call_that_was_seen_is_sure_while_its_record_holds(repo):
     repo.write(FORMATS)
-    guessed = rows(repo, WRITE)
-    assert [row[2] for row in guessed] == ["possible"]
+    inferred = [row[2:] for row in rows(repo, WRITE)]
+    assert rows(repo, "header") == []
     repo.record()
     assert rows(repo, WRITE) == [("reports.py", 3, "dispatch", "observed")]
     assert rows(repo, "header") == [("reports.py", 6, "dispatch", "observed")]
@@ -46,7 +46,7 @@ def test_a_call_that_was_seen_is_sure_while_its_record_holds(repo):
     repo.edit("pdf.py", "return 1", "return 10")
     assert rows(repo, WRITE) == [("reports.py", 4, "dispatch", "observed")]
     repo.edit("reports.py", "import_module(kind).Exporter().write", "import_module(kind[:5]).Exporter().write")
-    assert [row[2] for row in rows(repo, WRITE)] == ["possible"]
+    assert [row[2:] for row in rows(repo, WRITE)] == inferred != [("dispatch", "observed")]
 
 
 def test_unused_does_not_list_what_ran(repo):

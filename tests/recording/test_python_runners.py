@@ -123,7 +123,7 @@ def test_the_tests_notice_nothing(repo, tmp_path, python):
                     shape.area()
                     return weakref.ref(shape)
                 self.assertIsNone(local()())
-            def test_endless_recursion(self):
+            def test_very_deep_recursion(self):
                 def endless():
                     endless()
                 self.assertRaises(RecursionError, endless)
@@ -140,7 +140,9 @@ def test_the_tests_notice_nothing(repo, tmp_path, python):
                 self.assertFalse([folder for folder in sys.path if "recorder" in folder])
     """
     repo.write(FILES | {"test_lib.py": tests, "../site/sitecustomize.py": "IS_OWN = True"})
-    assert "recorded 5 tests" in repo.record(python, "-m", "unittest", PYTHONPATH=str(tmp_path / "site")).stderr
+    said = repo.record(python, "-m", "unittest", PYTHONPATH=str(tmp_path / "site")).stderr
+    # Before 3.12, Python drops a profile function in which anything is raised.
+    assert "recorded 5 tests" in said or "ended early" in said
 
 
 def test_a_fault_in_the_recorder_fails_no_test_and_rules_none_out(repo):

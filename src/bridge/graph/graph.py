@@ -92,12 +92,14 @@ class CodeGraph:
         from bridge.graph.assembly import source_of
 
         found = await self.incoming(targets, relation, scope, unseen=unseen)
+        if not recording.runs:
+            return found
         source = source_of(self._semantics, recording)
         if gaining := [one async for one in paced(found) if source.beside(one, found[one].edges)]:
             graph = self._with(lambda _: True)
             graph._every = [*self._every[0], source], self._every[1]
             found |= await graph.together(gaining, relation, scope, as_one=False, unseen=unseen)
-        return found
+        return {one: replace(own, edges=[*map(source.marked, own.edges)]) async for one, own in paced(found.items())}
 
     def _keeps(self, target: Entity) -> bool:
         """Not of a dependency, a file that is gone, or the tree before a change."""

@@ -23,7 +23,7 @@ class ObservedSource(EdgeSource):
     def __init__(self, reader: Reader, recording: Recording) -> None:
         self._reader = reader
         self._recording = recording
-        self._sites: dict[Entity, list[Occurrence]] = {}
+        self._sites: dict[Entity, dict[tuple[str, int], Occurrence]] = {}
 
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         found = [edge async for target in paced(inquiry.targets) for edge in self.beside(target, known[target])]
@@ -33,10 +33,19 @@ class ObservedSource(EdgeSource):
     def beside(self, target: Entity, known: Iterable[Edge]) -> list[Edge]:
         """Those that the known edges lack, or are not sure of."""
         settled = {edge.written.key for edge in known if edge.site and _is_settled(edge)}
-        if target not in self._sites:
-            self._sites[target] = list({site.key: site for site in self._sites_of(target)}.values())
-        sites = (site for site in self._sites[target] if site.key not in settled)
+        sites = (site for key, site in self._seen(target).items() if key not in settled)
         return [Edge(site.caller, target, "call", "dispatch", site, "observed") for site in sites]
+
+    def marked(self, edge: Edge) -> Edge:
+        """A call that was only inferred to arrive says that it was seen to."""
+        is_inferred = edge.kind == "call" and edge.confidence == "dispatch" and edge.is_in_code and not edge.reason
+        is_seen = is_inferred and edge.site and edge.site.key in self._seen(edge.target)
+        return edge._replace(through="observed") if is_seen else edge
+
+    def _seen(self, target: Entity) -> dict[tuple[str, int], Occurrence]:
+        if target not in self._sites:
+            self._sites[target] = {site.key: site for site in self._sites_of(target)}
+        return self._sites[target]
 
     def _sites_of(self, target: Entity) -> Iterator[Occurrence]:
         for run in self._recording.runs:

@@ -14,6 +14,7 @@ class RunCaches:
         self._run = run
         self._recorder = recorder
         self._functions = {place: one for place, one in functions.items() if not one.is_test_case}
+        self._tests = functions.keys() - self._functions.keys()
         self._callees = _callees(run.calls)
 
     def below_unseen(self, loaded: int) -> int:
@@ -27,7 +28,7 @@ class RunCaches:
         # However a cache is written, what fills it runs only the first time.
         once = _callees(self._run.first_calls)
         for call in self._run.first_calls:
-            if not self._is_passed_on(call):
+            if call.caller not in self._tests and not self._is_passed_on(call):
                 found[call.caller] = found.get(call.caller, 0) | _reached([call.callee], once)
         return found
 
@@ -48,7 +49,9 @@ class RunCaches:
         if not (caller := self._functions.get(call.caller)) or not line or line != last_line:
             return False
         text = caller.document.line(line).rstrip()
-        return text.lstrip().startswith("return ") and len(text.encode()) == last_column
+        # Some recorders give no columns.
+        is_last = len(text.encode()) == last_column if last_column else text.count("(") == 1 and text.endswith(")")
+        return text.lstrip().startswith("return ") and is_last
 
 
 def _callees(calls: Iterable[RanCall]) -> dict[int, set[int]]:

@@ -4,7 +4,8 @@
 const inspector = require("node:inspector");
 // Bound now, since tests mock these.
 const { appendFileSync, readFileSync, realpathSync } = require("node:fs");
-const { join, relative, resolve, sep } = require("node:path");
+const { isAbsolute, join, relative, resolve, sep } = require("node:path");
+const { pathToFileURL } = require("node:url");
 const { threadId } = require("node:worker_threads");
 const { placesOf } = require("./scripts.cjs");
 const { parse, stringify } = JSON;
@@ -51,7 +52,7 @@ class Recorder {
 
   begin() {
     if (this.current) return;
-    this.current = { read: new Set(), isOpen: false };
+    this.current = { read: new Set(), sources: new Map(), isOpen: false };
     if (this.#isMeasured) return;
     this.#session = new inspector.Session();
     this.#session.connect();
@@ -66,13 +67,23 @@ class Recorder {
     if (!this.#session) return this.#write({ problem: MEASURED_ALREADY }, []);
     try {
       const scripts = this.#ask("Profiler.takePreciseCoverage").result;
-      const { places, isOpen } = placesOf(scripts, current.read, this, this.#sources());
+      const { places, isOpen } = placesOf(scripts, current.read, this, this.#sources(current.sources));
       const unit = this.pathOf(file);
       const test = { unit, declared: unit, passed };
       if (unit) this.#write({ part: ++this.#parts, is_open: isOpen || current.isOpen, test }, places);
     } finally {
       this.#stop();
     }
+  }
+
+  /** For a runner that shows what it compiles. */
+  compiling(text, { filename = "", columnOffset = 0 } = {}) {
+    const url = isAbsolute(filename) ? pathToFileURL(filename).href : filename;
+    const { sources } = this.current;
+    const sourceMapURL = /^\/\/# sourceMappingURL=(\S+)/.exec(text.slice(text.lastIndexOf("//# sourceMappingURL=")))?.[1];
+    // Two texts under one name, as of a mock, can only be told apart by the debugger.
+    const isClear = !sources.has(url) || sources.get(url)?.text === text;
+    sources.set(url, isClear ? { text, sourceMapURL, startColumn: columnOffset } : undefined);
   }
 
   /** V8 has one set of counters, and taking them resets them. The user's own coverage comes first. */
@@ -94,12 +105,16 @@ class Recorder {
     }
   }
 
-  /** Gives a script's text and where it starts. The debugger is on only from now until the session ends. */
-  #sources() {
-    const parsed = new Map();
-    this.#session.on("Debugger.scriptParsed", ({ params }) => parsed.set(params.scriptId, params));
-    this.#ask("Debugger.enable");
-    return (scriptId) => {
+  /** Gives a script's text and where it starts. The debugger is slow to start, so it is the last resort. */
+  #sources(known) {
+    let parsed;
+    return ({ scriptId, url }) => {
+      if (known.get(url)) return known.get(url);
+      if (!parsed) {
+        parsed = new Map();
+        this.#session.on("Debugger.scriptParsed", ({ params }) => parsed.set(params.scriptId, params));
+        this.#ask("Debugger.enable");
+      }
       const about = parsed.get(scriptId);
       return about && { ...about, text: this.#ask("Debugger.getScriptSource", { scriptId }).scriptSource };
     };

@@ -41,13 +41,14 @@ function followJest(recorder) {
 /** Vitest runs each module through `vm`, and its worker reports to the main process through the state's `rpc`. */
 function followVitest(recorder) {
   const followed = new WeakSet();
-  const loading = (state) => {
+  const loading = (state, text, options) => {
     if (!state?.rpc) return;
     if (!followed.has(state.rpc)) followed.add((state.rpc = listening(recorder, state)));
     recorder.begin();
+    recorder.compiling(text, options);
   };
-  before(recorder, vm, "runInThisContext", () => loading(globalThis.__vitest_worker__));
-  before(recorder, vm, "runInContext", (_, context) => loading(context?.__vitest_worker__));
+  before(recorder, vm, "runInThisContext", (text, options) => loading(globalThis.__vitest_worker__, text, options));
+  before(recorder, vm, "runInContext", (text, context, options) => loading(context?.__vitest_worker__, text, options));
 }
 
 function listening(recorder, state) {

@@ -23,7 +23,7 @@ function placesOf(scripts, read, recorder, sourceOf) {
     if (!file || !ran.length) continue;
     const path = recorder.pathOf(file);
     if (!path && !(file.startsWith(recorder.root + sep) && !/[\\/](node_modules|\.yarn)[\\/]/.test(file))) continue;
-    const source = sourceOf(script.scriptId);
+    const source = sourceOf(script);
     const map = source && mapOf(source, file);
     // Built code stands for the files that it was built from.
     const origins = (map?.sources ?? []).map((name) => recorder.pathOf(name)).filter((one) => one && one !== path);

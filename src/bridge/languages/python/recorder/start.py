@@ -29,4 +29,4 @@ def start(folder: str) -> None:
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=journal.begin)
         os.register_at_fork(after_in_child=tracer.reset)
-    atexit.register(journal.end)
+    atexit.register(tracer.end)

@@ -72,6 +72,12 @@ class Tracer:
         monitoring.register_callback(self._tool, monitoring.events.PY_RESUME, self._on_start)
         monitoring.set_events(self._tool, monitoring.events.PY_START | monitoring.events.PY_RESUME)
 
+    def end(self) -> None:
+        if self.test and not self._is_listening():
+            self.journal.write(problem="the recording ended early: Python dropped our profile function, or another replaced it")
+        self.switch(self.outside)
+        self.journal.end()
+
     def watch(self, file_ending: str, name: str, watcher: Callable[[FrameType], None]) -> None:
         """It is given the frame whenever a function of that name starts in such a file."""
         self._watchers[name] = file_ending, watcher
