@@ -107,7 +107,14 @@ class Vitest:
     def outcome(self, *command):
         report = self.scratch / "report.json"
         # Sharing one worker is only quicker. The recording keeps Vitest's isolation.
-        run(self.root, *(command or self.suite), "--no-isolate", "--maxWorkers=1", "--reporter=json", f"--outputFile={report}")
+        run(
+            self.root,
+            *(command or self.suite),
+            "--no-isolate",
+            "--maxWorkers=1",
+            "--reporter=json",
+            f"--outputFile={report}",
+        )
         files = {os.path.relpath(one["name"], self.root): one for one in json.loads(report.read_text())["testResults"]}
         # Most of a file's time goes into its worker and its imports, which the report leaves out.
         return Outcome(dict.fromkeys(files, 1), {name for name, one in files.items() if one["status"] == "failed"})

@@ -301,12 +301,13 @@ def test_threads_and_tasks(repo):
         def serve(asked, told):
             while asked.get():
                 told.put(1)
+        def late(): pass
         def stream():
             while True:
                 yield 1
     """
     tests = """
-        import asyncio, lib, queue, threading
+        import asyncio, concurrent.futures, lib, queue, threading
         ASKED, TOLD, STREAM = queue.Queue(), queue.Queue(), lib.stream()
         def start():
             threading.Thread(target=lib.serve, args=(ASKED, TOLD), daemon=True).start()
@@ -322,9 +323,16 @@ def test_threads_and_tasks(repo):
             ask(True), run("b")
         def test_served():
             ask(False), run("b")
+        GO, DONE = threading.Event(), threading.Event()
+        def test_orders():
+            pool = concurrent.futures.ThreadPoolExecutor(1)
+            pool.submit(GO.wait), pool.submit(lib.late), pool.submit(DONE.set)
+        def test_later():
+            GO.set(), DONE.wait()
     """
     project(repo, tests, lib).record()
     assert repo.evidence("a") == {"test_joined": "observed", "test_async": "observed", "test_outlived": "calls"}
+    assert "test_orders" in repo.listed("late")
     assert repo.listed("serve") >= repo.observed("stream") == {"test_outlived", "test_served"}
 
 

@@ -7,10 +7,11 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.recorded.recording import Recording
 
 
-async def link_what_ran(web: Web, recording: Recording, judged: Collection[str]) -> None:
+async def link_what_ran(web: Web, recording: Recording, judged: Collection[str], tested: Collection[Node]) -> None:
+    """`tested` is what only tests are known to reach."""
     async for run, place in paced(recording.ran_at_all()):
         shape = run.shape
-        if (symbol := shape.owners.get(place)) not in judged or not symbol:
+        if (symbol := shape.owners.get(place, "")) not in judged:
             continue
         users: set[Node] = set()
         for call in shape.calls_of.get(place, ()):
@@ -23,7 +24,7 @@ async def link_what_ran(web: Web, recording: Recording, judged: Collection[str])
             else:
                 users.add(caller if caller in judged else PROGRAM)
         # Tests did run it, even if its callers are not known to be alive.
-        for user in {*users, TESTS} if users or shape.is_isolated else {PROGRAM}:
+        for user in {*users, TESTS} if users or symbol in tested else {PROGRAM}:
             web.uses[user].update(_with_owners(web, symbol))
 
 

@@ -44,7 +44,7 @@ class Survey:
         await self._link_words()
         reach = await self.web.reach()
         await self._bind(await self._namesakes(reach, is_wanted))
-        await link_what_ran(self.web, recording, self.symbols)
+        await link_what_ran(self.web, recording, self.symbols, reach.tested)
         opened, searched = set(self.implied), set(self.implied)
         while True:
             reach = await self.web.reach()

@@ -48,6 +48,9 @@ def session(store: RunStore, tree: TreeAtStart) -> Generator[str]:
             Path(folder, "tree.json").write_bytes(msgspec.json.encode({"root": tree.root, "paths": [*tree.signatures]}))
             Path(folder, "start").write_bytes(msgspec.msgpack.encode(tree))
             yield folder
+            # Without the lock it would look abandoned. The cache may have been cleared meanwhile.
+            with suppress(OSError):
+                os.remove(os.path.join(folder, "start"))
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 

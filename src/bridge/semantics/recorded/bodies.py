@@ -61,12 +61,13 @@ def _bodies(document: Document) -> dict[str, _Span]:
 
 
 def _outline(document: Document, bodies: Iterable[_Span], gaps: Iterable[_Span]) -> list[bytes]:
-    """Its lines outside the bodies, less comments and blank lines. A string is kept as it is."""
+    """Its lines outside the bodies, less comments and blank lines. A string of several lines is kept as it is."""
     prose = list(zip(document.facts.prose[::2], document.facts.prose[1::2], strict=True))
     comments = [span for span in prose if _is_remark(document, span)]
     holes = sorted([*bodies, *gaps, *comments])
     text = _without(document.data, (0, document.size), holes)
-    strings = [document.data[start:end] for start, end in prose if not any(a <= start < b for a, b in holes)]
+    long = (span for span in prose if b"\n" in document.data[slice(*span)])
+    strings = [document.data[start:end] for start, end in long if not any(a <= start < b for a, b in holes)]
     return [*filter(None, map(bytes.rstrip, text.split(b"\n"))), *strings]
 
 

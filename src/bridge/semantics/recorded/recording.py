@@ -1,5 +1,6 @@
 """The record that counts for each test, out of all stored runs."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -16,7 +17,8 @@ from bridge.semantics.recorded.bodies import body_of
 from bridge.semantics.recorded.shape import RunShape, UnitShape
 
 _MOST_FOLDERS = 8
-_shapes: dict[tuple[str, str], dict[str, RunShape | None]] = {}
+_reading = threading.Lock()
+_known: dict[tuple[str, str], dict[str, RunShape | None]] = {}
 """By folder and prefix, and then by the name of a run, which is never used again."""
 
 
@@ -43,7 +45,8 @@ class Recording:
         self._earlier: list[UnitRecord] = []
         """The last whole ones of the tests whose record is partial."""
         for root, folder in snapshot.recordings.items():
-            self._choose(root, self._runs(RunStore(folder), snapshot.roots.prefix(root)))
+            store, prefix = RunStore(folder), snapshot.roots.prefix(root)
+            self._choose(root, [AgedRun(snapshot, store, shape) for shape in self._shapes(store, prefix)])
         self.runs = list(dict.fromkeys(record.run for record in (*self.records, *self._earlier)))
 
     @cached_property
@@ -100,15 +103,17 @@ class Recording:
             masks[record.run] |= record.unit.ran if record.holds else 0
         return ((run, number) for run, mask in masks.items() for number in numbers_in(mask))
 
-    def _runs(self, store: RunStore, prefix: str) -> list[AgedRun]:
-        finish_abandoned(store)
-        known = _shapes.pop(key := (str(store.folder), prefix), {})
-        shapes = {name: known[name] if name in known else self._shape(store, name, prefix) for name in store.names()}
-        _shapes[key] = shapes
-        for oldest in list(_shapes)[:-_MOST_FOLDERS]:
-            _shapes.pop(oldest, None)
+    def _shapes(self, store: RunStore, prefix: str) -> list[RunShape]:
+        # The parts of a batch ask together, and only the first should do the work.
+        with _reading:
+            finish_abandoned(store)
+            known = _known.pop(key := (str(store.folder), prefix), {})
+            shapes = {one: known[one] if one in known else self._shape(store, one, prefix) for one in store.names()}
+            _known[key] = shapes
+            for oldest in list(_known)[:-_MOST_FOLDERS]:
+                del _known[oldest]
         self.damaged += sum(shape is None for shape in shapes.values())
-        return [AgedRun(self.snapshot, store, shape) for shape in shapes.values() if shape]
+        return [shape for shape in shapes.values() if shape]
 
     def _shape(self, store: RunStore, name: str, prefix: str) -> RunShape | None:
         snapshot, run = self.snapshot, store.run(name)

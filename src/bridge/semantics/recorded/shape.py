@@ -41,7 +41,6 @@ class RunShape:
         self.owners: dict[int, str] = {}
         """By place, the innermost function."""
         self.calls = [*run.calls, *run.outside_calls]
-        self.is_isolated = run.is_isolated
         self.outside = unpacked(run.outside)
         self._tests: dict[int, str] = {}
         functions: dict[int, Entity] = {}

@@ -55,7 +55,8 @@ async def recorded_for_diff(
         one for one in diff.present if one.path not in reshaped and not one.is_test_case and recording.can_tell(one)
     ]
     untold = [one for one in (*diff.present, *diff.gone, *texts) if one not in told]
-    masks = recording.masks([*filter(is_function, (*diff.present, *diff.gone)), *texts])
+    functions = (one for one in (*diff.present, *diff.gone) if is_function(one) and not one.is_test_case)
+    masks = recording.masks([*functions, *texts])
     found = _that_ran(recording, masks)
     nearby = _of_users(recording, spread, untold)
     # What a file does as it is loaded bears on all of its code.

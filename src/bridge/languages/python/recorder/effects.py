@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SPAWNS = ("subprocess.Popen", "os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn")
+_RUN_NONE_OF_THE_TREE = ("git", "ldconfig", "uname", "file", "initdb", "pg_ctl", "postgres", "mysqld", "redis-server")
 _LOADERS = ("<frozen importlib", "importlib/metadata", "importlib_metadata", "linecache", "tokenize.py")
 """They read source files and list folders only to import code or to quote it."""
 
@@ -69,8 +70,10 @@ class Effects:
     def _connected(self, _frame: FrameType, _arguments: tuple[Any, ...]) -> None:
         self._tracer.has_connected = True
 
-    def _spawned(self, _frame: FrameType, _arguments: tuple[Any, ...]) -> None:
-        self._tracer.current.has_spawned = True
+    def _spawned(self, _frame: FrameType, arguments: tuple[Any, ...]) -> None:
+        program = arguments[0] if arguments and isinstance(arguments[0], str) else ""
+        if program.rpartition("/")[2] not in _RUN_NONE_OF_THE_TREE:
+            self._tracer.current.has_spawned = True
 
     def _rendered(self, frame: FrameType) -> None:
         origin = getattr(frame.f_locals.get("self"), "origin", None)

@@ -48,6 +48,7 @@ class Tracer:
         self._tool = 0
         self._frame, self._profile = sys._getframe, self._on_profile  # pyright: ignore[reportPrivateUsage]
         self._threads = sys._current_frames  # pyright: ignore[reportPrivateUsage]
+        self._thread = threading.get_ident
         self._hot: list[Spot] = []
         self.reset()
 
@@ -56,6 +57,8 @@ class Tracer:
         self.outside = self.current = Stretch(0)
         self.test: Stretch | None = None
         self._written: set[Spot | SeenCall] = set()
+        self._starters: dict[int, Stretch] = {}
+        """For each thread that outlived a test, that test."""
         self._is_faulty = False
         self._clear()
 
@@ -74,7 +77,9 @@ class Tracer:
 
     def end(self) -> None:
         if self.test and not self._is_listening():
-            self.journal.write(problem="the recording ended early: Python dropped our profile function, or another replaced it")
+            self.journal.write(
+                problem="the recording ended early: Python dropped our profile function, or another replaced it"
+            )
         self.switch(self.outside)
         self.journal.end()
 
@@ -107,7 +112,12 @@ class Tracer:
     def end_test(self, back: Stretch, *, passed: bool, **about: object) -> None:
         if not (test := self.test):
             return
-        test.is_open |= not self._is_listening() or bool(self._threads().keys() - self._older_threads)
+        threads = {one: bool(self.tree_frame(top)) for one, top in self._threads().items()}
+        left = threads.keys() - self._older_threads
+        test.is_open |= not self._is_listening() or any(threads[one] for one in left)
+        # An idle one may still be given work that the test has ordered, as a timer is.
+        self._starters = {one: own for one, own in self._starters.items() if one in threads}
+        self._starters |= dict.fromkeys(left, test)
         self.test = None
         self.switch(back)
         about |= {"passed": passed and not self._is_faulty, "connects": self.has_connected}
@@ -118,6 +128,9 @@ class Tracer:
         self._counts[spot] = self._counts.get(spot, 0) + 1
         if self._hot:
             self._after_hot[spot] = len(self._hot)
+        if self._starters and (starter := self._starters.get(self._thread())) and spot not in starter.near:
+            starter.near.add(spot)
+            self.journal.write(part=starter.number, near=[spot])
         stretch, call = self.current, None
         caller = self.tree_frame(frame)
         if caller and caller is not stretch.floor:
@@ -234,7 +247,7 @@ class Tracer:
     def _note_threads(self, test: Stretch) -> None:
         """A loop in another thread may serve the test without ever starting again."""
         for thread, top in self._threads().items():
-            frame = self.tree_frame(top) if thread != threading.get_ident() else None
+            frame = self.tree_frame(top) if thread != self._thread() else None
             while frame:
                 test.near.add(self._spot(frame.f_code))
                 frame = self.tree_frame(frame.f_back)
