@@ -42,7 +42,7 @@ MUTATIONS = [
 
 
 class Outcome(NamedTuple):
-    """By unit: a test for pytest and its peer, and a file for Vitest and its peer."""
+    """Seconds are by unit: a test for pytest and its peer, and a file for Vitest and its peer."""
 
     seconds: dict
     failed: set
@@ -107,17 +107,14 @@ class Vitest:
     def outcome(self, *command):
         report = self.scratch / "report.json"
         # Sharing one worker is only quicker. The recording keeps Vitest's isolation.
-        run(
-            self.root,
-            *(command or self.suite),
-            "--no-isolate",
-            "--maxWorkers=1",
-            "--reporter=json",
-            f"--outputFile={report}",
-        )
+        options = ["--no-isolate", "--maxWorkers=1", "--reporter=json", f"--outputFile={report}"]
+        run(self.root, *(command or self.suite), *options)
         files = {os.path.relpath(one["name"], self.root): one for one in json.loads(report.read_text())["testResults"]}
+        failed = {name for name, one in files.items() if one["status"] == "failed"}
+        tests = ((name, test) for name, one in files.items() for test in one["assertionResults"])
+        failed |= {f"{name}::{test['fullName']}" for name, test in tests if test["status"] == "failed"}
         # Most of a file's time goes into its worker and its imports, which the report leaves out.
-        return Outcome(dict.fromkeys(files, 1), {name for name, one in files.items() if one["status"] == "failed"})
+        return Outcome(dict.fromkeys(files, 1), failed)
 
     def unit_of(self, test_id):
         return test_id.partition("::")[0]
@@ -196,13 +193,11 @@ def measure(root, runner, folder, count):
             hidden.rename(recordings)
             for name, units in selections.items():
                 share = sum(whole.seconds.get(unit, 0) for unit in units) / sum(whole.seconds.values())
-                figures[name].append((failing - whole.failed - units, share, step % STACK))
-            missed = {name: len(own[-1][0]) for name, own in figures.items()}
+                figures[name].append((set(map(runner.unit_of, failing - whole.failed)) - units, share, step % STACK))
+            scores = {name: (sorted(own[-1][0]), round(own[-1][1], 3)) for name, own in figures.items()}
             print(
-                step + 1, f"{path.name}:{number + 1}", len(failing), "fail; missed", missed, file=sys.stderr, flush=True
+                f"{step + 1} {path.name}:{number + 1}, {len(failing)} fail; missed and share:", scores, file=sys.stderr
             )
-            for unit in sorted(figures["recorded"][-1][0]):
-                print("  missed", unit, file=sys.stderr, flush=True)
     return figures
 
 
