@@ -122,3 +122,10 @@ def test_the_commands_own_v8_coverage_comes_first(repo, node_modules):
     assert "takes V8's coverage itself" in done.stderr
     functions = json.loads((repo.root / "coverage/coverage-summary.json").read_text())["total"]["functions"]
     assert (functions["covered"], functions["total"]) == (2, 6)
+
+
+@pytest.mark.parametrize("runner", ["vitest", "node"])
+def test_a_test_that_skips_itself_rules_nothing_out(repo, node_modules, runner):
+    command = project(repo, node_modules, runner, ["circle"])
+    repo.edit("circle.test.ts", '() => { area("circle")', '(t) => { return t.skip(); area("circle")')
+    assert "1 only in part" in repo.record(*command).stderr

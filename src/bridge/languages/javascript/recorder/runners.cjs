@@ -9,6 +9,8 @@ const { before } = require("./effects.cjs");
 
 const JEST_FRAMEWORK = /[\\/](jest-circus[\\/](build[\\/])?runner|jest-jasmine2[\\/]build[\\/]index)\.js$/;
 const NODE_FILTERS = /--test-(name-pattern|skip-pattern|only)/;
+// Such a test starts and may stop part of the way, and its process still succeeds.
+const ENDS_EARLY = /\btodo\s*[:(]|\b(?!(it|test|describe|suite)\.)\w+\.skip\(/;
 
 /** Jest hands each file to the function that its test framework exports. */
 function followJest(recorder) {
@@ -86,12 +88,14 @@ function followNode(recorder) {
   const [, file] = process.argv;
   const isChild = Boolean(process.env.NODE_TEST_CONTEXT);
   if (!isMainThread || !file || file.includes("node_modules") || (!isChild && process.execArgv.includes("--test"))) return;
-  if (!recorder.pathOf(file) || !(isChild || readFileSync(file, "utf8").includes("node:test"))) return;
-  const isFiltered = NODE_FILTERS.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
+  if (!recorder.pathOf(file)) return;
+  const text = readFileSync(file, "utf8");
+  if (!(isChild || text.includes("node:test"))) return;
+  const isPartial = NODE_FILTERS.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`) || ENDS_EARLY.test(text);
   recorder.begin();
   process.on("exit", (code) => {
     const hasTests = process.moduleLoadList.some((name) => name.includes("test_runner/harness"));
-    if (hasTests) recorder.guarded(() => recorder.end(file, !(code || process.exitCode || isFiltered)));
+    if (hasTests) recorder.guarded(() => recorder.end(file, !(code || process.exitCode || isPartial)));
   });
 }
 
