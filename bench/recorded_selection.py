@@ -154,7 +154,7 @@ def candidates(root, folder, suffix):
 
 
 def breaking_edit(runner, edits, before, whole):
-    """Leaves in place the next edit that fails a test which passed before it. A suite that hangs or cannot load is none."""
+    """Leaves in place the next edit that fails one more test, and neither hangs the suite nor stops it loading."""
     for path, number, new in edits:
         old = path.read_text()
         lines = old.splitlines(keepends=True)

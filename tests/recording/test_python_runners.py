@@ -165,7 +165,7 @@ def django(tmp_path_factory):
     folder = tmp_path_factory.mktemp("django")
     subprocess.run(
         [
-            shutil.which("uv") or "uv",
+            "uv",
             "pip",
             "install",
             "-q",

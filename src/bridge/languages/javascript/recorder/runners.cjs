@@ -80,7 +80,7 @@ function listening(recorder, state) {
 
 /** A test that skipped itself has started, and so looks as if it had run. */
 function leftMidway(task) {
-  return task.tasks ? task.tasks.some(leftMidway) : Boolean(task.result?.startTime) && task.result.state !== "pass";
+  return task.tasks ? task.tasks.some(leftMidway) : Boolean(task.pending || task.result?.pending);
 }
 
 /** Each file has a process of its own. */
