@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _MOST_CALLS = 500
 _FREE_TOOLS = (4, 3)
 _CACHES = ("cache.py", "cached.py", "_cachedmethod.py", "caching.py", "memoize.py")
+_ONLY_SET_HEADERS = "django/views/decorators/cache.py"
 _FILL_CACHES = ("_load_template", "get_or_set")
 
 
@@ -210,7 +211,8 @@ class Tracer:
     def _is_for_a_cache(self, frame: FrameType | None) -> bool:
         """Whether a library runs it to fill a cache, as when Django compiles a template's tags."""
         while frame and not self._paths.get((code := frame.f_code).co_filename):
-            if code.co_name in _FILL_CACHES or code.co_filename.endswith(_CACHES) or "cached" in code.co_name:
+            is_in_cache = code.co_filename.endswith(_CACHES) and not code.co_filename.endswith(_ONLY_SET_HEADERS)
+            if is_in_cache or code.co_name in _FILL_CACHES or "cached" in code.co_name:
                 return True
             frame = frame.f_back
         return False
