@@ -24,24 +24,25 @@ class RunCaches:
 
     def by_keeper(self) -> dict[int, int]:
         """For each function that may look into a cache, what may have filled it."""
-        found = {place: _reached([place], self._callees) for place in self._keepers()}
+        stored = {place: names for place, one in self._functions.items() if (names := self._recorder.stores_in(one))}
+        below = {place: _reached([place], self._callees) for place in stored}
+        found = defaultdict(int, below)
+        # One function may look into the cache, and call another to fill it.
+        for caller, callee in {call[:2] for call in self._run.calls if call.callee in stored}:
+            if self._names_any(caller, stored[callee]):
+                found[caller] |= below[callee]
         # However a cache is written, what fills it runs only the first time.
         once = _callees(self._run.first_calls)
         for call in self._run.first_calls:
             if call.caller not in self._tests and not self._is_passed_on(call):
-                found[call.caller] = found.get(call.caller, 0) | _reached([call.callee], once)
+                found[call.caller] |= _reached([call.callee], once)
         return found
 
-    def _keepers(self) -> set[int]:
-        """Those that store something, and their callers that name what it is stored in."""
-        stored = {place: names for place, one in self._functions.items() if (names := self._recorder.stores_in(one))}
-        found = set(stored)
-        for call in self._run.calls:
-            if call.callee in stored and call.caller not in found and (caller := self._functions.get(call.caller)):
-                between = caller.document.offsets_between
-                if any(any(between(name, caller.part.start, caller.part.end)) for name in stored[call.callee]):
-                    found.add(call.caller)
-        return found
+    def _names_any(self, place: int, names: Iterable[str]) -> bool:
+        if not (function := self._functions.get(place)):
+            return False
+        start, end = function.part.start, function.part.end
+        return any(True for name in names for _ in function.document.offsets_between(name, start, end))
 
     def _is_passed_on(self, call: RanCall) -> bool:
         """Whether the caller returns the result at once, and so cannot keep it."""
