@@ -1,10 +1,11 @@
 """Breaks a project in many ways, and checks that `tests --diff` selects every test that then fails, beside its peer.
 
-    python bench/recorded_selection.py CHECKOUT pytest|vitest SOURCE_FOLDER [--edits 50]
+    python bench/recorded_selection.py CHECKOUT pytest|vitest SOURCE_FOLDER [--edits 50] [--spare REGEX]
 
 The checkout must be clean and have its dependencies: a `.venv` with pytest and pytest-testmon, or `node_modules` with
 Vitest. It is edited in place and put back. The suite is recorded once. The edits then come in stacks, each on top of
-the one before, and are compared with the recorded commit.
+the one before, and are compared with the recorded commit. Broken code is really run, so use --spare for the lines that
+guard what is outside the checkout.
 """
 
 import argparse
@@ -139,14 +140,14 @@ def run(root, *command, **variables):
     return done.stdout
 
 
-def candidates(root, folder, suffix):
+def candidates(root, folder, suffix, spared):
     """Each a file, a line's number and its new text, in a fixed random order."""
     found = []
     for path in sorted((root / folder).rglob(f"*{suffix}")):
         is_doc = False
         for number, line in enumerate(path.read_text().splitlines(keepends=True)):
             is_doc ^= line.count('"""') % 2 == 1
-            if not (is_doc or re.match(r'\s*(#|//|/?\*|"""|import |from |while )', line)):
+            if not (is_doc or re.search(spared, line) or re.match(r'\s*(#|//|/?\*|"""|import |from |while )', line)):
                 edited = (re.sub(pattern, change, line, count=1) for pattern, change in MUTATIONS)
                 found += [(path, number, new) for new in edited if new != line]
     random.Random(1).shuffle(found)
@@ -169,12 +170,12 @@ def breaking_edit(runner, edits, before, whole):
     sys.exit("there are no more edits to try")
 
 
-def measure(root, runner, folder, count):
+def measure(root, runner, edits, count):
     whole = runner.outcome()
     runner.prepare_peer()
     run(root, sys.executable, "-m", "bridge", "record", "--", *runner.suite)
     recordings = Path(os.environ["CODEBRIDGE_CACHE"], "recordings")
-    edits, figures = candidates(root, folder, runner.suffix), defaultdict(list)
+    figures = defaultdict(list)
     with Bridge(root, daemon=False) as bridge:
 
         def selected():
@@ -207,6 +208,7 @@ def main():
     parser.add_argument("runner", choices=["pytest", "vitest"])
     parser.add_argument("folder", help="of the source code to edit")
     parser.add_argument("--edits", type=int, default=50)
+    parser.add_argument("--spare", default="(?!)", metavar="REGEX", help="lines to leave alone")
     options = parser.parse_args()
     root = options.checkout.resolve()
     if run(root, "git", "status", "--porcelain", "--untracked-files=no"):
@@ -216,7 +218,8 @@ def main():
         os.mkdir(os.path.join(scratch, "peer"))
         runner = {"pytest": Pytest, "vitest": Vitest}[options.runner](root, Path(scratch))
         try:
-            figures = measure(root, runner, options.folder, options.edits)
+            edits = candidates(root, options.folder, runner.suffix, options.spare)
+            figures = measure(root, runner, edits, options.edits)
         finally:
             run(root, "git", "checkout", "-q", ".")
     print("| Selection | Edits with every failing test selected | Share of the suite: one edit | All edits |")

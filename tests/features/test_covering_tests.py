@@ -264,3 +264,18 @@ def test_a_client_leads_to_tests_once_one_loads_it(repo):
     assert [one.reason for one in repo.result("tests", "fees").unseen] == ["entry_point"]
     repo.write({"web/client.test.ts": 'import { load } from "./client";\ntest("loads", () => load());\n'})
     assert [row.name for row in repo.result("tests", "fees").tests] == ["loads"]
+
+
+def test_a_keyword_with_the_name_of_a_function_on_the_way_runs_nothing(repo):
+    views = "def total():\n    return 1\ndef shared():\n    return total()\n"
+    tests = """
+        import views
+        from somewhere import Row, use
+        def test_calls():
+            use(views), views.shared()
+        def test_keyword():
+            Row(shared=True)
+    """
+    repo.write({"views.py": views, "test_views.py": tests})
+    assert [test.name for test in repo.result("tests", "total").tests] == ["test_calls"]
+    assert [test.name for test in repo.result("tests", "shared").tests] == ["test_calls", "test_keyword"]

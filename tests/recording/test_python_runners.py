@@ -160,28 +160,8 @@ def test_a_fault_in_the_recorder_fails_no_test_and_rules_none_out(repo):
     assert repo.listed("a") == {"test_breaks_it", "test_b"}
 
 
-@pytest.fixture(scope="module")
-def django(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("django")
-    subprocess.run(
-        [
-            "uv",
-            "pip",
-            "install",
-            "-q",
-            "--python",
-            sys.executable,
-            "--target",
-            folder,
-            "django==5.1.4",
-        ],
-        check=True,
-    )
-    return folder
-
-
 @pytest.mark.parametrize("options", [[], ["--parallel", "2"]], ids=["alone", "parallel"])
-def test_djangos_runner_with_templates_that_are_compiled_once(repo, django, options):
+def test_djangos_runner_with_templates_that_are_compiled_once(repo, options):
     settings = """
         INSTALLED_APPS = ["shop"]
         TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
@@ -215,9 +195,7 @@ def test_djangos_runner_with_templates_that_are_compiled_once(repo, django, opti
         "shop/tests.py": tests,
     }
     repo.write(files | pages | {"lib.py": LIB, "settings.py": settings, "manage.py": manage})
-    repo.record(
-        sys.executable, "manage.py", "test", *options, PYTHONPATH=str(django), DJANGO_SETTINGS_MODULE="settings"
-    )
+    repo.record(sys.executable, "manage.py", "test", *options, DJANGO_SETTINGS_MODULE="settings")
     assert repo.evidence("a") == {"First.test_a": "observed"}
     assert repo.observed("shop/templates/page.html") == {"First.test_page", "First.test_page_again"}
     assert "First.test_page_again" in repo.listed("compiled")

@@ -32,6 +32,12 @@ def _is_code_file(entity: Entity) -> bool:
     return entity.is_file and bool(entity.language)
 
 
+def _may_only_replace(edge: Edge) -> bool:
+    """A keyword with a function's name can put something in its place, as a patch does, but does not run it."""
+    is_guess = edge.confidence == "possible" and edge.kind == "read" and not (edge.through or edge.is_unchecked)
+    return is_guess and edge.target.kind == "function" and bool(edge.site and edge.site.is_keyword)
+
+
 def has_users(entity: Entity) -> bool:
     """Whether a walk looks for them. A bundle's code is a copy, whose original it follows instead."""
     return not (_is_code_file(entity) or entity.is_test_case or (entity.language and is_bundled(entity.document)))
@@ -112,6 +118,8 @@ class Spread:
     def _leads_nowhere(self, chain: Chain, edge: Edge) -> bool:
         # Following its values has shown that something else is meant there.
         if edge.reason == UNLIKELY and edge.through == "flow":
+            return True
+        if self._likeliest and chain.edge and _may_only_replace(edge):
             return True
         is_over_http = self._likeliest and (edge.through == "http" or chain.is_over_http)
         return is_over_http and is_untested_client(self._reader, edge.dependent.path)

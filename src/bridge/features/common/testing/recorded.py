@@ -58,16 +58,8 @@ async def recorded_for_diff(
     functions = (one for one in (*diff.present, *diff.gone) if is_function(one) and not one.is_test_case)
     masks = recording.masks([*functions, *texts])
     found = _that_ran(recording, masks)
-    nearby = _of_users(recording, spread, untold)
-    # What a file does as it is loaded bears on all of its code.
-    loaded = {one.path for one in untold if one.language and (one.path in reshaped or recording.is_lasting(one))}
-    folders = {posixpath.dirname(one.path) + "/" for one in texts}
-    for run in recording.runs:
-        for path in (path for path in loaded if not (snapshot.is_test(path) and _only_tests_changed(diff, path))):
-            nearby[run] |= run.shape.files.get(path, 0) & ~_loading(run)
-        for path in (*folders, *(one.path for one in diff.present)):
-            nearby[run] |= run.shape.unread.get(path, 0)
-        nearby[run] |= masks[run]
+    users, files = _of_users(recording, spread, untold), _of_files(recording, diff, untold, reshaped)
+    nearby = {run: masks[run] | users[run] | files[run] for run in recording.runs}
     found.suggested |= _tests(recording, recording.used(nearby))
     if told:
         rest = replace(diff, present=[one for one in diff.present if one not in told])
@@ -86,8 +78,23 @@ def _tests(recording: Recording, ids: Iterable[str]) -> set[Entity]:
     return {test for test in map(recording.snapshot.entity, ids) if test and test.is_test_case}
 
 
-def _only_tests_changed(diff: Diff, path: str) -> bool:
-    return all(one.is_test_case for one in (*diff.present, *diff.gone) if one.path == path)
+def _of_files(
+    recording: Recording, diff: Diff, untold: Collection[Entity], reshaped: Collection[str]
+) -> dict[AgedRun, int]:
+    """What a file does as it is loaded bears on all of its code. So does any change on who reads the file as data."""
+    code = [one for one in untold if one.language and not one.is_test_case]
+    at_load = [one for one in code if one.path in reshaped or recording.is_lasting(one)]
+    # Then even a test that only imports it may fail.
+    may_raise = {one.path for one in at_load if one.is_file or one.is_type or (not is_function(one) and one.calls())}
+    may_raise |= {one.path for one in diff.gone}
+    as_data = {*(one.path for one in diff.present), *(posixpath.dirname(path) + "/" for path in diff.other_files)}
+    masks = dict.fromkeys(recording.runs, 0)
+    for run in recording.runs:
+        for path in {one.path for one in at_load}:
+            masks[run] |= run.shape.files.get(path, 0) & ~(_loading(run) if path in may_raise else run.shape.top_level)
+        for path in as_data:
+            masks[run] |= run.shape.unread.get(path, 0)
+    return masks
 
 
 def _loading(run: AgedRun) -> int:
