@@ -52,7 +52,7 @@ def test_a_record_that_holds_decides(recorded):
     assert recorded.evidence("a") == {"test_a": "observed"}
     assert (recorded.answer.total, recorded.answer.ruled_out) == (1, 1)
     assert list(recorded.evidence("a", all=True).items()) == [("test_a", "observed"), ("test_b", "ruled_out")]
-    assert "1 test, 1 ruled out by a recording (--all lists them)" in recorded.lines("tests", symbols="a")[0]
+    assert "1 test (resolved), 1 ruled out by a recording (--all lists them)" in recorded.lines("tests", symbols="a")[0]
     recorded.edit("lib.py", "return LIMIT", "return helper()")
     recorded.edit("lib.py", "def b", "# A remark moves the lines.\ndef helper():\n    return LIMIT + 1\n\ndef b")
     assert recorded.evidence("a") == recorded.evidence(diff=True) == {"test_a": "observed"}
