@@ -13,9 +13,11 @@ _SETTINGS = (
     "requirements*.txt", "uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "environment.yml", ".python-version",
 )  # fmt: skip
 _CACHE_WORD = re.compile(r"cache|memo(?!ry)|singleton|reify|lazy|once", re.IGNORECASE)
-_NAMED_AS_CACHE = re.compile(r"\b\w*(?:cache|memoi[sz]|singleton)\w*", re.IGNORECASE)
+_NAMED_AS_CACHE = re.compile(r"\b(?!clear|invalidate|ignore)\w*(?:cache|memoi[sz]|singleton)\w*", re.IGNORECASE)
+_COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 _REBOUND = re.compile(r"^\s*(?:global|nonlocal) ([\w, ]+)", re.MULTILINE)
-_FILLED = re.compile(r"(?<![\w.])(\w+)([\w.]*)(?:\[.*\]\s*=(?!=)|\.(?:setdefault|append|extend|add|update)\()")
+# An annotation such as `x: List[int] = []` stores nothing in `List`.
+_FILLED = re.compile(r"(?<![\w.])(?<!\w: )(\w+)([\w.]*)(?:\[.*\]\s*=(?!=)|\.(?:setdefault|append|extend|add|update)\()")
 _SET = re.compile(r"(?<![\w.])(\w+)(?:\(self\))?[\w.]*\.(\w+)\s*(?::[^=\n]+)?=(?!=)")
 _PLAIN_MARKS = frozenset({"staticmethod", "classmethod", "property", "setter", "override", "contextmanager"})
 
@@ -47,6 +49,7 @@ def _stores_in(function: Entity) -> set[str]:
     """It errs towards more, which only leaves more tests to the static graph."""
     head = function.document.text(function.part.offset, function.declaration.body)
     body = function.document.text(function.declaration.body, function.part.end)
+    body = _COMMENT_LINE.sub("", body)
 
     def outlasts(name: str) -> bool:
         if name in ("self", "cls"):

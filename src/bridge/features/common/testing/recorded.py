@@ -59,8 +59,9 @@ async def recorded_for_diff(
     masks = recording.masks([*functions, *texts])
     found = _that_ran(recording, masks)
     users, files = _of_users(recording, spread, untold), _of_files(recording, diff, untold, reshaped)
-    nearby = {run: masks[run] | users[run] | files[run] for run in recording.runs}
-    found.suggested |= _tests(recording, recording.used(nearby))
+    nearby = recording.ran({run: users[run] | files[run] for run in recording.runs})
+    # The graph seldom knows who reads a data file, so there a test that may have had it from a cache is added too.
+    found.suggested |= _tests(recording, {*nearby, *recording.used(recording.masks(texts))})
     if told:
         rest = replace(diff, present=[one for one in diff.present if one not in told])
         kept = (await spread_from(rest)).chains.keys() if untold or diff.relayed else set[Entity]()
