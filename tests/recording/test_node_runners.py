@@ -129,3 +129,9 @@ def test_a_test_that_skips_itself_rules_nothing_out(repo, node_modules, runner):
     command = project(repo, node_modules, runner, ["circle"])
     repo.edit("circle.test.ts", '() => { area("circle")', '(t) => { return t.skip(); area("circle")')
     assert "1 only in part" in repo.record(*command).stderr
+
+
+def test_beside_istanbul(repo, node_modules):
+    repo.record(*project(repo, node_modules, "jest", ["circle", "box"]), "--coverage", "--coverageReporters=none")
+    assert repo.evidence("circle in shapes.ts") == {"circle": "observed"}
+    assert repo.evidence("Box.volume") == {"box": "observed"}

@@ -199,3 +199,18 @@ def test_djangos_runner_with_templates_that_are_compiled_once(repo, options):
     assert repo.evidence("a") == {"First.test_a": "observed"}
     assert repo.observed("shop/templates/page.html") == {"First.test_page", "First.test_page_again"}
     assert "First.test_page_again" in repo.listed("compiled")
+
+
+def test_a_jinja_template_counts_for_each_test_that_renders_it(repo):
+    tests = """
+        import jinja2
+        PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader("templates"))
+        def render(name):
+            return PAGES.get_template(name.lower() + ".html").render()
+        def test_first(): render("PAGE")
+        def test_again(): render("PAGE")
+        def test_other(): render("OTHER")
+    """
+    repo.write({"pytest.ini": "", "test_pages.py": tests, "templates/page.html": "a", "templates/other.html": "b"})
+    repo.record()
+    assert repo.observed("templates/page.html") == {"test_first", "test_again"}
