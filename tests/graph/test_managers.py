@@ -117,6 +117,7 @@ def test_a_query_of_flask_sqlalchemy_gives_its_model(repo):
             Note.query.filter_by(a=1).first_or_404().pin()  # dispatch
             Board.query.get(1).pin()
             request.query.first().pin()  # possible
+            request.field.query = Note.query
             for note in Note.query.order_by("day").all():
                 note.pin()  # dispatch
     """

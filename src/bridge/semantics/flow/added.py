@@ -49,20 +49,25 @@ class AddedMembers:
                     flow.each(flow.member(owner, field, path), cell, lambda inner: flow.member(inner, name, path))
                     self._solver.must_hold(cell)
                     return True
+        if isinstance(owner, Class):
+            if mapper := self.mapper_with_manager(owner, name):
+                self._solver.add(cell, self._sets.manager(mapper, owner, path))
+            return bool(mapper)
         for mapper in self._sets.mappers(path):
-            if isinstance(owner, Class):
-                if name in mapper.managers and self._sets.is_of(owner.type, mapper.record):
-                    self._solver.add(cell, self._sets.manager(mapper, owner, path))
-                    return True
-            elif (is_manager := self._sets.is_of(owner.type, mapper.manager)) or self._sets.is_of(
-                owner.type, mapper.rows
-            ):
+            is_manager = self._sets.is_of(owner.type, mapper.manager)
+            if is_manager or self._sets.is_of(owner.type, mapper.rows):
                 records = Records(owner.type, owner.is_open, mapper, UNKNOWN, is_manager)
                 self._solver.watch(flow.member(records, name, path), cell)
                 return True
-            elif self._is_related(owner, mapper) and self._reverse(cell, mapper, name, path):
+            if self._is_related(owner, mapper) and self._reverse(cell, mapper, name, path):
                 return True
         return False
+
+    def mapper_with_manager(self, owner: Instance | Class, name: str) -> Orm | None:
+        """That which gives a record's class a manager of this name."""
+        mappers = (one for one in self._sets.mappers(owner.type.path) if name in one.managers)
+        own = (one for one in mappers if isinstance(owner, Class) and self._sets.is_of(owner.type, one.record))
+        return next(own, None)
 
     def _is_related(self, owner: Instance, mapper: Orm) -> bool:
         return bool(mapper.reverse_keyword) and self._sets.is_of(owner.type, mapper.record)

@@ -242,13 +242,13 @@ class Members:
                 self._pass(value, cell, Frame(value.scope, receiver, None, None, 0) if is_same else None)
                 is_stored = True
             elif not around:
-                self._solver.watch(flow.value(target.of), self._if_related(cell, owner, value))
+                self._solver.watch(flow.value(target.of), self._if_related(cell, owner, name, value))
         if stores[_MOST_STORES:]:
             self._solver.cut(cell)
         flow.find_insertions(cell, name, homes, None, None)
         return is_stored
 
-    def _if_related(self, cell: Cell, owner: Object, value: Expression) -> Callable[[Value], None]:
+    def _if_related(self, cell: Cell, owner: Object, name: str, value: Expression) -> Callable[[Value], None]:
         def check(other: Value) -> None:
             def decide() -> None:
                 assert isinstance(other, Object)
@@ -261,7 +261,7 @@ class Members:
 
             if isinstance(other, Object):
                 self._flow.with_bases([other.type], decide)
-            elif other is UNKNOWN:
+            elif other is UNKNOWN and not self._added.mapper_with_manager(owner, name):
                 self._pass(value, cell)
 
         return check
