@@ -62,6 +62,10 @@ class LookupSource(EdgeSource):
         reader, snapshot, kinds = self._reader, self._snapshot, inquiry.relation.kinds
         if target.is_file and not (target.language or target.path in template_names(snapshot)):
             return
+        rules = (rule for one in lookups.code.frameworks(target.path) for rule in one.rules)
+        is_named_by_rule = any(rule.kind not in _NO_SYMBOLS for rule in rules)
+        if target.language and not (is_named_by_rule or target.kind == "route" or self._names_its_route(target)):
+            return
         word = last_word(target.name) if target.kind == "route" else target.name
         word = module_stem(target.path) if target.is_file and target.language else word
         words = {word, *self._other_names(lookups, target)}
@@ -87,8 +91,11 @@ class LookupSource(EdgeSource):
         if isinstance(use.place, InCode) and use.place.rule.declares:
             return False
         if use.kind == "route" and target.kind != "route":
-            return not (target.is_callable and names_routes_after_handlers(self._snapshot, target.path))
+            return not self._names_its_route(target)
         return bool(target.language) if use.kind == "template" else use.kind in _NO_SYMBOLS
+
+    def _names_its_route(self, target: Entity) -> bool:
+        return target.is_callable and names_routes_after_handlers(self._snapshot, target.path)
 
     def _other_names(self, lookups: Lookups, target: Entity) -> Iterator[str]:
         """Those that it is registered under."""
