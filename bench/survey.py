@@ -61,7 +61,7 @@ class Survey:
         git(root, "rm", "-q", "--cached", "--", *(one for one in paths if not SET_ASIDE.search(one)))
         without = git(root, "commit-tree", "-m", "without the application", git(root, "write-tree").strip()).strip()
         git(root, "reset", "-q")
-        answer = self.ask("check", "--diff", without)
+        answer = self.ask("check", "--diff", without, "--tests", "exclude")
         if not answer or any(gap["reason"] == "timeout" for gap in answer["gaps"]):
             return "no answer", ""
         found = [[row for row in answer["results"][0][key] if row["kind"] == "name"] for key in ("problems", "doubts")]

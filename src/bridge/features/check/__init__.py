@@ -97,7 +97,8 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     )
     result.totals.update({"other_files": len(base.other_files)} if base.other_files else {})
     with _until_late(query):
-        result = await _with_tests(query, verb, diff, result)
+        if verb.tests != "exclude":
+            result = await _with_tests(query, verb, diff, result)
         await query.requests.count_strays_as(earlier.requests)
     form = "text" if verb.format in REPORT_FORMATS else verb.format
     return query.answer(await _sketch(query, findings).attached([result], form, f"what broke since {base.label}"))
