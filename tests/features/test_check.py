@@ -78,6 +78,12 @@ def test_a_new_parameter_breaks_typed_and_untyped_calls(repo):
     assert_marked(repo)
 
 
+def test_no_tests_are_counted_where_none_were_looked_for(repo):
+    changed(repo, ROWS, ("lib.py", "id", "id, actor=None"))
+    done = command(repo, "--tests", "exclude")
+    assert done.returncode == 0 and "no problems" in done.stdout and "to run" not in done.stdout
+
+
 def test_a_clean_change_is_one_line(repo):
     changed(repo, ROWS, ("typed.py", "from lib", "# one\n# two\nfrom lib"), ("lib.py", "id", "id, actor=None"))
     done = command(repo)

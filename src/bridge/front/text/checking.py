@@ -22,10 +22,12 @@ class CheckView(View[Check, CheckResult]):
         others = totals.get("other_files", 0)
         if not (totals["files"] or others):
             return f"no source file differs from {result.base}"
-        tests = counted(totals["tests"], "test") + " or more" * bool(result.unfollowed) + " to run"
+        tests = ""  # None were looked for if they are excluded, or if the time ran out first.
+        if "tests" in totals:
+            tests = counted(totals["tests"], "test") + " or more" * bool(result.unfollowed) + " to run"
         surface = totals["surface"] and counted(totals["surface"], "public change")
         if _is_clean(result):
-            is_short = len(result.command) <= _COMMAND_IN_LINE and totals["tests"] == len(result.tests)
+            is_short = len(result.command) <= _COMMAND_IN_LINE and totals.get("tests") == len(result.tests)
             way = result.command if is_short else f"see tests {self.option('diff')}"
             tests += f" ({way})" if result.command else ""
             named = [_surface_name(row) for row in result.surface[:_NAMED_IN_LINE]]
