@@ -329,6 +329,13 @@ def test_what_the_framework_will_find_in_another_way_is_no_finding(repo, files, 
     assert [row.message for row in (*result.problems, *result.doubts) if row.kind == "name"] == []
 
 
+def test_a_misspelt_key_that_is_only_asked_for_is_a_doubt(repo):
+    repo.write(NOTES).commit()
+    repo.edit("app.py", 'config["PAGE_SIZE"]', 'config.get("PAGE_SIZES")')
+    problems, (doubt,) = findings(repo)
+    assert not problems and "did you mean PAGE_SIZE?" in doubt.message
+
+
 def test_a_missing_macro_that_is_only_imported_is_a_doubt(repo):
     repo.write(NOTES).commit()
     repo.edit("templates/list.html", "import card", "import card, tile")

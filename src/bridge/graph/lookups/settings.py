@@ -9,6 +9,8 @@ from bridge.index.document import Document, Entity
 from bridge.semantics.texts import text_files, texts_holding
 
 _COMPUTES = re.compile(rb"\b(?:globals|locals|vars|setattr|exec|AppConf)\b")
+_ASKED = re.compile(rb"""\.get\(\s*["']$""")
+"""It stands before a key that may be missing."""
 _KEY_PATH = re.compile(r"[\w-]+(?:[.:][\w-]+)+")
 _CATALOGUE = re.compile(r"(?:^|/)(?:locales?|lang|translations?|i18n|l10n|messages)/.*\.(?:json5?|ya?ml|[jt]s)$")
 
@@ -38,6 +40,7 @@ class SettingNames:
         is_sure = bool(slip) or (is_whole and not any(one.matches(_COMPUTES) for one in documents))
         if not (is_sure or is_whole or rule.items):
             return [use.unknown()]
+        is_sure = is_sure and not _ASKED.search(use.document.near(use.offset), max(use.offset - 20, 0), use.offset)
         return [use.fails(f"no setting is named {name}", slip or nearest_to(name, names), is_sure=is_sure)]
 
     def _declaring(self, use: Use, place: InCode) -> list[Entity]:
