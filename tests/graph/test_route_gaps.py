@@ -196,6 +196,29 @@ def test_flask_restx_and_restful(repo):
     assert repo.callers("Cat.delete") == repo.marked()
 
 
+def test_a_url_that_is_asked_for_by_its_resource(repo):
+    repo.write({
+        "app.py": """
+            from flask import Flask
+            from flask_restful import Api, Resource
+            api = Api(Flask(__name__))
+            class Fish(Resource):
+                def delete(self, *, id): ...
+            class Birds(Resource):
+                def delete(self): ...
+            api.add_resource(Fish, "/fish/<id>", endpoint="one_fish")
+            api.add_resource(Birds, "/birds")
+        """,
+        "test_a.py": """
+            from app import *
+            def test_a(client):
+                client.delete(api.url_for(Fish, id=1))  # dispatch
+                client.delete(api.url_for(Birds))
+        """,
+    })  # fmt: skip
+    assert repo.callers("Fish.delete") == repo.marked()
+
+
 def test_an_action_of_the_admin_site_is_no_route(repo):
     source = 'import rest_framework\nclass A:\n    @admin.action(description="Send")\n    def send(self): ...\n'
     assert repo.write({"admin.py": source}).result("routes").routes == ()

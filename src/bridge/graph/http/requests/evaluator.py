@@ -10,7 +10,7 @@ from bridge.graph.http.values.texts import TextEvaluator
 from bridge.index.snapshot import folders_around
 from bridge.semantics.flow.cells import Cell
 from bridge.semantics.flow.texts import text_of
-from bridge.semantics.flow.values import UNKNOWN, Application, Container, Foreign, Frame, Function, Text, Value
+from bridge.semantics.flow.values import UNKNOWN, Application, Class, Container, Foreign, Frame, Function, Text, Value
 from bridge.semantics.flow.variables import value_of
 
 ANY_CALL = Application(None, None, (UNKNOWN,))
@@ -45,7 +45,7 @@ class UrlEvaluator(TextEvaluator):
         known, name = conventions(), callee.name.rpartition(".")[2]
         given = [self.value(slot.value, application.frame) for slot in call.arguments[:2]]
         if given and name in known.reversers:
-            return self.derived(given[0], "name", lambda value: Text(NAMED + text_of(value) + NAMED))
+            return self.derived(given[0], "name", lambda value: Text(NAMED + _route_name(value) + NAMED))
         if given and name in known.unchanged:
             return self.derived(given[0], "unchanged", lambda value: self._got(value, call.scope.path))
         if given[1:] and name in known.joiners | known.url_classes:
@@ -118,3 +118,8 @@ def _resolved(base: Value, relative: Value) -> Text:
     path = without_origin(start)
     folder = "" if end.startswith("/") or not isinstance(relative, Text) else path.rpartition("/")[0] + "/"
     return Text(start.removesuffix(path) + ("" if end.startswith("\0") else folder) + end)
+
+
+def _route_name(value: Value) -> str:
+    """A class stands for the route that it serves, as in Flask-RESTful's `api.url_for(Orders)`."""
+    return value.type.name if isinstance(value, Class) else text_of(value)

@@ -34,6 +34,8 @@ class Destination(NamedTuple):
     full_names: tuple[str, ...]
     order: tuple[Turn, ...] = ()
     """The mounts that lead to it, and its own place."""
+    view: str = ""
+    """The last name of its handler, as the route writes it. A URL may be asked for by its class."""
 
     @property
     def framework(self) -> Framework:
@@ -101,11 +103,13 @@ class Destinations:
         self._by_literal: dict[str, list[Destination]] = defaultdict(list)
         self._by_name: dict[str, list[Destination]] = defaultdict(list)
         self._by_full_name: dict[str, list[Destination]] = defaultdict(list)
+        self._by_view: dict[str, list[Destination]] = defaultdict(list)
         self._regexes: dict[str, tuple[re.Pattern[str], bool]] = {}
         self._found: dict[tuple[str, Url], Matched] = {}
         for one in self.every:
             self._by_literal["".join(one.literals[-1:])].append(one)
             self._by_name[one.name].append(one)
+            self._by_view[one.view].append(one)
             for name in one.full_names:
                 self._by_full_name[name].append(one)
 
@@ -184,6 +188,10 @@ class Destinations:
             return self._below_named(method, url)
         if exact := [one for one in self._by_full_name.get(url.name, ()) if one.allows(method)]:
             return Matched(exact, is_sure=True)
+        if url.name[:1].isupper() and (
+            served := [one for one in self._by_view.get(url.name, ()) if one.allows(method)]
+        ):
+            return Matched(served, is_sure=len({one.declared.path for one in served}) == 1)
         *spaces, last = url.name.split(":")
         # A dot is part of the name, or else it follows the name of a blueprint.
         if last not in self._by_name:

@@ -51,9 +51,9 @@ class RequestTable:
         names = full_names(prefixes, document, endpoint)
         own_turn = declared.path, endpoint.offset, endpoint.router
         order = (*prefixes.order(RouterKey(declared.path, endpoint.router)), own_turn)
-        return [
-            Destination(declared, one, name_of_route(document, endpoint, one.text), names, order) for one in patterns
-        ]
+        view = "".join(one.text.rpartition(".")[2] for one in endpoint.handler.names[:1])
+        named = ((one, name_of_route(document, endpoint, one.text)) for one in patterns)
+        return [Destination(declared, pattern, name, names, order, view) for pattern, name in named]
 
     async def traffic(self, folder: str = "") -> Traffic:
         """Of the requests that are sent from under a folder, at least."""
