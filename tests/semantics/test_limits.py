@@ -72,6 +72,9 @@ CLASSIFIED = {
     "past it the files are opened when a question needs them": """
         servers.adapters.typescript._MOST_LOOSE_FILES servers.adapters.typescript._MOST_PROJECTS
     """,
+    "past it a recorded run is forgotten, and its tests are left to the graph": """
+        index.recordings.store._MOST_RUNS index.recordings.store._NEWEST_RUNS index.recordings.store._UNUSED_SECONDS
+    """,
     "how long a server that marks no end must be quiet": "servers.diagnostics._QUIET_SECONDS",
 }
 WIDENING = {"semantics.flow.results._DEEPEST_FRAME", "semantics.flow.results._DEEPEST_MODEL"}

@@ -34,7 +34,8 @@ def test_an_edit_is_indexed_unasked(repo, tmp_path, monkeypatch, recursive, expe
             await project.snapshot(config.load(str(tmp_path / "servers.toml")))
             tasks.start_soon(watcher.keep_warm, project)
             with anyio.fail_after(60):
-                while "a/b/two.py" not in project.indexer.snapshot.entries:
+                # There is no snapshot while the next one is being made.
+                while not ((snapshot := project.indexer.snapshot) and "a/b/two.py" in snapshot.entries):
                     repo.write({"a/b/two.py": "def two(): ...\n"})
                     await anyio.sleep(0.5)
             assert watcher._concerns_the_tree(project, {str(repo.root / "out/deep/made.py")}) != recursive
