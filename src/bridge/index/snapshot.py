@@ -106,6 +106,11 @@ class Snapshot:
         paths = (path for path in self.naming("declares", name) if not family or self.family_of(path) == family)
         return [entity for path in paths for entity in self.document(path).named(name)]
 
+    def heirs(self, name: str) -> list[Entity]:
+        """The types that are written with a base of that name, whichever it means."""
+        documents = map(self.document, self.naming("extends", name))
+        return [heir for one in documents for base in one.extending(name) if (heir := one.entity(base.child))]
+
     def words(self) -> list[str]:
         """At least those that the source files have, with their ASCII letters in lower case."""
         note(ANY_TEXT)

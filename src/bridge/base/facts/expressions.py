@@ -79,6 +79,11 @@ class Expression(Code):
     def parts(self) -> "list[Expression]":
         return []
 
+    @property
+    def call(self) -> "Applied | None":
+        """The one of which it is the callee."""
+        return next((one for one in self.users if isinstance(one, Applied) and one.callee is self), None)
+
 
 class Variable(Expression):
     name: str

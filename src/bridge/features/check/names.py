@@ -118,8 +118,7 @@ async def _in_file(comparison: Comparison, document: Document, words: set[str]) 
     async for use in paced(sorted(uses, key=lambda one: one.offset)):
         # What a template loads or loops over decides the meaning of its other lines.
         is_near = document.line_of(use.offset) in written or (is_changed and not document.language)
-        parts = re.split(r"\W" if use.kind == "template" else r"__|\W", use.name)
-        if is_near or isinstance(use.place, Resolved) or not words.isdisjoint(parts):
+        if is_near or isinstance(use.place, Resolved) or not words.isdisjoint(use.words):
             for lookup in await comparison.now.lookups.of(use):
                 found = await _weighed(comparison, use, lookup)
                 if use.kind != "variable":

@@ -46,7 +46,7 @@ class EventSites:
     def listenings(self, document: Document, offsets: Iterable[int]) -> Iterator[Listening]:
         """Those whose called name is at one of the offsets."""
         for unit, callee in self._named(document, offsets):
-            call = _call_of(callee)
+            call = callee.call
             decorated = next((one for one in unit.scopes.values() if (call or callee) in one.decorators), None)
             yield from self._listenings(callee, call, decorated)
 
@@ -80,7 +80,7 @@ class EventSites:
 
     def calls_at(self, document: Document, offsets: Iterable[int]) -> Iterator[Sending]:
         for _, callee in self._named(document, offsets):
-            if call := _call_of(callee):
+            if call := callee.call:
                 yield Sending(document, callee, call)
 
     def _named(self, document: Document, offsets: Iterable[int]) -> Iterator[tuple[CodeUnit, Expression]]:
@@ -88,7 +88,3 @@ class EventSites:
             unit = None if document.is_prose(offset) else self._sources.unit_at(document.path, offset)
             if unit and (named := unit.named.get(offset)):
                 yield unit, named
-
-
-def _call_of(callee: Expression) -> Applied | None:
-    return next((one for one in callee.users if isinstance(one, Applied) and one.callee is callee), None)

@@ -13,7 +13,6 @@ from bridge.index.document import Entity
 from bridge.semantics.binding.callbacks import is_plain_base
 
 _SETTINGS_CLASS = "Meta"
-_MODEL_ATTRIBUTES = ("model", "queryset")
 _REGISTER = "register"
 # Inside these a name is another query's, or is not looked up on the rows.
 _OTHER_QUERIES = ("OuterRef", "Prefetch", "FilteredRelation", "Subquery", "Exists")
@@ -142,8 +141,9 @@ class FieldNames:
     def _model_expressions(self, order: list[Entity]) -> list[Expression]:
         sources = self._code.flow.sources
         for up in order:
+            names = [name for one in self._code.frameworks(up.path) for name in one.model_attributes]
             scopes = map(sources.class_scope, [*self._hierarchy.members(up, _SETTINGS_CLASS), up])
-            given = [one for scope in scopes if scope for n in _MODEL_ATTRIBUTES for one in scope.assigned.get(n, ())]
+            given = [one for scope in scopes if scope for n in names for one in scope.assigned.get(n, ())]
             if found := given[:1] or list(self._registered(up)):
                 return found
         return []

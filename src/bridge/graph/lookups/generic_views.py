@@ -10,7 +10,6 @@ from bridge.graph.lookups.written import last_name
 from bridge.index.document import Entity
 from bridge.languages.frameworks.lookups import NameFramework, NameRule, frameworks_in, name_frameworks
 
-_MODEL_ATTRIBUTES = ("model", "queryset")
 _OWN_CHOICE = ("template_name", "template_name_suffix", "get_template_names")
 _RULE = NameRule(kind="template")
 
@@ -22,7 +21,7 @@ def implied_uses(code: CodeNames, template: str) -> Iterator[Use]:
     for framework in (one for one in name_frameworks().values() if one.view_templates):
         for base, suffix in framework.view_templates.items():
             if stem.endswith(suffix) and framework in frameworks_in(code.snapshot, framework.family):
-                for view in _heirs(code, base):
+                for view in code.snapshot.heirs(base):
                     yield from _use(code, framework, view, app, stem.removesuffix(suffix))
 
 
@@ -30,15 +29,10 @@ def chooses_template(view: Entity) -> bool:
     return any(name in _OWN_CHOICE for name in view.document.member_names(view.declaration.qualified))
 
 
-def _heirs(code: CodeNames, base: str) -> Iterator[Entity]:
-    for document in map(code.reader.document, code.snapshot.naming("extends", base)):
-        yield from filter(None, (document.entity(one.child) for one in document.extending(base)))
-
-
 def _use(code: CodeNames, framework: NameFramework, view: Entity, app: str, model: str) -> Iterator[Use]:
     if chooses_template(view) or not (scope := code.flow.sources.class_scope(view)):
         return
-    for named in (_class_in(one) for attribute in _MODEL_ATTRIBUTES for one in scope.assigned.get(attribute, ())):
+    for named in (_class_in(one) for name in framework.model_attributes for one in scope.assigned.get(name, ())):
         if named and any(one.name.lower() == model and app in one.path.split("/") for one in code.symbols(named)):
             yield Use(view.document, named.offset, last_name(named), "template", InCode(framework, _RULE, scope))
             return

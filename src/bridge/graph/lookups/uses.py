@@ -1,5 +1,6 @@
 """A name that a framework will look up, and what comes of that."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable
 from typing import NamedTuple
 
@@ -42,6 +43,16 @@ class Use(NamedTuple):
     @property
     def end(self) -> int:
         return self.offset + len(self.name.encode())
+
+    @property
+    def words(self) -> list[str]:
+        """The names that it is put together from. A file's may have two underscores in it."""
+        return re.split(r"\W" if self.kind == "template" else r"__|\W", self.name)
+
+    @property
+    def word_starts(self) -> set[int]:
+        """A longer word is accounted for at its start."""
+        return {self.document.word_start(at) for at in range(self.offset, self.end + 1)}
 
     def part(self, start: int, name: str) -> "Use":
         """`start` counts characters."""

@@ -90,19 +90,18 @@ class WrittenUses:
             yield from self._in_class(base._replace(scope=scope))
 
     def _given(self, callee: Expression, place: InCode) -> Iterator[tuple[Word, InCode]]:
-        rule = place.rule
-        for call in _calls_of(callee):
-            if rule.first and [last_name(one) for one in arguments_at(call, ("0",))] != [rule.first]:
-                continue
-            own = place._replace(call=call)
-            yield from ((word, own) for one in arguments_at(call, rule.at) for word in self._texts(one, rule))
-            for slot in call.arguments if rule.keywords else ():
-                if isinstance(slot.key, str) and slot.key_offset >= 0 and slot.key not in rule.not_keywords:
-                    yield Word(slot.key, slot.key_offset), own
+        rule, call = place.rule, callee.call
+        if not call or (rule.first and [last_name(one) for one in arguments_at(call, ("0",))] != [rule.first]):
+            return
+        own = place._replace(call=call)
+        yield from ((word, own) for one in arguments_at(call, rule.at) for word in self._texts(one, rule))
+        for slot in call.arguments if rule.keywords else ():
+            if isinstance(slot.key, str) and slot.key_offset >= 0 and slot.key not in rule.not_keywords:
+                yield Word(slot.key, slot.key_offset), own
 
     def _declared(self, callee: Expression, place: InCode) -> Iterator[tuple[Word, InCode]]:
         """By a decorator, or by a call that is given the function. Without a name of its own it has the function's."""
-        call = next(_calls_of(callee), None)
+        call = callee.call
         scopes = self._unit.scopes.values()
         function = next((one.definition for one in scopes if (call or callee) in one.decorators), None)
         handed = (slot.value for slot in (call.arguments if call else ()) if last_name(slot.value))
@@ -162,10 +161,6 @@ class WrittenUses:
     def _is_from(self, name: str, module: str) -> bool:
         imports = imported_names(self._snapshot, self._document).get(name, ()) if module else ()
         return not module or any(one.module == module for one in imports)
-
-
-def _calls_of(callee: Expression) -> Iterator[Applied]:
-    return (one for one in callee.users if isinstance(one, Applied) and one.callee is callee)
 
 
 def _end_of(named: Expression) -> int:

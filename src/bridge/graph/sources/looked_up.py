@@ -121,11 +121,8 @@ class LookupSource(EdgeSource):
             elif use.kind == "member" and not lookup.found and site.role == "call" and self._may_mean(site, target):
                 yield Edge(site.caller, target, "call", "possible", site, through, likelihood=1)
         if own and all(one.is_settled or target in one.found for one in own):
-            # A longer word is accounted for at its start.
-            document = use.document
-            starts = {document.word_start(at) for at in range(use.offset, use.end + 1)}
-            starts.update(one.use.offset for one in own)
-            yield from (Explanation(target, document.path, at) for at in sorted(starts))
+            starts = use.word_starts | {one.use.offset for one in own}
+            yield from (Explanation(target, use.document.path, at) for at in sorted(starts))
 
     def _may_mean(self, site: Occurrence, target: Entity) -> bool:
         """Unless its variable is named after another class that has the name."""
@@ -158,7 +155,7 @@ def _words_of(use: Use, target: Entity) -> list[str]:
     """The parts of its path. A relation's column has its name too."""
     if target.is_file:
         return use.name.split("/")
-    return [*re.split(r"__|\W", use.name), *re.split(r"__|\W", use.name.removesuffix("_id"))]
+    return [*use.words, use.words[-1].removesuffix("_id")]
 
 
 def _may_be_looked_up(document: Document, offset: int, name: str) -> bool:

@@ -108,8 +108,7 @@ class SpelledSource(EdgeSource):
         sources, path, habits = self._flow.sources, site.document.path, habits_of(site.document.language)
         for call in self._lookups_around(site) if sources.is_followed(path) else ():
             callee = sources.named_at(path, call.offset)
-            applied = (user for user in callee.users if isinstance(user, Applied)) if callee else ()
-            if not (found := next((one for one in applied if one.callee is callee and one.arguments), None)):
+            if not (callee and (found := callee.call) and found.arguments):
                 continue
             if call.name in habits.lookups:
                 if any(_is_text_at(slot.value, site) for slot in found.arguments[1:2]):

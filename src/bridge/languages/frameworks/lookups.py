@@ -79,6 +79,8 @@ class NameFramework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     builtins: dict[NameKind, frozenset[str]] = {}
     settings_files: str = ""
     views: dict[str, tuple[str, str]] = {}
+    model_attributes: tuple[str, ...] = ()
+    """Those by which a view, a form or an admin names its model."""
     view_templates: dict[str, str] = {}
     schema: Schema | None = None
     derived: DerivedRules | None = None

@@ -186,11 +186,7 @@ class _Pursuit:
                     pass
                 case Member() | Item() | Combined() | Derived(how="element"):
                     self.follow(user, frame, hops)
-                    for call in (
-                        u
-                        for u in user.users
-                        if isinstance(u, Applied) and isinstance(user, Member) and u.callee is user
-                    ):
+                    if isinstance(user, Member) and (call := user.call):
                         self.follow(call, frame, hops + 1)
                 case _:
                     pass

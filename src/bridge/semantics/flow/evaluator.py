@@ -220,11 +220,9 @@ class Evaluator:
                 solver.add(cell, UNKNOWN)
 
     def _member(self, cell: Cell, expression: Member, frame: Frame | None) -> None:
-        is_called = any(isinstance(user, Applied) and user.callee is expression for user in expression.users)
-
         def of(owner: Value) -> Cell:
             # A library's object may hold one of ours, though its methods are its own.
-            if isinstance(owner, Foreign) and owner.made_by and not is_called:
+            if isinstance(owner, Foreign) and owner.made_by and not expression.call:
                 self.solver.watch(self.member(UNKNOWN, expression.name, expression.scope.path), cell)
             return self.member(owner, expression.name, expression.scope.path)
 

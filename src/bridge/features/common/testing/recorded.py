@@ -193,8 +193,7 @@ def _units_of(snapshot: Snapshot, test: Entity) -> Iterator[str]:
         return
     classes = [owner]
     for one in classes:
-        documents = map(snapshot.document, snapshot.naming("extends", one.name))
-        heirs = [heir for each in documents for base in each.extending(one.name) if (heir := each.entity(base.child))]
+        heirs = snapshot.heirs(one.name)
         inheriting = (heir for heir in heirs if not heir.document.members(heir.declaration.qualified, test.name))
         classes += [heir for heir in inheriting if heir not in classes]
         is_mixin = heirs and not one.name.startswith("Test") and not one.document.bases_of(one.declaration.qualified)

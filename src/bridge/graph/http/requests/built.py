@@ -50,7 +50,7 @@ def picked_calls(sources: Sources, picking: Applied) -> Iterator[Applied]:
     client, method, *_ = picking.arguments
     held = (read for user in picking.users if isinstance(user, Held) and user.name for read in _reads(sources, user))
     for picked in (picking, *held):
-        for call in (user for user in picked.users if isinstance(user, Applied) and user.callee is picked):
+        if call := picked.call:
             callee = Member(call.scope, picked.offset, [], client.value, "request")
             yield Applied(call.scope, picked.offset, call.users, callee, [method, *call.arguments])
 

@@ -9,7 +9,7 @@ from bridge.semantics.flow.code import Sources
 def applied_at(sources: Sources, path: str, offset: int) -> Applied | None:
     """The call whose name starts there."""
     name = sources.named_at(path, offset)
-    return next((one for one in name.users if isinstance(one, Applied) and one.callee is name), None) if name else None
+    return name.call if name else None
 
 
 def named_scope(call: Applied) -> CodeScope | None:

@@ -60,8 +60,7 @@ def _of_query(target: Entity, use: Use, lookups: list[Lookup]) -> Iterator[_Clai
 
 
 def _explanations(target: Entity, use: Use) -> Iterator[Explanation]:
-    starts = {use.document.word_start(at) for at in range(use.offset, use.end + 1)}
-    yield from (Explanation(target, use.document.path, at) for at in sorted(starts))
+    return (Explanation(target, use.document.path, at) for at in sorted(use.word_starts))
 
 
 def _kind(use: Use, target: Entity) -> EdgeKind:

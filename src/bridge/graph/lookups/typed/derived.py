@@ -47,11 +47,10 @@ def _repositories(snapshot: Snapshot, framework: str) -> dict[str, list[str]]:
     bases = sorted(rules.bases) if rules else []
     found: dict[str, list[str]] = {}
     for base in bases:
-        for document in map(snapshot.document, snapshot.naming("extends", base)):
-            for heir in filter(None, (document.entity(one.child) for one in document.extending(base))):
-                if heir.kind == "interface" and heir.declaration.qualified not in found.get(heir.path, ()):
-                    found.setdefault(heir.path, []).append(heir.declaration.qualified)
-                    bases += [heir.name] * (heir.name not in bases)
+        for heir in snapshot.heirs(base):
+            if heir.kind == "interface" and heir.declaration.qualified not in found.get(heir.path, ()):
+                found.setdefault(heir.path, []).append(heir.declaration.qualified)
+                bases += [heir.name] * (heir.name not in bases)
     return found
 
 

@@ -190,8 +190,8 @@ def _indirect_calls(flow: Evaluator, caller: Entity, edges: Iterable[Edge]) -> I
         is_standard = call.name in standard and (call.receiver or not document.may_define(call.name))
         if call.offset in explained or is_standard or (caller.is_file and not document.enclosing(call.offset).is_file):
             continue
-        name = sources.named_at(caller.path, call.offset)
-        yield from (user for user in (name.users if name else ()) if isinstance(user, Applied) and user.callee is name)
+        if (name := sources.named_at(caller.path, call.offset)) and name.call:
+            yield name.call
 
 
 def _has_member_taken(site: Occurrence) -> bool:
