@@ -125,7 +125,7 @@ class EdgeSource:
 
 @per_snapshot
 def is_small_tree(snapshot: Snapshot) -> bool:
-    """There a walk follows everything, values are followed further, and the daemon fills the whole graph."""
+    """There a walk follows everything, and the daemon fills the whole graph."""
     return len(snapshot.entries) <= _SMALL_TREE_FILES
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from bridge.base.facts.expressions import Applied
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
-from bridge.graph.source import HANDED_ON, EdgeSource, FlowVerdict, Inquiry, Known, OpenCall, Opening, is_small_tree
+from bridge.graph.source import HANDED_ON, EdgeSource, FlowVerdict, Inquiry, Known, OpenCall, Opening
 from bridge.graph.sources.flow.doubts import Doubts, symbol_of
 from bridge.index.document import Entity
 from bridge.index.generated import is_built_path
@@ -25,7 +25,6 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
 _EFFORT = 20_000
-_EFFORT_IN_A_LARGE_TREE = 6000
 _EFFORT_IN_A_WALK = 3000
 _EFFORT_PER_SITE = 30
 _MOST_UNLIKELY = 200
@@ -172,10 +171,8 @@ class FlowSource(EdgeSource):
                 counts[edge.target] += 1
                 is_minor = is_walk and (edge.is_aside or edge.target in sole)
                 doubts.add(edge, _LATE_START if is_minor else counts[edge.target] // _MANY_SITES)
-            effort = _EFFORT if is_small_tree(self._reader.snapshot) else _EFFORT_IN_A_LARGE_TREE
-            verdicts += await doubts.settle(
-                (_EFFORT_IN_A_WALK if is_walk else effort) + _EFFORT_PER_SITE * len(own), sole
-            )
+            effort = _EFFORT_IN_A_WALK if is_walk else _EFFORT
+            verdicts += await doubts.settle(effort + _EFFORT_PER_SITE * len(own), sole)
         return [one for one in verdicts if not (is_walk and one.finding == "cut")]
 
 
