@@ -140,6 +140,8 @@ def test_a_value_that_goes_too_far_is_a_gap_for_tests_only_where_one_may_be_lost
     assert (answer.complete, [row.name for row in answer.results[0].tests]) == (True, ["test_start"])
     assert not repo.bridge.impact("notify").complete
     start = "def start():\n    step0(notify)\n"
+    repo.write({"m.py": f"{code}{start}notify()\n"})
+    assert repo.bridge.tests("notify").complete, "a call at load hands nothing on"
     for at_load in (
         "step0(notify)",
         start + "start()",

@@ -63,16 +63,25 @@ class WrittenUses:
         self._snapshot = snapshot
         self._document = document
         self._unit = unit
+        self._named = [(last_name(one), one) for one in unit.named.values()]
+        self._names = {name for name, _ in self._named}
 
     def by(self, framework: NameFramework) -> Iterator[Use]:
         for rule in framework.rules:
             for word, place in self._of(InCode(framework, rule, self._unit.top)):
                 yield Use(self._document, word.offset, word.text, rule.kind, place)
 
+    def _wanted_by(self, rule: NameRule) -> list[tuple[str, Expression]]:
+        """Most rules have nothing to say about most functions."""
+        words = self._names.intersection((*rule.calls, *rule.items))
+        if rule.owner == "callee" or rule.members:
+            words.update(name for name in self._names if name[:1].isupper() or name.isupper())
+        return [one for one in self._named if one[0] in words] if words else []
+
     def _of(self, base: InCode) -> Iterator[tuple[Word, InCode]]:
         rule = base.rule
-        for named in self._unit.named.values() if rule.calls or rule.keywords or rule.items or rule.members else ():
-            name, place = last_name(named), base._replace(scope=named.scope)
+        for name, named in self._wanted_by(rule):
+            place = base._replace(scope=named.scope)
             is_on = not rule.on or (isinstance(named, Member) and last_name(named.of) in rule.on)
             if is_on and (name in rule.calls or (rule.owner == "callee" and name[:1].isupper())):
                 yield from self._declared(named, place) if rule.declares else self._given(named, place)

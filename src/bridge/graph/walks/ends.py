@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterator
 
 from bridge.base.records import Gap, Unseen, UnseenReason
 from bridge.graph.edges import Edge
+from bridge.graph.http.requests.gaps import is_untested_client
 from bridge.graph.source import HANDED_ON
 from bridge.graph.walks.chains import Chain, via_of
 from bridge.graph.walks.dependents import Dependents
 from bridge.graph.walks.spread import Spread
 from bridge.index.document import Entity
+from bridge.languages.imports import export_names
 
 _NAMED = 3
 
@@ -28,15 +30,23 @@ async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entit
 
 
 async def run_ahead_of_tests(spread: Spread, dependents: Dependents) -> set[str]:
-    """The ids of the symbols that may run before any test does: as a file is loaded, or for a framework.
+    """The ids of the symbols that may be handed on before any test runs: as a file is loaded, or for a framework.
 
-    Any other that hands a value on has done so within the test that comes to a call of it, and the walk has that test.
+    Any other was handed on within the test that comes to a call of it, and the walk has that test.
     """
     edges = (edge for own in spread.followed.values() for edge in own if edge.site and _leads_on(edge))
     loaded = {edge.target for edge in edges if _acts_at_load(edge)}
     found = await dependents.unseen({chain.entity: spread.followed[chain.entity] for chain in _ended(spread)})
     called = {one for one, ways in found.items() if any(way.reason != "entry_point" for way in ways)}
-    return {one.id for one in _leading_to(spread, [*loaded, *called, *spread.beyond, *spread.hubs])}
+    ahead, reader = _leading_to(spread, [*loaded, *called, *spread.beyond, *spread.hubs]), dependents.reader
+
+    def is_handed_on_early(one: Entity) -> bool:
+        reads = [edge for edge in spread.followed.get(one, ()) if edge.site and edge.kind == "read"]
+        tested = (edge for edge in reads if not is_untested_client(reader, edge.dependent.path))
+        is_read_early = any(edge.dependent in ahead or _acts_at_load(edge) for edge in tested)
+        return is_read_early or not reads or one in spread.hubs or bool(export_names(reader.snapshot, one))
+
+    return {one.id for one in ahead if is_handed_on_early(one)}
 
 
 def loses_no_test(gap: Gap, ahead: Collection[str]) -> bool:

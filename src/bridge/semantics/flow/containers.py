@@ -39,6 +39,7 @@ class Containers:
     def __init__(self, flow: Evaluating) -> None:
         self._flow = flow
         self._solver = flow.solver
+        self._searched: dict[tuple[str, CodeScope], tuple[bool, list[Spot]]] = {}
 
     def subscript(self, cell: Cell, of: Expression, key: Expression | None, frame: Frame | None) -> None:
         flow, path = self._flow, of.scope.path
@@ -100,14 +101,22 @@ class Containers:
         self._solver.watch(holder, search)
 
     def _in_scope(self, search: Cell, name: str, scope: CodeScope) -> list[Spot]:
-        sources, path = self._flow.sources, scope.path
+        if (name, scope) not in self._searched:
+            self._searched[name, scope] = self._search(name, scope)
+        is_shared, spots = self._searched[name, scope]
+        if is_shared:
+            self._solver.leave_partial(search)
+        return spots
+
+    def _search(self, name: str, scope: CodeScope) -> tuple[bool, list[Spot]]:
+        """Whether a variable is handed on, and where something is put into it. It is the same in every frame."""
+        sources, path, is_local = self._flow.sources, scope.path, scope.kind == "function"
         document, language = sources.document(path), sources.language(path)
         offsets = () if is_model(path) else sources.code_offsets(path, name, scope.body, scope.end)
-        if any(is_handed_on(document, at, name, language, is_local=scope.kind == "function") for at in offsets):
-            self._solver.leave_partial(search)
+        is_shared = any(is_handed_on(document, at, name, language, is_local=is_local) for at in offsets)
         unit = sources.unit_at(path, scope.body)
         inside = (at for at in unit.insertions if scope.start <= at < scope.end) if unit else ()
-        return [(path, at) for at in inside if document.word_at(at) == name]
+        return is_shared, [(path, at) for at in inside if document.word_at(at) == name]
 
     def _in_tree(self, search: Cell, name: str, homes: Sequence[str]) -> list[Spot]:
         sources, snapshot = self._flow.sources, self._flow.reader.snapshot
