@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from packages import npm_install
 from shop import COMMAND
 
 from bridge.base.verbs import VERBS
@@ -41,8 +42,7 @@ CALLS = {
 @pytest.fixture(scope="module")
 def script(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sdk")
-    quietly = ["--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"]
-    subprocess.run(["npm", "install", "--prefix", folder, *quietly, SDK], check=True, timeout=300)
+    npm_install(folder, SDK)
     return shutil.copy(Path(__file__).with_name("call_every_tool.mjs"), folder)
 
 

@@ -190,3 +190,10 @@ def test_what_go_refuses_is_one(text):
 
 def _error(text):
     return read_template(text.encode(), template_dialects()["gotemplate"]).error
+
+
+def test_a_template_that_is_only_loaded_is_unused(repo):
+    repo.write(SHOP | {"web/old.html": "{{ .Name }}\n", "web/chosen.html": "{{ .Name }}\n"})
+    repo.edit("main.go", "func main() {}", 'func main() { list(nil); println("chosen") }')
+    listed = {row.id: row.confidence for row in repo.result("unused").symbols if row.id.startswith("web/")}
+    assert listed == {"web/old.html": "possible"}

@@ -120,17 +120,17 @@ def test_a_prefix_that_the_requests_do_without_is_no_gap_and_swallows_nothing(re
 def test_a_prefix_that_is_not_read_leaves_a_possible_request_and_a_gap_in_the_list(repo):
     repo.write({
         "urls.py": """
-            from django.conf.urls.i18n import i18n_patterns
             from django.urls import path
             def home(request): ...
             def about(request): ...
-            urlpatterns = i18n_patterns(path("", home), path("about/", about))
+            urlpatterns = [path("", home), path("about/", about)]
+            FORCE_SCRIPT_NAME = "/de"
         """,
         "test_a.py": 'def test_a(client):\n    client.get("/de/about/")  # possible\n    client.get("/de/")\n',
     })  # fmt: skip
     assert repo.callers("about") == repo.marked()
-    assert "i18n_patterns" in gaps(repo.bridge.callers("home"))
-    assert "`i18n_patterns(` at urls.py:5" in gaps(repo.bridge.routes())
+    assert "FORCE_SCRIPT_NAME" in gaps(repo.bridge.callers("home"))
+    assert "at urls.py:5" in gaps(repo.bridge.routes())
     assert repo.bridge.routes("/about/").complete
 
 

@@ -232,3 +232,10 @@ def test_check_reads_mappers(repo):
         (MAPPER, 'club.Member"', 'club.Membre"', "MemberMapper.xml", 4, "no class is named club.Membre"),
         (MAPPER, "x = 1", "x < 1", "MemberMapper.xml", 10, "it is not XML"),
     ])  # fmt: skip
+
+
+def test_a_template_that_no_controller_renders_is_unused(repo):
+    page = '<b th:text="${who}"></b>\n'
+    repo.write(VIEWS | {f"{PAGES}members/old.html": page, f"{PAGES}error.html": page})
+    listed = {row.id: row.confidence for row in repo.result("unused").symbols if row.id.startswith(PAGES)}
+    assert listed == {f"{PAGES}members/old.html": "possible"}

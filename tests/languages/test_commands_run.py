@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from packages import npm_install
 
 NODE_RUNNERS = ["jest@29.7.0", "vitest@2.1.9", "mocha@10.8.2", "@playwright/test@1.48.2"]
 
@@ -94,10 +95,7 @@ def test_django_in_the_environment_of_the_project(repo):
 
 @pytest.fixture(scope="module")
 def node_modules(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("runners")
-    quietly = ["--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"]
-    subprocess.run(["npm", "install", "--prefix", folder, *quietly, *NODE_RUNNERS], check=True, timeout=300)
-    return folder / "node_modules"
+    return npm_install(tmp_path_factory.mktemp("runners"), *NODE_RUNNERS)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 """Jest, Vitest and node:test are really run."""
 
 import json
-import subprocess
 
 import pytest
+from packages import npm_install
 
 RUNNERS = [
     "jest@29.7.0",
@@ -58,10 +58,7 @@ UNDECIDED = {"skipped", "fails", "spawns"}
 
 @pytest.fixture(scope="module")
 def node_modules(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("runners")
-    quietly = ["--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"]
-    subprocess.run(["npm", "install", "--prefix", folder, *quietly, *RUNNERS], check=True, timeout=300)
-    return folder / "node_modules"
+    return npm_install(tmp_path_factory.mktemp("runners"), *RUNNERS)
 
 
 def project(repo, node_modules, runner, names):

@@ -113,6 +113,8 @@ class ComputedParts(Fact, frozen=True):
     is_regex: bool = False
     replaces: bool = False
     """If it has a path, that replaces the mounted router's own."""
+    resource: int | None = None
+    """The offset that the routes of a resource share. Each has a router of its own, beside the one with the path."""
 
 
 class RouteFacts(Fact, frozen=True):

@@ -4,13 +4,13 @@
 ;! signs = ["urlpatterns", "rest_framework", "django"]
 ;! words = ["urlpatterns", "urls", "DefaultRouter", "SimpleRouter", "rest_framework", "MIDDLEWARE"]
 ;! # It starts at the parenthesis and looks back, since a search for one fixed character is many times faster.
-;! hint = '\((?<=[hlnr].)(?:(?<=[@.]action.)|(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=\.register.))|MIDDLEWARE ='
+;! hint = '\((?<=[hlnr].)(?:(?<=[@.]action.)|(?<=[^\w.]path.)(?<!def path.)|(?<=[^\w.]url.)(?<!def url.)|(?<=re_path.)|(?<=urls\.path.)|(?<=urls\.url.)|(?<=[Rr]outer.)|(?<=\.register.))|MIDDLEWARE =|i18n_patterns'
 ;! adapters = ["as_view", "urls"]
 ;! concatenates = true
 ;! keeps_trailing_slash = true
 ;! class_views = true
 ;! name_separator = ":"
-;! computing = '\b(re_)?path\(|\burl\('
+;! computing = '\b(re_)?path\(|\burl\(|\.register\('
 ;! stem_attribute = "queryset"
 ;! own_urls = '^/(static|media)/|\.(json|api)/?$'
 ;! lists_routes = true
@@ -19,7 +19,7 @@
 ;! head_is_get = true
 ;! extra_slash = "refused"
 ;! plain_characters = ":*(){"
-;! converters = { str = '[^/]+', slug = '[-a-zA-Z0-9_]+', path = '.+', uuid = '[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}' }
+;! converters = { language = '[a-z]{2}(?:-[\w-]+)?', str = '[^/]+', slug = '[-a-zA-Z0-9_]+', path = '.+', uuid = '[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}' }
 ;! [view_bases]
 ;! ModelViewSet = ["list", "create", "retrieve", "update", "partial_update", "destroy"]
 ;! ReadOnlyModelViewSet = ["list", "retrieve"]
@@ -68,6 +68,9 @@ $keyed = (keyword_argument name: (_) @_key value: (_) @path)
 ((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @route_name))) @option (#eq? @_key "name"))
 ((call function: $route arguments: (argument_list . (_) . (_) . [(dictionary) (none)] . (string) @route_name)) @option
   (#any-of? @_route "path" "re_path" "url"))
+
+; Without the prefix, a URL is served or redirected.
+((call function: $route arguments: (_) @inside) @mount (#eq? @_route "i18n_patterns") (#set! path "<language:language>/|"))
 
 ; Namespaces
 ((module (expression_statement (assignment left: (_) @_setting right: (_) @file_name_prefix))) (#eq? @_setting "app_name"))

@@ -9,7 +9,7 @@
 ;! ignores_case = true
 ;! head_is_get = true
 ;! extra_slash = "ignored"
-;! url_rewrites = [['/?\{(/[^{}]*)\}|\{(\.[^{}]*)\}', '(\1\2)'], ['/?\{(/[^{}]*)\}', '(\1)'], ['/\{(:\w+)\}', '/\1?']]
+;! url_rewrites = [['/?\{(/[^{}]*)\}|\{(\.[^{}]*)\}', '(\1\2)'], ['/?\{(/[^{}]*)\}', '(\1)'], ['/\{(:\w+)\}', '/\1?'], ['/\*\w+', '/:first/*']]
 
 $text = [(string) (template_string) (binary_expression) (regex)]
 $path = [$text @path (array $text @path)]

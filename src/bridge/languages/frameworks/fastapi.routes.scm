@@ -1,9 +1,9 @@
 ;! name = "fastapi"
 ;! languages = ["python"]
 ;! shared = "python"
-;! signs = ["fastapi"]
-;! words = ["get", "post", "put", "patch", "delete", "api_route", "websocket", "APIRouter", "include_router", "mount", "add_api_route", "add_route", "middleware", "add_middleware", "exception_handler", "add_exception_handler", "FastAPI"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|\.(get|post|put|patch|delete)\("/.*\)\(|APIRouter|include_router|\.mount\(|add_(api_)?route|[._]middleware\(|exception_handler\(|FastAPI\('
+;! signs = ["fastapi", "starlette"]
+;! words = ["get", "post", "put", "patch", "delete", "api_route", "websocket", "APIRouter", "include_router", "mount", "add_api_route", "add_route", "middleware", "add_middleware", "exception_handler", "add_exception_handler", "FastAPI", "Route", "WebSocketRoute", "Mount"]
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|head|options|api_route|websocket)\(|\.(get|post|put|patch|delete)\("/.*\)\(|APIRouter|include_router|\.mount\(|add_(api_)?route|[._]middleware\(|exception_handler\(|FastAPI\(|\b(\w*Route|Mount)\('
 ;! keeps_trailing_slash = true
 ;! named_after_handler = true
 ;! computing = 'add_api_|add_route|\.(get|post|put|patch|delete)\(.*\)\('
@@ -43,6 +43,18 @@ $path = [(string) (concatenated_string) (identifier) (attribute) (binary_operato
   @mount (#eq? @_mount "mount"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_prefix value: (_) @path))) @option (#any-of? @_prefix "prefix" "path"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_name value: (_) @route_name))) @option (#eq? @_name "name"))
+
+; Starlette's lists
+$keyword = (keyword_argument name: (_) @_key value: [(identifier) (attribute)] @handler)
+((call function: (identifier) @_class arguments: (argument_list . $path @path . [(identifier) @handler (attribute) @handler $keyword]))
+  @endpoint (#eq? @_class "Route") (#set! method GET))
+((call function: (identifier) @method arguments: (argument_list . $path @path . [(identifier) @handler (attribute) @handler $keyword]))
+  @endpoint (#eq? @method "WebSocketRoute"))
+((call function: (identifier) @_class arguments: (argument_list . (_) . [(identifier) @_view (keyword_argument value: (_) @_view)]))
+  @option (#eq? @_class "Route") (#match? @_view "(^|\\.)[A-Z]\\w*$") (#set! any_method))
+$routes = [(list) @inside (identifier) @mounted (attribute) @mounted (call) @mounted]
+((call function: (identifier) @_class arguments: (argument_list . $path @path . [$routes (keyword_argument value: $routes)])) @mount
+  (#eq? @_class "Mount"))
 
 ((decorated_definition (decorator (call function: (attribute attribute: (_) @_hook)) @middleware) definition: (_ name: (_) @declared))
   (#any-of? @_hook "middleware" "exception_handler") (#set! everywhere))

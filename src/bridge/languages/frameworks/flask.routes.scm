@@ -2,8 +2,8 @@
 ;! languages = ["python"]
 ;! shared = "python"
 ;! signs = ["flask", "quart"]
-;! words = ["route", "get", "post", "put", "patch", "delete", "Blueprint", "register_blueprint", "add_url_rule", "add_resource", "add_namespace", "Namespace", "Api", "before_request", "after_request", "errorhandler", "app_errorhandler", "before_app_request", "after_app_request"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(route|get|post|put|patch|delete)\(|Blueprint|register_blueprint|add_url_rule|add_resource|add_namespace|\b(Api|Namespace)\(|\.route\(.*\)\(|\.(before|after)_(app_)?request|errorhandler\('
+;! words = ["route", "get", "post", "put", "patch", "delete", "Blueprint", "register_blueprint", "add_url_rule", "add_resource", "add_namespace", "expose", "add_view", "Admin", "Namespace", "Api", "before_request", "after_request", "errorhandler", "app_errorhandler", "before_app_request", "after_app_request"]
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(route|get|post|put|patch|delete)\(|Blueprint|register_blueprint|add_url_rule|add_resource|add_namespace|@[\w.]*expose\(|\.add_view\(|\b(Api|Namespace|Admin)\(|\.route\(.*\)\(|\.(before|after)_(app_)?request|errorhandler\('
 ;! adapters = ["as_view"]
 ;! keeps_trailing_slash = true
 ;! class_views = true
@@ -13,13 +13,13 @@
 ;! computing = 'add_url_rule|add_resource|\.route\(.*\)\('
 ;! evaluates_routers = true
 ;! option_keywords = { methods = "methods", name = "endpoint" }
-;! own_urls = '/static/|/(swagger|openapi)\.json$'
+;! own_urls = '/static/|^/admin/$|/(swagger|openapi)\.json$'
 ;! head_is_get = true
 ;! leftmost_wins = true
 ;! extra_slash = "doubted"
 ;! plain_characters = ":*(){"
 ;! converters = { string = '[^/]+', default = '[^/]+', float = '\d+\.\d+', any = '(?:%s)', path = '[^/].*', uuid = '[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{12}' }
-;! view_bases = { MethodView = [], Resource = [], object = [] }
+;! view_bases = { MethodView = [], Resource = [], BaseView = [], object = [] }
 
 $text = [(string) (identifier) (attribute) (binary_operator)]
 $path = [$text (concatenated_string) (call) (subscript) (conditional_expression) (parenthesized_expression)]
@@ -75,6 +75,27 @@ $as_view = (call function: (attribute attribute: (_) @_as_view) arguments: (argu
 ((call function: (attribute object: (_) @router attribute: (_) @_add) arguments: (argument_list . (_) @mounted)) @mount
   (#eq? @_add "add_namespace") (#set! replaces))
 ((call function: (attribute attribute: (_) @_add) arguments: (argument_list . (_) . $path @path)) @option (#eq? @_add "add_namespace"))
+
+; Flask-Admin
+$named = [(identifier) @_called (attribute attribute: (_) @_called)]
+$keyword = (keyword_argument name: (_) @_key value: (_) @path.override)
+((decorated_definition (decorator (call function: $named) @endpoint) definition: (function_definition name: (_) @declared))
+  (#eq? @_called "expose") (#set! method GET) (#set! path "/") (#set! unmounted "${view}"))
+((call function: $named arguments: (argument_list . $path @path)) @option (#eq? @_called "expose"))
+((call function: $named) @group (#eq? @_called "Admin") (#set! path "/admin"))
+((call function: $named arguments: (argument_list $keyword)) @option (#any-of? @_called "Admin" "expose") (#eq? @_key "url"))
+((call function: $named arguments: (argument_list (keyword_argument name: (_) @_key value: (call function: (_) @mounted) @mount)))
+  (#eq? @_called "Admin") (#eq? @_key "index_view") (#set! path "/admin") (#set! absolute) (#set! alias "admin"))
+((keyword_argument name: (_) @_index value: (call arguments: (argument_list $keyword)) @option) (#eq? @_index "index_view") (#eq? @_key "url"))
+$adding = (attribute object: (_) @router attribute: (_) @_add)
+$word = [(identifier) @lower_case (attribute attribute: (_) @lower_case)]
+((call function: $adding arguments: (argument_list . (call function: $word @mounted))) @mount (#eq? @_add "add_view") (#set! absolute))
+((call function: $adding arguments: (argument_list . (call arguments: (argument_list . $word . (_))))) @option
+  (#eq? @_add "add_view") (#match? @lower_case "^[A-Z][a-z]"))
+((call function: $adding arguments: (argument_list . (call arguments: (argument_list $keyword)))) @option
+  (#eq? @_add "add_view") (#eq? @_key "url"))
+((call function: $adding arguments: (argument_list . (call arguments: (argument_list
+  (keyword_argument name: (_) @_key value: (_) @path @name_alias))))) @option (#eq? @_add "add_view") (#eq? @_key "endpoint"))
 
 $hook = (attribute object: (_) @router attribute: (_) @_hook)
 ((decorated_definition (decorator [$hook (call function: $hook)]) @middleware definition: (_ name: (_) @declared))

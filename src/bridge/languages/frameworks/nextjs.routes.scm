@@ -5,10 +5,10 @@
 ;! hint = 'export'
 ;! dependency = "next"
 ;! files = ['(?:src/)?app(?P<route>(?:/[^_/][^/]*)*)/(?:route|page)\.[cm]?[jt]sx?', '(?:src/)?pages(?P<route>(?:/[^_/][^/]*?)+?)(?<!\.d)\.[jt]sx?']
-;! rewrites = [['/\([^/]*\)(?=/|$)|/@[^/]*|/index$', ''], ['\[\[?\.\.\.(\w+)\]\]?', '*\1'], ['\[([^\]]+)\]', ':\1']]
+;! rewrites = [['/\([^/]*\)(?=/|$)|/@[^/]*|/index$', ''], ['\[\[\.\.\.(\w+)\]\]', '*\1?'], ['\[\.\.\.(\w+)\]', '*\1'], ['\[([^\]]+)\]', ':\1']]
 ;! head_is_get = true
 ;! leftmost_wins = true
-;! url_rewrites = [['(?<=/[:*])[\w-]+', 'name']]
+;! url_rewrites = [['(?<=/[:*])[\w-]+', 'name'], ['/\*name$', '/:first/*'], ['\*name\?', '*']]
 
 $function = [(arrow_function) (function_expression) (call_expression) (identifier) (member_expression)]
 

@@ -1,9 +1,9 @@
 ;! name = "ninja"
 ;! languages = ["python"]
 ;! shared = "python"
-;! signs = ["ninja"]
-;! words = ["get", "post", "put", "patch", "delete", "api_operation", "NinjaAPI", "Router", "add_router", "add_api_operation"]
-;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|api_operation)\(|NinjaAPI\(|\bRouter\(|add_router\(|add_api_operation\('
+;! signs = ["ninja", "ninja_extra"]
+;! words = ["get", "post", "put", "patch", "delete", "api_operation", "NinjaAPI", "Router", "add_router", "add_api_operation", "api_controller", "register_controllers", "NinjaExtraAPI"]
+;! hint = '@(?!mock\.|unittest\.)[\w.]+\.(get|post|put|patch|delete|api_operation)\(|Ninja\w*API\(|api_controller|register_controllers\(|@http_|\bRouter\(|add_router\(|add_api_operation\('
 ;! keeps_trailing_slash = true
 ;! computing = 'add_api_operation'
 ;! evaluates_routers = true
@@ -18,7 +18,7 @@ $called = (attribute object: (_) @router attribute: (_) @_called)
 
 ((decorated_definition (decorator (call function: (attribute object: (_) @router attribute: (_) @method)) @endpoint)
   definition: (_ name: (_) @declared))
-  (#any-of? @method "get" "post" "put" "patch" "delete") (#not-match? @router "mock$"))
+  (#any-of? @method "get" "post" "put" "patch" "delete") (#not-match? @router "mock$|^route$"))
 ((decorator (call function: (attribute attribute: (_) @_verb) arguments: (argument_list . $path @path)) @option)
   (#not-eq? @_verb "api_operation"))
 ((decorated_definition (decorator (call function: $called arguments: (argument_list . (_) @method . $path @path)) @endpoint)
@@ -28,6 +28,15 @@ $called = (attribute object: (_) @router attribute: (_) @_called)
 ((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path))) @option (#eq? @_key "path"))
 ((call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @route_name))) @option (#eq? @_key "url_name"))
 
-((call function: [(identifier) @_class (attribute attribute: (_) @_class)]) @group (#match? @_class "^(NinjaAPI|Router|RouterPaginated)$"))
+((call function: [(identifier) @_class (attribute attribute: (_) @_class)]) @group (#match? @_class "^(NinjaAPI|NinjaExtraAPI|Router|RouterPaginated)$"))
 ((call function: $called arguments: (argument_list . $path @path . [(identifier) @mounted (attribute) @mounted (string) @module])) @mount
   (#eq? @_called "add_router"))
+
+; ninja-extra
+((decorated_definition (decorator (call function: (_) @method) @endpoint)
+  definition: (function_definition name: (_) @declared)) (#match? @method "^(route\\.|http_)(get|post|put|patch|delete)$"))
+((decorator (call function: (identifier) @_verb arguments: (argument_list . $path @path)) @option) (#match? @_verb "^http_"))
+$prefix = [(argument_list . $path @path) (argument_list (keyword_argument name: (_) @_key value: (_) @path))]
+((decorated_definition (decorator (call function: (identifier) @_called arguments: $prefix))
+  definition: (class_definition body: (_) @inside @mount)) (#eq? @_called "api_controller") (#eq? @_key "prefix_or_class"))
+((call function: $called arguments: (argument_list [(identifier) (attribute)] @mounted)) @mount (#eq? @_called "register_controllers"))

@@ -4,9 +4,13 @@
 ;! words = ["RequestMapping", "GetMapping", "PostMapping", "PutMapping", "PatchMapping", "DeleteMapping", "HttpExchange", "GetExchange", "PostExchange", "PutExchange", "PatchExchange", "DeleteExchange"]
 ;! keeps_trailing_slash = true
 ;! head_is_get = true
+;! # Up to version 5 a last slash is ignored.
+;! extra_slash = "doubted"
+;! adds_slash = false
+;! longest_wins = true
 ;! plain_characters = ":()<"
-;! # One star stays inside a segment.
-;! url_rewrites = [['(?<!\*)\*(?!\*)(?![^{]*\})|(?<=/)\*(?=/)', '{any}']]
+;! # One star stays inside a segment, and a last one may be empty.
+;! url_rewrites = [['(?<=/)\*$', '{any:[^/]*}'], ['(?<!\*)\*(?!\*)(?![^{]*\})|(?<=/)\*(?=/)', '{any}']]
 
 $text = [(string_literal) (identifier) (field_access) (binary_expression)]
 $path = [$text @path (element_value_array_initializer $text @path)]

@@ -24,7 +24,7 @@ def computed_parts(clause: Clause, variables: Variables, router: int, path: Span
     target = (
         target if target and (_is_computed_module(clause, variables) or _varies(target, clause, variables)) else None
     )
-    on, name = clause.first("router"), clause.first("route_name")
+    on, name = clause.first("router"), clause.first("route_name") or clause.first("base_name")
     methods = next((one for one in clause.all("method") if _is_computed_method(one, clause, variables)), None)
     is_computed = (
         methods
@@ -35,7 +35,8 @@ def computed_parts(clause: Clause, variables: Variables, router: int, path: Span
     if not is_computed:
         return None
     is_regex, replaces = "regex" in clause.properties, "replaces" in clause.properties
-    return ComputedParts(framework.name, router, on, path, target, methods, name, is_regex, replaces)
+    resource = path[0] if path and "resources" in clause.properties else None
+    return ComputedParts(framework.name, router, on, path, target, methods, name, is_regex, replaces, resource)
 
 
 def _is_computed_module(clause: Clause, variables: Variables) -> bool:
@@ -44,7 +45,7 @@ def _is_computed_module(clause: Clause, variables: Variables) -> bool:
 
 def _is_computed_method(span: Span, clause: Clause, variables: Variables) -> bool:
     """Not the called name, as in `app.get`, and not a list of strings."""
-    is_called_name = variables.data[span[0] - 1 : span[0]] == b"."
+    is_called_name = variables.data[span[0] - 1 : span[0]] == b"." or variables.data.startswith(b"(", span[1])
     return not is_called_name and bool(_WORD.search(_QUOTED.sub("", variables.source(span))))
 
 

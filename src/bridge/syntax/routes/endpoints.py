@@ -77,6 +77,7 @@ class Endpoints:
             if "mounts_handler" in clause.properties and handler.names:
                 under = self._routers.add(parent, (Segment(base),), name_prefix=stem)
                 self._routers.mounts.append(Mount(under, handler.names[0], clause.framework.name, clause.span[0]))
+                self._routers.note_computed(clause, under, span)
             for action, route in actions.items():
                 if action not in without and (action in only or not clause.all("only")):
                     methods, _, suffix = route.partition(" ")

@@ -41,8 +41,10 @@ class Framework(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     plain_characters: str = ""
     converters: dict[str, str] = {}
     extra_slash: Literal["redirected", "ignored", "doubted", "refused"] = "redirected"
+    adds_slash: bool = True
     head_is_get: bool = False
     leftmost_wins: bool = False
+    longest_wins: bool = False
     view_bases: dict[str, tuple[str, ...]] = {}
     stem_attribute: str = ""
     own_urls: str = ""

@@ -17,11 +17,18 @@ def spans(clause: Clause) -> list[Span]:
 
 
 def written(clause: Clause, variables: Variables) -> list[str]:
-    texts = [variables.text(span) for span in spans(clause)]
+    texts = [variables.text(span) for span in spans(clause)] or derived_names(clause, variables)
+    if not texts and (defaults := clause.properties.get("path")):
+        return defaults.split("|")
     if span := clause.first("class"):
         name = variables.source(span).removesuffix("Controller")
         return [text.replace("[controller]", name) for text in texts]
     return texts
+
+
+def derived_names(clause: Clause, variables: Variables) -> list[str]:
+    """The path and the namespace that a framework takes from a class's name, where it is given none."""
+    return [variables.source(span).lower() for span in clause.all("lower_case")[-1:]]
 
 
 def segment(clause: Clause, text: str) -> Segment:

@@ -170,7 +170,7 @@ class Routers:
                 parent,
                 self._segments(clause, parent),
                 name_prefix="".join(self._name_prefixes(clause, "name_prefix")[:1]),
-                aliases=self._name_prefixes(clause, "name_alias"),
+                aliases=self._name_prefixes(clause, "name_alias") or self._default_aliases(clause),
                 renames="renames" in clause.properties,
             )
             self._fill(index, router)
@@ -188,6 +188,10 @@ class Routers:
 
     def _name_prefixes(self, clause: Clause, capture: str) -> tuple[str, ...]:
         return tuple(self._variables.text(span) + clause.framework.name_separator for span in clause.all(capture))
+
+    def _default_aliases(self, clause: Clause) -> tuple[str, ...]:
+        names = [*paths.derived_names(clause, self._variables), clause.properties.get("alias")]
+        return tuple(name + clause.framework.name_separator for name in names if name)
 
     def _is_shallow(self, depth: int) -> bool:
         self.is_cut |= depth >= limits.NESTING_DEPTH

@@ -228,6 +228,8 @@ class Destinations:
         best = _first_declared(earlier) or best
         is_only = all(rank[:2] == least[:2] or rank.is_catch_all for rank, _ in ranked)
         is_sure = not (least.is_catch_all or least.is_doubted) and (not least.skipped or is_only)
+        if least.is_doubted and (exact := [one for rank, one in ranked if not rank.is_doubted]):
+            return Matched(best, is_sure=False, others=exact)
         if tied := [one for rank, one in ranked if rank[:3] == least[:3] and _is_tied(best[0], one, url)]:
             return Matched(best, is_sure=False, others=[one for one in tied if one not in best])
         return Matched(best, is_sure, self._if_refused(_first_declared(best), alike, url))
@@ -264,8 +266,9 @@ class Destinations:
             for is_other, path in _spellings(url.path):
                 has_extra_slash = is_other and not path.endswith("/")
                 slash = one.framework.extra_slash
-                if regex.fullmatch(start + path) and not (has_extra_slash and slash == "refused"):
-                    weights = pattern.weights if one.framework.leftmost_wins and not skipped else ()
+                is_refused = slash == "refused" if has_extra_slash else is_other and not one.framework.adds_slash
+                if regex.fullmatch(start + path) and not is_refused:
+                    weights = () if skipped else _weights(pattern, one.framework)
                     is_redirected, is_doubted = is_other and slash != "ignored", has_extra_slash and slash == "doubted"
                     return Closeness(is_catch_all, skipped, is_doubted, weights, is_redirected, pattern.looseness)
         return None
@@ -276,6 +279,10 @@ class Destinations:
             own = None if _NESTED_REPEAT.search(text) else compiled_or_none(text)
             self._regexes[text] = own or fixed_start(text), bool(own)
         return self._regexes[text]
+
+
+def _weights(pattern: Pattern, framework: Framework) -> tuple[int, ...]:
+    return pattern.weights if framework.leftmost_wins else pattern.vagueness if framework.longest_wins else ()
 
 
 def _starts(pattern: str) -> list[str]:

@@ -10,7 +10,7 @@ from bridge.graph.http.routes.computed.edits import FactEdits
 from bridge.graph.http.routes.computed.rewriting import Rewriter
 from bridge.graph.http.routes.files import candidates, facts_of
 from bridge.graph.http.routes.names import RouteNames, declared_value, is_constant
-from bridge.graph.http.routes.views import narrow_to_classes
+from bridge.graph.http.routes.views import library_members, narrow_to_classes
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.semantics.binding.hierarchy import Hierarchy
@@ -185,10 +185,12 @@ class _Linker:
             self._prefixes.mounted_at.setdefault(node, (path, mount.offset, mount.parent))
 
     async def _mount_symbol(self, path: str, mount: Mount, target: Entity) -> None:
-        """A view set has the actions of its bases too."""
+        """A view set has the actions of its bases too, and a base outside the tree may have any."""
         has_bases = target.is_type and frameworks()[mount.framework].class_views
         if has_bases:
             await self._hierarchy.load([target])
+            if not library_members(self._hierarchy, target, frameworks()[mount.framework])[1]:
+                self._prefixes.foreign.append((RouterKey(path, mount.parent), mount.framework))
         for one in self._hierarchy.order(target) if has_bases else [target]:
             self._mount(path, mount, self._node_of(one))
 

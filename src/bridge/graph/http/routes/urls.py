@@ -51,6 +51,12 @@ class Pattern(NamedTuple):
         return tuple(map(_weight, self.text.rstrip("/").split("/")[1:]))
 
     @property
+    def vagueness(self) -> tuple[int, ...]:
+        """Whether it takes any number of segments, its stars, its parameters, and how short its fixed text is."""
+        bare = re.sub(r"\{(?:[^{}]|\{[^{}]*\})*\}", "?", self.text)
+        return (1, -len(bare)) if self.looseness[0] else (0, bare.count("*"), bare.count("?"), -len(bare))
+
+    @property
     def example(self) -> str:
         """A URL of it, with an unknown part for each parameter."""
         text = self.at_root.text if self.at_root else self.text

@@ -49,6 +49,12 @@ class Rewriter:
         endpoints = [own for own in facts.endpoints if own.router == router]
         mounts = [own for own in facts.mounts if own.parent == router]
         cases = await self.runs.cases(one.path, one.choices)
+        if one.parts.resource is not None and any(own.has_chosen for own in cases):
+            endpoints = [own for own in facts.endpoints if own.offset == one.parts.resource]
+            self._edits.drop(one.path, endpoints, mounts)
+            async for case in paced(cases):
+                await self._add_resource(one, case, endpoints)
+            return
         holds_more = any(own.parent == router for own in facts.routers)
         if holds_more or not (endpoints or mounts) or (mounts and not any(own.has_chosen for own in cases)):
             segments = [segment for case in cases for segment in await self._segments(one, case)]
@@ -113,6 +119,25 @@ class Rewriter:
         for segment in segments or (Segment(""),):
             router = self._edits.add_router(home, Router(FILE_ROUTER, (segment,)), self._parent(one, case))
             self._edits.add(home, replace(endpoint, router=router))
+
+    async def _add_resource(self, one: Registration, case: RunCase, actions: list[Endpoint]) -> None:
+        routers, parent, framework = self._written[one.path].routers, self._parent(one, case), one.framework
+        parts = named_parts(one.target, case, framework.adapters) if one.target else []
+        home, handler = handler_in(parts, case) or (one.path, actions[0].handler)
+        names = await self._texts(one.name, case) if one.name else []
+        written = routers[one.parts.router]
+        stem = names[0].replace(ANYTHING, _UNKNOWN) if len(names) == 1 else written.name_prefix
+        for start in await self._segments(one, case):
+            under = self._edits.add_router(home, Router(FILE_ROUTER, (start,), name_prefix=stem), parent)
+            for name in handler.names[:1]:
+                self._edits.add(home, Mount(under, name, framework.name, name.offset))
+            for action in actions:
+                end = routers[action.router].segments[0].text.removeprefix(written.segments[0].text)
+                router = self._edits.add_router(home, Router(FILE_ROUTER, (Segment(start.text + end),)), parent)
+                served = replace(handler, action=action.handler.action)
+                called = stem + action.name.removeprefix(written.name_prefix)
+                own = replace(action, router=router, handler=served, name=called)
+                self._edits.add(home, self._placed(one, case, own, home))
 
     async def _with_options(
         self, one: Registration, case: RunCase, endpoint: Endpoint, adapted: Applied | None
