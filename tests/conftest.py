@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("repository")
+pytest.register_assert_rewrite("patches", "repository")
 
 from repository import Repository  # noqa: E402
 

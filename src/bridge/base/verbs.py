@@ -6,7 +6,7 @@ A verb's docstring is its help: the first line says what it answers, and lines t
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from bridge.base import limits
 from bridge.base.records import Answer, Role
@@ -258,14 +258,60 @@ class Cycles(Listing[Answer[upkeep.CyclesResult]], frozen=True):
     all: Annotated[bool, Meta(description="also count imports for types only, and those in functions")] = False
 
 
-class Rename(Verb[Answer[changes.RenameResult]], frozen=True):
-    """The patch that would rename a symbol. Nothing is written.
+class Patching(Verb[AnswerT], frozen=True, kw_only=True):
+    """A verb that makes a patch."""
 
+    apply: Annotated[bool, Meta(description="write it, if it is safe")] = False
+
+
+class Rename(Patching[Answer[changes.RenameResult]], frozen=True):
+    """Rename a symbol and its uses.
+
+    $ codebridge rename Order.total grand_total --apply
     $ codebridge rename Order.total grand_total | git apply
     """
 
     symbol: Annotated[str, Meta(description="the symbol to rename")]
     new_name: Annotated[str, Meta(description="its new name")]
+
+
+class Move(Patching[Answer[changes.PatchResult]], frozen=True):
+    """Move symbols into a file, or a file or folder to a new path. Imports follow.
+
+    $ codebridge move levy RATE shop/money.py --apply
+    $ codebridge move shop/tax.py shop/money/vat.py
+    $ codebridge move shop/dates.py shop/formats.py --merge
+    """
+
+    symbols: Annotated[Texts, Meta(description="top-level symbols, files or a folder")]
+    destination: Annotated[str, Meta(description="the path that they go to")]
+    merge: Annotated[bool, Meta(description="join a file to one that exists")] = False
+
+
+class Signature(Patching[Answer[changes.PatchResult]], frozen=True):
+    """Add, drop or rename a function's parameters, in its overrides and calls too.
+
+    $ codebridge signature Order.total --add 'tax: bool = False' --pass tax=True --tests exclude
+    $ codebridge signature Order.total --drop legacy --rename cur=currency --apply
+    """
+
+    symbol: Annotated[str, Meta(description="the function")]
+    add: Annotated[Texts, Meta(description="parameters, as written")] = ()
+    pass_: Annotated[Texts, Meta(description="their arguments, as written")] = field(default=(), name="pass")
+    drop: Annotated[Texts, Meta(description="parameters' names")] = ()
+    rename: Annotated[Texts, Meta(description="old=new")] = ()
+    within: Annotated[Texts, Meta(description="pass only in these folders, files or globs")] = ()
+    exclude: Annotated[Texts, Meta(description="do not pass in these folders, files or globs")] = ()
+    tests: Annotated[Literal["include", "exclude", "only"], Meta(description="pass in test code")] = "include"
+
+
+class Remove(Patching[Answer[changes.PatchResult]], frozen=True):
+    """Delete symbols that nothing uses, with their imports and what only they used.
+
+    $ codebridge remove old_total Order.legacy --apply
+    """
+
+    symbols: Selectors
 
 
 class Outline(Listing[Answer[discovery.OutlineResult]], frozen=True):
@@ -349,7 +395,7 @@ VERBS: dict[str, type[Verb[Any]]] = {
     verb.verb_name(): verb
     for verb in (
         Find, Show, Callers, References, Callees, Implementations, Trace, Impact, Tests, Owners, Changes, Routes,
-        Diagnostics, Check, Unused, Cycles, Rename, Outline, Search, Context, Graph, Status,
+        Diagnostics, Check, Unused, Cycles, Rename, Move, Signature, Remove, Outline, Search, Context, Graph, Status,
     )
 }  # fmt: skip
 

@@ -55,7 +55,8 @@ class _Method(Generic[Fields, AnswerT]):
         except TypeError as error:
             takes = ", ".join(self._signature.parameters)
             raise UsageError(f"{self._verb.verb_name()}: {error}; it takes {takes}") from None
-        return options.build(self._verb, values)
+        # `pass_` is `pass` wherever that is no keyword.
+        return options.build(self._verb, {name.rstrip("_"): value for name, value in values.items()})
 
 
 def _folders(root: object) -> list[Folder]:
@@ -93,6 +94,9 @@ class _Verbs:
     unused = _Method(verbs.Unused)
     cycles = _Method(verbs.Cycles)
     rename = _Method(verbs.Rename)
+    move = _Method(verbs.Move)
+    signature = _Method(verbs.Signature)
+    remove = _Method(verbs.Remove)
     outline = _Method(verbs.Outline)
     search = _Method(verbs.Search)
     context = _Method(verbs.Context)

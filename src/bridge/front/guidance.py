@@ -11,6 +11,9 @@ function, method, class or variable. Four tools matter most:
 3. `impact`, before you edit: what may break.
 4. `check`, after you edit: what you broke anywhere in the tree, and the command that runs the tests.
 
+`rename`, `move`, `signature` and `remove` change a symbol and all its uses in one call. With `apply` they write the \
+change, but only if it is safe.
+
 Also: `find` a declaration, `show` its source rather than read the file, `outline` a file or folder, `references` \
 for every use, `implementations`, `trace` from one symbol to another, `routes` for a URL's handler, `tests`, \
 `changes`, `owners`, `diagnostics`.
@@ -33,5 +36,5 @@ grep is still right for messages, comments and configuration.
 RULES = f"""\
 {INSTRUCTIONS}
 Every tool is also a shell command, as in `codebridge callers Order.total`. `codebridge --help` lists more, such as \
-`callees`, `search`, `rename` and `graph`.
+`callees`, `search` and `graph`.
 """

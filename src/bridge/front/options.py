@@ -52,7 +52,7 @@ def _option(field: inspect.Field, positional: bool) -> Option:
     else:
         shape = _SHAPES.get(type(kind), "texts")
     choices = tuple(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else ()
-    return Option(field.name, shape, description, choices, field.default, field.required, positional)
+    return Option(field.encode_name, shape, description, choices, field.default, field.required, positional)
 
 
 def summary_of(verb: type[Verb[Any]]) -> str:

@@ -25,6 +25,30 @@ def is_found_by_convention(snapshot: Snapshot, symbol: Entity) -> bool:
     return any(re.fullmatch(one.names or ".*", name) for one in _fitting(snapshot, symbol) for name in names)
 
 
+class PlaceRule(Struct, frozen=True, forbid_unknown_fields=True):
+    paths: str
+    """Searched for in the path. What its first group matches must stay the same."""
+    why: str
+    signs: tuple[str, ...] = ()
+    """It holds only in a tree that has one of these words."""
+    binds_classes: bool = False
+    """Its classes are found by being there."""
+
+    def key(self, path: str) -> tuple[str, ...]:
+        return found.groups() if (found := re.search(self.paths, path)) else ()
+
+
+def is_found_by_place(snapshot: Snapshot, path: str) -> PlaceRule | None:
+    """The rule by which a tool finds a file, if one does."""
+    rules = (one for one in _places().get(snapshot.family_of(path), ()) if re.search(one.paths, path))
+    return next((one for one in rules if not one.signs or any(map(snapshot.holding, one.signs))), None)
+
+
+@cache
+def _places() -> dict[str, list[PlaceRule]]:
+    return msgspec.toml.decode(Path(__file__).with_name("places.toml").read_bytes(), type=dict[str, list[PlaceRule]])
+
+
 def is_named_by_convention(snapshot: Snapshot, symbol: Entity) -> bool:
     """Whether a tool looks for this very name."""
     return any(re.fullmatch(one.names, symbol.name) for one in _fitting(snapshot, symbol))

@@ -11,6 +11,7 @@ from bridge.base.source import Place
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles, components
 from bridge.index.snapshot import Snapshot
+from bridge.languages.editing import Editor
 from bridge.languages.recording import Recorder
 from bridge.languages.test_run import TestRunner
 
@@ -292,8 +293,9 @@ class Language:
         """At least the names of the functions and methods in such a file, at far less than the cost of parsing it."""
         return ()
 
-    # Renaming
+    # Refactoring
 
+    editor = Editor()
     shorthand_patterns = False
     """A pattern can name a member and declare a variable in one word: `const { total } = order`."""
 

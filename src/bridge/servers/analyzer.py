@@ -15,7 +15,7 @@ from bridge.servers.diagnostics import Diagnose
 from bridge.servers.faults import Fault
 from bridge.servers.overlay import Overlaid
 from bridge.servers.plan import Limit, contains
-from bridge.servers.queries import Describe, Locate, RenameEdits, ServerQuery
+from bridge.servers.queries import Describe, Locate, MoveEdits, RenameEdits, ServerQuery
 from bridge.servers.service import QueryJob, Service
 
 T = TypeVar("T")
@@ -86,6 +86,11 @@ class Analyzer:
 
     async def rename(self, place: Place, new_name: str) -> tuple[Edit, ...] | Gap:
         return (await self._ask(RenameEdits(new_name), [place]))[place]
+
+    async def moving(self, moves: Mapping[str, str]) -> tuple[Edit, ...] | Gap:
+        """The edits that files need before they get these paths."""
+        place = Place(min(moves), 1, 1)
+        return (await self._ask(MoveEdits(tuple(moves.items())), [place]))[place]
 
     async def diagnostics(
         self, paths: Sequence[str], overlay: Mapping[str, Source] | None = None

@@ -27,6 +27,7 @@ _CAPABILITIES = types.ClientCapabilities(
         workspace_folders=True,
         did_change_watched_files=types.DidChangeWatchedFilesClientCapabilities(True, relative_pattern_support=True),
         workspace_edit=types.WorkspaceEditClientCapabilities(document_changes=True),
+        file_operations=types.FileOperationClientCapabilities(will_rename=True),
     ),
     text_document=types.TextDocumentClientCapabilities(
         definition=types.DefinitionClientCapabilities(link_support=True),

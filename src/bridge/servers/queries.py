@@ -158,6 +158,21 @@ class RenameEdits:
         return [reply if isinstance(reply, Fault) else _edits(session.mapper, reply) for reply in replies]
 
 
+@dataclass(frozen=True)
+class MoveEdits:
+    """All the moves are asked about at once, at any one place."""
+
+    moves: tuple[tuple[str, str], ...]
+    chunk_size: int = 1
+
+    async def ask(self, session: ServerSession, places: Sequence[Place]) -> list[tuple[Edit, ...] | Fault]:
+        method, uri = types.WORKSPACE_WILL_RENAME_FILES, session.mapper.uri
+        await session.ready()
+        files = [{"oldUri": uri(old), "newUri": uri(new)} for old, new in self.moves]
+        (reply,) = await session.request(method, [{"files": files}], _EDIT)
+        return [reply if isinstance(reply, Fault) else _edits(session.mapper, reply)] * len(places)
+
+
 def _edits(mapper: Mapper, reply: wire.WorkspaceEdit | None) -> tuple[Edit, ...]:
     if reply is None:
         return ()

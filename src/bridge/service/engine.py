@@ -18,6 +18,7 @@ from functools import partial
 from typing import Self, get_args
 
 import anyio
+from anyio.to_thread import run_sync
 from msgspec.structs import replace
 
 from bridge.base import config as configuration
@@ -26,7 +27,7 @@ from bridge.base.config import Config
 from bridge.base.records import Gap, Progress, Result
 from bridge.base.results.status import StatusAnswer
 from bridge.base.roots import Roots
-from bridge.base.verbs import Index, Request, listed
+from bridge.base.verbs import VERBS, Index, Patching, Request, listed
 from bridge.features.common.query import Query
 from bridge.features.common.status import daemon_status
 from bridge.index.cache import DocumentCache
@@ -39,7 +40,7 @@ from bridge.semantics.reader import Reader
 from bridge.semantics.scope import Scope, checked_roots, tree_path
 from bridge.semantics.servers import Servers
 from bridge.servers.supervisor import Supervisor
-from bridge.service import batches
+from bridge.service import applying, batches
 from bridge.service.watcher import keep_warm
 
 _ATTEMPTS = 3
@@ -53,7 +54,8 @@ _LONG_SECONDS = 1
 _LATE_SECONDS = 3
 _CHANGED = "changed_during_query"
 _NEED_SERVERS = frozenset(
-    {"callers", "references", "callees", "implementations", "trace", "impact", "tests", "check", "rename"}
+    {"callers", "references", "callees", "implementations", "trace", "impact", "tests", "check"}
+    | {name for name, verb in VERBS.items() if issubclass(verb, Patching)}
 )
 
 OnProgress = Callable[[Progress], None] | None
@@ -80,7 +82,13 @@ class Engine(anyio.AsyncContextManagerMixin):
 
     async def answer(self, request: Request, on_progress: OnProgress = None) -> Answer[Any]:
         with environment.acting_for(request.variables), self._quiet.question():
-            return await self._answer(request, on_progress)
+            undone = (
+                await run_sync(applying.recover, self._cache_folder)
+                if applying.is_under_way(self._cache_folder)
+                else []
+            )
+            answer = await self._answer(request, on_progress)
+            return replace(answer, notes=(*undone, *answer.notes)) if undone else answer
 
     async def _answer(self, request: Request, on_progress: OnProgress) -> Answer[Any]:
         deadline = anyio.current_time() + request.verb.timeout

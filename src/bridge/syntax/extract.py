@@ -74,3 +74,15 @@ def extract_details(language: str, path: str, data: bytes) -> Details:
     except OutOfTime:  # The index refused the file too, and that is already a gap.
         return {}
     return {name: sorted(set(map(found.unquoted, found.nodes(name)))) for name in found.captures if name[0] != "_"}
+
+
+def extract_layout(language: str, path: str, data: bytes) -> Details:
+    """Of two spans that start together, the outer one is first."""
+    dialect = None if language in SCANNERS else grammars.dialect_of(language, path, data)
+    if dialect is None:
+        return {}
+    try:
+        found = parse_file(grammars.load_layout(dialect), data, grammars.load_layout).found
+    except OutOfTime:
+        return {}
+    return {name: sorted(set(found.spans(name)), key=lambda span: (span[0], -span[1])) for name in found.captures}

@@ -96,6 +96,16 @@ def load_details(dialect: str) -> Grammar:
 
 
 @cache
+def load_layout(dialect: str) -> Grammar:
+    settings = settings_of(dialect)
+    if settings.interpolation:
+        return load(dialect)
+    names = (name for name in (dialect, *settings.include) if (name, "layout") in _query_files())
+    source = "\n".join(query_text(name, "layout") for name in names)
+    return Grammar(settings, language_of(dialect), Patterns(language_of(dialect), source, {}))
+
+
+@cache
 def language_of(dialect: str) -> Language:
     module, _, function = settings_of(dialect).grammar.partition(":")
     return Language(cast("object", getattr(import_module(module), function or "language")()))

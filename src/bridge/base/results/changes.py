@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from bridge.base.records import Confidence, Record, Result, Route, Site, Symbol
 from bridge.base.results.requests import RemovedRoute
 
@@ -134,8 +136,33 @@ class DiagnosticsResult(Result, frozen=True, kw_only=True):
     """How many files a server reported on."""
 
 
-class RenameResult(Result, frozen=True, kw_only=True):
+class FileWrite(Record, frozen=True, kw_only=True):
+    """One file of a patch, on its way from the engine to the client that writes it."""
+
+    path: str
+    target: str
+    digest: str | None
+    """The SHA-256 of what it must still hold. None for a file that is new, or only moves."""
+    data: bytes | None
+    """None for one that is deleted, or only moves."""
+
+
+class PatchResult(Result, frozen=True, kw_only=True):
     patch: str = ""
+    """Empty once it is applied. `total` counts the places that it changes."""
     unsure: tuple[Site, ...] = ()
-    """What may need the new name too. `total` counts the places that the patch changes."""
+    """What may need the change too."""
+    applied: bool = False
     files: int = 0
+    edits: dict[str, int] = {}
+    """`total`, by the path that each file has afterwards."""
+    moved: dict[str, str] = {}
+    deleted: list[str] = []
+    command: str = ""
+    """Once it is applied, this runs the tests nearest to the change."""
+    writes: list[FileWrite] | UnsetType = UNSET
+    """No answer that a caller gets has these."""
+
+
+class RenameResult(PatchResult, frozen=True, kw_only=True):
+    pass

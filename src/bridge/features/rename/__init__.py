@@ -1,7 +1,5 @@
 """`rename`: a patch from the server's rename and our own sites, and the places that a reader must decide on."""
 
-from functools import partial
-
 from bridge.base.errors import UsageError
 from bridge.base.records import Answer, Site
 from bridge.base.results.changes import RenameResult
@@ -9,12 +7,14 @@ from bridge.base.source import Place
 from bridge.base.verbs import Rename
 from bridge.features.common.mentions import mentions_of
 from bridge.features.common.query import Query
-from bridge.features.rename.edits import patch_of
+from bridge.features.common.refactoring.draft import Draft, report_break
+from bridge.features.common.refactoring.family import declarations_of, family_of, shared_sites
+from bridge.features.common.refactoring.outcome import PatchOutcome
+from bridge.features.common.refactoring.trial import try_draft
 from bridge.features.rename.looked_up import report_new_meanings
 from bridge.features.rename.plan import RenamePlan, plan_rename
 from bridge.features.rename.refusals import check_name, report_outside
-from bridge.features.rename.sites import declarations_of, family_of, shared_sites, topmost, uses_of
-from bridge.features.rename.trial import report_break, try_edits
+from bridge.features.rename.sites import topmost, uses_of
 from bridge.graph.lookups.route_names import PREFIX
 from bridge.index.quoting import quotable_names
 from bridge.semantics.pacing import paced
@@ -41,24 +41,18 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
     for use in await shared_sites(reader, query.graph, family, plan.edited):
         report_break(reader, use.written.place, f"also uses {use.target.id}, which keeps the old name")
     await report_new_meanings(reader, query.lookups, target, plan.edited, new_name)
-    moved = {target.path: reader.languages[target.language].file_after_rename(target, new_name)}
-    patch = await query.git.run(partial(patch_of, reader, plan.edits, moved)) or ""
+    draft = Draft(reader)
+    draft.add_edits(edit for own in plan.edits.values() for edit in own)
     unsure = await _unsure(plan, await mentions_of(reader, quotable_names([target]), comments=True))
-    if moved[target.path] == target.path:
+    if (file := reader.languages[target.language].file_after_rename(target, new_name)) == target.path:
         doubted = (use.written.document.path for use in plan.left)
-        await try_edits(reader, query.servers, plan.edits, doubted, (target.name, new_name))
+        await try_draft(draft, query.servers, doubted, (target.name, new_name))
     else:
+        draft.moved[target.path] = file
         query.caveats.note("a patch that moves a file is not checked for new errors: build it to be sure")
     also = ", ".join(member.id for member in family[1:])
-    result = one.result(
-        RenameResult,
-        patch=patch,
-        unsure=unsure,
-        total=sum(map(len, plan.edits.values())),
-        files=len(plan.edits),
-        detail=also and f"also renamed, as they must share its name: {also}",
-    )
-    return query.answer([result])
+    result = one.result(RenameResult, also and f"also renamed, as they must share its name: {also}", unsure=unsure)
+    return await (await PatchOutcome.of(query, draft)).answer(verb, result, family)
 
 
 async def _unsure(plan: RenamePlan, mentions: list[Site]) -> tuple[Site, ...]:

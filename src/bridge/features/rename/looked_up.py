@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bridge.features.rename.trial import report_break
+from bridge.features.common.refactoring.draft import report_break
 from bridge.graph.edges import Edge
 from bridge.graph.lookups.generic_views import implied_uses
 from bridge.graph.lookups.table import Lookups

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from bridge.base.analysis import Edit
+from bridge.features.common.refactoring.draft import report_break
 from bridge.features.rename.edits import EditSpans, merged, own_edits, server_edits
 from bridge.features.rename.refusals import check_capture
 from bridge.features.rename.shorthands import Shorthands, spelled_out
 from bridge.features.rename.sites import is_edited, is_needed, parameter_uses
-from bridge.features.rename.trial import report_break
 from bridge.graph.edges import Edge
 from bridge.graph.unexplained import unexplained
 from bridge.index.document import Entity

@@ -3,11 +3,10 @@
 import re
 
 from bridge.base.errors import UsageError
-from bridge.graph.boundaries.schemas import sources_at
+from bridge.features.common.refactoring.family import check_source
 from bridge.graph.edges import Edge
 from bridge.graph.outside import is_used, named_outside
 from bridge.index.document import Document, Entity
-from bridge.index.generated import is_generated
 from bridge.semantics.binding.callbacks import Callbacks
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.binding.occurrences import Occurrence
@@ -19,7 +18,7 @@ _ROUTE_NAME = re.compile(r"\w[\w.-]*")
 
 def check_name(reader: Reader, hierarchy: Hierarchy, target: Entity, family: list[Entity], new_name: str) -> None:
     language = reader.languages[target.language]
-    _check_source(reader, target, family)
+    check_source(reader, target, family)
     is_valid = _ROUTE_NAME.fullmatch if target.kind == "route" else language.is_valid_name
     if not is_valid(new_name):
         raise UsageError(f"{new_name!r} is not a valid name; give the new name alone, without its class or path")
@@ -37,16 +36,6 @@ def check_name(reader: Reader, hierarchy: Hierarchy, target: Entity, family: lis
     taken += hierarchy.look_up(sorted(set[Entity]().union(*map(hierarchy.lineage, owners)), key=repr), new_name)
     if taken:
         raise UsageError(f"{new_name} is taken by {taken[0].id}; choose another name")
-
-
-def _check_source(reader: Reader, target: Entity, family: list[Entity]) -> None:
-    if reader.languages[target.language].is_schema and not target.is_file:
-        raise UsageError(f"code is generated from {target.id}; edit it and generate again. references lists its uses")
-    if one := next((one for one in family if is_generated(one.document)), None):
-        sources = sources_at(reader.snapshot, one.document, one.part.offset)
-        source = sources[0].id if sources else f"the source that the top of {one.path} names"
-        subject = f"{target.id} is" if one == target else f"{target.id} must share its name with {one.id}, which is"
-        raise UsageError(f"{subject} generated; change {source} and generate it again")
 
 
 def check_capture(reader: Reader, target: Entity, sure: list[Occurrence], new_name: str) -> None:

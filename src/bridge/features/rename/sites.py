@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 from bridge.graph.edges import Edge
 from bridge.graph.graph import CodeGraph
-from bridge.graph.relations import FAINT, OCCURS, USES
+from bridge.graph.relations import FAINT, OCCURS
 from bridge.index.document import Entity
-from bridge.index.snapshot import Snapshot
-from bridge.languages.stubs import stubs_of
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.binding.overrides import Overrides
@@ -54,16 +52,6 @@ def is_needed(reader: Reader, use: Edge) -> bool:
     return use.confidence != "possible" and (not use.through or _is_derived(use) or is_edited(reader, use))
 
 
-async def shared_sites(reader: Reader, graph: CodeGraph, family: list[Entity], edited: list[Edge]) -> list[Edge]:
-    """The edges by which namesakes that keep the name arrive at sites that are edited."""
-    followed = {use.written.key for use in edited if use.through == "flow"}
-    others = [one for one in reader.named(family[0].name, family[0].path) if one.is_member and one not in family]
-    if not (followed and others):
-        return []
-    edges = (use for own in (await graph.incoming(others, USES)).values() for use in own.edges)
-    return [use async for use in paced(edges) if use.through == "flow" and use.written.key in followed]
-
-
 def parameter_uses(request: Occurrence) -> Iterator[Occurrence]:
     """Where a parameter that asks for a fixture is named again: in its function, and by marks that give it values."""
     document, function = request.document, request.caller
@@ -102,31 +90,9 @@ def _has_fixture_name(fixture: Entity) -> bool:
     return any(part.start <= start < part.offset for start, _ in fixture.document.spans_of("fixture_name"))
 
 
-async def family_of(reader: Reader, hierarchy: Hierarchy, overrides: Overrides, target: Entity) -> list[Entity]:
-    """The target first."""
-    language = reader.languages[target.language]
-    namesakes = reader.named(target.name, target.path)
-    family = [target, *(other for other in namesakes if language.are_build_variants(target, other))]
-    if target.is_member and target.kind != "constructor":
-        family = await overrides.family(family)
-    shaped = (one for one in family if (owner := hierarchy.owner(one)) and overrides.is_shape(owner))
-    fitting = {other for others in (await overrides.below(shaped)).values() for other in others}
-    if left := sorted(other.id for other in fitting.difference(family)):
-        reader.caveats.note(f"these fit the same interface without naming it, and keep the old name: {', '.join(left)}")
-    await hierarchy.load(map(hierarchy.owner, family))
-    return family
-
-
 async def topmost(hierarchy: Hierarchy, overrides: Overrides, family: list[Entity]) -> Entity:
     """Servers rename a family whole when they start from its base, and may refuse to start lower."""
     for member in sorted(family, key=lambda one: len(hierarchy.order(up)) if (up := hierarchy.owner(one)) else 0):
         if not family[1:] or not (await overrides.above([member]))[member]:
             return member
     return family[0]
-
-
-def declarations_of(snapshot: Snapshot, hierarchy: Hierarchy, family: list[Entity]) -> list[Entity]:
-    """With their prototypes, and the constructors that are named after a class."""
-    named = snapshot.named(family[0].name, snapshot.family_of(family[0].path)) if family[0].is_type else []
-    found = [*family, *(one for one in named if one.kind == "constructor" and hierarchy.owner(one) in family)]
-    return [*found, *(stub for one in found for stub in stubs_of(snapshot, one))]

@@ -32,6 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "serve on loopback, to clients that send the bearer token in CODEBRIDGE_TOKEN or the one printed"
     parser.add_argument("--http", action="store_true", help=about)
     parser.add_argument("--port", type=int, default=8765, metavar="N", help="0 picks a free one (default: 8765)")
+    writing = parser.add_mutually_exclusive_group()
+    writing.add_argument("--read-only", action="store_true", help="refuse every call that would write a patch")
+    writing.add_argument("--allow-writes", action="store_true", help="let calls over --http write patches")
     parser.add_argument("--no-daemon", action="store_true", help="do all the work in this process")
     parser.add_argument("--verbose", action="store_true", help="print the roots and the log's location")
 
@@ -48,7 +51,9 @@ def run(arguments: Namespace) -> int:
         gc.disable()
         from bridge.front.mcp.server import new_server, serve_stdio
 
-        server = new_server(ToolCalls(session, roots, chosen, confined=arguments.http), tools.listing(chosen))
+        refusal = _refusal(arguments)
+        calls = ToolCalls(session, roots, chosen, confined=arguments.http, refusal=refusal)
+        server = new_server(calls, tools.listing(chosen, writes=not refusal))
         gc.freeze()
         gc.enable()
         if arguments.http:
@@ -60,6 +65,12 @@ def run(arguments: Namespace) -> int:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             anyio.run(serve_stdio, server)
     return Exit.OK
+
+
+def _refusal(arguments: Namespace) -> str:
+    if arguments.read_only:
+        return "this server was started with --read-only"
+    return "this server was started without --allow-writes" if arguments.http and not arguments.allow_writes else ""
 
 
 def _serve_http(server: "Server[Any]", port: int) -> None:

@@ -90,6 +90,8 @@ def parse(verb: type[Verb[Any]], arguments: list[str]) -> dict[str, Any]:
     subjects = [option for option in options_of(verb) if option.positional]
     if len(subjects) == 1 and words:
         return values | {subjects[0].name: words if subjects[0].shape == "texts" else " ".join(words)}
+    if len(subjects) == 2 and subjects[0].shape == "texts" and words[1:]:
+        return values | {subjects[0].name: words[:-1], subjects[1].name: words[-1]}
     if len(words) > len(subjects):
         parser.error(f"unrecognized arguments: {' '.join(words[len(subjects) :])}")
     return values | {option.name: word for option, word in zip(subjects, words, strict=False)}

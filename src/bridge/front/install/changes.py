@@ -8,7 +8,7 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge.base import executables
+from bridge.base import executables, writing
 from bridge.front.guidance import RULES, WHEN
 from bridge.front.install import files, receipts
 from bridge.front.install.clients import NAME, Client, McpCommand
@@ -50,7 +50,7 @@ class FileEdit(NamedTuple):
                 with suppress(OSError):
                     os.rmdir(folder)
         else:
-            files.write(self.path, self.saved.encode(self.after))
+            writing.write(self.path, self.saved.encode(self.after))
         # With no receipt, uninstalling still removes the entry.
         with suppress(OSError):
             receipts.discard(self.path)

@@ -1,13 +1,8 @@
 """Reads and writes other programs' files, as they were saved."""
 
 import codecs
-import os
-import shutil
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
-
-from bridge.base import system
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -36,22 +31,3 @@ def read(path: Path) -> Saved:
     if newline == "\r\n" and text.count("\n") != text.count(newline):
         newline = "\n"
     return Saved(text.replace(newline, "\n"), mark, newline)
-
-
-def write(path: Path, data: bytes) -> None:
-    """Atomically, through a link, and with the file's permissions and owner."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError("it is read-only")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".codebridge-") as scratch:
-        draft = Path(scratch, path.name)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-            if draft.stat().st_uid != path.stat().st_uid:
-                shutil.chown(draft, path.stat().st_uid, path.stat().st_gid)
-        system.replace_file(draft, path)

@@ -12,9 +12,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from bridge.base import system
+from bridge.base import system, writing
 from bridge.base.folders import data_folder
-from bridge.front.install import files
 
 
 class Receipt(Struct, frozen=True):
@@ -36,7 +35,7 @@ class Receipt(Struct, frozen=True):
 def keep(path: Path, before: str | None, after: str, folders: list[str]) -> None:
     receipt = Receipt(_digest(after), None if before is None else _splices(after, before), folders)
     system.make_private_folder(str(_file(path).parent))
-    files.write(_file(path), json.dumps(msgspec.structs.asdict(receipt)).encode())
+    writing.write(_file(path), json.dumps(msgspec.structs.asdict(receipt)).encode())
 
 
 def find(path: Path, text: str | None) -> Receipt | None:

@@ -21,8 +21,14 @@ ANSWER_SECONDS = 40
 
 
 class ToolCalls:
-    def __init__(self, session: Session, roots: Sequence[str], chosen: list[str], *, confined: bool) -> None:
-        """With no tools `chosen`, any verb may be called, listed or not. `confined` serves nothing outside `roots`."""
+    def __init__(
+        self, session: Session, roots: Sequence[str], chosen: list[str], *, confined: bool, refusal: str = ""
+    ) -> None:
+        """With no tools `chosen`, any verb may be called, listed or not. `confined` serves nothing outside `roots`.
+
+        A `refusal` says why no call may write.
+        """
+        self._refusal = refusal
         self._session = session
         self._roots = roots
         self._tools = chosen or list(VERBS)
@@ -35,6 +41,8 @@ class ToolCalls:
         values = understood(VERBS[name], arguments)
         roots = [self._root(folder) for folder in as_list(values.pop("root", []))] or self._roots
         verb = _limited(VERBS[name], values)
+        if self._refusal and getattr(verb, "apply", False):
+            raise UsageError(f"{self._refusal}; leave `apply` out to get the patch")
         advice = ToolAdvice(name, self._offered)
         try:
             answer = await self._session.ask_async(verb, roots, on_progress)

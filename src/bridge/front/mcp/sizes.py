@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
+from msgspec.structs import astuple
+
 from bridge.base.tokens import estimate
 from bridge.base.verbs import Verb, listed
 from bridge.front.options import options_of
@@ -47,8 +49,8 @@ def _shell_command(asked: Verb[Any], roots: Sequence[str]) -> str:
 
 
 def _arguments(asked: Verb[Any]) -> Iterator[str]:
-    for option in sorted(options_of(type(asked)), key=lambda option: not option.positional):
-        value = getattr(asked, option.name)
+    values = zip(options_of(type(asked)), astuple(asked), strict=True)
+    for option, value in sorted(values, key=lambda pair: not pair[0].positional):
         if value == option.default or option.name in ("budget", "timeout"):
             continue
         if not option.positional:

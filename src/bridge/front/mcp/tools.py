@@ -22,6 +22,10 @@ DEFAULT_TOOLS = {
     "changes": "since depth within",
     "owners": "",
     "diagnostics": "",
+    "rename": "apply",
+    "move": "merge apply",
+    "signature": "add pass drop rename apply",
+    "remove": "apply",
 }
 """With the options that each lists, beside those for paging. A call may use any of its verb's options."""
 
@@ -52,9 +56,11 @@ def chosen_tools(names: list[str]) -> list[str]:
     return tools
 
 
-def listing(chosen: list[str]) -> list[dict[str, Any]]:
-    """Tools that were chosen by name list every option."""
-    return [_tool(name, _listed_options(name, chosen), brief=not chosen) for name in chosen or DEFAULT_TOOLS]
+def listing(chosen: list[str], *, writes: bool = True) -> list[dict[str, Any]]:
+    """Tools that were chosen by name list every option. Without `writes`, none has `apply`."""
+    options = {name: _listed_options(name, chosen) for name in chosen or DEFAULT_TOOLS}
+    allowed = {name: tuple(one for one in own if writes or one.name != "apply") for name, own in options.items()}
+    return [_tool(name, own, brief=not chosen) for name, own in allowed.items()]
 
 
 def offered_options(chosen: list[str]) -> dict[str, set[str]]:
@@ -79,7 +85,8 @@ def _tool(name: str, options: tuple[Option, ...], *, brief: bool) -> dict[str, A
     if required := [option.name for option in options if option.required]:
         schema["required"] = required
     about = summary_of(VERBS[name])
-    return {"name": name, "description": about, "inputSchema": schema, "annotations": {"readOnlyHint": True}}
+    hints = {"readOnlyHint": "apply" not in properties}
+    return {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
 
 
 def _property(option: Option) -> dict[str, Any]:

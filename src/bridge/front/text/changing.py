@@ -10,10 +10,9 @@ from bridge.base.results.changes import (
     CoveringTest,
     ImpactResult,
     OwnersResult,
-    RenameResult,
     TestsResult,
 )
-from bridge.base.verbs import Changes, Impact, Owners, Rename, Tests
+from bridge.base.verbs import Changes, Impact, Owners, Tests
 from bridge.front.text.rows import (
     by_confidence,
     by_file,
@@ -24,7 +23,6 @@ from bridge.front.text.rows import (
     route_line,
     short,
     site_line,
-    site_rows,
 )
 from bridge.front.text.view import View
 
@@ -137,23 +135,6 @@ class ChangesView(View[Changes, ChangesResult]):
             yield f"{row.date[:10]} {who}"
             if result.neighbours or not result.symbol or row.symbols != (result.symbol.id,):
                 yield f"  {_some(list(_without_repeated_paths(row.symbols, home)), len(row.symbols))}"
-
-
-class RenameView(View[Rename, RenameResult]):
-    def summary(self, result: RenameResult) -> str:
-        reasons = Counter(
-            site.reason in ("string", "text", "comment") for site in result.unsure if site.through != "sole"
-        )
-        guessed = len(result.unsure) - reasons.total()
-        return joined(
-            f"-> {self.verb.new_name}: {counted(result.total, 'edit')} in {counted(result.files, 'file')}",
-            guessed and f"{counted(guessed, 'use')} edited by the name alone",
-            reasons[False] and f"{counted(reasons[False], 'unsure use')} left alone",
-            reasons[True] and f"{counted(reasons[True], 'mention')} left alone",
-        )
-
-    def body(self, result: RenameResult) -> Iterator[str]:
-        return site_rows(result.unsure)
 
 
 def _without_repeated_lines(rows: Sequence[Affected]) -> list[Affected]:

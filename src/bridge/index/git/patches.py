@@ -42,7 +42,7 @@ def edited(raw: bytes, edits: Iterable[Edit]) -> bytes:
         position = end
         if not _fits(edit.text, encoding):
             raise UsageError(
-                f"{edit.start.path} is saved as {encoding}, which cannot hold {edit.text!r}; choose another name"
+                f"{edit.start.path} is saved as {encoding}, which cannot hold {edit.text!r}; save it as UTF-8, or choose another name"
             )
     return mark + "".join([*pieces, text[position:]]).encode(encoding, errors)
 
@@ -64,20 +64,33 @@ def placement(folder: str) -> tuple[str, str]:
     return prefix, "sha1" if algorithm.startswith("-") else algorithm
 
 
-def file_patch(old_path: str, new_path: str, old: bytes, new: bytes, algorithm: str) -> str:
-    """A patch is text, so a change that is not UTF-8 is written in git's binary form."""
+def file_patch(
+    old_path: str, new_path: str, old: bytes | None, new: bytes | None, algorithm: str, *, is_program: bool = False
+) -> str:
+    """A patch is text, so a change that is not UTF-8 is written in git's binary form.
+
+    A file that is new has no `old`, one that is deleted no `new`, and one that only moves neither.
+    """
     lines = [f"diff --git {_quoted('a/' + old_path)} {_quoted('b/' + new_path)}\n"]
     if old_path != new_path:
+        lines += ["similarity index 100%\n"] * (old == new)
         lines += [f"rename from {_quoted(old_path)}\n", f"rename to {_quoted(new_path)}\n"]
+    elif old is None or new is None:
+        lines.append(f"{'new' if old is None else 'deleted'} file mode {'100755' if is_program else '100644'}\n")
+    if (old or b"") == (new or b""):
+        return "".join(lines) if lines[1:] else ""
+    is_there, old, new = (old is not None, new is not None), old or b"", new or b""
     try:
         hunks = b"".join(_hunks(old, new)).decode()
     except UnicodeDecodeError:
         hunks = "\0"
     if "\0" in hunks:
         before, after = (hashlib.new(algorithm, b"blob %d\0%b" % (len(raw), raw)).hexdigest() for raw in (old, new))
+        before, after = (one if there else "0" * len(one) for one, there in zip((before, after), is_there, strict=True))
         return "".join([*lines, f"index {before}..{after}\n", "GIT binary patch\n", *_literal(new), *_literal(old)])
     # A tab tells where a name with spaces ends.
     names = (_quoted(name) + "\t" * (" " in name) for name in ("a/" + old_path, "b/" + new_path))
+    names = (name if there else "/dev/null" for name, there in zip(names, is_there, strict=True))
     return "".join([*lines, "--- {}\n+++ {}\n".format(*names), hunks])
 
 

@@ -60,6 +60,11 @@ class Habits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dotted_paths: bool = False
     lookups: frozenset[str] = frozenset()
     stand_ins: frozenset[str] = frozenset()
+    gives_stand_in: str = "(?!)"
+    """A pattern for the rest of the arguments of one of those, where the test brings a function of its own."""
+    compares_calls: str = "(?!)"
+    """One for code that checks the arguments of a call."""
+    loads_modules: frozenset[str] = frozenset()
     function_keepers: frozenset[str] = frozenset()
     looping_methods: frozenset[str] = frozenset()
     entry_methods: frozenset[str] = frozenset()

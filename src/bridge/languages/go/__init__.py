@@ -8,12 +8,12 @@ from bridge.base.source import Place
 from bridge.index.document import Document, Entity
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.go.editing import PACKAGE_NAME, GoEditor
 from bridge.languages.go.runner import RUNNER
 from bridge.languages.language import ImportedName, Language
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _IMPORT_NAME = re.compile(rb"""(?!import\b)\b(\w+)[ \t]*["`][^"`]*$""")
-_PACKAGE_NAME = re.compile(r"(?:go-)?(\w+)(?:-go|\.go)?(?:[./]v\d+)?$")
 _REPLACED = re.compile(r"(\S+)(?: +v\S+)? +=> +[./]")
 
 
@@ -47,6 +47,7 @@ class Go(Language):
     lists_unnamed_interfaces = True
     imports_folders = True
     test_runner = RUNNER
+    editor = GoEditor()
 
     def is_public(self, entity: Entity) -> bool:
         return entity.name[:1].isupper()
@@ -82,7 +83,7 @@ class Go(Language):
             start = document.line_span(document.line_of(one.module_offset))[0]
             if given := _IMPORT_NAME.search(document.near(start), start, one.module_offset):
                 yield ImportedName(given[1].decode(), given.start(1), one.module)
-            elif usual := _PACKAGE_NAME.search(one.module):
+            elif usual := PACKAGE_NAME.search(one.module):
                 yield ImportedName(usual[1], one.module_offset, one.module)
 
     def are_build_variants(self, one: Entity, other: Entity) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 
 from bridge.index.document import Entity
+from bridge.languages.java.editing import JavaEditor
 from bridge.languages.java.lombok import accessors_of, field_names_for
 from bridge.languages.java.runner import RUNNER
 from bridge.languages.language import Accessor, Language
@@ -16,6 +17,7 @@ class Java(Language):
     overloads = True
     implicit_constructor_calls = True
     test_runner = RUNNER
+    editor = JavaEditor()
 
     def is_accessor(self, field: Entity, owner: Entity, method: Entity) -> bool:
         return "record " in owner.declaration.signature and not method.arity

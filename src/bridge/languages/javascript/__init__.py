@@ -8,6 +8,7 @@ from bridge.index.files.access import files_under
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot
 from bridge.languages.javascript import modules, names
+from bridge.languages.javascript.editing import ScriptEditor
 from bridge.languages.javascript.recording import RECORDER
 from bridge.languages.javascript.runner import RUNNER
 from bridge.languages.language import ABSTRACT_KINDS, Hooks, ImportedName, Language, OptionalChecks
@@ -23,6 +24,7 @@ _VARIANT = re.compile(rf"(?:{_PLATFORM.pattern}|\.d)?\.\w+$")
 
 class JavaScript(Language):
     class_self_names = ("this",)
+    editor = ScriptEditor()
     builtin_methods = frozenset({
         "concat", "every", "filter", "find", "forEach", "includes", "indexOf", "join", "map", "match", "pop", "push",
         "reduce", "replace", "shift", "slice", "some", "sort", "splice", "split", "startsWith", "toString", "trim",

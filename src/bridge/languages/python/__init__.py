@@ -13,6 +13,7 @@ from bridge.index.files.access import files_under
 from bridge.index.modules import ModuleFiles, components
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
 from bridge.languages.language import Hooks, ImportedName, Language
+from bridge.languages.python.editing import PythonEditor
 from bridge.languages.python.recording import RECORDER
 from bridge.languages.python.runner import RUNNER
 from bridge.servers.adapters.manifests import toml_table
@@ -90,6 +91,7 @@ class Python(Language):
     shared_fixtures_file = "conftest.py"
     test_runner = RUNNER
     recorder = RECORDER
+    editor = PythonEditor()
 
     models = "python"
     hooks = Hooks(

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from bridge.base import environment, folders
-from bridge.base.verbs import AnswerT, Request, Verb
+from bridge.base.records import Answer
+from bridge.base.verbs import AnswerT, Patching, Request, Verb
 from bridge.service.daemon.cancellation import Cancellation
 from bridge.service.daemon.client import DaemonClient, NoDaemon, OnProgress
 
@@ -37,13 +38,20 @@ class Session:
             search_path=os.environ.get("PATH", os.defpath),
             variables=environment.to_send(folders.data_folder()),
         )
-        cancellation = cancellation or Cancellation()
+        answer = self._answer(request, on_progress, cancellation or Cancellation())
+        if isinstance(verb, Patching) and verb.apply:
+            from bridge.service.applying import applied
+
+            answer = applied(self.cache, request.roots, answer)
+        return cast("AnswerT", answer)
+
+    def _answer(self, request: Request, on_progress: OnProgress, cancellation: Cancellation) -> Answer[Any]:
         if not self.in_process_because:
             try:
-                return cast("AnswerT", self._client.answer(request, on_progress, cancellation))
+                return self._client.answer(request, on_progress, cancellation)
             except NoDaemon as reason:
                 self.in_process_because = f"no daemon can start: {reason}"
-        return cast("AnswerT", self._local().answer(request, on_progress, cancellation))
+        return self._local().answer(request, on_progress, cancellation)
 
     async def ask_async(self, verb: Verb[AnswerT], roots: Sequence[str], on_progress: OnProgress = None) -> AnswerT:
         from anyio.to_thread import run_sync

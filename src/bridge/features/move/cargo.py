@@ -1,0 +1,68 @@
+"""What leaves one file."""
+
+from typing import NamedTuple
+
+from bridge.base.errors import UsageError
+from bridge.features.common.refactoring.draft import Draft
+from bridge.index.document import Entity
+from bridge.languages.layout import Extent
+
+
+class Cargo(NamedTuple):
+    path: str
+    statements: list[Extent]
+    names: list[str]
+    """Those that the statements declare."""
+    is_whole: bool = False
+    """The file goes with it."""
+
+    def holds(self, offset: int) -> bool:
+        return any(one.holds(offset) for one in self.statements)
+
+
+def cargo_of(draft: Draft, path: str, symbols: list[Entity]) -> Cargo:
+    """With the statements that only add to one of them, as `f.cache = {}` does."""
+    layout, document = draft.layout(path), draft.document(path)
+    for one in symbols:
+        if (
+            (one.parent and one.parent.holds(one.part.offset) and one.parent not in symbols)
+            or one.outer_function
+            or one.is_attached
+            or one.is_title
+        ):
+            raise UsageError(f"{one.id} is not declared at the top of its file by itself; move what holds it")
+    chosen = {one.name for one in symbols if not one.qualifier}
+    offsets = [
+        *(part.offset for one in symbols for part in one.declaration.parts),
+        *(at for name in chosen for at in layout.bindings(name)),
+    ]
+    heads = tuple(f"{name}{sign}".encode() for name in chosen for sign in ".[")
+    adding = (one for one in layout.statements if layout.data.startswith(heads, one.start))
+    statements = sorted({*filter(None, map(layout.statement_at, offsets)), *adding})
+    if not statements:
+        raise UsageError(f"{symbols[0].id} is not declared by a statement that can move")
+    cargo = Cargo(path, statements, [])
+    for name in sorted(layout.top_names, key=layout.bindings):
+        inside = [at for at in layout.bindings(name) if cargo.holds(at)]
+        if inside and name not in chosen and (other := document.entity(name)) and other.holds(inside[0]):
+            raise UsageError(f"{other.id} is declared in one statement with what moves; move it too")
+        cargo.names.extend([name] * bool(inside and len(inside) == len(layout.bindings(name))))
+    return cargo
+
+
+def whole_file(draft: Draft, path: str) -> Cargo:
+    """All but its imports, its heading and its lists of exports, which are merged with the destination's."""
+    layout, editor = draft.layout(path), draft.editor(path)
+
+    def is_merged(one: Extent) -> bool:
+        lists = layout.spans("export_list", one)
+        is_plain_list = lists and all(
+            editor.listed_name(layout.text(item)) for own in lists for item in layout.outermost("element", own)
+        )
+        return bool(is_plain_list) or any(layout.starting(kind, one.start) for kind in ("import", "docstring"))
+
+    cargo = Cargo(path, [one for one in layout.statements if not is_merged(one)], [], is_whole=True)
+    cargo.names.extend(
+        name for name in sorted(layout.top_names, key=layout.bindings) if any(map(cargo.holds, layout.bindings(name)))
+    )
+    return cargo
