@@ -18,7 +18,7 @@ SHOP = {
         ("from shop.tax import levy", "from shop.money.vat import levy"),
         ("from .tax import levy", "from .money.vat import levy"),
         ("from . import rates, tax\ntax.levy()", "from . import rates\nfrom .money import vat\nvat.levy()"),
-        ("from shop import tax\ndef f(vat): tax.levy()", "from shop.money import vat as tax\ndef f(vat): tax.levy()"),
+        ("from shop import tax\ndef f(vat): tax.levy()", "from shop.money import vat as vat_module\ndef f(vat): vat_module.levy()"),
         ("import shop.tax as t\nt.levy()", "import shop.money.vat as t\nt.levy()"),
         ("import shop.tax\nshop.tax.levy()", "import shop.money.vat\nshop.money.vat.levy()"),
         ('import importlib\nimportlib.import_module("shop.tax")', 'import importlib\nimportlib.import_module("shop.money.vat")'),
@@ -188,6 +188,6 @@ def test_a_java_class(repo):
         "src/money/Cents.java": "package money;\n\npublic class Cents {}\n",
         "src/shop/Till.java": "package shop;\n\nclass Till {\n    Tax tax;\n}\n",
     })  # fmt: skip
-    found = changed(repo, "move", "src/shop/Tax.java", "src/money/")
-    assert found["src/money/Tax.java"].startswith("package money;")
-    assert "import money.Tax;" in found["src/shop/Till.java"]
+    assert "server has no edits for this move" in refusal(repo, "move", "src/shop/Tax.java", "src/money/")
+    found = changed(repo, "move", "src/shop/Tax.java", "src/shop/Vat.java")
+    assert ("class Vat" in found["src/shop/Vat.java"], "Vat tax;" in found["src/shop/Till.java"]) == (True, True)

@@ -264,3 +264,20 @@ def test_go_within_its_package(repo):
     assert "other conditions" in refusal(repo, "move", "Shout", "b_windows.go")
     with pytest.raises(UsageError, match="within its package"):
         repo.bridge.move("Shout", "util/b.go")
+
+
+def test_an_alias_that_the_destination_has_for_something_else_gives_way(repo):
+    repo.write(
+        {"a.py": "from math import ceil as r\ndef f(): return r(1.5)\n", "b.py": "from math import floor as r\n"}
+    )
+    text = changed(repo, "move", "f", "b.py")["b.py"]
+    assert text == "from math import ceil, floor as r\n\n\ndef f(): return ceil(1.5)\n"
+
+
+def test_an_annotation_closes_no_ring(repo):
+    repo.write({
+        "a.py": "from __future__ import annotations\ndef f(one: A): ...\nclass A:\n    def m(self): f(self)\n",
+        "main.py": "import a\na.A().m()\n",
+    })  # fmt: skip
+    assert "if TYPE_CHECKING:\n    from a import A\n" in changed(repo, "move", "f", "b.py")["b.py"]
+    assert output(repo) == ""

@@ -24,6 +24,7 @@ LOG = {"add": "log: bool = False", "pass_": "log=True"}
         ({"drop": "a"}, "def f(a, b): ...\nf(\n    1,  # a\n    2,\n)", "def f(b): ...\nf(\n    2,\n)"),
         ({"drop": "a"}, "def f(a):\n    return [a for a in []]\nf(lambda: print())", "def f():\n    return [a for a in []]\nf()"),
         ({"rename": "a=b"}, "a = 1\ndef f(a=a):\n    return F'{a}', dict(a=a)\nf(a=a)", "a = 1\ndef f(b=a):\n    return F'{b}', dict(a=b)\nf(b=a)"),
+        ({"rename": "a=b"}, "def f(a): ...\nlist(map(f, [1]))", "def f(b): ...\nlist(map(f, [1]))"),
         ({"rename": ["a=b", "b=a"]}, "def f(a, b):\n    return a - b\nf(a=1, b=2)", "def f(b, a):\n    return b - a\nf(b=1, a=2)"),
     ],
 )  # fmt: skip
@@ -81,6 +82,7 @@ def test_a_class_stands_for_its_constructor_and_the_scope_says_who_passes(repo):
         ({"add": "n", "pass_": "1"}, "class A:\n    def f(self): ...\nclass B:\n    def f(self, x=0): ...\ndef g(a): a.f()", "may call f"),
         ({"add": "n", "pass_": "nowhere"}, "def f(): ...\nf()", "would get a new error"),
         ({"add": "log=0"}, "log = print\ndef f(): log()", "already means something else by log"),
+        ({"rename": "a=b"}, "def f(a): ...\nimport threading\nthreading.Thread(target=f, kwargs={'a': 1})", "hands f on"),
         ({"drop": "a"}, "def f(a): return a", "uses the parameter a"),
         ({"drop": "a"}, "def f(a): ...\nf(print())", "may have a side effect"),
         ({"rename": "a=b"}, "def f(a): ...\nf(**{'a': 1})", "in what it spreads"),

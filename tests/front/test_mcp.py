@@ -1,5 +1,6 @@
 """MCP, through the official Python client."""
 
+import argparse
 import http.client
 import json
 import signal
@@ -16,6 +17,7 @@ from bridge.base import verbs
 from bridge.base.records import Answer, Progress
 from bridge.base.tokens import estimate
 from bridge.front import options
+from bridge.front.cli import mcp
 from bridge.front.guidance import INSTRUCTIONS
 from bridge.front.mcp import server, tools
 from bridge.front.mcp.arguments import understood
@@ -34,18 +36,18 @@ def call_each(shop, calls, *arguments, cwd=None, **env):
     return anyio.run(talk)
 
 
-def test_the_default_list_is_small_flat_and_read_only():
+def test_the_default_list_is_small_and_flat():
     listed = tools.listing([])
     assert {"callers", "implementations", "impact", "changes", "tests", "owners", "context"} < {*tools.DEFAULT_TOOLS}
-    assert len(listed) == 15
+    assert len(listed) == 19
     assert {"check", "trace", "routes"} < {tool["name"] for tool in listed}
-    assert estimate(json.dumps(listed)) < 3000
-    assert len(json.dumps(listed)) < 3000 * 3
+    assert estimate(json.dumps(listed)) < 3500
+    assert len(json.dumps(listed)) < 3500 * 3
     assert len(INSTRUCTIONS.encode()) < 2000
     for tool in listed:
         assert set(tools.DEFAULT_TOOLS[tool["name"]].split()) < set(tool["inputSchema"]["properties"])
     for tool in tools.listing(tools.chosen_tools(["all"])):
-        assert tool["annotations"]["readOnlyHint"]
+        assert tool["annotations"]["readOnlyHint"] == (tool["name"] not in ("rename", "move", "signature", "remove"))
         assert all(isinstance(each["type"], str) for each in tool["inputSchema"]["properties"].values())
 
 
@@ -129,6 +131,24 @@ def test_a_long_call_reports_progress_and_ends_before_clients_give_up(monkeypatc
     timeout, late = anyio.run(talk)
     assert (heard[0], timeout < 45) == ("indexing 1/2", True)
     assert "INCOMPLETE\nCall `find` again" in late.content[0].text
+
+
+def test_a_patch_is_written_unless_the_server_is_read_only(shop):
+    call = [("signature", {"symbol": "process", "add": "log=False", "pass": "log=True", "apply": True})]
+    (refused,) = call_each(shop, call, "--read-only", "--root", str(shop.root))
+    assert (refused.is_error, "--read-only" in refused.content[0].text) == (True, True)
+    assert all(tool["annotations"]["readOnlyHint"] for tool in tools.listing([], writes=False))
+    assert not any("log=" in one.read_text() for one in shop.root.rglob("*.py"))
+    (done,) = call_each(shop, call, "--root", str(shop.root))
+    assert ("applied" in done.content[0].text, "diff --git" in done.content[0].text) == (True, False)
+    assert any("log=True" in one.read_text() for one in shop.root.rglob("*.py"))
+
+
+@pytest.mark.parametrize(("options", "writes"), [((), False), (("--allow-writes",), True)])
+def test_http_writes_only_if_allowed(options, writes):
+    parser = argparse.ArgumentParser()
+    mcp.add_arguments(parser)
+    assert (mcp.refusal_of(parser.parse_args(["--http", *options])) == "") == writes
 
 
 def test_http_serves_only_its_roots_to_local_holders_of_the_token(shop, tmp_path):

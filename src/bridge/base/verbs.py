@@ -261,7 +261,7 @@ class Cycles(Listing[Answer[upkeep.CyclesResult]], frozen=True):
 class Patching(Verb[AnswerT], frozen=True, kw_only=True):
     """A verb that makes a patch."""
 
-    apply: Annotated[bool, Meta(description="write it, if it is safe")] = False
+    apply: Annotated[bool, Meta(description="write it if safe")] = False
 
 
 class Rename(Patching[Answer[changes.RenameResult]], frozen=True):
@@ -276,20 +276,20 @@ class Rename(Patching[Answer[changes.RenameResult]], frozen=True):
 
 
 class Move(Patching[Answer[changes.PatchResult]], frozen=True):
-    """Move symbols into a file, or a file or folder to a new path. Imports follow.
+    """Move symbols into a file, or a file or folder to a new path.
 
     $ codebridge move levy RATE shop/money.py --apply
     $ codebridge move shop/tax.py shop/money/vat.py
     $ codebridge move shop/dates.py shop/formats.py --merge
     """
 
-    symbols: Annotated[Texts, Meta(description="top-level symbols, files or a folder")]
-    destination: Annotated[str, Meta(description="the path that they go to")]
+    symbols: Annotated[Texts, Meta(description="symbols, files or a folder")]
+    destination: Annotated[str, Meta(description="their new path")]
     merge: Annotated[bool, Meta(description="join a file to one that exists")] = False
 
 
 class Signature(Patching[Answer[changes.PatchResult]], frozen=True):
-    """Add, drop or rename a function's parameters, in its overrides and calls too.
+    """Add, drop or rename parameters, in overrides and calls too.
 
     $ codebridge signature Order.total --add 'tax: bool = False' --pass tax=True --tests exclude
     $ codebridge signature Order.total --drop legacy --rename cur=currency --apply
@@ -306,7 +306,7 @@ class Signature(Patching[Answer[changes.PatchResult]], frozen=True):
 
 
 class Remove(Patching[Answer[changes.PatchResult]], frozen=True):
-    """Delete symbols that nothing uses, with their imports and what only they used.
+    """Delete unused symbols, with what only they used.
 
     $ codebridge remove old_total Order.legacy --apply
     """

@@ -213,7 +213,7 @@ class FileMoves:
             self._imports[path].replace(item, new, package if new.member else target)
 
     def _renamed(self, path: str, item: ImportItem, file: str) -> str:
-        """A module that goes by its own name gets the new one, unless that means something where it is used."""
+        """A module that goes by its own name gets the new one, with an ending where that is taken."""
         draft, layout, old = self._draft, self._draft.layout(path), item.wanted.local
         new, scope = module_stem(draft.path_after(file)), next(iter(layout.scopes_around(item.extent.start)), None)
         if old != item.wanted.member or new == old or is_listed(draft, path, old) or is_taken_from(draft, path, old):
@@ -228,7 +228,7 @@ class FileMoves:
         ]
         is_hidden = any(layout.scope_of(one._replace(name=new)) for one in uses)
         if is_hidden or ((layout.bindings(new, scope) or layout.uses_of(new)) and not same):
-            return old
+            new += "_module"
         for use in uses:
             draft.replace(path, use.extent, new)
         return new

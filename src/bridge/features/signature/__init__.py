@@ -1,9 +1,11 @@
 """`signature`: the patch that changes a function's parameters, its family's, and the calls."""
 
 import re
+from collections.abc import Sequence
 
 from bridge.base.errors import UsageError
-from bridge.base.records import Answer
+from bridge.base.facts import Part
+from bridge.base.records import Answer, Unseen
 from bridge.base.results.changes import PatchResult
 from bridge.base.verbs import Signature, listed
 from bridge.features.common.query import Query
@@ -11,15 +13,16 @@ from bridge.features.common.refactoring.draft import Draft
 from bridge.features.common.refactoring.family import check_source, declarations_of, family_of, shared_sites
 from bridge.features.common.refactoring.outcome import PatchOutcome
 from bridge.features.common.refactoring.trial import try_draft
-from bridge.features.signature.calls import edit_call
+from bridge.features.signature.calls import edit_call, still_fits
 from bridge.features.signature.heads import Head, heads_of
 from bridge.features.signature.parameters import edit_head
 from bridge.features.signature.wishes import Wishes, wishes_of
 from bridge.graph.edges import Edge
 from bridge.graph.relations import OCCURS
 from bridge.graph.unexplained import unexplained
-from bridge.index.document import Entity
+from bridge.index.document import Document, Entity
 from bridge.languages.frameworks import habits_of
+from bridge.semantics.binding.decorators import registering
 from bridge.semantics.binding.judge import MISMATCHED
 from bridge.semantics.pacing import paced
 from bridge.semantics.scope import Scope
@@ -51,9 +54,9 @@ async def signature(query: Query, verb: Signature) -> Answer[PatchResult]:
     edited, left = await _edit_calls(draft, [use for own in found.values() for use in own.edges], heads, wishes, scope)
     for use in await shared_sites(reader, query.graph, family, edited):
         draft.breaks(*use.written.key, f"also calls {use.target.id}, which keeps its parameters")
-    doubted = await _report_left(query, draft, left, wishes, is_passed=bool(edited))
-    for member, way in ((member, way) for member, own in found.items() for way in own.unseen if wishes.binds_callers):
-        draft.breaks(member.path, member.part.offset, f"is also called where no patch reaches: {way.detail}")
+    doubted = await _report_left(query, draft, left, heads, wishes, is_passed=bool(edited))
+    for member, own in found.items():
+        _report_unseen(query, draft, member, own.unseen, wishes)
     outcome = await PatchOutcome.of(query, draft)
     if garbled := outcome.garbled():
         raise UsageError(
@@ -103,7 +106,9 @@ async def _edit_calls(
     return edited, left
 
 
-async def _report_left(query: Query, draft: Draft, left: list[Edge], wishes: Wishes, *, is_passed: bool) -> list[Edge]:
+async def _report_left(
+    query: Query, draft: Draft, left: list[Edge], heads: dict[Entity, list[Head]], wishes: Wishes, *, is_passed: bool
+) -> list[Edge]:
     """Gives those that a reader should look at."""
     guesses = await unexplained(query.reader, query.binder, left)
     sure = [use for use in left if use.confidence != "possible" and not _only_names_it(draft, use)]
@@ -113,16 +118,36 @@ async def _report_left(query: Query, draft: Draft, left: list[Edge], wishes: Wis
         if is_stand_in and site.document.is_test_at(site.offset) and site.document.language:
             if is_passed and _minds_arguments(use):
                 draft.breaks(*site.key, f"puts something in the place of {name} that minds its arguments")
-        elif wishes.binds_callers:
-            how = (
-                f"may call {name}"
-                if use.confidence == "possible"
-                else f"hands {name} on"
-                if use.kind == "read"
-                else f"reaches {name}"
-            )
+        elif not _is_unharmed(draft, use, heads[use.target], wishes):
+            how = f"may call {name}" if use.confidence == "possible" else f"hands {name} on"
             draft.breaks(*site.key, f"{how}, and is not in the patch")
     return [use for use in (*sure, *guesses) if wishes.binds_callers or use.kind == "call"]
+
+
+def _is_unharmed(draft: Draft, use: Edge, heads: list[Head], wishes: Wishes) -> bool:
+    site = use.written
+    if site.call and use.is_in_code and heads:
+        return still_fits(draft, site, heads[0], wishes)
+    if not wishes.only_renames or not use.is_in_code:
+        return not wishes.binds_callers
+    # Whoever is handed it calls it by position, unless it is told the names too.
+    around = site.caller.part
+    return not (wishes.binds_callers and any(_has_key(draft, site.document, name, around) for name in wishes.renamed))
+
+
+def _has_key(draft: Draft, document: Document, name: str, part: Part) -> bool:
+    layout = draft.layout(document.path)
+    places = document.offsets_between(name, part.start, part.end)
+    return any(layout.starting("keyword", at) or document.prose_kind(at) == "string" for at in places)
+
+
+def _report_unseen(query: Query, draft: Draft, member: Entity, ways: Sequence[Unseen], wishes: Wishes) -> None:
+    """A framework that is given a function may read its parameters' names. Others call it by position."""
+    is_given = any(registering(draft.reader, member)) or member.is_fixture or member.is_test_case
+    is_given = is_given or bool(member.is_member and query.callbacks.base_declaring(member, guess=False))
+    for way in ways if wishes.binds_callers else ():
+        if not wishes.only_renames or is_given or way.reason == "entry_point":
+            draft.breaks(member.path, member.part.offset, f"is also called where no patch reaches: {way.detail}")
 
 
 def _only_names_it(draft: Draft, use: Edge) -> bool:

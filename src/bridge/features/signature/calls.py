@@ -7,7 +7,7 @@ from bridge.features.common.refactoring.draft import Draft
 from bridge.features.signature.heads import Head
 from bridge.features.signature.wishes import Addition, Wishes
 from bridge.languages.layout import Extent
-from bridge.languages.lists import CodeList
+from bridge.languages.lists import CodeList, Splice
 from bridge.semantics.binding.occurrences import Occurrence
 
 
@@ -29,30 +29,40 @@ class _Given(NamedTuple):
 
 def edit_call(draft: Draft, site: Occurrence, head: Head, wishes: Wishes, *, is_passed: bool) -> bool:
     """Whether its arguments change. Without `is_passed` it gets no new one."""
-    path, layout, call = site.document.path, draft.layout(site.document.path), site.call
+    try:
+        splices = _splices(draft, site, head, wishes, is_passed=is_passed)
+    except _Unfit as why:
+        draft.breaks(*site.key, str(why))
+        return False
+    draft.add(site.document.path, splices)
+    return bool(splices)
+
+
+def still_fits(draft: Draft, site: Occurrence, head: Head, wishes: Wishes) -> bool:
+    """Whether a call means the same afterwards, as it is written."""
+    try:
+        return not _splices(draft, site, head, wishes, is_passed=False)
+    except _Unfit:
+        return False
+
+
+def _splices(draft: Draft, site: Occurrence, head: Head, wishes: Wishes, *, is_passed: bool) -> list[Splice]:
+    layout, call = draft.layout(site.document.path), site.call
     extent = Extent(call.opens, call.closes) if call else Extent(0, 0)
     is_bare = layout.starting("bare_argument", extent.start) == extent
     if not is_bare and layout.starting("arguments", extent.start) != extent:
-        if wishes.binds_callers or (is_passed and any(one.value for one in wishes.added)):
-            draft.breaks(path, site.offset, f"calls {head.entity.name} without a list of arguments that can be edited")
-        return False
+        is_shifted = any(one.text and one.formal.role == "plain" for one in wishes.added) or wishes.dropped
+        if is_shifted or (is_passed and any(one.value for one in wishes.added)):
+            raise _Unfit(f"calls {head.entity.name} without a list of arguments that can be edited")
+        return []
     listing = CodeList(layout, extent, [extent]) if is_bare else CodeList.of(layout, extent, "argument")
     given = _given(listing, skipped=_passes_receiver(draft, site, head))
-    try:
-        dropped = [at for name in wishes.dropped for at in _dropped(listing, given, head, name, wishes)]
-        added = _added(given, head, wishes, len(listing.items), is_passed=is_passed)
-        renamed = _renamed(listing, given, head, wishes)
-    except _Unfit as why:
-        draft.breaks(path, site.offset, str(why))
-        return False
-    for keyword, new in renamed:
-        draft.replace(path, keyword, new)
-    if is_bare and (dropped or added):
-        draft.insert(path, extent.start, "(")
-    draft.add(path, listing.edited(dropped, added) if dropped or added else ())
-    if is_bare and (dropped or added):
-        draft.insert(path, extent.end, ")")
-    return bool(dropped or added or renamed)
+    dropped = [at for name in wishes.dropped for at in _dropped(listing, given, head, name, wishes)]
+    added = _added(given, head, wishes, len(listing.items), is_passed=is_passed)
+    splices = listing.edited(dropped, added) if dropped or added else []
+    if is_bare and splices:
+        splices = [Splice(extent.start, extent.start, "("), *splices, Splice(extent.end, extent.end, ")")]
+    return [*splices, *(Splice(*keyword, new) for keyword, new in _renamed(listing, given, head, wishes))]
 
 
 def _passes_receiver(draft: Draft, site: Occurrence, head: Head) -> bool:

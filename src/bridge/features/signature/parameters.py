@@ -14,11 +14,7 @@ def edit_head(draft: Draft, head: Head, wishes: Wishes) -> None:
     if head.takes_anything and head.entity != model.entity:
         return
     path, layout, editor = head.entity.path, head.listing.layout, head.editor
-    bodies = [
-        one
-        for one in layout.spans("later", head.extent)
-        if one.start > head.listing.inside.start and one.end >= head.extent.end - 1
-    ]
+    has_body = head.extent.holds(head.entity.declaration.body)
     dropped = [at for name in wishes.dropped if (at := head.match_for(name, model)) is not None]
     added: defaultdict[int, list[str]] = defaultdict(list)
     for one in sorted((one for one in wishes.added if one.text), key=lambda one: one.formal.role != "plain"):
@@ -30,7 +26,7 @@ def edit_head(draft: Draft, head: Head, wishes: Wishes) -> None:
             draft.breaks(path, head.listing.inside.start, f"already has a parameter {one.formal.name}")
             continue
         _report_hidden(draft, head, one.formal.name, renames=False)
-        added[head.place_for(one.formal)].append(editor.fitted(one.text, head.formals, has_body=bool(bodies)))
+        added[head.place_for(one.formal)].append(editor.fitted(one.text, head.formals, has_body=has_body))
     for at in dropped:
         _report_use(draft, head, at, dropped)
     for old, new in wishes.renamed.items():

@@ -27,6 +27,11 @@ class Wishes(NamedTuple):
     """The head by whose names they are given."""
 
     @property
+    def only_renames(self) -> bool:
+        """Nothing else in it binds callers."""
+        return not self._replace(renamed={}).binds_callers
+
+    @property
     def binds_callers(self) -> bool:
         """Whether a call that stays as it is may stop working."""
         is_required = any(one.text and one.formal.role == "plain" for one in self.added)

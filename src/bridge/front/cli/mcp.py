@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
         gc.disable()
         from bridge.front.mcp.server import new_server, serve_stdio
 
-        refusal = _refusal(arguments)
+        refusal = refusal_of(arguments)
         calls = ToolCalls(session, roots, chosen, confined=arguments.http, refusal=refusal)
         server = new_server(calls, tools.listing(chosen, writes=not refusal))
         gc.freeze()
@@ -67,7 +67,7 @@ def run(arguments: Namespace) -> int:
     return Exit.OK
 
 
-def _refusal(arguments: Namespace) -> str:
+def refusal_of(arguments: Namespace) -> str:
     if arguments.read_only:
         return "this server was started with --read-only"
     return "this server was started without --allow-writes" if arguments.http and not arguments.allow_writes else ""

@@ -1,6 +1,7 @@
 """Patches that `git apply` takes, however the files were saved."""
 
 import base64
+import difflib
 import hashlib
 import os
 import re
@@ -15,6 +16,7 @@ from bridge.index.git.process import GitError, GitTimeout, run_git
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONTEXT_LINES = 3
+_MOST_LINES_ALIGNED = 10_000
 _BINARY_LINE_BYTES = 52
 _LENGTH_MARKS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
@@ -111,7 +113,11 @@ def _hunks(old: bytes, new: bytes) -> Iterator[bytes]:
 
 
 def _changes(before: list[bytes], after: list[bytes]) -> Iterator[_Change]:
-    """In one pass. Edits change lines where they stand, so there is no need to search for the best alignment."""
+    """Edits that change lines where they stand need one pass. Lines that come or go are worth a search."""
+    if len(before) != len(after) and len(before) < _MOST_LINES_ALIGNED:
+        steps = difflib.SequenceMatcher(None, before, after).get_opcodes()
+        yield from (_Change(range(a, b), range(c, d)) for tag, a, b, c, d in steps if tag != "equal")
+        return
     old = new = 0
     while old < len(before) or new < len(after):
         old_end, new_end = _next_shared(before, after, old, new)

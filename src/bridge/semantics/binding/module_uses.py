@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bridge.base.facts import Import
 from bridge.base.spans import in_spans
 from bridge.index.document import Document, Entity
-from bridge.index.modules import module_stem
+from bridge.index.modules import PACKAGE_FILES, module_stem
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.imports import files_of_module, imported_names, imports_of, submodule_of
 from bridge.languages.registry import language_at
@@ -42,11 +42,11 @@ def may_load_any(document: Document) -> bool:
 
 
 def holders_of(snapshot: Snapshot, symbol: Entity) -> set[str]:
-    """The files that have a module as a whole in which the symbol is declared, or which imports it."""
+    """The files that have a module as a whole in which the symbol is declared, or which hands it on."""
     importing = (
         path
         for path in snapshot.holding(symbol.name)
-        if symbol.name in imported_names(snapshot, snapshot.document(path))
+        if symbol.name in imported_names(snapshot, snapshot.document(path)) and not _only_calls(snapshot, path, symbol)
     )
     package = posixpath.dirname(symbol.path)
     starred = (
@@ -54,6 +54,14 @@ def holders_of(snapshot: Snapshot, symbol: Entity) -> set[str]:
     )
     modules = {symbol.path, *starred, *(path for path in importing if package.startswith(posixpath.dirname(path)))}
     return {path for module in modules for path, _ in whole_uses(snapshot, module)}
+
+
+def _only_calls(snapshot: Snapshot, path: str, symbol: Entity) -> bool:
+    """Whether a file that is no package's imports a function for its own calls."""
+    document = snapshot.document(path)
+    roles = {document.role_at(at, symbol.name) for at in document.offsets_of(symbol.name)}
+    is_package = posixpath.basename(path).partition(".")[0] in PACKAGE_FILES
+    return symbol.is_callable and roles == {"import", "call"} and not is_package
 
 
 @per_snapshot

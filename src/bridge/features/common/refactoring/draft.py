@@ -35,6 +35,7 @@ class Draft:
         self.unlisted: dict[str, set[str]] = {}
         """By file, the names that its list of exports is to gain and to lose."""
         self._splices: defaultdict[str, list[Splice]] = defaultdict(list)
+        self._between: defaultdict[str, list[Splice]] = defaultdict(list)
         self._cuts: defaultdict[str, list[Extent]] = defaultdict(list)
         self._new: dict[str, Document] = {}
         self._layouts: dict[str, tuple[Layout, list[ImportItem]]] = {}
@@ -80,6 +81,10 @@ class Draft:
     def insert(self, path: str, offset: int, text: str) -> None:
         self._splices[path].append(Splice(offset, offset, text))
 
+    def put_between(self, path: str, extent: Extent, text: str) -> None:
+        """Between statements. It stays in the file, though the one after it is taken."""
+        self._between[path].append(Splice(*extent, text))
+
     def add_edits(self, edits: Iterable[Edit]) -> None:
         for one in edits:
             document = self.document(one.start.path)
@@ -112,7 +117,9 @@ class Draft:
 
     @property
     def paths(self) -> list[str]:
-        edited = (path for own in (self._splices, self._cuts) for path, changes in own.items() if changes)
+        edited = (
+            path for own in (self._splices, self._between, self._cuts) for path, changes in own.items() if changes
+        )
         return sorted({*edited, *self.moved, *self.created, *self.deleted})
 
     @property
@@ -131,7 +138,9 @@ class Draft:
 
     def splices(self, path: str) -> list[Splice]:
         """In order, and none touches another."""
-        return _joined([*self._splices.get(path, ()), *self._settled(path, self._cuts.get(path, []))])
+        return _joined(
+            [*self._between.get(path, ()), *self._splices.get(path, ()), *self._settled(path, self._cuts.get(path, []))]
+        )
 
     def edits(self, path: str) -> list[Edit]:
         splices = self.splices(path)

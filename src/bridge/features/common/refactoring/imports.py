@@ -222,11 +222,12 @@ class ImportEdits:
             if earlier:
                 end = layout.line_end(earlier[-1].statement.end - 1)
                 apart = "\n" * (self._rank(earlier[-1].wanted) < rank) + "\n" * (layout.data[end - 1 : end] != b"\n")
-                draft.insert(path, end, apart + text)
+                draft.put_between(path, Extent(end, end), apart + text)
             else:
                 draft.insert(path, layout.line_start(leading[0][0].statement.start), text + "\n")
         if tail:
-            draft.insert(path, layout.line_end(leading[-1][0].statement.end - 1), tail)
+            end = layout.line_end(leading[-1][0].statement.end - 1)
+            draft.put_between(path, Extent(end, end), tail)
 
     def _joins_block(self, wanted: Wanted, statements: list[list[ImportItem]]) -> bool:
         """Go's imports stand one to a line, inside one statement."""
@@ -260,7 +261,7 @@ class ImportEdits:
         above = layout.before_blank_lines(start)
         before = "\n" * bool(above) * (1 + (layout.data[above - 1 : above] != b"\n"))
         is_followed = any(not draft.is_cut(self._path, one.start) for one in rest)
-        draft.replace(self._path, Extent(above, start), before + text + self._editor.gap * is_followed)
+        draft.put_between(self._path, Extent(above, start), before + text + self._editor.gap * is_followed)
 
     def _rank(self, wanted: Wanted) -> int:
         return self._editor.rank(self._draft.snapshot, self._path, wanted)

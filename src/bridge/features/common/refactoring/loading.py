@@ -1,5 +1,6 @@
 """Whether files that import each other can still be loaded, whichever of them a program starts from."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from bridge.base.spans import in_spans
 from bridge.features.common.refactoring.draft import Draft
 from bridge.features.common.refactoring.modules import file_of, module_in, module_uses
+from bridge.index.document import Document
 from bridge.languages.editing import STAR
 from bridge.languages.layout import Extent, Layout
 from bridge.semantics.binding.imports import Imports
@@ -49,13 +51,18 @@ class Loading:
             dict.fromkeys([*files, *(up for file in files for up in language.packages_run(snapshot, path, file))])
         )
 
-    def ring_around(self, start: str) -> list[str]:
-        """The files that it leads to and that lead back to it."""
+    def reached_from(self, start: str) -> dict[str, list[str]]:
+        """The files that it leads to, each with those of them that import it."""
         reached, users = [start], dict[str, list[str]]()
         for path in reached:
             for file in self.imported(path):
                 reached += [file] * (file not in users and file != start)
                 users.setdefault(file, []).append(path)
+        return users
+
+    def ring_around(self, start: str) -> list[str]:
+        """The files that it leads to and that lead back to it."""
+        users = self.reached_from(start)
         ring = list(users.get(start, ()))
         for path in ring:
             ring += [one for one in users.get(path, ()) if one not in ring]
@@ -150,10 +157,14 @@ class Loading:
             )
 
 
+def is_lazily_annotated(document: Document) -> bool:
+    return bool(re.search(rb"(?m)^from __future__ import .*\bannotations\b", document.data))
+
+
 def _running_at_load(layout: Layout) -> Callable[[int], int | None]:
     """Gives the offset at which the code at another runs while the file is loaded, if it does."""
     document = layout.document
-    is_lazy = layout.document.has(b"import annotations")
+    is_lazy = is_lazily_annotated(document)
 
     def is_direct(offset: int) -> bool:
         is_only_a_type = in_spans(document.facts.type_spans, offset) and (is_lazy or document.is_prose(offset))
