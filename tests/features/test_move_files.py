@@ -122,7 +122,18 @@ def test_merging(repo):
     assert output(repo) == "1 3 2\n"
 
 
+def test_merging_keeps_loose_comments(repo):
+    repo.write({"a.py": "# Licence.\n\n# Sizes\n\nX = 1\n\n# End\n", "b.py": "# Licence.\n\nY = 2\n"})
+    assert (
+        changed(repo, "move", "a.py", "b.py", merge=True)["b.py"]
+        == "# Licence.\n\nY = 2\n\n\n# Sizes\n\nX = 1\n\n# End\n"
+    )
+
+
 def test_merging_two_of_one_name(repo):
+    assert "already has a X" in refusal(
+        repo.write({"a.py": "X = []\n", "b.py": "X = []\n"}), "move", "a.py", "b.py", merge=True
+    )
     assert "already has a X" in refusal(
         repo.write({"a.py": "X = 1\n", "b.py": "X = 2\n"}), "move", "a.py", "b.py", merge=True
     )

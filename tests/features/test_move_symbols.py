@@ -163,6 +163,8 @@ def test_a_local_needs_no_import_and_a_type_gets_its_own(repo):
         ({"a.py": "def f(): return len([])\n", "b.py": "len = 1\n"}, "would mean the len of b.py"),
         ({"a.py": "n = 0\ndef f():\n    global n\n    n += 1\n"}, "gives n a new value"),
         ({"a.py": "from c import app\n@app.route('/')\ndef f(): ...\n", "c.py": "from flask import Flask\napp = Flask('')\n"}, "registers f"),
+        ({"a.py": "def f(): ...\n", "b.py": "import sys\nassert sys.platform == 'win32'\n", "c.py": "from a import f\n"}, "c.py would always load b.py"),
+        ({"a.py": "def f(): ...\nprint()\n", "c.py": "from a import f\n"}, "nothing would load a.py"),
         ({"a.py": "def f(): ...\n", "c.py": "import a\nheld = [a][0]\nheld.f()\n"}, "c.py:3"),
         ({"a.py": "def g(): ...\ndef f(): g()\n", "test_a.py": 'from unittest.mock import patch\nfrom a import f\npatch("a.g")\n'}, "replaces g"),
     ],

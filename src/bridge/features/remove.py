@@ -11,6 +11,7 @@ from bridge.features.common.refactoring.exports import unlist, write_lists
 from bridge.features.common.refactoring.family import check_source
 from bridge.features.common.refactoring.imports import EveryImport
 from bridge.features.common.refactoring.outcome import PatchOutcome, unresolved
+from bridge.features.common.refactoring.startup import Startup
 from bridge.features.common.refactoring.trial import try_draft
 from bridge.graph.edges import Edge
 from bridge.graph.merge import Incoming
@@ -48,7 +49,9 @@ async def remove(query: Query, verb: Remove) -> Answer[PatchResult]:
     also = ", ".join(one.id for one in helpers)
     unsure = (*(use.row() for use in left), *staying)
     result = selected[0].result(PatchResult, also and f"also removed, as nothing else uses them: {also}", unsure=unsure)
-    return await (await PatchOutcome.of(query, removal.draft)).answer(verb, result, targets)
+    outcome = await PatchOutcome.of(query, removal.draft)
+    Startup(removal.draft, outcome.tree).report()
+    return await outcome.answer(verb, result, targets)
 
 
 class _Removal:
@@ -63,9 +66,8 @@ class _Removal:
     def check(self, one: Entity) -> None:
         check_source(self._reader, one, [one])
         if one.is_file or one.kind == "route":
-            raise UsageError(
-                f"{one.id} is a {'file' if one.is_file else 'name of a route'}; remove takes the symbols that code declares"
-            )
+            what = "file" if one.is_file else "name of a route"
+            raise UsageError(f"{one.id} is a {what}; remove takes the symbols that code declares")
         if one.is_assigned:
             raise UsageError(f"{one.id} has no declaration of its own; `references` lists the assignments that make it")
 

@@ -75,6 +75,8 @@ class Editor:
     dots_modules = False
     """A module has a dotted name, by which strings can name what is in it."""
     hoists_imports = False
+    foreign_rank = -1
+    """The `rank` of the imports of dependencies."""
     types_block = ""
     """The line that opens a block of imports for types alone."""
     types_flag = Wanted("", "")

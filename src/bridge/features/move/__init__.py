@@ -10,9 +10,9 @@ from bridge.base.verbs import Move
 from bridge.features.common.query import Query
 from bridge.features.common.refactoring.draft import Draft
 from bridge.features.common.refactoring.imports import EveryImport
-from bridge.features.common.refactoring.loading import report_rings
 from bridge.features.common.refactoring.outcome import PatchOutcome, unresolved
 from bridge.features.common.refactoring.resolving import report_unresolved
+from bridge.features.common.refactoring.startup import Startup
 from bridge.features.common.refactoring.trial import try_draft
 from bridge.features.move.accounting import left_by_files, left_by_symbols
 from bridge.features.move.files import FileMoves, moves_of
@@ -50,9 +50,7 @@ async def move(query: Query, verb: Move) -> Answer[PatchResult]:
     unsure, doubted = await (left_by_symbols(query, draft, symbols) if symbols else left_by_files(query, draft))
     outcome = await PatchOutcome.of(query, draft)
     report_unresolved(draft, outcome.tree)
-    report_rings(
-        draft, outcome.tree, transplant.advice or "keep it where it is, or import it inside the function that needs it"
-    )
+    Startup(draft, outcome.tree).report(transplant.advice)
     stems = {
         module_stem(path)
         for pair in (*draft.moved.items(), *((one.path, destination) for one in symbols))

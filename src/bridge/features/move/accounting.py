@@ -158,13 +158,9 @@ def _has_followed(draft: Draft, use: Edge) -> bool:
     if use.through == "template" and path in draft.snapshot.entries and site.name == module_stem(path):
         draft.replace(document.path, NameUse(site.name, site.offset).extent, module_stem(target))
         return True
-    if (
-        document.language
-        and not use.through
-        and any(path in one.files for one in imports_in(draft.snapshot, document.path))
-    ):
-        if draft.editor(path).moves_files != "by_server":
-            return True  # `report_unresolved` judges its imports.
+    imports = imports_in(draft.snapshot, document.path) if document.language and not use.through else ()
+    if any(path in one.files for one in imports) and draft.editor(path).moves_files != "by_server":
+        return True  # `report_unresolved` judges its imports.
     is_edited = any(start <= one.start <= end for one in draft.splices(document.path))
     together = document.path in draft.moved and posixpath.relpath(
         path, posixpath.dirname(document.path) or "."

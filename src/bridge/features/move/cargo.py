@@ -1,11 +1,14 @@
 """What leaves one file."""
 
+import posixpath
 from typing import NamedTuple
 
 from bridge.base.errors import UsageError
 from bridge.features.common.refactoring.draft import Draft
+from bridge.features.common.refactoring.exports import is_listed
+from bridge.features.common.refactoring.modules import variable_uses
 from bridge.index.document import Entity
-from bridge.languages.layout import Extent
+from bridge.languages.layout import Extent, Layout
 
 
 class Cargo(NamedTuple):
@@ -18,6 +21,18 @@ class Cargo(NamedTuple):
 
     def holds(self, offset: int) -> bool:
         return any(one.holds(offset) for one in self.statements)
+
+    def is_still_used(self, draft: Draft, name: str) -> bool:
+        """Whether its old file must import one of its names. A package's own file goes on offering what it lists."""
+        layout, editor = draft.layout(self.path), draft.editor(self.path)
+        is_exported = is_listed(draft, self.path, name)
+        if is_exported and posixpath.basename(self.path) == editor.package_file:
+            return True
+        uses = (
+            one for one in variable_uses(draft, self.path, name) if not (layout.scope_of(one) or self.holds(one.offset))
+        )
+        staying = (one for one in uses if not (is_exported and layout.starting("element", one.offset) == one.extent))
+        return editor.moves_symbols == "anywhere" and any(staying)
 
 
 def cargo_of(draft: Draft, path: str, symbols: list[Entity]) -> Cargo:
@@ -66,3 +81,9 @@ def whole_file(draft: Draft, path: str) -> Cargo:
         name for name in sorted(layout.top_names, key=layout.bindings) if any(map(cargo.holds, layout.bindings(name)))
     )
     return cargo
+
+
+def is_as_good(layout: Layout, statement: Extent, other: Layout, twin: Extent) -> bool:
+    """Two loggers or constants that are written alike are. Two empty lists are there to be filled apart."""
+    words = layout.without_comments(statement).split()
+    return words == other.without_comments(twin).split() and not words[-1].rstrip(b";").endswith((b"[]", b"{}", b"()"))

@@ -1,18 +1,16 @@
 """The names that cross between moved code and what it leaves behind."""
 
-import posixpath
 from collections import defaultdict
 
-from bridge.base.spans import in_spans
 from bridge.features.common.refactoring.draft import Draft
-from bridge.features.common.refactoring.exports import enlist, export_lists, is_listed
+from bridge.features.common.refactoring.exports import enlist, export_lists
 from bridge.features.common.refactoring.imports import EveryImport
-from bridge.features.common.refactoring.loading import Loading, is_lazily_annotated
-from bridge.features.common.refactoring.modules import file_of, importers_of, module_in, module_uses, variable_uses
-from bridge.features.move.cargo import Cargo
+from bridge.features.common.refactoring.modules import file_of, importers_of, module_in, module_uses
+from bridge.features.move.arrivals import ArrivingImports
+from bridge.features.move.cargo import Cargo, is_as_good
+from bridge.features.move.respelling import drop_qualifier, rename_uses
 from bridge.languages.editing import STAR, ImportItem, Wanted
 from bridge.languages.layout import Extent, NameUse
-from bridge.semantics.binding.decorators import registering
 from bridge.semantics.binding.imports import Imports
 
 
@@ -22,9 +20,8 @@ class CrossingNames:
         self._imports = imports
         self._path = destination
         self._cargoes = cargoes
-        self._loading = Loading(draft)
+        self._arriving = ArrivingImports(draft, imports, destination)
         self._exported: defaultdict[str, list[str]] = defaultdict(list)
-        self._carried: dict[str, tuple[str, str]] = {}
         self.left_behind: dict[str, None] = {}
         """The ids of what the moved code needs from its old file."""
         self.uses_in_destination: list[int] = []
@@ -93,7 +90,7 @@ class CrossingNames:
             if is_at_top and is_wanted and (item.wanted.head not in uses or item.wanted.form == "export"):
                 self._carry_import(cargo, item, [])
         self._follow_inner_imports(cargo)
-        self._report_hidden(cargo)
+        self._arriving.report_hidden(cargo)
 
     def _provide(self, cargo: Cargo, name: str, uses: list[NameUse]) -> None:
         draft, source = self._draft, cargo.path
@@ -140,7 +137,7 @@ class CrossingNames:
         if whole and draft.path_after(file) == self._path:
             self._unqualify(cargo, item)
         elif file and not whole and (found := self.cargo_with(file, wanted.member)):
-            self.rename_uses(source, uses, found[1])
+            rename_uses(self._draft, source, uses, found[1])
         elif file and draft.path_after(file) == self._path:
             if wanted.member != STAR and wanted.form != "export":
                 self._use_destinations(cargo, wanted, uses)
@@ -153,7 +150,7 @@ class CrossingNames:
                     if whole and wanted.member
                     else wanted._replace(module=spelled)
                 )
-            self._add(cargo, wanted, file_of(draft, source, item.wanted.module), file, uses, item.extent.start)
+            self._arriving.add(cargo, wanted, file_of(draft, source, item.wanted.module), file, uses, item.extent.start)
 
     def _use_destinations(self, cargo: Cargo, wanted: Wanted, uses: list[NameUse]) -> None:
         draft, layout = self._draft, self._draft.layout(self._path)
@@ -163,135 +160,29 @@ class CrossingNames:
         )
         if not name and uses:
             draft.breaks(cargo.path, uses[0].offset, f"uses {wanted.local}, which {self._path} only hands on")
-        self.rename_uses(cargo.path, uses, name or wanted.local)
+        rename_uses(self._draft, cargo.path, uses, name or wanted.local)
         self.found_in_destination[cargo.path][name or wanted.member] = [one.offset for one in uses]
-
-    def rename_uses(self, path: str, uses: list[NameUse], name: str) -> None:
-        layout = self._draft.layout(path)
-        for use in (one for one in uses if one.name != name):
-            if layout.scope_of(use._replace(name=name)):
-                self._draft.breaks(path, use.offset, f"already means something else by {name}")
-            self._draft.replace(
-                path, use.extent, f"{use.name}: {name}" if layout.starting("shorthand", use.offset) else name
-            )
 
     def _unqualify(self, cargo: Cargo, item: ImportItem) -> None:
         """The code goes into the very module that it names."""
         for use in (
             one for one in module_uses(self._draft, cargo.path) if one.item == item and cargo.holds(one.extent.start)
         ):
-            if self.drop_qualifier(cargo.path, use.extent, use.member) and use.member:
+            if drop_qualifier(self._draft, cargo.path, use.extent, use.member) and use.member:
                 self.found_in_destination[cargo.path].setdefault(use.member.name, []).append(use.extent.start)
-
-    def drop_qualifier(self, path: str, module: Extent, member: NameUse | None) -> bool:
-        draft, layout = self._draft, self._draft.layout(path)
-        is_plain = (
-            member
-            and draft.document(path).follows_dot(member.offset)
-            and draft.document(path).role_at(member.offset, member.name) != "write"
-        )
-        if not (member and is_plain) or layout.scope_of(member._replace(offset=module.start)):
-            draft.breaks(path, module.start, f"uses the module {layout.text(module)} in a way that its own code cannot")
-            return False
-        draft.replace(path, Extent(module.start, member.offset), "")
-        return True
-
-    def _add(self, cargo: Cargo, wanted: Wanted, module_file: str, file: str, uses: list[NameUse], offset: int) -> None:
-        """Unless the destination has that name already, for the same thing."""
-        draft, there = self._draft, self._draft.layout(self._path)
-        meaning = self._meaning(module_file or wanted.module, wanted, file)
-        if file in draft.snapshot.entries and self._only_annotate(cargo.path, uses) and self._closes_ring(cargo, file):
-            wanted = wanted._replace(is_type=True)
-        places = there.bindings(wanted.head) if wanted.local and wanted.form != "export" else []
-        items = [one for one in draft.imports(self._path) if one.extent.start in places]
-        others = [self._meaning_there(one) for one in items] + (
-            [self._carried[wanted.local]] if wanted.local in self._carried else []
-        )
-        is_package = "." in wanted.local or any("." in one.wanted.local for one in items)
-        is_same = meaning in others or (
-            is_package and all(not one.wanted.member and one.wanted.local == one.wanted.module for one in items)
-        )
-        is_taken = (len(items) < len(places) or (others and not is_same)) and not (is_same and items)
-        if is_taken and uses and (name := self._other_name(cargo, wanted)):
-            self.rename_uses(cargo.path, uses, name)
-            self._add(cargo, wanted._replace(local=name), module_file, file, [], offset)
-        elif is_taken:
-            draft.breaks(
-                cargo.path,
-                uses[0].offset if uses else offset,
-                f"needs {wanted.local}, which means something else in {self._path}",
-            )
-        elif not (meaning in others and any(not one.wanted.is_type for one in items)):
-            self._carried |= {wanted.local: meaning} if wanted.local else {}
-            self._imports[self._path].add(wanted, module_file)
-            self._imports[self._path].dropped.update(one for one in items if one.wanted.is_type and not wanted.is_type)
-
-    def _only_annotate(self, path: str, uses: list[NameUse]) -> bool:
-        """Whether all stand in annotations that nothing evaluates. A decorator or a base class may read a class's."""
-        document, is_lazy = self._draft.document(path), is_lazily_annotated(self._draft.document(path))
-
-        def is_unread(use: NameUse) -> bool:
-            holder = document.enclosing(use.offset)
-            is_plain = holder.is_callable and not any(registering(self._draft.reader, holder))
-            return (
-                in_spans(document.facts.type_spans, use.offset)
-                and is_plain
-                and (is_lazy or document.is_prose(use.offset))
-            )
-
-        return bool(uses) and bool(self._draft.editor(path).types_block) and all(map(is_unread, uses))
-
-    def _closes_ring(self, cargo: Cargo, file: str) -> bool:
-        """Whether a file leads to the destination, or to one that will import from there."""
-        reached = {file, *self._loading.reached_from(file)}
-        users = {path for name in cargo.names for path in self._draft.snapshot.holding(name)} - {cargo.path}
-        is_taken_back = any(self.is_kept_in_source(cargo, name) for name in cargo.names)
-        return not reached.isdisjoint([self._path, *users, *[cargo.path] * is_taken_back])
-
-    def _other_name(self, cargo: Cargo, wanted: Wanted) -> str:
-        """For an import that has an alias: the name that it is exported by, if that is free."""
-        here, there = self._draft.layout(cargo.path), self._draft.layout(self._path)
-        name = wanted.member or wanted.module
-        is_valid = self._draft.reader.languages[here.document.language].is_valid_name(name) and name != "default"
-        is_free = not any(one.name == name for one in (*here.names, *there.names)) and not there.bindings(name)
-        return name if is_valid and is_free and name != wanted.local else ""
-
-    def _meaning_there(self, item: ImportItem) -> tuple[str, str]:
-        draft = self._draft
-        module_file, whole = file_of(draft, self._path, item.wanted.module), module_in(draft, self._path, item)
-        return self._meaning(module_file or item.wanted.module, item.wanted, whole[1] if whole else module_file)
-
-    def _meaning(self, module: str, wanted: Wanted, file: str) -> tuple[str, str]:
-        """The same for two imports of one thing, through whichever files."""
-        draft = self._draft
-        if file and (file != module or not wanted.member):
-            return file, ""
-        found = (
-            Imports(draft.reader).members(draft.document(file).module, wanted.member)
-            if file in draft.snapshot.entries
-            else []
-        )
-        return (found[0].path, found[0].declaration.qualified) if found else (module, wanted.member)
 
     def _take_from_source(self, cargo: Cargo, name: str, uses: list[NameUse]) -> None:
         draft, source = self._draft, cargo.path
         layout, there = draft.layout(source), draft.layout(self._path)
-        texts = [
-            [one.without_comments(own).split() for own in filter(None, map(one.statement_at, one.bindings(name)))]
-            for one in (layout, there)
-        ]
+        own, theirs = (list(filter(None, map(one.statement_at, one.bindings(name)))) for one in (layout, there))
         entity = draft.document(source).entity(name)
-        # Two loggers or constants that are made alike are as good as one. Two classes or lists are not.
-        if (
-            texts[0] == texts[1]
-            and not (entity and entity.is_type)
-            and not texts[0][0][-1].endswith((b"[]", b"{}", b"()"))
-        ):
+        is_alike = len(own) == len(theirs) == 1 and is_as_good(layout, own[0], there, theirs[0])
+        if is_alike and not (entity and entity.is_type):
             self.found_in_destination[source][name] = [one.offset for one in uses]
             return
         self._report_rebinding(source, name)
         self.left_behind[entity.id if entity else name] = None
-        self._add(cargo, self.wanted(self._path, source, source, name), source, source, uses, uses[0].offset)
+        self._arriving.add(cargo, self.wanted(self._path, source, source, name), source, source, uses, uses[0].offset)
         self.export(source, name)
 
     def wanted(self, importer: str, file: str, home: str, name: str) -> Wanted:
@@ -361,37 +252,10 @@ class CrossingNames:
                 meant = file_of(draft, source, module) or editor.unknown_file(source, module)
                 draft.replace(source, extent, editor.module_text(draft.snapshot, self._path, meant, (module, meant)))
 
-    def _report_hidden(self, cargo: Cargo) -> None:
-        """What arrives must not hide a built-in or starred name that the destination uses."""
-        draft, layout = self._draft, self._draft.layout(self._path)
-        if draft.editor(self._path).moves_symbols != "anywhere":
-            return
-        has_star = any(one.wanted.member == STAR for one in draft.imports(self._path))
-        for name in (one for one in (*cargo.names, *self._carried) if not layout.bindings(one) and not has_star):
-            for use in layout.uses_of(name)[:1]:
-                draft.breaks(self._path, use.offset, f"already means something else by {name}")
-
-    def remaining_uses(self, cargo: Cargo, name: str) -> list[NameUse]:
-        """By the code that stays in its old file."""
-        draft, layout = self._draft, self._draft.layout(cargo.path)
-        uses = (one for one in variable_uses(draft, cargo.path, name) if not layout.scope_of(one))
-        is_unlisted = is_listed(draft, cargo.path, name)
-        return [
-            one
-            for one in uses
-            if not cargo.holds(one.offset)
-            and not (is_unlisted and layout.starting("element", one.offset) == one.extent)
-        ]
-
-    def is_kept_in_source(self, cargo: Cargo, name: str) -> bool:
-        draft, editor = self._draft, self._draft.editor(cargo.path)
-        is_offered = posixpath.basename(cargo.path) == editor.package_file and is_listed(draft, cargo.path, name)
-        return editor.moves_symbols == "anywhere" and (is_offered or bool(self.remaining_uses(cargo, name)))
-
     def tidy(self, cargo: Cargo) -> None:
         """The old file imports what it still uses, and no longer what only the moved code did."""
         source = cargo.path
-        for name in (one for one in cargo.names if self.is_kept_in_source(cargo, one)):
+        for name in (one for one in cargo.names if cargo.is_still_used(self._draft, one)):
             self._report_rebinding(source, name)
             self._imports[source].add(self.wanted(source, self._path, source, name), self._path)
             self.export(source, name)

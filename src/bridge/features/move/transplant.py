@@ -10,10 +10,11 @@ from bridge.features.common.refactoring.exports import enlist, export_lists, unl
 from bridge.features.common.refactoring.family import check_source
 from bridge.features.common.refactoring.imports import EveryImport
 from bridge.features.common.refactoring.loading import first_run
-from bridge.features.move.cargo import Cargo, cargo_of, whole_file
+from bridge.features.move.cargo import Cargo, cargo_of, is_as_good, whole_file
 from bridge.features.move.needs import CrossingNames
 from bridge.features.move.users import Users
 from bridge.index.document import Entity
+from bridge.languages.imports import DEFAULT
 from bridge.languages.layout import Extent
 
 
@@ -55,6 +56,8 @@ class Transplant:
             self._cargoes.append(whole_file(draft, path))
             draft.moved[path] = self._path
             draft.deleted.add(path)
+            if draft.editor(path).dots_modules and draft.layout(path).spans("docstring"):
+                draft.reader.caveats.note(f"the docstring of {path} is left out")
         self._load()
         if self._path not in draft.created:
             Users(draft, self._imports, self._path, self._cargoes, self._needs).follow_in_destination()
@@ -73,9 +76,8 @@ class Transplant:
         if path == source:
             raise UsageError(f"that is in {path} already")
         if snapshot.family_of(path) != snapshot.family_of(source) or not path.endswith(editor.plain_suffixes):
-            raise UsageError(
-                f"{path or 'the root'} cannot hold code from {source}; name a file that ends in {', '.join(editor.plain_suffixes)}"
-            )
+            endings = ", ".join(editor.plain_suffixes)
+            raise UsageError(f"{path or 'the root'} cannot hold code from {source}; name a file that ends in {endings}")
         if editor.moves_symbols == "in_folder" and posixpath.dirname(path) != posixpath.dirname(source):
             raise UsageError(
                 f"in {document.language} a symbol moves only within its package; name a file beside {source}"
@@ -110,13 +112,11 @@ class Transplant:
         draft, layout = self._draft, self._draft.layout(cargo.path)
         others = [(self._path, draft.layout(self._path).statements)]
         others += [(one.path, one.statements) for one in self._cargoes[: self._cargoes.index(cargo)]]
-        text, is_there = layout.without_comments(statement).split(), False
         names = [name for name in cargo.names if any(map(statement.holds, layout.bindings(name)))]
+        is_there, may_be_once = False, names or layout.covers("main", statement.start)
         for path, statements in others:
             there = draft.layout(path)
-            if any(there.without_comments(one).split() == text for one in statements) and (
-                names or layout.covers("main", statement.start)
-            ):
+            if may_be_once and any(is_as_good(layout, statement, there, one) for one in statements):
                 is_there = True
                 continue
             for name in (one for one in names if one not in draft.editor(path).repeatable_names):
@@ -149,11 +149,8 @@ class Transplant:
             enlist(draft, self._path, [one for one in cargo.names if not one.startswith("_")] if unlisted else names)
         for name in () if editor.dots_modules else names:
             self._needs.export(source, name)
-        if cargo.is_whole and editor.dots_modules and names and not export_lists(draft, self._path):
-            draft.listed.pop(self._path, None)
-        if "default" in map(lambda name: editor.exported_as(draft.layout(source), name), cargo.names) and re.search(
-            rb"(?m)^export default\b", draft.document(self._path).data
-        ):
+        exported = (editor.exported_as(draft.layout(source), name) for name in cargo.names)
+        if DEFAULT in exported and re.search(rb"(?m)^export default\b", draft.document(self._path).data):
             draft.breaks(self._path, 0, "has a default export already")
 
     def finish(self) -> None:
@@ -178,23 +175,24 @@ class Transplant:
         before = ("\n" * (layout.data[above - 1 : above] not in (b"", b"\n")) + gap) * bool(has_more)
         if text:
             draft.replace(path, Extent(above, offset), before + text + gap * bool(layout.data[offset:].strip()))
-        draft.insert(path, len(layout.data), "\n" + ending) if ending else None
+        if ending:
+            draft.insert(path, len(layout.data), "\n" + ending)
 
     def _text_of(self, cargo: Cargo) -> str:
-        """With the blank lines that neighbours had between them."""
-        draft, layout, pieces, end = self._draft, self._draft.layout(cargo.path), list[str](), -1
-        for statement in cargo.statements:
-            whole = layout.with_comments(statement)
+        """Neighbours keep what stood between them."""
+        draft, layout, pieces, end = self._draft, self._draft.layout(cargo.path), list[str](), 0
+        there, gap = draft.document(self._path).data, draft.editor(cargo.path).gap
+        # Comments that stand by themselves go with a whole file, unless the destination has them too.
+        loose = (one for one in layout.spans("comment") if cargo.is_whole and not layout.statement_at(one.start))
+        lines = (layout.lines_of(one) for one in loose if layout.data[slice(*one)] not in there)
+        extents = {layout.with_comments(one): one for one in cargo.statements}
+        extents |= {one: one for one in lines if one and not any(own.holds(one.start) for own in extents)}
+        for whole, statement in sorted(extents.items()):
             text = draft.take(cargo.path, whole).rstrip("\n") + "\n"
             if (cargo.path, statement) not in self._twins:
-                between = layout.data[end : whole.start].decode() if end >= 0 else "-"
-                is_kept = not layout.spans("statement", Extent(end, whole.start)) or (
-                    cargo.is_whole and not layout.outermost("statement", Extent(end, whole.start))
-                )
-                pieces += [
-                    between if is_kept and end >= 0 and layout.lines_of(statement) else draft.editor(cargo.path).gap
-                ] * bool(pieces) + [text]
-            end = whole.end
+                between = layout.data[end : whole.start]
+                pieces += [gap if between.strip() else between.decode().strip(" \t"), text] if pieces else [text]
+                end = whole.end
         return "".join(pieces)
 
     def _offset(self) -> int:

@@ -16,6 +16,7 @@ from bridge.features.common.refactoring.modules import (
 )
 from bridge.features.move.cargo import Cargo
 from bridge.features.move.needs import CrossingNames
+from bridge.features.move.respelling import drop_qualifier, rename_uses
 from bridge.features.move.strings import dotted_name, dotted_strings
 from bridge.index.document import Document
 from bridge.index.modules import module_stem
@@ -101,7 +102,7 @@ class Users:
         ]
         if wanted.local != name and (wanted.form == "export" or is_listed(draft, path, wanted.local)):
             draft.breaks(path, item.extent.start, f"hands {name} on as {wanted.local}")
-        self._needs.rename_uses(path, uses, name)
+        rename_uses(draft, path, uses, name)
         self._needs.uses_in_destination += [one.offset for one in uses if path == self._path]
 
     def _follow_star(self, cargo: Cargo, path: str, item: ImportItem) -> None:
@@ -148,7 +149,7 @@ class Users:
             return
         self._qualified.update([(cargo.path, member.name)] * (not is_replaced))
         if self._lands_in(path, use.extent.start) == self._path:
-            self._needs.drop_qualifier(path, use.extent, member)
+            drop_qualifier(draft, path, use.extent, member)
             self._needs.uses_in_destination += [use.extent.start] * (path == self._path)
         else:
             draft.replace(path, use.extent, self._qualifier(path, use))
@@ -195,10 +196,10 @@ class Users:
         """Whether what puts a stand-in in the place of one of the old file's names must do so in the destination."""
         needs, draft = self._needs, self._draft
         is_moved, is_used_by_cargo = name in cargo.names, name in needs.used[cargo.path]
-        stays = needs.is_kept_in_source(cargo, name) if is_moved else name not in self._lost[cargo.path]
+        stays = cargo.is_still_used(draft, name) if is_moved else name not in self._lost[cargo.path]
         if not stays:
             return is_moved or is_used_by_cargo
-        may_run_cargo = any(document.has(one.encode()) or needs.is_kept_in_source(cargo, one) for one in cargo.names)
+        may_run_cargo = any(document.has(one.encode()) or cargo.is_still_used(draft, one) for one in cargo.names)
         if (
             is_used_by_cargo
             and may_run_cargo

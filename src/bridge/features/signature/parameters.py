@@ -91,7 +91,7 @@ def _report_use(draft: Draft, head: Head, number: int, dropped: list[int]) -> No
 
 
 def _report_hidden(draft: Draft, head: Head, name: str, *, renames: bool) -> None:
-    """A parameter must not hide what the body means by its name. A local of that name only starts with another value."""
+    """A parameter must not hide what the body means by its name. A local may have that name."""
     layout, scope = head.listing.layout, _scope(head)
     inside = (one for one in _mentions(head, name) if scope in layout.scopes_around(one.offset))
     outer = (one for one in inside if renames or not _is_local(layout, one, scope))

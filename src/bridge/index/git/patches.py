@@ -43,9 +43,8 @@ def edited(raw: bytes, edits: Iterable[Edit]) -> bytes:
         pieces += [text[position:start], _LINE_END.sub(ends[0][0] if ends else "\n", edit.text)]
         position = end
         if not _fits(edit.text, encoding):
-            raise UsageError(
-                f"{edit.start.path} is saved as {encoding}, which cannot hold {edit.text!r}; save it as UTF-8, or choose another name"
-            )
+            cause = f"{edit.start.path} is saved as {encoding}, which cannot hold {edit.text!r}"
+            raise UsageError(f"{cause}; save it as UTF-8, or choose another name")
     return mark + "".join([*pieces, text[position:]]).encode(encoding, errors)
 
 

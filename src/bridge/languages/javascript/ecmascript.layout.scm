@@ -1,5 +1,6 @@
 ; What a refactoring must know of a file. docs/adding-a-language.md describes the captures.
 (program (_) @statement)
+(program [(throw_statement) (expression_statement [(call_expression) (await_expression)])] @acts)
 (statement_block (_) @inner_statement)
 [(comment) (hash_bang_line)] @comment
 [(import_statement) (export_statement source: (_))] @import

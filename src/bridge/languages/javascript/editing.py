@@ -40,7 +40,10 @@ class ScriptEditor(Editor):
     moves_files = "by_imports"
     plain_suffixes = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
     filler = "undefined"
-    own_place = r"\b(?:__dirname|__filename|require\.context|import\.meta\.(?:dirname|filename|glob))\b|(?<![\"'], )import\.meta\.url"
+    own_place = (
+        r"\b(?:__dirname|__filename|require\.context|import\.meta\.(?:dirname|filename|glob))\b"
+        r"|(?<![\"'], )import\.meta\.url"
+    )
     all_arguments = r"(?<![.\w])arguments\b"
     hoists_imports = True
 

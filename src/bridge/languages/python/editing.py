@@ -31,6 +31,7 @@ class PythonEditor(Editor):
     all_arguments = r"\b(?:locals|vars)\(\)"
     package_file = "__init__.py"
     dots_modules = True
+    foreign_rank = 2
     types_block = "if TYPE_CHECKING:"
     types_flag = Wanted("TYPE_CHECKING", "typing", "TYPE_CHECKING")
 

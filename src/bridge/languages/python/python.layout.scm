@@ -1,5 +1,6 @@
 ; What a refactoring must know of a file. docs/adding-a-language.md describes the captures.
 (module (_) @statement)
+(module [(assert_statement) (raise_statement) (expression_statement (call))] @acts)
 (block) @block
 (block (_) @inner_statement)
 (comment) @comment

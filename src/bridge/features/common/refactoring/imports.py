@@ -1,4 +1,4 @@
-"""Takes names out of a file's imports and puts others in. All wishes are gathered first, since they share statements."""
+"""Takes names out of a file's imports and puts others in. The edits wait for each other, as they share statements."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,6 @@ class ImportEdits:
         self._layout = draft.layout(path)
         self._editor = draft.editor(path)
         self._items = draft.imports(path)
-        self._added: dict[Wanted, tuple[str, ImportItem | None]] = {}
         self._placed: list[tuple[Wanted, str, ImportItem | None]] = []
         self.dropped: set[ImportItem] = set()
         self.style: Layout = self._layout

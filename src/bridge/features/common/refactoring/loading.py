@@ -198,29 +198,3 @@ def first_run(layout: Layout, offsets: Iterable[int]) -> int | None:
     """The offset at which the first of some places runs while the file is loaded."""
     running = _running_at_load(layout)
     return min((at for offset in offsets if (at := running(offset)) is not None), default=None)
-
-
-def report_rings(draft: Draft, after: Draft, advice: str) -> None:
-    """Only where the change adds an import that closes a ring, and that fails from a file which could be loaded."""
-    old, new = Loading(Draft(draft.reader)), Loading(after)
-    was = {moved: path for path, moved in draft.moved.items() if path not in draft.deleted}
-    tried: set[str] = set()
-    for path in (draft.path_after(one) for one in draft.paths if one not in draft.deleted):
-        if path not in after.snapshot.entries or after.editor(path).moves_symbols != "anywhere" or path in tried:
-            continue
-        earlier = was.get(path, path)
-        known = set(map(draft.path_after, old.imported(earlier))) if earlier in draft.snapshot.entries else set[str]()
-        if known.issuperset(new.imported(path)) and path not in draft.receiving:
-            continue
-        ring = new.ring_around(path)
-        tried.update(ring)
-        for entry in sorted(ring):
-            if not (failure := new.failure(entry, set(ring))):
-                continue
-            start = was.get(entry, entry)
-            if start in draft.snapshot.entries and old.failure(start, set(old.ring_around(start))):
-                continue
-            place = after.document(failure.path).place(failure.step.offset)
-            detail = f"{place.path}:{place.line} would need {failure.step.name} before {failure.step.file} has made it, in an import cycle from {entry}"
-            draft.reader.caveats.gap("would_break", detail, advice, after.document(path).language)
-            break

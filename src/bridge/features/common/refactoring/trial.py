@@ -54,7 +54,7 @@ async def try_draft(
 
 
 def _misses_new_file(draft: Draft, tree: Draft, error: Diagnostic) -> bool:
-    """Whether it is about the import of a file that is not on the disk, where some servers look for one, or from one."""
+    """Whether it is at an import of a new file, or in one. Some servers look for modules only on the disk."""
     path, line = error.path, error.line
     if path not in tree.snapshot.entries:
         return False
