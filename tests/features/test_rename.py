@@ -181,4 +181,4 @@ def test_a_destructured_method_keeps_its_local_name(repo):
 def test_a_class_that_only_fits_a_protocol_is_named_but_not_renamed(repo):
     source = "from typing import Protocol\nclass Speaker(Protocol):\n    def «»(self): ...\nclass Dog:\n    def speak(self): ...\n"
     check(repo, "Speaker.speak", "speak", "say", {"a.py": source})
-    assert repo.notes == ("these fit the same interface without naming it, and keep the old name: a.py::Dog.speak",)
+    assert repo.notes == ("these fit the same interface without naming it, and stay as they are: a.py::Dog.speak",)

@@ -285,7 +285,7 @@ class Move(Patching[Answer[changes.PatchResult]], frozen=True):
 
     symbols: Annotated[Texts, Meta(description="symbols, files or a folder")]
     destination: Annotated[str, Meta(description="their new path")]
-    merge: Annotated[bool, Meta(description="join a file to one that exists")] = False
+    merge: Annotated[bool, Meta(description="join a file to another")] = False
 
 
 class Signature(Patching[Answer[changes.PatchResult]], frozen=True):
@@ -301,7 +301,7 @@ class Signature(Patching[Answer[changes.PatchResult]], frozen=True):
     drop: Annotated[Texts, Meta(description="parameters' names")] = ()
     rename: Annotated[Texts, Meta(description="old=new")] = ()
     within: Annotated[Texts, Meta(description="pass only in these folders, files or globs")] = ()
-    exclude: Annotated[Texts, Meta(description="do not pass in these folders, files or globs")] = ()
+    exclude: Annotated[Texts, Meta(description="do not pass in these")] = ()
     tests: Annotated[Literal["include", "exclude", "only"], Meta(description="pass in test code")] = "include"
 
 

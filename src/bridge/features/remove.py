@@ -106,6 +106,9 @@ class _Removal:
             found.append(layout.lines_of(whole, b",;") or whole)
             if not (one.is_callable or one.is_type) and self._acts(one, whole):
                 self.draft.breaks(one.path, part.offset, f"makes {one.name} by a call, which may have a side effect")
+            if any(own.holds(part.offset) for own in layout.spans("counted")):
+                cause = f"has {one.name} where it counts without being named, by its place or in stored data"
+                self.draft.breaks(one.path, part.offset, cause)
         return found
 
     def _acts(self, one: Entity, extent: Extent) -> bool:

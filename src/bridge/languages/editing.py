@@ -26,6 +26,8 @@ class Wanted(NamedTuple):
     """It is not there when the program runs."""
     form: Literal["import", "export", "call", "awaited"] = "import"
     """An `export` hands it on without binding it. The last two are variables that a loader's result is given to."""
+    options: str = ""
+    """What follows the module, as it is written."""
 
     @property
     def head(self) -> str:
@@ -68,6 +70,8 @@ class Editor:
     """The blank lines between two declarations at the top of a file."""
     own_place = r"(?!)"
     """A pattern for code whose value rests on the folder of its file."""
+    own_names = r"(?!)"
+    """A pattern for code that gets at the names of its file without writing them."""
     all_arguments = r"(?!)"
     """A pattern for code that gets at a function's arguments without their names."""
     package_file = ""
@@ -134,6 +138,13 @@ class Editor:
         """Those that code uses without writing them."""
         return []
 
+    def implied_imports(self, text: str) -> list[Wanted]:
+        """Those that a statement and its comments need, and that bind no name."""
+        return []
+
+    def may_import(self, importer: str, path: str) -> bool:
+        return True
+
     def is_relative(self, module: str) -> bool:
         return module.startswith(".")
 
@@ -180,6 +191,10 @@ class Editor:
     def heading(self, layout: Layout) -> str:
         """What a new file must start with to take code from this one."""
         return ""
+
+    def can_hold(self, path: str, there: Layout | None, like: Layout) -> bool:
+        """Whether a file can have imports and exports of the form that another has."""
+        return True
 
     def conditions(self, document: Document | None, path: str) -> object:
         """What decides whether a file is built, or where it runs."""

@@ -34,7 +34,7 @@ class WriteJournal(Struct, frozen=True):
     steps: list[WriteStep]
 
 
-class _Changed(Exception):
+class _ChangedMeanwhile(Exception):
     pass
 
 
@@ -46,7 +46,7 @@ def applied(cache: str, folders: Sequence[str], answer: Answer[Any]) -> Answer[A
         return replace(answer, results=results)
     try:
         _apply(cache, Roots(tuple(dict.fromkeys(map(os.path.realpath, folders)))), writes)
-    except _Changed as error:
+    except _ChangedMeanwhile as error:
         gap = Gap(language="", reason="changed_during_query", detail=f"{error} changed meanwhile", fix="ask again")
         return replace(answer, complete=False, gaps=(gap,), results=results)
     except OSError as error:
@@ -97,9 +97,9 @@ def _steps(roots: Roots, write: FileWrite) -> Iterator[WriteStep]:
     path, target = (_inside(roots, one) for one in (write.path, write.target))
     is_new, old = write.digest is None and write.data is not None, None
     if is_new == os.path.lexists(path) or (target != path and os.path.lexists(target) and not target.samefile(path)):
-        raise _Changed(write.target if os.path.lexists(target) else write.path)
+        raise _ChangedMeanwhile(write.target if os.path.lexists(target) else write.path)
     if write.digest and hashlib.sha256(old := path.read_bytes()).hexdigest() != write.digest:
-        raise _Changed(write.path)
+        raise _ChangedMeanwhile(write.path)
     missing = (folder for folder in reversed(target.parents) if not folder.exists())
     yield from (WriteStep("folder", bytes(folder)) for folder in missing)
     if write.data is not None:

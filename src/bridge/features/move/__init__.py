@@ -11,7 +11,7 @@ from bridge.features.common.query import Query
 from bridge.features.common.refactoring.draft import Draft
 from bridge.features.common.refactoring.imports import EveryImport
 from bridge.features.common.refactoring.outcome import PatchOutcome, unresolved
-from bridge.features.common.refactoring.resolving import report_unresolved
+from bridge.features.common.refactoring.resolving import report_captured, report_unresolved
 from bridge.features.common.refactoring.startup import Startup
 from bridge.features.common.refactoring.trial import try_draft
 from bridge.features.move.accounting import left_by_files, left_by_symbols
@@ -50,6 +50,7 @@ async def move(query: Query, verb: Move) -> Answer[PatchResult]:
     unsure, doubted = await (left_by_symbols(query, draft, symbols) if symbols else left_by_files(query, draft))
     outcome = await PatchOutcome.of(query, draft)
     report_unresolved(draft, outcome.tree)
+    report_captured(draft, outcome.tree)
     Startup(draft, outcome.tree).report(transplant.advice)
     stems = {
         module_stem(path)

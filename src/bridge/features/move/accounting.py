@@ -7,6 +7,7 @@ from bridge.base.records import Site
 from bridge.features.common.mentions import mention_sites
 from bridge.features.common.query import Query
 from bridge.features.common.refactoring.draft import Draft
+from bridge.features.common.refactoring.exports import is_listed
 from bridge.features.common.refactoring.modules import module_uses
 from bridge.features.move.strings import dotted_name
 from bridge.graph.edges import Edge, site_row
@@ -15,6 +16,7 @@ from bridge.graph.unexplained import unexplained
 from bridge.index.document import Entity
 from bridge.index.modules import module_stem
 from bridge.languages.conventions import is_found_by_convention, is_found_by_place
+from bridge.languages.frameworks import habits_of
 from bridge.languages.layout import NameUse
 from bridge.semantics.binding.decorators import registering
 from bridge.semantics.binding.module_uses import imports_in, whole_uses
@@ -98,6 +100,9 @@ async def _why_it_must_stay(query: Query, draft: Draft, one: Entity, destination
         and not (is_used and "." not in mark)
     ):
         return f"registers {one.name} with @{mark} as the file is loaded, and nothing may load {destination}"
+    await query.hierarchy.load([one] * one.is_type)
+    if one.is_type and not (is_loaded or is_used) and query.hierarchy.order(one)[1:]:
+        return f"has {one.name}, which only its base class may know of, and nothing may load {destination}"
     if (
         one.is_type
         and (place := is_found_by_place(snapshot, one.path))
@@ -140,6 +145,7 @@ async def left_by_files(query: Query, draft: Draft) -> Left:
     for file in files:
         _report_place(draft, file)
         _report_unfollowed(draft, file)
+        _report_named_in_package(draft, file)
     names = {
         dotted_name(draft, path) for path in draft.moved if path in snapshot.entries and draft.editor(path).dots_modules
     }
@@ -186,6 +192,26 @@ def _report_unfollowed(draft: Draft, file: Entity) -> None:
             :1
         ]:
             draft.breaks(other, offset, f"may name {path}, and the {file.language} server has no edits for this move")
+
+
+def _report_named_in_package(draft: Draft, file: Entity) -> None:
+    """By its package's list of exports, or by a relative name that a loader is given."""
+    path, editor, stem = file.path, draft.editor(file.path), module_stem(file.path)
+    package, target = posixpath.join(posixpath.dirname(path), editor.package_file), draft.moved[path]
+    is_along = module_stem(target) == stem and posixpath.dirname(draft.path_after(package)) == posixpath.dirname(target)
+    if not editor.dots_modules or is_along:
+        return
+    if (
+        package in draft.snapshot.entries
+        and is_listed(draft, package, stem)
+        and not draft.layout(package).bindings(stem)
+    ):
+        draft.breaks(package, draft.layout(package).spans("export_list")[0].start, f"lists {path} among its exports")
+    for document in map(draft.document, draft.snapshot.holding(stem, draft.snapshot.family_of(path))):
+        for found in re.finditer(rb"""["']\.[\w.]*\b%b["']""" % re.escape(stem).encode(), document.data):
+            call = next(document.calls_around(found.start()), None)
+            if call and call.name in habits_of(document.language).loads_modules:
+                draft.breaks(document.path, found.start(), f"may load {path} by a name that is not in the patch")
 
 
 def _report_place(draft: Draft, file: Entity) -> None:

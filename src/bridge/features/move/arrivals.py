@@ -27,7 +27,8 @@ class ArrivingImports:
         meaning = self._meaning(module_file or wanted.module, wanted, file)
         if file in draft.snapshot.entries and self._only_annotate(cargo.path, uses) and self._closes_ring(cargo, file):
             wanted = wanted._replace(is_type=True)
-        places = there.bindings(wanted.head) if wanted.local and wanted.form != "export" else []
+        is_bound = wanted.local not in ("", *draft.editor(self._path).repeatable_names) and wanted.form != "export"
+        places = there.bindings(wanted.head) if is_bound else []
         items = [one for one in draft.imports(self._path) if one.extent.start in places]
         others = [self._meaning_there(one) for one in items] + (
             [self._carried[wanted.local]] if wanted.local in self._carried else []
@@ -47,7 +48,7 @@ class ArrivingImports:
                 f"needs {wanted.local}, which means something else in {self._path}",
             )
         elif not (meaning in others and any(not one.wanted.is_type for one in items)):
-            self._carried |= {wanted.local: meaning} if wanted.local else {}
+            self._carried |= {wanted.local: meaning} if is_bound else {}
             self._imports[self._path].add(wanted, module_file)
             self._imports[self._path].dropped.update(one for one in items if one.wanted.is_type and not wanted.is_type)
 

@@ -40,7 +40,7 @@ def moves_of(draft: Draft, paths: list[str], destination: str, *, is_folder: boo
         files = [path] if snapshot.is_file(path) else snapshot.under(path)
         moves |= {file: target + file.removeprefix(path) for file in files}
         _report_ignored(draft, path)
-    for path, target in moves.items():
+    for path, target in list(moves.items()):
         file, is_taken = snapshot.roots.absolute(target), list(moves.values()).count(target) > 1 if paths[1:] else False
         if is_taken or (os.path.lexists(file) and target.lower() != path.lower()) or snapshot.is_file(target):
             raise UsageError(
@@ -142,6 +142,8 @@ class FileMoves:
             raise UsageError(f"{path} is a part of its folder's package; move the whole folder, or keep the file in it")
         if editor.conditions(document, path) != editor.conditions(document, target):
             draft.breaks(path, 0, f"would be built under other conditions as {target}")
+        if not editor.can_hold(target, None, draft.layout(path)):
+            draft.breaks(path, 0, f"has imports or exports of a kind that {target} cannot have")
         is_placed_alike = stays_together and path.count("/") == target.count("/")
         places = () if is_placed_alike else re.finditer(editor.own_place.encode(), document.data)
         for found in (one for one in places if not document.is_prose(one.start())):
@@ -183,6 +185,9 @@ class FileMoves:
                 draft.breaks(path, extent.start, "puts together the path of a file that may move")
         elif file := file_of(draft, path, module):
             draft.replace(path, extent, self._spelled(path, module, file) + mark + options)
+            may_import = draft.editor(path).may_import
+            if may_import(path, file) and not may_import(draft.path_after(path), draft.path_after(file)):
+                draft.breaks(path, extent.start, f"would not be allowed to import {draft.path_after(file)}")
         elif (module.startswith("../") and path in draft.moved) or (module.startswith("./") and path in draft.moved):
             # It may be ignored or built. It stays where it is, unless its whole folder moves.
             meant = posixpath.normpath(posixpath.join(posixpath.dirname(path), module))

@@ -32,7 +32,7 @@ class CrossingNames:
 
     def cargo_with(self, file: str, member: str) -> tuple[Cargo, str] | None:
         """With the name that it declares, if a name that a file exports is among what moves."""
-        for cargo in (one for one in self._cargoes if one.path == file):
+        for cargo in (one for one in self._cargoes if one.path == file and member):
             layout, editor = self._draft.layout(file), self._draft.editor(file)
             if name := next((one for one in cargo.names if editor.exported_as(layout, one) == member), None):
                 return cargo, name
@@ -89,6 +89,9 @@ class CrossingNames:
             )
             if is_at_top and is_wanted and (item.wanted.head not in uses or item.wanted.form == "export"):
                 self._carry_import(cargo, item, [])
+        for statement in cargo.statements:
+            for wanted in editor.implied_imports(layout.text(layout.with_comments(statement))):
+                self._imports[self._path].add(wanted, "")
         self._follow_inner_imports(cargo)
         self._arriving.report_hidden(cargo)
 
@@ -212,6 +215,8 @@ class CrossingNames:
                         enlist(draft, home, [name])
                     elif is_script:
                         draft.insert(home, len(layout.data), editor.listing_exports([name], layout, layout))
+        for one in draft.layout(self._path).spans("sole_export")[:1] if arriving else ():
+            draft.breaks(self._path, one.start, f"exports one value, so it cannot export {arriving[0]} too")
         if not arriving or export_lists(draft, self._path):
             enlist(draft, self._path, arriving) if arriving else None
             return ""

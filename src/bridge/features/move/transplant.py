@@ -12,6 +12,7 @@ from bridge.features.common.refactoring.imports import EveryImport
 from bridge.features.common.refactoring.loading import first_run
 from bridge.features.move.cargo import Cargo, cargo_of, is_as_good, whole_file
 from bridge.features.move.needs import CrossingNames
+from bridge.features.move.surroundings import report_surroundings
 from bridge.features.move.users import Users
 from bridge.index.document import Entity
 from bridge.languages.imports import DEFAULT
@@ -90,9 +91,6 @@ class Transplant:
         for one in (source, path):
             if draft.document(one).facts.has_errors:
                 raise UsageError(f"{one} does not parse; mend it first")
-        there = document if path in draft.created else draft.document(path)
-        if editor.conditions(document, source) != editor.conditions(there, path):
-            draft.breaks(source, 0, f"is built or run under other conditions than {path}")
         draft.receiving.setdefault(path, []).append(source)
 
     def _load(self) -> None:
@@ -101,7 +99,7 @@ class Transplant:
             for statement in cargo.statements:
                 draft.cut(cargo.path, draft.layout(cargo.path).with_comments(statement))
                 self._twins.update([(cargo.path, statement)] * self._is_there(cargo, statement))
-            self._check_place(cargo)
+            report_surroundings(draft, cargo, self._path)
         for cargo in self._cargoes:
             self._hand_over_exports(cargo)
         for cargo in self._cargoes:
@@ -124,14 +122,6 @@ class Transplant:
                 for clash in [at for at in own if not self._needs.is_import_of_cargo(path, at)][:1]:
                     draft.breaks(path, clash, f"already has a {name}; rename one of the two first")
         return is_there
-
-    def _check_place(self, cargo: Cargo) -> None:
-        draft, document = self._draft, self._draft.document(cargo.path)
-        pattern = re.compile(draft.editor(cargo.path).own_place.encode())
-        is_elsewhere = posixpath.dirname(cargo.path) != posixpath.dirname(self._path)
-        for found in (one for own in cargo.statements if is_elsewhere for one in pattern.finditer(document.data, *own)):
-            if not document.is_prose(found.start()):
-                draft.breaks(cargo.path, found.start(), f"uses {found[0].decode()}, which would lead elsewhere")
 
     def _hand_over_exports(self, cargo: Cargo) -> None:
         draft, source, editor = self._draft, cargo.path, self._draft.editor(cargo.path)
@@ -171,7 +161,9 @@ class Transplant:
             return
         layout, offset = draft.layout(path), self._offset()
         above = layout.before_blank_lines(offset)
-        has_more = above or any(draft.splices(path))
+        has_more = any(one.text for one in draft.splices(path) if one.start <= offset) or any(
+            not draft.is_cut(path, one.start) for one in layout.spans("statement", Extent(0, above))
+        )
         before = ("\n" * (layout.data[above - 1 : above] not in (b"", b"\n")) + gap) * bool(has_more)
         if text:
             draft.replace(path, Extent(above, offset), before + text + gap * bool(layout.data[offset:].strip()))

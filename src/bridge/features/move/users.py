@@ -22,7 +22,7 @@ from bridge.index.document import Document
 from bridge.index.modules import module_stem
 from bridge.languages.editing import STAR, ImportItem, Wanted
 from bridge.languages.frameworks import habits_of
-from bridge.languages.layout import Extent, NameUse
+from bridge.languages.layout import Extent, Layout, NameUse
 from bridge.semantics.pacing import paced
 
 
@@ -79,6 +79,9 @@ class Users:
             elif item.wanted.form == "export" and not item.wanted.member:
                 draft.breaks(path, item.extent.start, f"hands on all of {cargo.path} as {item.wanted.local}")
         uses = [one for one in module_uses(draft, path) if one.file == cargo.path and one.member]
+        for use in (one for one in module_uses(draft, path) if one.file == cargo.path and not one.member):
+            if draft.editor(path).hoists_imports and _is_handed_on(draft.layout(path), use.extent.start):
+                draft.breaks(path, use.extent.start, f"hands on all of {cargo.path}")
         for use in uses:
             self._follow_qualified(cargo, path, use)
         self._imports[path].drop_unused(one.item.wanted.head for one in uses if draft.touches(path, one.extent.start))
@@ -232,10 +235,16 @@ class Users:
                 continue
             exported = (draft.editor(cargo.path).exported_as(draft.layout(cargo.path), one) for one in cargo.names)
             call = next(layout.document.calls_around(quoted.start), None)
-            if (call and "mock" in call.name.lower()) or any(
-                name == "default" or (name and any(layout.document.offsets_of(name))) for name in exported
+            if (
+                _is_handed_on(layout, quoted.start)
+                or (call and "mock" in call.name.lower())
+                or any(name == "default" or (name and any(layout.document.offsets_of(name))) for name in exported)
             ):
                 draft.breaks(path, quoted.start, f"loads or mocks {cargo.path} as a whole, and may need what moves")
+
+
+def _is_handed_on(layout: Layout, offset: int) -> bool:
+    return layout.covers("export_list", offset) or layout.covers("sole_export", offset)
 
 
 def _replaces(document: Document, offset: int) -> bool:

@@ -11,6 +11,7 @@ from bridge.base.verbs import Signature, listed
 from bridge.features.common.query import Query
 from bridge.features.common.refactoring.draft import Draft
 from bridge.features.common.refactoring.family import check_source, declarations_of, family_of, shared_sites
+from bridge.features.common.refactoring.imports import EveryImport
 from bridge.features.common.refactoring.outcome import PatchOutcome
 from bridge.features.common.refactoring.trial import try_draft
 from bridge.features.signature.calls import edit_call, still_fits
@@ -22,7 +23,8 @@ from bridge.graph.relations import OCCURS
 from bridge.graph.unexplained import unexplained
 from bridge.index.document import Document, Entity
 from bridge.languages.frameworks import habits_of
-from bridge.semantics.binding.decorators import registering
+from bridge.languages.layout import Extent
+from bridge.semantics.binding.decorators import registering, reshaping
 from bridge.semantics.binding.judge import MISMATCHED
 from bridge.semantics.pacing import paced
 from bridge.semantics.scope import Scope
@@ -57,6 +59,9 @@ async def signature(query: Query, verb: Signature) -> Answer[PatchResult]:
     doubted = await _report_left(query, draft, left, heads, wishes, is_passed=bool(edited))
     for member, own in found.items():
         _report_unseen(query, draft, member, own.unseen, wishes)
+        for mark in reshaping(reader, member) if edited or wishes.binds_callers else ():
+            draft.breaks(member.path, member.part.offset, f"gets its arguments from @{mark}, which may change them")
+    _drop_imports(draft)
     outcome = await PatchOutcome.of(query, draft)
     if garbled := outcome.garbled():
         raise UsageError(
@@ -68,6 +73,17 @@ async def signature(query: Query, verb: Signature) -> Answer[PatchResult]:
     also = ", ".join(member.id for member in family[1:])
     result = one.result(PatchResult, also and f"also changed, as they must match: {also}", unsure=tuple(unsure))
     return await outcome.answer(verb, result, family)
+
+
+def _drop_imports(draft: Draft) -> None:
+    """Those that only a dropped parameter or argument used."""
+    imports = EveryImport(draft)
+    for path in draft.paths:
+        layout = draft.layout(path)
+        gone = [one for own in draft.splices(path) for one in layout.names_in(Extent(own.start, own.end))]
+        kept = " ".join(one.text for one in draft.splices(path))
+        imports[path].drop_unused(one.name for one in gone if one.name not in kept)
+    imports.write()
 
 
 def _function(selected: Entity) -> Entity:
@@ -157,7 +173,7 @@ def _only_names_it(draft: Draft, use: Edge) -> bool:
         return False
     is_listed = draft.layout(site.document.path).covers("export_list", site.offset)
     is_default = re.search(
-        rb"(?:export default|module\.exports =)\s+$", site.document.data[max(site.offset - 30, 0) : site.offset]
+        rb"(?:export default|module\.exports\s*=)\s*$", site.document.data[max(site.offset - 30, 0) : site.offset]
     )
     return is_listed or bool(is_default) or site.document.data.startswith(b".__", site.offset + len(site.name.encode()))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from bridge.graph.boundaries.boundary import Boundary, Crossing, Wanted, guess
+from bridge.graph.boundaries.boundary import Boundary, Crossing, WantedEnds, guess
 from bridge.graph.boundaries.origins import Origins
 from bridge.index.document import Entity
 from bridge.languages.accessors import fields_behind
@@ -26,7 +26,7 @@ class AccessorBoundary(Boundary):
     def is_present(self) -> bool:
         return True
 
-    async def crossings(self, targets: Sequence[Entity], wanted: Wanted) -> Iterable[Crossing]:
+    async def crossings(self, targets: Sequence[Entity], wanted: WantedEnds) -> Iterable[Crossing]:
         found: list[Crossing] = []
         async for field in paced(targets):
             for accessor in self._reader.languages[field.language].accessors(field):
@@ -38,7 +38,7 @@ class AccessorBoundary(Boundary):
         snapshot = self._reader.snapshot
         return [field async for word in paced(words) for field in fields_behind(snapshot, language, word)]
 
-    async def _calls(self, field: Entity, accessor: Accessor, wanted: Wanted) -> list[Crossing]:
+    async def _calls(self, field: Entity, accessor: Accessor, wanted: WantedEnds) -> list[Crossing]:
         family, owner = self._reader.snapshot.family_of(field.path), field.parent
         sites = await self._sites([accessor.name], [family], wanted._replace(roles={"call", "read"}))
         sites = [site for site in sites if _fits(site, accessor)]

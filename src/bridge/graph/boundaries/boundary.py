@@ -24,7 +24,7 @@ class Crossing(NamedTuple):
     """It runs code, whatever the role of its site."""
 
 
-class Wanted(NamedTuple):
+class WantedEnds(NamedTuple):
     roles: Collection[Role]
     scope: Scope | None = None
     callers: Mapping[str, Sequence[Entity]] | None = None
@@ -47,7 +47,7 @@ class Boundary:
         """Whether the tree may have one. Nothing else is asked if not."""
         raise NotImplementedError
 
-    async def crossings(self, targets: Sequence[Entity], wanted: Wanted) -> Iterable[Crossing]:
+    async def crossings(self, targets: Sequence[Entity], wanted: WantedEnds) -> Iterable[Crossing]:
         raise NotImplementedError
 
     async def reached_by(self, words: Collection[str], language: str) -> Iterable[Entity]:
@@ -62,7 +62,11 @@ class Boundary:
         return {}
 
     async def _sites(
-        self, names: Iterable[str], families: Collection[str], wanted: Wanted, keeps: Callable[[Document], bool] = bool
+        self,
+        names: Iterable[str],
+        families: Collection[str],
+        wanted: WantedEnds,
+        keeps: Callable[[Document], bool] = bool,
     ) -> list[Occurrence]:
         reader, snapshot, names = self._reader, self._reader.snapshot, set(names)
         for family in families if names else ():

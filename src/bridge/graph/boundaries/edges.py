@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from bridge.graph.boundaries.boundary import Boundary, Crossing, Wanted, is_code_of
+from bridge.graph.boundaries.boundary import Boundary, Crossing, WantedEnds, is_code_of
 from bridge.graph.edges import Edge
 from bridge.graph.relations import ROLES
 from bridge.graph.source import EdgeSource, Inquiry, Known, Opening
@@ -24,7 +24,9 @@ class BoundarySource(EdgeSource):
     async def incoming(self, inquiry: Inquiry, known: Known) -> Iterable[Edge]:
         if not self._boundary.is_present:
             return ()
-        found = await self._boundary.crossings(inquiry.targets, Wanted(ROLES & inquiry.relation.kinds, inquiry.scope))
+        found = await self._boundary.crossings(
+            inquiry.targets, WantedEnds(ROLES & inquiry.relation.kinds, inquiry.scope)
+        )
         edges = [self._edge(crossing.site.caller, crossing) for crossing in found]
         async for target in paced(inquiry.targets if "override" in inquiry.relation.kinds else ()):
             servers = await self._boundary.implementers(target)
@@ -47,7 +49,7 @@ class BoundarySource(EdgeSource):
         targets = [one for one in dict.fromkeys(reached) if among is None or one in among]
         return [
             self._edge(caller, crossing)
-            async for crossing in paced(await self._boundary.crossings(targets, Wanted({"call"}, None, by_path)))
+            async for crossing in paced(await self._boundary.crossings(targets, WantedEnds({"call"}, None, by_path)))
             for caller in by_path[crossing.site.document.path]
             if is_code_of(caller, crossing.site.offset)
         ]

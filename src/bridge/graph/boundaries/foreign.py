@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from bridge.base.records import Role
-from bridge.graph.boundaries.boundary import Boundary, Crossing, Wanted, guess
+from bridge.graph.boundaries.boundary import Boundary, Crossing, WantedEnds, guess
 from bridge.graph.boundaries.exports import Export, ExportTable, conventions_in
 from bridge.graph.boundaries.origins import Origins, module_of
 from bridge.graph.boundaries.queued import by_object, by_string
@@ -37,7 +37,7 @@ class ExportBoundary(Boundary):
     def is_present(self) -> bool:
         return bool(self._tables)
 
-    async def crossings(self, targets: Sequence[Entity], wanted: Wanted) -> Iterable[Crossing]:
+    async def crossings(self, targets: Sequence[Entity], wanted: WantedEnds) -> Iterable[Crossing]:
         found: list[Crossing] = []
         for table in await self._tables_of(targets):
             convention = table.convention
@@ -69,7 +69,7 @@ class ExportBoundary(Boundary):
         families = set(map(family_of, {one.language for one in targets}))
         return [await each.load() for each in self._tables if families & set(map(family_of, each.convention.languages))]
 
-    async def _by_name(self, table: ExportTable, export: Export, wanted: Wanted) -> list[Crossing]:
+    async def _by_name(self, table: ExportTable, export: Export, wanted: WantedEnds) -> list[Crossing]:
         convention, target, snapshot = table.convention, export.entity, self._snapshot
         roles = set(wanted.roles)
         if only := _ROLES_OF_FORMS.get(export.form if not target.is_type else ""):

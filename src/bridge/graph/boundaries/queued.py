@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bridge.graph.boundaries.boundary import Crossing, Wanted, guess
+from bridge.graph.boundaries.boundary import Crossing, WantedEnds, guess
 from bridge.graph.boundaries.exports import Export, last_word
 from bridge.graph.boundaries.origins import built_around
 from bridge.index.document import Document, Entity
@@ -43,7 +43,7 @@ def _is_queued(convention: Convention, site: Occurrence) -> bool:
     return bool(is_argument) and built_around(document, site.offset) in convention.takers
 
 
-async def by_string(reader: Reader, convention: Convention, export: Export, wanted: Wanted) -> list[Crossing]:
+async def by_string(reader: Reader, convention: Convention, export: Export, wanted: WantedEnds) -> list[Crossing]:
     last, snapshot = last_word(export.name), reader.snapshot
     paths = (path for path in snapshot.holding(last) if snapshot.family_of(path) in convention.users) if last else ()
     documents = [reader.document(path) async for path in paced(paths) if wanted.admits_path(path)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bridge.base.records import Confidence, Through, weakest
-from bridge.graph.boundaries.boundary import Boundary, Crossing, Wanted, guess
+from bridge.graph.boundaries.boundary import Boundary, Crossing, WantedEnds, guess
 from bridge.graph.boundaries.origins import Origins, built_around, module_of
 from bridge.graph.boundaries.schemas import (
     generated_as,
@@ -39,7 +39,7 @@ class RpcBoundary(Boundary):
     def is_present(self) -> bool:
         return bool(schema_files(self._snapshot))
 
-    async def crossings(self, targets: Sequence[Entity], wanted: Wanted) -> Iterable[Crossing]:
+    async def crossings(self, targets: Sequence[Entity], wanted: WantedEnds) -> Iterable[Crossing]:
         standing: dict[Entity, dict[Entity, Confidence]] = {}
         async for target in paced(targets):
             for source, confidence in (await self._sources(target)).items():
@@ -76,7 +76,7 @@ class RpcBoundary(Boundary):
         generated = sources_at(self._snapshot, target.document, target.part.offset)
         return dict.fromkeys(generated, "dispatch") or await self._services.served_by(target)
 
-    async def _uses(self, source: Entity, wanted: Wanted) -> list[Crossing]:
+    async def _uses(self, source: Entity, wanted: WantedEnds) -> list[Crossing]:
         found = [
             Crossing(Occurrence(document, offset, source.name, "type"), source, None, "resolved")
             for document, offset in (uses_in_schemas(self._snapshot, source) if "type" in wanted.roles else ())

@@ -77,6 +77,13 @@ class GoEditor(Editor):
     def is_for_every_use(self, wanted: Wanted) -> bool:
         return wanted.local in ("_", ".") or wanted.module == "C"
 
+    def implied_imports(self, text: str) -> list[Wanted]:
+        return [Wanted("_", "embed")] * ("//go:embed" in text and "embed.FS" not in text)
+
+    def may_import(self, importer: str, path: str) -> bool:
+        owner, found, _ = f"/{path}".rpartition("/internal/")
+        return not found or f"/{importer}".startswith(f"{owner}/")
+
     def is_relative(self, module: str) -> bool:
         return False
 

@@ -4,6 +4,8 @@
 (import_declaration) @import
 (package_clause) @docstring
 (import_spec path: (_) @module)
+[(const_declaration (const_spec) @counted . (comment)* . (const_spec !value)) (field_declaration tag: (_)) @counted]
+((const_declaration (const_spec) @counted . (comment)* . (const_spec value: (_) @_value)) (#match? @_value "\\biota\\b"))
 [(identifier) (type_identifier) (package_identifier)] @name
 [(package_clause (_) @label) (qualified_type name: (_) @label) (keyed_element . (literal_element (identifier) @label))]
 [(function_declaration) (method_declaration) (func_literal) (method_elem) (function_type)] @scope

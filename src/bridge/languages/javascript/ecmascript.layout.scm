@@ -1,6 +1,8 @@
 ; What a refactoring must know of a file. docs/adding-a-language.md describes the captures.
 (program (_) @statement)
-(program [(throw_statement) (expression_statement [(call_expression) (await_expression)])] @acts)
+(program [(throw_statement) (for_statement) (for_in_statement) (while_statement) (import_statement . source: (_))
+  (expression_statement [(call_expression) (await_expression)])] @acts)
+((program (expression_statement (assignment_expression left: (_) @_global)) @acts) (#match? @_global "^(process|global|globalThis|window)\\b"))
 (statement_block (_) @inner_statement)
 [(comment) (hash_bang_line)] @comment
 [(import_statement) (export_statement source: (_))] @import
@@ -11,6 +13,7 @@ $loading = (call_expression function: [(identifier) (import)] @_load arguments: 
 (program . (comment)* . (expression_statement . (string) .) @docstring)
 (export_statement (export_clause) @export_list !source)
 ((assignment_expression left: (_) @_exports right: (object) @export_list) (#eq? @_exports "module.exports"))
+((assignment_expression left: (_) @_exports right: (_) @sole_export) (#eq? @_exports "module.exports") (#not-match? @sole_export "^\\{"))
 [(export_clause (_) @element) (object (_) @element)]
 
 ; Every string that names a module or a file beside this one

@@ -25,6 +25,7 @@ _LOADED = re.compile(
     rb"\w+\s*(?:\{(?P<list>[\w$\s,:]*)\}|(?P<whole>%b))\s*=\s*(?P<form>require|await\s+import)\(\s*%b\s*\)(?:\.(?P<member>%b))?"
     % (_NAME, _MODULE, _NAME)
 )
+_OPTIONS = re.compile(rb"\s*(?:with|assert)\s*\{[^}]*\}")
 _ITEM = re.compile(rb"(?P<type>type\s+(?!as\b))?(?P<name>%b)(?:(?:\s+as\s+|\s*:\s*)(?P<alias>%b))?" % (_NAME, _NAME))
 _FORMAL = re.compile(
     r"\s*(?:@[\w.]+(?:\(.*?\))?\s*)*(?P<field>(?:(?:public|private|protected|readonly|override)\s+)*)(?P<rest>\.\.\.)?(?P<name>[\w$]*)\s*(?P<optional>\?)?"
@@ -82,7 +83,7 @@ class ScriptEditor(Editor):
         simple = [one for one in examples if not one.endswith("}")]
         end = ";" * (not simple or simple[0].endswith(";"))
         space = " " * (not any(re.match(r"(?:import|const) (?:type )?\{\w", one) for one in examples))
-        module, form, lines = f"{quote}{wanted[0].module}{quote}", wanted[0].form, list[str]()
+        module, form, lines = f"{quote}{wanted[0].module}{quote}{wanted[0].options}", wanted[0].form, list[str]()
         is_loaded = form in ("call", "awaited")
         source = (
             f"= require({module})" if form == "call" else f"= await import({module})" if is_loaded else f"from {module}"
@@ -115,7 +116,7 @@ class ScriptEditor(Editor):
         ending = found[0] if (found := _SOURCE.search(written)) else ""
         if not _SOURCE.search(path):
             target = path
-        elif ending:
+        elif ending or (path.endswith((".cjs", ".mjs")) and meant[-4:] != path[-4:]):
             suffix = posixpath.splitext(path)[1]
             target = _SOURCE.sub("", path) + (
                 suffix if meant.endswith(ending) and "t" in ending else _BUILT_AS.get(suffix, suffix)
@@ -163,6 +164,11 @@ class ScriptEditor(Editor):
     def heading(self, layout: Layout) -> str:
         return "".join(f"{layout.text(one)}\n" for one in layout.spans("docstring"))
 
+    def can_hold(self, path: str, there: Layout | None, like: Layout) -> bool:
+        forms = {"call"} if path.endswith(".cjs") else {"import"} if path.endswith(".mjs") else set[str]()
+        modules = (one for one in (there, like) if one and re.search(rb"\b(?:import|exports?|require)\b", one.data))
+        return len({*forms, *map(self.form_of, modules)}) < 2
+
     def conditions(self, document: Document | None, path: str) -> object:
         return re.findall(rb"""(?m)^["']use (client|server)["']""", document.data) if document else []
 
@@ -194,7 +200,9 @@ def _items(layout: Layout, statement: Extent) -> Iterator[ImportItem]:
         if parts["form"] == "import"
         else "awaited"
     )
-    base, module = Wanted("", parts["module"], "", bool(parts.get("type")), form), group_of(found, "module", start)
+    options = more[0].decode() if (more := _OPTIONS.match(text, found.end())) else ""
+    base = Wanted("", parts["module"], "", bool(parts.get("type")), form, options)
+    module = group_of(found, "module", start)
     if parts.get("default"):
         yield ImportItem(
             base._replace(local=parts["default"], member=_DEFAULT), group_of(found, "default", start), module, statement

@@ -27,6 +27,7 @@ class PythonEditor(Editor):
     has_keywords = True
     empty_block = "pass"
     gap = "\n\n"
+    own_names = r"\bglobals\(\)|\bmodules\[__name__\]"
     own_place = r"\b(?:__file__|__package__|__path__)\b"
     all_arguments = r"\b(?:locals|vars)\(\)"
     package_file = "__init__.py"

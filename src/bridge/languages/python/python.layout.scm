@@ -1,6 +1,14 @@
 ; What a refactoring must know of a file. docs/adding-a-language.md describes the captures.
 (module (_) @statement)
-(module [(assert_statement) (raise_statement) (expression_statement (call))] @acts)
+$acting = [(assert_statement) (raise_statement) (for_statement) (while_statement) (with_statement)
+  (expression_statement [(call) (assignment left: [(subscript) (attribute)])])]
+(module $acting @acts)
+(module [(if_statement consequence: (block (expression_statement (call)) @acts)) (try_statement body: (block (expression_statement (call)) @acts))])
+((class_definition body: (block (_) @counted . (comment)* . (expression_statement (assignment right: (call function: (_) @_auto)))))
+  (#match? @_auto "^(enum\\.)?auto$"))
+$fields = (block (expression_statement (assignment type: (_))) @counted)
+((class_definition superclasses: (_) @_bases body: $fields) (#match? @_bases "\\b(NamedTuple|Struct)\\b"))
+((decorated_definition (decorator) @_mark (class_definition body: $fields)) (#match? @_mark "\\b(dataclass|define|frozen|attr\\.s)\\b"))
 (block) @block
 (block (_) @inner_statement)
 (comment) @comment

@@ -7,4 +7,5 @@
 [(enum_declaration name: (_) @binding) (internal_module name: (identifier) @binding) (type_parameter name: (_) @binding)]
 [(required_parameter pattern: (identifier) @binding) (optional_parameter pattern: (identifier) @binding) (index_signature name: (_) @binding)]
 [(interface_declaration) (type_alias_declaration) (type_annotation) (type_arguments) (type_parameters) (implements_clause)] @later
+(enum_body (_) @counted . (comment)* . (property_identifier))
 (import_require_clause source: (_) @module)

@@ -17,6 +17,20 @@ _INERT = re.compile(
     r"|\w+required|require(?:get|post|safe|httpmethods)|csrf\w+|\w*cache(?:control|page)|xframe\w+|methoddecorator"
 )
 _KEEPS = re.compile(rb"\]\s*=[^=]|\b(?:append|add\w*|push|set|setdefault|setattr|\w*register\w*|connect|subscribe)\(")
+_WRAPS = re.compile(rb"\n\s+(?:async )?def |\blambda\b")
+_RELAYS = re.compile(rb"(?<!def )\b\w+\(\s*(?:(?:self|cls),\s*)?\*\w+(?:,\s*\*\*\w+)?,?\s*\)|return (?:fn|func|f)\n")
+
+
+def _declared(reader: Reader, symbol: Entity, mark: str) -> list[Entity]:
+    return [one for one in reader.named(mark, symbol.path) if one.kind == "function"]
+
+
+def reshaping(reader: Reader, symbol: Entity) -> Iterator[str]:
+    """Those of the tree's own that wrap it, and are not seen to pass on just the arguments that they get."""
+    for mark in symbol.marks:
+        texts = (one.document.data[one.part.start : one.part.end] for one in _declared(reader, symbol, mark))
+        if any(_WRAPS.search(text) and not _RELAYS.search(text) for text in texts):
+            yield mark
 
 
 def registering(reader: Reader, symbol: Entity) -> Iterator[str]:
@@ -24,7 +38,7 @@ def registering(reader: Reader, symbol: Entity) -> Iterator[str]:
     for written, mark in zip(symbol.declaration.decorators, symbol.marks, strict=True):
         if _INERT.fullmatch(mark.replace("_", "").lower()):
             continue
-        own = [one for one in reader.named(mark, symbol.path) if one.kind == "function"] if written == mark else []
+        own = _declared(reader, symbol, mark) if written == mark else []
         if not own or any(
             _KEEPS.search(one.document.near(one.part.start, one.part.end), one.part.start, one.part.end) for one in own
         ):

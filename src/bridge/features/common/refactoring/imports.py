@@ -157,7 +157,13 @@ class ImportEdits:
         elif beside:
             end = lines.end - (layout.data[lines.end - 1 : lines.end] == b"\n") if lines else statement.end
             mark = found[0].decode() if (found := _FOR_A_TOOL.fullmatch(layout.data, statement.end, end)) else ""
-            draft.insert(path, end, between + self._written(beside, between) + mark)
+            draft.insert(path, end, between + self._written(beside, between) + (mark or self._comments_of(own)))
+
+    def _comments_of(self, own: list[ImportItem]) -> str:
+        """Those on the lines of the items that leave a list."""
+        layout = self._layout
+        lines = (layout.lines_of(one.extent, b",") for one in own if one in self.dropped)
+        return "".join(f"  {layout.text(one)}" for line in lines if line for one in layout.spans("comment", line))
 
     def _edit_in_place(self, own: list[ImportItem], joining: list[tuple[Wanted, str]]) -> bool:
         draft, layout = self._draft, self._layout

@@ -157,6 +157,11 @@ class Loading:
             )
 
 
+def acts_of(layout: Layout) -> list[Extent]:
+    """The statements that are there for their effect, whenever the file is loaded."""
+    return [one for one in layout.spans("acts") if not layout.covers("main", one.start)]
+
+
 def is_lazily_annotated(document: Document) -> bool:
     return bool(re.search(rb"(?m)^from __future__ import .*\bannotations\b", document.data))
 

@@ -12,7 +12,7 @@ from bridge.base.results.changes import PatchResult
 from bridge.base.verbs import Patching
 from bridge.features.common.query import Query
 from bridge.features.common.refactoring.draft import Draft
-from bridge.features.common.refactoring.patch import FileChange, changes_of, patch_of
+from bridge.features.common.refactoring.patch import PatchedFile, changes_of, patch_of
 from bridge.features.common.testing.commands import command_for
 from bridge.graph.walks.spread import Spread
 from bridge.index.document import Entity
@@ -35,7 +35,7 @@ def unresolved(query: Query, selected: Sequence[Selected]) -> Answer[PatchResult
 
 
 class PatchOutcome:
-    def __init__(self, query: Query, draft: Draft, changes: list[FileChange], after: Query) -> None:
+    def __init__(self, query: Query, draft: Draft, changes: list[PatchedFile], after: Query) -> None:
         self._query = query
         self._draft = draft
         self._changes = changes

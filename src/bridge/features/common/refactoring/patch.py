@@ -14,7 +14,7 @@ from bridge.index.git.patches import edited, file_patch, placement
 from bridge.index.parsing import unindexed_document
 
 
-class FileChange(NamedTuple):
+class PatchedFile(NamedTuple):
     path: str
     target: str
     old: bytes | None
@@ -26,16 +26,16 @@ class FileChange(NamedTuple):
         return FileWrite(path=self.path, target=self.target, digest=digest, data=self.new)
 
 
-def changes_of(draft: Draft) -> list[FileChange]:
+def changes_of(draft: Draft) -> list[PatchedFile]:
     """None at all if a file is no longer as it was read. It blocks."""
-    found: list[FileChange] = []
+    found: list[PatchedFile] = []
     for path in draft.paths:
         if path in draft.created:
             ends = b"\r\n" if b"\r\n" in _raw(draft, draft.created[path]) else b"\n"
-            found.append(FileChange(path, path, None, draft.text(path).replace(b"\n", ends)))
+            found.append(PatchedFile(path, path, None, draft.text(path).replace(b"\n", ends)))
             continue
         if not (path in draft.deleted or draft.splices(path)):
-            found.append(FileChange(path, draft.path_after(path), None, None))
+            found.append(PatchedFile(path, draft.path_after(path), None, None))
             continue
         old, document = _raw(draft, path), draft.document(path)
         text, edits = normalize(old)[0], [] if path in draft.deleted else draft.edits(path)
@@ -46,7 +46,7 @@ def changes_of(draft: Draft) -> list[FileChange]:
             return []
         is_gone = path in draft.deleted
         found.append(
-            FileChange(path, path if is_gone else draft.path_after(path), old, None if is_gone else edited(old, edits))
+            PatchedFile(path, path if is_gone else draft.path_after(path), old, None if is_gone else edited(old, edits))
         )
     return found
 
@@ -58,7 +58,7 @@ def _raw(draft: Draft, path: str) -> bytes:
         return b""
 
 
-def patch_of(draft: Draft, changes: list[FileChange]) -> str:
+def patch_of(draft: Draft, changes: list[PatchedFile]) -> str:
     """It blocks."""
     roots = draft.snapshot.roots
     folder, is_one_root = roots.folders[0], len(roots.folders) == 1

@@ -1,9 +1,13 @@
 """Whether the imports of the changed tree lead somewhere. This needs no server, which may not see a new file."""
 
+import posixpath
+
 from bridge.features.common.refactoring.draft import Draft, report_break
 from bridge.features.common.refactoring.modules import file_of, importers_of, module_in
+from bridge.index.modules import module_stem
 from bridge.languages.editing import STAR, ImportItem
 from bridge.semantics.binding.imports import Imports
+from bridge.semantics.binding.module_uses import imports_in
 
 
 def report_unresolved(draft: Draft, after: Draft) -> None:
@@ -50,6 +54,30 @@ def report_unresolved(draft: Draft, after: Draft) -> None:
                 report_break(
                     draft.reader, after.document(home).place(extent.start), f"would import {what}, which is not there"
                 )
+
+
+def report_captured(draft: Draft, after: Draft) -> None:
+    """A new file must not take over an import, or a name of its package, that means something else today."""
+    was = {moved: path for path, moved in draft.moved.items() if path not in draft.deleted}
+    for file in sorted({*was, *draft.created}.intersection(after.snapshot.entries)):
+        editor, stem = after.editor(file), module_stem(file)
+        for path in {file, *importers_of(after, file)} if editor.moves_symbols == "anywhere" else ():
+            modules = {
+                one.wanted.module for one in after.imports(path) if file_of(after, path, one.wanted.module) == file
+            }
+            homes = [was.get(path, path), *draft.receiving.get(path, ())]
+            for home in (one for one in homes if one in draft.snapshot.entries):
+                for item in (one for one in draft.imports(home) if one.wanted.module in modules):
+                    meant = file_of(draft, home, item.wanted.module)
+                    is_edited = draft.touches(home, item.module_extent.start) and home != was.get(file)
+                    is_other = meant or not editor.is_relative(item.wanted.module)
+                    if is_other and draft.path_after(meant) != file and not is_edited:
+                        draft.breaks(home, item.extent.start, f"would import {file} in place of what it does now")
+        package = posixpath.join(posixpath.dirname(file), editor.package_file)
+        if editor.package_file and package != file and package in after.snapshot.entries:
+            is_own = any(file in one.files for one in imports_in(after.snapshot, package))
+            for at in after.layout(package).bindings(stem)[: not is_own]:
+                report_break(draft.reader, after.document(package).place(at), f"has a {stem}, which {file} would hide")
 
 
 def _lost_names(draft: Draft, after: Draft, path: str) -> set[str]:

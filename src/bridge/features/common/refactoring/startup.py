@@ -1,7 +1,7 @@
 """What a change does to the start of a program: the cycles that it closes, and the files that it loads or not."""
 
 from bridge.features.common.refactoring.draft import Draft
-from bridge.features.common.refactoring.loading import Loading
+from bridge.features.common.refactoring.loading import Loading, acts_of
 from bridge.features.common.refactoring.modules import file_of, importers_of, module_in
 from bridge.semantics.binding.decorators import registering
 
@@ -58,7 +58,7 @@ class Startup:
         if file not in snapshot.entries or snapshot.is_test(path) or self._is_always_loaded(draft, file):
             return
         layout = draft.layout(file)
-        places = [one.start for one in layout.spans("acts")]
+        places = [one.start for one in acts_of(layout)]
         tops = (one for one in draft.imports(file) if one.statement in layout.statements and not one.wanted.is_type)
         foreign = (
             one
@@ -87,9 +87,14 @@ class Startup:
         registered = (
             one
             for one in after.document(file).entities()
-            if any("." in mark for mark in registering(after.reader, one))
+            if any("." in mark or after.reader.named(mark, file) for mark in registering(after.reader, one))
         )
-        places = [*(one.start for one in after.layout(file).spans("acts")), *(one.part.offset for one in registered)]
+        layout = after.layout(file)
+        # What is named `_` is there only for its decorator.
+        nameless = (
+            at for at in layout.bindings("_") if (own := layout.statement_at(at)) and layout.text(own)[0] == "@"
+        )
+        places = [*(one.start for one in acts_of(layout)), *(one.part.offset for one in registered), *nameless]
         if places and file not in self._new.reached_from(path) and not self._is_always_loaded(after, file):
             detail = (
                 f"nothing would load {file} any more, which acts at line {after.document(file).line_of(min(places))}"
