@@ -139,6 +139,25 @@ REFUSED = {
         ("remove", "K.old"),
         "counts without being named",
     ),
+    "a file that needs a package which nothing else does": (
+        {"a.py": "# For absent.\ndef f(): ...\nf()\n", "plugin.py": "import absent\n"},
+        ("move", "f", "plugin.py"),
+        "would always load plugin.py",
+    ),
+    "a class that a pattern expects among others": (
+        {"p/__init__.py": "", "p/a.py": "class A: ...\n", "main.py": "PATTERN = r'p\\.a\\.(B|A)'\n"},
+        ("move", "A", "p/b.py"),
+        "main.py:1 has a pattern that expects",
+    ),
+    "an example that the project runs": (
+        {
+            "a.py": "def fetch(): ...\n",
+            "use.rst": ">>> fetch()\n",
+            "pytest.ini": "[pytest]\naddopts = --doctest-glob=*.rst\n",
+        },
+        ("signature", "fetch", {"add": "x", "pass_": "1"}),
+        "use.rst:1 may call fetch",
+    ),
     "a decorator that passes an argument": (
         {
             "a.py": "def inject(fn):\n    def run(*a): return fn('db', *a)\n    return run\n"
@@ -149,7 +168,34 @@ REFUSED = {
     ),
 }
 
+IN_A_PATTERN = {
+    "p/__init__.py": "",
+    "p/a.py": "class A: ...\n",
+    "main.py": "import re\nfrom p.a import A\nprint(len(re.findall(r'p\\.a\\.A', repr(A))))\n",
+}
+WRAPPED = {
+    "main.py": """
+        class Store:
+            def read(self): return 0
+            def close(self): ...
+        class Cached:
+            def __init__(self): self.inner = Store()
+            def read(self): return self.inner.read() + 1
+            def close(self): ...
+        def load(store: Store): return store.read()
+        print(load(eval("Cached()")))
+    """
+}
+
 KEPT = {
+    "a module in a pattern": (IN_A_PATTERN, ("move", "p/a.py", "p/b.py")),
+    "a class in a pattern": (IN_A_PATTERN, ("move", "A", "p/b.py")),
+    "a wrapper's parameters": (WRAPPED, ("signature", "Store.read", {"add": "x", "pass_": "1"})),
+    "a wrapper's method": (WRAPPED, ("rename", "Store.read", "fetch")),
+    "an example that nothing runs": (
+        {"main.py": "__all__ = ('fetch',)\ndef fetch(): return 1\nprint(fetch())\n", "use.rst": ">>> fetch()\n"},
+        ("signature", "fetch", {"add": "x", "pass_": "1"}),
+    ),
     "a file's one export": (
         COMMON
         | {
@@ -233,3 +279,21 @@ def test_an_imported_name_keeps_its_comment(repo):
 def test_a_file_that_loses_its_first_line_does_not_start_with_blank_ones(repo):
     repo.write({"a.py": "def f(): ...\n", "b.py": "from a import f\n\nX = f()\n"})
     assert changed(repo, "move", "f", "b.py")["b.py"] == "def f(): ...\n\n\nX = f()\n"
+
+
+def test_a_return_type_is_no_member_of_what_stands_before_its_arrow(repo):
+    repo.write({"a.py": "class Row: ...\n", "main.py": "from a import Row\ndef first(rows) -> Row: ...\n"})
+    assert changed(repo, "move", "Row", "b.py")["main.py"].startswith("from b import Row\n")
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_an_import_that_only_types_use_closes_a_cycle_only_if_the_compiler_keeps_it(repo, is_kept):
+    repo.write(TYPESCRIPT | ({} if is_kept else {"tsconfig.json": "{}"}) | {
+        "src/base.ts": "export class Base {}\n",
+        "src/shop.ts": 'import { Base } from "./base"\nexport class Shop extends Base {}\n',
+        "src/a.ts": 'import { Shop } from "./shop"\nexport function open(shop: Shop) { return shop }\n',
+    })  # fmt: skip
+    if is_kept:
+        assert "would need Base before src/base.ts has made it" in refusal(repo, "move", "open", "src/base.ts")
+    else:
+        assert "function open" in changed(repo, "move", "open", "src/base.ts")["src/base.ts"]

@@ -79,6 +79,8 @@ class Editor:
     dots_modules = False
     """A module has a dotted name, by which strings can name what is in it."""
     hoists_imports = False
+    keeps_imports: tuple[tuple[str, str], ...] = ()
+    """Where a compiler erases the imports that only types use: the files and the settings that stop it."""
     foreign_rank = -1
     """The `rank` of the imports of dependencies."""
     types_block = ""

@@ -17,7 +17,7 @@ from bridge.index.document import Entity
 from bridge.index.modules import module_stem
 from bridge.languages.conventions import is_found_by_convention, is_found_by_place
 from bridge.languages.frameworks import habits_of
-from bridge.languages.layout import NameUse
+from bridge.languages.layout import Extent, NameUse
 from bridge.semantics.binding.decorators import registering
 from bridge.semantics.binding.module_uses import imports_in, whole_uses
 from bridge.semantics.pacing import paced
@@ -59,7 +59,7 @@ def _rests_on_place(draft: Draft, use: Edge) -> bool:
     if not document.language or document.is_prose(site.offset):
         is_dotted = document.text(site.offset - 1, site.offset) in ".:" and before == module_stem(home)
         return is_dotted and not draft.touches(path, start) and not _is_kept(draft, use)
-    if not site.receiver:
+    if not site.receiver or draft.layout(path).names_in(Extent(site.offset, site.offset + 1)):
         return False
     own = next((one for one in module_uses(draft, path) if one.member and one.member.offset == site.offset), None)
     is_followed = own and (own.file != home or draft.touches(path, own.extent.start))

@@ -60,9 +60,22 @@ async def dotted_strings(draft: Draft, modules: Collection[str]) -> AsyncIterato
                 yield document, found.start(), module, words[count:]
 
 
+async def in_patterns(draft: Draft, module: str) -> AsyncIterator[tuple[Document, Extent, str]]:
+    """A dotted name in a regular expression, as a test of a `repr` has it. Each comes with what stands for a dot."""
+    first, *rest = (re.escape(one).encode() for one in module.split("."))
+    pattern = re.compile(rb"(?<![\w.])%b(\\+\.)%b\b" % (first, rb"\1".join(rb"(?:%b)" % one for one in rest)))
+    for path in draft.snapshot.holding(module.rpartition(".")[2]) if rest else ():
+        document = draft.document(path)
+        for found in (one for one in pattern.finditer(document.data) if _is_read_by_a_program(document, one.start())):
+            yield document, Extent(*found.span()), found[1].decode()
+
+
 async def follow_modules(draft: Draft) -> None:
     code = (path for path in draft.moved if path in draft.snapshot.entries and draft.editor(path).dots_modules)
     files = {dotted_name(draft, path): path for path in code}
+    for module, path in files.items():
+        async for document, extent, dot in in_patterns(draft, module):
+            draft.replace(document.path, extent, dotted_name(draft, path, draft.moved[path]).replace(".", dot))
     async for document, offset, module, rest in dotted_strings(draft, files):
         path, end = files[module], offset + len(module.encode())
         # A package's other modules stay where they are.

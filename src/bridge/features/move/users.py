@@ -17,7 +17,7 @@ from bridge.features.common.refactoring.modules import (
 from bridge.features.move.cargo import Cargo
 from bridge.features.move.needs import CrossingNames
 from bridge.features.move.respelling import drop_qualifier, rename_uses
-from bridge.features.move.strings import dotted_name, dotted_strings
+from bridge.features.move.strings import dotted_name, dotted_strings, in_patterns
 from bridge.index.document import Document
 from bridge.index.modules import module_stem
 from bridge.languages.editing import STAR, ImportItem, Wanted
@@ -218,6 +218,13 @@ class Users:
     async def _follow_strings(self, cargo: Cargo) -> None:
         draft = self._draft
         old, new = dotted_name(draft, cargo.path), dotted_name(draft, cargo.path, self._path)
+        async for document, extent, dot in in_patterns(draft, old):
+            after = document.text(extent.end, document.line_span(document.line_of(extent.start))[1])
+            words = re.findall(r"\w+", after)
+            if words[:1] and words[0] in cargo.names and after.startswith(dot + words[0]):
+                draft.replace(document.path, extent, new.replace(".", dot))
+            elif not set(words).isdisjoint(cargo.names):
+                draft.breaks(document.path, extent.start, f"has a pattern that expects what moves in {cargo.path}")
         async for document, offset, _, rest in dotted_strings(draft, {old}):
             name = rest[0] if rest else ""
             if len(rest) == 1 and document.language and _replaces(document, offset):

@@ -28,6 +28,9 @@ from bridge.semantics.binding.decorators import registering, reshaping
 from bridge.semantics.binding.judge import MISMATCHED
 from bridge.semantics.pacing import paced
 from bridge.semantics.scope import Scope
+from bridge.semantics.texts import text_files, texts_holding
+
+_RUNS_EXAMPLES = re.compile(rb"--doctest-|ext\.doctest|-m doctest|(?:import|from) (?:doctest|sybil)")
 
 
 async def signature(query: Query, verb: Signature) -> Answer[PatchResult]:
@@ -126,26 +129,41 @@ async def _report_left(
     query: Query, draft: Draft, left: list[Edge], heads: dict[Entity, list[Head]], wishes: Wishes, *, is_passed: bool
 ) -> list[Edge]:
     """Gives those that a reader should look at."""
+    left = [use for use in left if not _only_names_it(draft, use)]
     guesses = await unexplained(query.reader, query.binder, left)
-    sure = [use for use in left if use.confidence != "possible" and not _only_names_it(draft, use)]
+    sure = [use for use in left if use.confidence != "possible"]
+    documents = {path for path, kind in text_files(query.snapshot).items() if kind == "document"}
+    has_examples = any(use.written.document.path in documents for use in (*sure, *guesses))
+    unrun = documents if has_examples and not await _runs_examples(query, documents) else ()
     for use in (*sure, *guesses):
         site, name = use.written, use.target.name
         is_stand_in = use.kind == "write" or site.document.is_prose(site.offset)
         if is_stand_in and site.document.is_test_at(site.offset) and site.document.language:
             if is_passed and _minds_arguments(use):
                 draft.breaks(*site.key, f"puts something in the place of {name} that minds its arguments")
-        elif not _is_unharmed(draft, use, heads[use.target], wishes):
+        elif site.document.path not in unrun and not _is_unharmed(draft, use, heads[use.target], wishes):
             how = f"may call {name}" if use.confidence == "possible" else f"hands {name} on"
             draft.breaks(*site.key, f"{how}, and is not in the patch")
     return [use for use in (*sure, *guesses) if wishes.binds_callers or use.kind == "call"]
+
+
+async def _runs_examples(query: Query, documents: set[str]) -> bool:
+    """Whether anything is set to run the code in the documentation. Where not, it is only listed."""
+    words, snapshot = ("doctest", "sybil"), query.snapshot
+    settings = await texts_holding(query.reader, text_files(snapshot).keys() - documents, words)
+    code = (query.reader.document(path) for word in words for path in snapshot.holding(word))
+    return any(_RUNS_EXAMPLES.search(one.data) for one in (*settings, *code))
 
 
 def _is_unharmed(draft: Draft, use: Edge, heads: list[Head], wishes: Wishes) -> bool:
     site = use.written
     if site.call and use.is_in_code and heads:
         return still_fits(draft, site, heads[0], wishes)
-    if not wishes.only_renames or not use.is_in_code:
+    if not wishes.only_renames:
         return not wishes.binds_callers
+    if not use.is_in_code:
+        names = "|".join(map(re.escape, wishes.renamed)).encode()
+        return not (wishes.binds_callers and re.search(rb"\b(?:%b)[\"']?\s*[=:]" % names, site.document.data))
     # Whoever is handed it calls it by position, unless it is told the names too.
     around = site.caller.part
     return not (wishes.binds_callers and any(_has_key(draft, site.document, name, around) for name in wishes.renamed))

@@ -47,6 +47,7 @@ class ScriptEditor(Editor):
     )
     all_arguments = r"(?<![.\w])arguments\b"
     hoists_imports = True
+    keeps_imports = (("tsconfig*.json", "verbatimModuleSyntax"), ("tsconfig*.json", "preserveValueImports"))
 
     def formal(self, text: str) -> Formal:
         if not (found := _FORMAL.match(text)):

@@ -1,5 +1,7 @@
 """The declarations that must change together, and the sites that they share with others."""
 
+import re
+
 from bridge.base.errors import UsageError
 from bridge.graph.boundaries.schemas import sources_at
 from bridge.graph.edges import Edge
@@ -22,12 +24,41 @@ async def family_of(reader: Reader, hierarchy: Hierarchy, overrides: Overrides, 
     family = [target, *(other for other in namesakes if language.are_build_variants(target, other))]
     if target.is_member and target.kind != "constructor":
         family = await overrides.family(family)
+        if wrappers := await _wrappers(reader, hierarchy, family):
+            family = await overrides.family([*family, *wrappers])
     shaped = (one for one in family if (owner := hierarchy.owner(one)) and overrides.is_shape(owner))
     fitting = {other for others in (await overrides.below(shaped)).values() for other in others}
     if left := sorted(other.id for other in fitting.difference(family)):
         reader.caveats.note(f"these fit the same interface without naming it, and stay as they are: {', '.join(left)}")
     await hierarchy.load(map(hierarchy.owner, family))
     return family
+
+
+async def _wrappers(reader: Reader, hierarchy: Hierarchy, family: list[Entity]) -> list[Entity]:
+    """The namesakes in classes that can stand in for the family's, as they have all its methods and pass this on."""
+    target, language = family[0], reader.languages[family[0].language]
+    passes_on = re.compile(rb"\b(?:self|this)\.\w+\.%b\(" % re.escape(target.name).encode())
+    alike = (one for one in reader.named(target.name, target.path) if one.is_callable and one not in family)
+    owners = {
+        one: owner
+        for one in alike
+        if language.models
+        and one.declaration.parameters == target.declaration.parameters
+        and (owner := hierarchy.owner(one))
+        and passes_on.search(owner.document.data, owner.part.start, owner.part.end)
+    }
+    if not owners:
+        return []
+    own = list(filter(None, map(hierarchy.owner, family)))
+    await hierarchy.load([*own, *owners.values()])
+    tops = (one for one in own if set(own).isdisjoint(hierarchy.order(one)[1:]))
+    methods = ([one for one in top.document.members(top.declaration.qualified) if one.kind == "method"] for top in tops)
+    shapes = [names for each in methods if (names := [one.name for one in each if language.is_public(one)])[1:]]
+    return [
+        one
+        for one, owner in owners.items()
+        if any(all(hierarchy.members(owner, name) for name in names) for names in shapes)
+    ]
 
 
 def declarations_of(snapshot: Snapshot, hierarchy: Hierarchy, family: list[Entity]) -> list[Entity]:

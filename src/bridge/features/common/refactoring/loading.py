@@ -1,7 +1,9 @@
 """Whether files that import each other can still be loaded, whichever of them a program starts from."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatch
 from functools import cache
 from typing import NamedTuple
 
@@ -9,10 +11,11 @@ from bridge.base.spans import in_spans
 from bridge.features.common.refactoring.draft import Draft
 from bridge.features.common.refactoring.modules import file_of, module_in, module_uses
 from bridge.index.document import Document
-from bridge.languages.editing import STAR
+from bridge.languages.editing import STAR, Wanted
 from bridge.languages.layout import Extent, Layout
 from bridge.semantics.binding.imports import Imports
 from bridge.semantics.binding.module_uses import imports_in
+from bridge.semantics.texts import text_files
 
 _NOT_STARTED = -1
 
@@ -37,6 +40,7 @@ class Loading:
         """`tree` is only read."""
         self._tree = tree
         self._steps = cache(self._steps_of)
+        self._is_set = cache(self._finds_setting)
         self.imported = cache(self._imported)
 
     def _imported(self, path: str) -> list[str]:
@@ -114,6 +118,7 @@ class Loading:
                 or wanted.form == "awaited"
                 or layout.covers("later", start)
                 or layout.covers("main", start)
+                or self._is_erased(layout, wanted)
             ):
                 continue
             inner = module_in(tree, path, item)
@@ -140,6 +145,17 @@ class Loading:
                 )
         return sorted(steps, key=lambda one: (not one.is_early, one.offset))
 
+    def _is_erased(self, layout: Layout, wanted: Wanted) -> bool:
+        """A compiler leaves out an import that only types use, unless it is set not to."""
+        editor, types = self._tree.editor(layout.document.path), layout.document.facts.type_spans
+        uses = layout.uses_of(wanted.local) if editor.keeps_imports and wanted.form == "import" else ()
+        is_for_types = bool(uses) and all(in_spans(types, one.offset) for one in uses)
+        return is_for_types and not any(self._is_set(*one) for one in editor.keeps_imports)
+
+    def _finds_setting(self, files: str, word: str) -> bool:
+        settings = (path for path in text_files(self._tree.snapshot) if fnmatch(posixpath.basename(path), files))
+        return any(self._tree.document(path).has(word.encode()) for path in settings)
+
     def _declaring(self, offset: int, file: str, name: str) -> Iterator[LoadStep]:
         """Through the files that only hand it on. A function that is called needs what it uses, too."""
         tree = self._tree
@@ -154,6 +170,7 @@ class Loading:
                 LoadStep(offset, one.path, use.name)
                 for use in used
                 if not any(layout.covers("import", at) for at in layout.bindings(use.name))
+                and not in_spans(layout.document.facts.type_spans, use.offset)
             )
 
 

@@ -73,7 +73,11 @@ class Startup:
 
     def _is_only_user(self, file: str, package: str) -> bool:
         snapshot = self._draft.snapshot
-        return all(one == file or snapshot.is_test(one) for one in snapshot.holding(package, snapshot.family_of(file)))
+        others = (one for one in snapshot.holding(package, snapshot.family_of(file)) if one != file)
+        imports = (
+            each for one in others if not snapshot.is_test(one) for each in self._draft.document(one).facts.imports
+        )
+        return all(one.module.partition(".")[0] != package for one in imports)
 
     def _report_unloaded(self, path: str, file: str) -> None:
         """A file that acts as it is loaded must still be."""
