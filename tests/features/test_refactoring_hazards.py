@@ -144,6 +144,11 @@ REFUSED = {
         ("move", "f", "plugin.py"),
         "would always load plugin.py",
     ),
+    "a test that would load such a file": (
+        {"a.py": "def f(): ...\n", "test_a.py": "from a import f\n", "plugin.py": "import absent\n"},
+        ("move", "f", "plugin.py"),
+        "test_a.py would always load plugin.py",
+    ),
     "a class that a pattern expects among others": (
         {"p/__init__.py": "", "p/a.py": "class A: ...\n", "main.py": "PATTERN = r'p\\.a\\.(B|A)'\n"},
         ("move", "A", "p/b.py"),
@@ -193,7 +198,10 @@ KEPT = {
     "a wrapper's parameters": (WRAPPED, ("signature", "Store.read", {"add": "x", "pass_": "1"})),
     "a wrapper's method": (WRAPPED, ("rename", "Store.read", "fetch")),
     "an example that nothing runs": (
-        {"main.py": "__all__ = ('fetch',)\ndef fetch(): return 1\nprint(fetch())\n", "use.rst": ">>> fetch()\n"},
+        {
+            "main.py": "'''\n>>> fetch()\n'''\n__all__ = ('fetch',)\ndef fetch(): return 1\nprint(fetch())\n",
+            "use.rst": ">>> fetch()\n",
+        },
         ("signature", "fetch", {"add": "x", "pass_": "1"}),
     ),
     "a file's one export": (

@@ -133,18 +133,24 @@ async def _report_left(
     guesses = await unexplained(query.reader, query.binder, left)
     sure = [use for use in left if use.confidence != "possible"]
     documents = {path for path, kind in text_files(query.snapshot).items() if kind == "document"}
-    has_examples = any(use.written.document.path in documents for use in (*sure, *guesses))
-    unrun = documents if has_examples and not await _runs_examples(query, documents) else ()
+    examples = {use.written.key for use in (*sure, *guesses) if _is_example(use, documents)}
+    unrun = examples if examples and not await _runs_examples(query, documents) else ()
     for use in (*sure, *guesses):
         site, name = use.written, use.target.name
         is_stand_in = use.kind == "write" or site.document.is_prose(site.offset)
         if is_stand_in and site.document.is_test_at(site.offset) and site.document.language:
             if is_passed and _minds_arguments(use):
                 draft.breaks(*site.key, f"puts something in the place of {name} that minds its arguments")
-        elif site.document.path not in unrun and not _is_unharmed(draft, use, heads[use.target], wishes):
+        elif site.key not in unrun and not _is_unharmed(draft, use, heads[use.target], wishes):
             how = f"may call {name}" if use.confidence == "possible" else f"hands {name} on"
             draft.breaks(*site.key, f"{how}, and is not in the patch")
     return [use for use in (*sure, *guesses) if wishes.binds_callers or use.kind == "call"]
+
+
+def _is_example(use: Edge, documents: set[str]) -> bool:
+    site = use.written
+    is_prompted = site.document.line(site.place.line).lstrip().startswith((">>> ", "... "))
+    return site.document.path in documents or (is_prompted and site.document.is_prose(site.offset))
 
 
 async def _runs_examples(query: Query, documents: set[str]) -> bool:

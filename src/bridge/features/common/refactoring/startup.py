@@ -55,7 +55,9 @@ class Startup:
     def _report_loaded(self, path: str, file: str) -> None:
         """A file that was loaded only on demand may not be fit for every run."""
         draft, snapshot = self._draft, self._draft.snapshot
-        if file not in snapshot.entries or snapshot.is_test(path) or self._is_always_loaded(draft, file):
+        if file not in snapshot.entries or self._is_always_loaded(draft, file):
+            return
+        if snapshot.is_test(path) and any(map(snapshot.is_test, importers_of(draft, file))):
             return
         layout = draft.layout(file)
         places = [one.start for one in acts_of(layout)]
