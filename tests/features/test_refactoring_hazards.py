@@ -64,6 +64,21 @@ REFUSED = {
         ("move", "f", "b.py"),
         "uses globals()",
     ),
+    "a function that reaches its file's exports by this": (
+        COMMON | {"a.js": "function f() { return this.g(); }\nfunction g() {}\nmodule.exports = { f, g };\n"},
+        ("move", "a.js::f", "b.js"),
+        "a.js:1 uses this",
+    ),
+    "a function that would lose its strict mode": (
+        COMMON | {"a.js": '"use strict";\nfunction f() {}\nmodule.exports = { f };\n', "b.js": "exports.n = 1;\n"},
+        ("move", "a.js::f", "b.js"),
+        "has other directives than b.js",
+    ),
+    "a function between lines that would join": (
+        MODERN | {"a.js": "export const x = 1\nexport function f() {}\n[1].forEach(console.log)\n"},
+        ("remove", "a.js::f"),
+        "a.js:1 has no semicolon",
+    ),
     "a barrel that spreads": (
         COMMON
         | {

@@ -25,6 +25,15 @@ def _report_kind_of_file(draft: Draft, cargo: Cargo, destination: str) -> None:
         draft.breaks(cargo.path, 0, f"is built or run under other conditions than {destination}")
     if not editor.can_hold(destination, there, layout):
         draft.breaks(cargo.path, 0, f"has imports or exports of a kind that {destination} cannot have")
+    if editor.form_of(layout) != "call":
+        return
+    if there and editor.heading(layout).strip(";\n").strip("\"'") != editor.heading(there).strip(";\n").strip("\"'"):
+        draft.breaks(cargo.path, 0, f"has other directives than {destination}")
+    # Called as a member of its module, a function gets the module's other exports by `this`.
+    for use in (one for one in layout.spans("receiver") if cargo.holds(one.start) and not cargo.is_whole):
+        holder = layout.document.enclosing(use.start)
+        if holder.kind == "function" and holder.name in cargo.names and editor.exported_as(layout, holder.name):
+            draft.breaks(cargo.path, use.start, "uses this, which may be the exports of its file")
 
 
 def _report_place(draft: Draft, cargo: Cargo, destination: str) -> None:

@@ -16,6 +16,10 @@ $loading = (call_expression function: [(identifier) (import)] @_load arguments: 
 ((assignment_expression left: (_) @_exports right: (_) @sole_export) (#eq? @_exports "module.exports") (#not-match? @sole_export "^\\{"))
 [(export_clause (_) @element) (object (_) @element)]
 
+((program (_) @open_ended . (comment)* . (_) . (comment)* . (expression_statement) @_next)
+  (#not-match? @open_ended ";$") (#match? @_next "^[\\[(`]"))
+(this) @receiver
+
 ; Every string that names a module or a file beside this one
 [(import_statement source: (_) @module) (export_statement source: (_) @module)]
 ((call_expression function: (_) @_load arguments: (arguments . [(string) (template_string)] @module))

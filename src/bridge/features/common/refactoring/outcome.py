@@ -72,6 +72,7 @@ class PatchOutcome:
         query, draft = self._query, self._draft
         for path in self.garbled():
             query.caveats.gap("would_break", f"{path} would no longer parse", "apply the patch, then mend that file")
+        _report_joined(draft)
         patch = await query.git.run(partial(patch_of, draft, self._changes)) or ""
         counts = {one.target: 0 if one.new is None else len(draft.splices(one.path)) for one in self._changes}
         is_to_write = verb.apply and not any(query.caveats.gaps())
@@ -107,6 +108,15 @@ class PatchOutcome:
         if paths[_MOST_TEST_FILES:] or spread.hubs or spread.beyond:
             query.caveats.note("the command runs the nearest tests; `tests --diff` lists all")
         return (await command_for(later, self._after.hierarchy, tests, whole_files=True)).text
+
+
+def _report_joined(draft: Draft) -> None:
+    for path in (one for one in draft.code_paths if one not in draft.deleted and draft.editor(one).hoists_imports):
+        layout = draft.layout(path)
+        for own in (one for one in layout.spans("open_ended") if not draft.is_cut(path, one.start)):
+            following = next((one for one in layout.statements if one.start >= own.end), None)
+            if following and draft.is_cut(path, following.start):
+                draft.breaks(path, own.start, "has no semicolon, and would run on into the line after what goes")
 
 
 def _existing(paths: Iterable[str], entries: Collection[str]) -> list[str]:
