@@ -194,6 +194,10 @@ class Editor:
         """What a new file must start with to take code from this one."""
         return ""
 
+    def directives(self, layout: Layout) -> set[str]:
+        """What a file says at its top about how its code is to run."""
+        return set()
+
     def can_hold(self, path: str, there: Layout | None, like: Layout) -> bool:
         """Whether a file can have imports and exports of the form that another has."""
         return True

@@ -224,11 +224,9 @@ def _report_place(draft: Draft, file: Entity) -> None:
     if any(one.is_test_case for one in file.document.entities()) and not _is_test_name(draft, path, target):
         draft.breaks(path, 0, f"has tests, which would not be run in {target}")
     for importer, offset in whole_uses(snapshot, path):
-        start, end = draft.document(importer).line_span(draft.document(importer).line_of(offset))
-        is_edited = any(start <= one.start <= end for one in draft.splices(importer))
         if (
             draft.document(importer).is_prose(offset)
-            and not is_edited
+            and not draft.edits_line(importer, offset)
             and posixpath.dirname(path) != posixpath.dirname(target)
             and importer not in draft.moved
         ):
@@ -243,12 +241,6 @@ async def _mentions(draft: Draft, texts: set[str]) -> list[Site]:
     rows: list[Site] = []
     for site, kind in await mention_sites(draft.reader, {word: set() for word in last}, comments=True, telling=True):
         line = site.document.line(site.place.line)
-        start, end = site.document.line_span(site.place.line)
-        is_edited = (
-            any(start <= one.start <= end for one in draft.splices(site.document.path))
-            if site.document.path not in draft.deleted
-            else True
-        )
-        if any(text in line for text in texts) and not is_edited:
+        if any(text in line for text in texts) and not draft.edits_line(site.document.path, site.offset):
             rows.append(site_row(site, "possible", reason=kind))
     return rows

@@ -27,7 +27,7 @@ def _report_kind_of_file(draft: Draft, cargo: Cargo, destination: str) -> None:
         draft.breaks(cargo.path, 0, f"has imports or exports of a kind that {destination} cannot have")
     if editor.form_of(layout) != "call":
         return
-    if there and editor.heading(layout).strip(";\n").strip("\"'") != editor.heading(there).strip(";\n").strip("\"'"):
+    if there and editor.directives(layout) != editor.directives(there):
         draft.breaks(cargo.path, 0, f"has other directives than {destination}")
     # Called as a member of its module, a function gets the module's other exports by `this`.
     for use in (one for one in layout.spans("receiver") if cargo.holds(one.start) and not cargo.is_whole):

@@ -165,6 +165,9 @@ class ScriptEditor(Editor):
     def heading(self, layout: Layout) -> str:
         return "".join(f"{layout.text(one)}\n" for one in layout.spans("docstring"))
 
+    def directives(self, layout: Layout) -> set[str]:
+        return {layout.text(one).strip("\"'; ") for one in layout.spans("docstring")}
+
     def can_hold(self, path: str, there: Layout | None, like: Layout) -> bool:
         forms = {"call"} if path.endswith(".cjs") else {"import"} if path.endswith(".mjs") else set[str]()
         modules = (one for one in (there, like) if one and re.search(rb"\b(?:import|exports?|require)\b", one.data))

@@ -101,6 +101,17 @@ class Draft:
     def touches(self, path: str, offset: int) -> bool:
         return self.is_cut(path, offset) or any(one.start <= offset < one.end for one in self._splices.get(path, ()))
 
+    def edits_line(self, path: str, offset: int) -> bool:
+        if path in self.deleted:
+            return True
+        document = self.document(path)
+        start, end = document.line_span(document.line_of(offset))
+        return any(start <= one.start <= end for one in self.splices(path))
+
+    def with_cuts(self) -> list[str]:
+        """The files that stay, and lose statements."""
+        return [path for path, cuts in self._cuts.items() if cuts and path not in self.deleted]
+
     def take(self, path: str, extent: Extent) -> str:
         """The text of something that is cut, with the edits that were made in it."""
         inside = [

@@ -111,7 +111,7 @@ class PatchOutcome:
 
 
 def _report_joined(draft: Draft) -> None:
-    for path in (one for one in draft.code_paths if one not in draft.deleted and draft.editor(one).hoists_imports):
+    for path in (one for one in draft.with_cuts() if draft.editor(one).hoists_imports):
         layout = draft.layout(path)
         for own in (one for one in layout.spans("open_ended") if not draft.is_cut(path, one.start)):
             following = next((one for one in layout.statements if one.start >= own.end), None)
