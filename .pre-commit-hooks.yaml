@@ -5,4 +5,3 @@
   language: python
   pass_filenames: false
   always_run: true
-  stages: [pre-commit]

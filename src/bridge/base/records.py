@@ -94,6 +94,8 @@ class Site(Row, frozen=True, kw_only=True):
     """What bound the site, where the language server did not by itself."""
     receiver: str | None = None
     """For a `possible` row: the last name before the dot, with `()` if it is called."""
+    faint: bool = False
+    """For a `possible` row: nothing but the name points to the symbol."""
     steps: tuple[ValueStep, ...] | None = None
     """With `explain`: how the value that decides the row got there, from where it was made."""
     role: Role | None = None

@@ -48,6 +48,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
             callers=page.rows,
             total=len(page.every),
             counts=by_confidence(page.every),
+            faint=sum(row.faint for row in page.every),
             excluded=direct[entity].excluded_calls,
             other_languages=await in_other_languages(query.reader, entity, (e.written for e in uses), calls=True),
             mismatched=reasons.count(MISMATCHED),
@@ -59,7 +60,7 @@ async def callers(query: Query, verb: Callers) -> Answer[CallersResult]:
             detail=_detail(query, entity, direct[entity].unseen),
         )
         results.append(result)
-    return query.answer(results, doubtful_files(batches))
+    return query.answer(results, doubtful_files(one.callers for one in results))
 
 
 def _is_in(scope: Scope, edge: Edge) -> bool:

@@ -51,7 +51,7 @@ async def graph(query: Query, verb: Graph) -> Answer[GraphResult]:
         )
         for one in selected
     ]
-    return query.answer(await sketch.attached(results, verb.format, title))
+    return query.answer(await sketch.attached(query, results, verb.format, title))
 
 
 def _files(query: Query, path: str) -> list[str]:
@@ -76,10 +76,13 @@ def _symbols_of(query: Query, selected: Selected) -> list[Entity] | None:
 
 
 async def _add_calls(query: Query, sketch: Sketch, starts: list[Entity], depth: int) -> None:
-    near = nearest_first(
-        await callees_around(query.reader, query.graph, starts, depth)
-        + await callers_around(query.reader, query.graph, starts, depth)
-    )
+    callees = await callees_around(query.reader, query.graph, starts, depth)
+    callers = await callers_around(query.reader, query.graph, starts, depth)
+    near = nearest_first(callees + callers)
+    # A walk that met a limit has left out some of the deeper symbols' edges.
+    followed = 1 if any(query.caveats.gaps()) else depth
+    for whole, steps in ((sketch.with_uses, callees), (sketch.with_users, callers)):
+        whole.update(one.id for one in (*starts, *(step.reached for step in steps if step.depth < followed)))
     for entity in starts:
         sketch.add_symbol(entity, asked=True)
     sketch.add_edges(one.edge for one in near)
@@ -89,6 +92,8 @@ def _add_overview(query: Query, sketch: Sketch, found: Overview) -> None:
     sketch.files = Sketch()
     for part in found.parts:
         sketch.add_node(part)
+    for whole in (sketch.with_users, sketch.with_uses):
+        whole.update(file.id for file in found.files.values() if file.asked)
     for file in found.files.values():
         lines = MOST_SOURCE_LINES if file.part_of == file.id else _LINES_OF_A_FOLDED_FILE * file.asked
         sketch.files.add_node(file, query.reader.document(file.path).module, lines)

@@ -39,7 +39,7 @@ async def remove(query: Query, verb: Remove) -> Answer[PatchResult]:
     removal.finish()
     doubted = (use.written.document.path for own in removal.found.values() for use in own.edges)
     await try_draft(removal.draft, query.servers, doubted, ())
-    mentions = await mentions_of(query.reader, quotable_names(targets), comments=True)
+    mentions, everyday = await mentions_of(query.reader, quotable_names(targets))
     places = {use.written.place for use in left}
     staying = (
         one
@@ -48,7 +48,9 @@ async def remove(query: Query, verb: Remove) -> Answer[PatchResult]:
     )
     also = ", ".join(one.id for one in helpers)
     unsure = (*(use.row() for use in left), *staying)
-    result = selected[0].result(PatchResult, also and f"also removed, as nothing else uses them: {also}", unsure=unsure)
+    result = selected[0].result(
+        PatchResult, also and f"also removed, as nothing else uses them: {also}", unsure=unsure, everyday=everyday
+    )
     outcome = await PatchOutcome.of(query, removal.draft)
     Startup(removal.draft, outcome.tree).report()
     return await outcome.answer(verb, result, targets)

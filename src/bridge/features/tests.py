@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from bridge.base.errors import UsageError
 from bridge.base.records import Answer
-from bridge.base.results.changes import CoveringTest, TestsResult
+from bridge.base.results.changes import FIRST_TESTS, CoveringTest, TestsResult
 from bridge.base.verbs import Tests, listed
-from bridge.features.common.arrange import arrange, by_confidence
+from bridge.features.common.arrange import arrange, by_confidence, doubtful_files
 from bridge.features.common.history.affected import spread_from
 from bridge.features.common.history.diff import Diff, read_diff
 from bridge.features.common.query import Query
-from bridge.features.common.testing.commands import record_command, short_command
+from bridge.features.common.testing.commands import command_for, record_command, short_command
 from bridge.features.common.testing.observed import Observation, observe
 from bridge.features.common.testing.recorded import SeenTests, recorded_for_diff, recorded_for_symbol
 from bridge.features.common.testing.rows import is_skipped, test_rows
@@ -26,7 +26,7 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.selectors import entities_of
 
 _EFFORT = 300
-_COMMAND_CHARACTERS = 3000
+_COMMAND_CHARACTERS = 1000
 _CHARACTERS_OF_A_STEP = 20
 _WIDE_TESTS = 30
 _WIDE_FILES = 4
@@ -58,7 +58,7 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
     if verb.diff:
         results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room, ahead))
     query.caveats.withdraw(lambda gap: loses_no_test(gap, ahead))
-    return query.answer(results)
+    return query.answer(results, doubtful_files(one.tests for one in results))
 
 
 async def _ahead(query: Query, spread: Spread) -> set[str]:
@@ -103,6 +103,10 @@ async def _filled(
     room = room and max(min(room, 2 * room - taken), room // 4)
     shown = [test for row in page.rows if (test := query.snapshot.entity(row.id))]
     command = await short_command(query.snapshot, query.hierarchy, shown, room)
+    is_wide = verb.limit == Tests().limit and len(page.every) > len(shown) > FIRST_TESTS and not verb.offset
+    first = (
+        await command_for(query.snapshot, query.hierarchy, shown[:FIRST_TESTS], whole_files=True) if is_wide else None
+    )
     detail = f"none within {verb.depth} calls; raise --depth to look further" if not shown and spread.beyond else ""
     skipped = {test.id async for test in paced(shown) if is_skipped(query.snapshot, test)}
     return replace(
@@ -114,6 +118,7 @@ async def _filled(
         unsure=len(every) - len(rows),
         ruled_out=ruled_out,
         command=command.text,
+        first_command=first.text if first else "",
         record_command=await _record_command(query, page.every),
         hubs=spread.hub_ids(every=not verb.limit),
         hub_count=len(spread.hubs),

@@ -1,9 +1,14 @@
 """Which folders a question is about. The engine checks them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
 from bridge.base.errors import UsageError
+from bridge.base.roots import Roots
+from bridge.base.worktrees import checkouts, repository_around
+
+_WITH_PATHS = ("symbol", "symbols", "paths", "destination", "within", "exclude", "include")
 
 
 def absolute_roots(given: Iterable[str | os.PathLike[str]], working_folder: str = "") -> tuple[str, ...]:
@@ -15,12 +20,47 @@ def absolute_roots(given: Iterable[str | os.PathLike[str]], working_folder: str 
         raise UsageError("the working folder no longer exists: change to another, or give an absolute root") from None
 
 
-def repository_around(start: str) -> str:
-    """The nearest folder with a `.git`, else `start`. A repository of dotfiles in the home folder does not count."""
-    home = os.path.realpath(os.path.expanduser("~"))
-    folder = start
-    while folder not in (home, os.path.dirname(folder)):
-        if os.path.exists(os.path.join(folder, ".git")):
-            return folder
-        folder = os.path.dirname(folder)
-    return start
+class PathChoice(NamedTuple):
+    root: str
+    values: dict[str, Any]
+    """With the paths that chose it, as from that root."""
+
+
+def chosen_by_paths(roots: Sequence[str], values: Mapping[str, Any]) -> PathChoice | None:
+    """The root's place in the worktree that a question's paths lie in. None if they would do for any worktree."""
+    if roots[1:]:
+        return None
+    root = os.path.realpath(roots[0])
+    chosen: dict[str, None] = {}
+
+    def moved(text: object) -> object:
+        if not isinstance(text, str) or "\0" in text:
+            return text
+        path = text.partition("::")[0] if "::" in text else text.rpartition(" in ")[2]
+        if not (found := _place_of(root, path)):
+            return text
+        chosen[found[0]] = None
+        return text.replace(path, found[1] or ".", 1)
+
+    def all_moved(value: object) -> object:
+        return [moved(one) for one in cast("list[object]", value)] if isinstance(value, list) else moved(value)
+
+    changed = {name: all_moved(values[name]) for name in _WITH_PATHS if name in values}
+    if len(chosen) > 1:
+        raise UsageError(f"the paths lie in different worktrees, {' and '.join(chosen)}; ask about one at a time")
+    return PathChoice(next(iter(chosen)), {**values, **changed}) if chosen else None
+
+
+def _place_of(root: str, path: str) -> tuple[str, str] | None:
+    if not (os.path.dirname(path) or os.path.isfile(os.path.join(root, path, ".git"))):
+        return None
+    top, absolute = repository_around(root), os.path.realpath(os.path.join(root, path))
+    holders = (one for one in checkouts(top) if Roots((one,)).relative(absolute) is not None)
+    holder = max(holders, key=len, default=None)
+    if not holder or (holder == top and not os.path.isabs(path)):
+        return None
+    twin = os.path.normpath(os.path.join(holder, os.path.relpath(root, top)))
+    if (inside := Roots((twin,)).relative(absolute)) is None:
+        return None
+    # The engine reads a path of the root itself, and says more about one that is a link.
+    return twin, path if holder == top else inside

@@ -88,6 +88,8 @@ class Edge(NamedTuple):
             more["steps"] = tuple(_step(place) for place in self.trail)
         if self.confidence == "possible" and (receiver := self.written.receiver) and receiver.word:
             more["receiver"] = receiver.word + "()" * receiver.is_call
+        if self.confidence == "possible" and not (self.is_pointed or self.reason) and self.written.receiver:
+            more["faint"] = self.through in (None, "template")
         return site_row(self.written, confidence or self.confidence, reason=self.reason, through=self.through, **more)
 
 

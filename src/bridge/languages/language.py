@@ -232,6 +232,10 @@ class Language:
         """Whether a module for which the tree has no file surely is a dependency's or the language's own."""
         return False
 
+    def is_standard(self, module: str) -> bool:
+        """Whether a module is known to come with the language."""
+        return False
+
     def imported_names(self, document: Document) -> Iterable[ImportedName]:
         return written_imports(document)
 

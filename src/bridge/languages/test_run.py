@@ -14,6 +14,8 @@ Unit = TypeVar("Unit", bound=Hashable)
 class RunnerCall(NamedTuple):
     folder: str
     words: tuple[str, ...]
+    lead: str = ""
+    """Shell text that stands before the words, in a subshell with them."""
 
 
 @dataclass(frozen=True)

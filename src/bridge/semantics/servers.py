@@ -1,7 +1,7 @@
 """The language servers as one query asks them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from bridge.base.results.status import ServerStatus
 from bridge.base.source import Place, Source
 from bridge.index.snapshot import Snapshot, once_per_snapshot
 from bridge.servers.neighbours import Neighbours
+from bridge.servers.plan import Limit
 from bridge.servers.supervisor import Supervisor
 
 if TYPE_CHECKING:
@@ -109,8 +110,8 @@ class Servers:
     def statuses(self) -> list[ServerStatus]:
         return self._supervisor.statuses(self._snapshot.roots)
 
-    def notes(self, doubtful: Collection[str] | None = None) -> list[str]:
-        return [note for analyzer in self._analyzers.values() for note in analyzer.notes(doubtful)]
+    def notes(self, matters: Callable[[str, Limit], bool]) -> list[str]:
+        return [note for analyzer in self._analyzers.values() for note in analyzer.notes(matters)]
 
 
 @once_per_snapshot

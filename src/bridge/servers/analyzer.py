@@ -1,6 +1,6 @@
 """What the engine asks of a language's server, for one tree and by one deadline."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from typing import Any, TypeVar
 
@@ -102,18 +102,17 @@ class Analyzer:
         self._diagnosed = True
         return {place.path: reply for place, reply in replies.items()}
 
-    def notes(self, doubtful: Collection[str] | None = None) -> list[str]:
-        """What limits the answers given so far. With `doubtful`, a name left unbound matters only in those files."""
+    def notes(self, matters: Callable[[str, Limit], bool]) -> list[str]:
+        """What limits the answers given so far. `matters` is asked about each file that has an unbound name."""
         if isinstance(self._service, Fault):
             return []
-        notes = [limit.note for limit in self._service.limits if self._bears_on_answers(limit, doubtful)]
+        notes = [limit.note for limit in self._service.limits if self._bears_on_answers(limit, matters)]
         if self._diagnosed and (note := self._service.runner.launch.server.diagnostics_note):
             notes.append(note)
         return list(dict.fromkeys(notes))
 
-    def _bears_on_answers(self, limit: Limit, doubtful: Collection[str] | None) -> bool:
-        unsettled = self.heard.unsettled if doubtful is None else self.heard.unsettled.intersection(doubtful)
-        paths = self.heard.asked if limit.always else unsettled
+    def _bears_on_answers(self, limit: Limit, matters: Callable[[str, Limit], bool]) -> bool:
+        paths = self.heard.asked if limit.always else (path for path in self.heard.unsettled if matters(path, limit))
         return any(contains(limit.folder, self._tree.roots.absolute(path)) for path in paths)
 
     def setup(self) -> ServerSetup:

@@ -23,6 +23,8 @@ class Limit(NamedTuple):
     note: str
     always: bool = False
     """It bears on every answer, not only on one that leaves a name unbound."""
+    needs_import: bool = False
+    """It bears only on the files that import a dependency."""
 
     @classmethod
     def not_installed(cls, folder: str, names: Sequence[str], fix: str) -> "Limit":

@@ -73,6 +73,10 @@ class ImpactResult(Result, frozen=True, kw_only=True):
     """The drawing that `format` asked for. The first result that is `ok` has it, for all."""
 
 
+FIRST_TESTS = 10
+"""How many of a long list the default text shows."""
+
+
 class TestsResult(Result, frozen=True, kw_only=True):
     tests: tuple[CoveringTest, ...] = ()
     counts: dict[Confidence, int] = {}
@@ -84,6 +88,8 @@ class TestsResult(Result, frozen=True, kw_only=True):
     """How many could reach it by the graph, and did not in a recording that still holds."""
     command: str = ""
     """Runs the tests that are listed, from the root."""
+    first_command: str = ""
+    """Where a default answer has more tests than it lists, this runs the files of the first few."""
     record_command: str = ""
     """Where the answer is wide and nothing is recorded, the command that would settle it."""
     covered: bool | None = None
@@ -152,6 +158,8 @@ class PatchResult(Result, frozen=True, kw_only=True):
     """Empty once it is applied. `total` counts the places that it changes."""
     unsure: tuple[Site, ...] = ()
     """What may need the change too."""
+    everyday: int = 0
+    """Lines of prose that have the name as an ordinary word. They are not in `unsure`."""
     applied: bool = False
     files: int = 0
     edits: dict[str, int] = {}

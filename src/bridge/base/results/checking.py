@@ -8,6 +8,15 @@ from bridge.base.results.changes import CoveringTest
 ProblemKind = Literal["error", "arguments", "gone", "override", "request", "field", "name", "migration"]
 
 
+class Region(Record, frozen=True, kw_only=True):
+    """A part of one line. `end_column` is the first after it."""
+
+    path: str
+    line: int
+    column: int
+    end_column: int
+
+
 class Problem(Record, frozen=True, kw_only=True):
     path: str
     line: int
@@ -19,6 +28,9 @@ class Problem(Record, frozen=True, kw_only=True):
     caller: str
     """The id of the symbol around the line."""
     text: str
+    end_column: int = 0
+    changed_at: Region | None = None
+    """A line of the cause that the change wrote, or the one beside what it deleted. None if that file is gone."""
 
 
 class SurfaceChange(Record, frozen=True, kw_only=True):

@@ -21,6 +21,10 @@ class Node(Record, frozen=True, kw_only=True):
     """What the verb has to say about it, such as `deleted`."""
     part_of: str = ""
     """For a file of `Drawing.files`, the id of the node that stands for it in the figure."""
+    routes: tuple[str, ...] = ()
+    """Those that it handles, each as its method and pattern."""
+    files: int = 0
+    """For a folder, how many source files lie below it, whether or not this node stands for them."""
 
 
 class FigureEdge(Arrow, frozen=True, kw_only=True):
@@ -44,6 +48,13 @@ Excerpt = list[tuple[int, str]]
 """Runs of a file's lines, each with the number of its first. A run with no text marks where the whole would end."""
 
 
+class ListEntry(Struct, frozen=True):
+    text: str
+    detail: str
+    node: str
+    """The id of the node that it leads to, which need not be drawn."""
+
+
 class Drawing(Struct, frozen=True):
     """Only a page has more than the figure."""
 
@@ -51,3 +62,8 @@ class Drawing(Struct, frozen=True):
     files: Figure | None = None
     """What a figure of folders opens into."""
     sources: dict[str, Excerpt] = {}
+    lists: dict[str, list[ListEntry]] = {}
+    """By title, what the verb found beside the picture."""
+    with_users: list[str] = []
+    with_uses: list[str] = []
+    """The ids of the nodes whose users, and whose uses, are all drawn."""

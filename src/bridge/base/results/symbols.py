@@ -24,6 +24,8 @@ class CallersResult(Result, frozen=True, kw_only=True):
     excluded: int = 0
     other_languages: int = 0
     """Files of unrelated languages that have the name in their code, with no row here."""
+    faint: int = 0
+    """How many of `total` are `faint`."""
     mismatched: int = 0
     unlikely: int = 0
     """Unbound calls whose receiver, by its name or its other methods, looks like something else."""

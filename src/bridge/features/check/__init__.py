@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bridge.base.records import Answer
 from bridge.base.results.checking import CheckResult, SurfaceChange
+from bridge.base.results.figure import ListEntry
 from bridge.base.verbs import REPORT_FORMATS, Check
 from bridge.features.check.comparison import Comparison, Finding, Side, problems_and_doubts
 from bridge.features.check.compiler import compiler_findings
@@ -82,9 +83,9 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     for gap in earlier.caveats.gaps():
         if gap not in query.caveats.gaps():
             query.caveats.add(replace(gap, detail=f"before the change, {gap.detail}"))
-    problems, doubts = problems_and_doubts(findings, query.scope)
-    # A report for CI is whole.
-    listing = replace(verb, limit=0) if verb.format in REPORT_FORMATS else verb
+    problems, doubts = problems_and_doubts(comparison, findings, query.scope)
+    # A report for CI is whole, and so is a page.
+    listing = replace(verb, limit=0) if verb.format in (*REPORT_FORMATS, "html") else verb
     first = slice(listing.limit or None)
     result = CheckResult(
         query="check",
@@ -98,10 +99,14 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     result.totals.update({"other_files": len(base.other_files)} if base.other_files else {})
     with _until_late(query):
         if verb.tests != "exclude":
-            result = await _with_tests(query, verb, diff, result)
+            result = await _with_tests(query, listing if verb.format == "html" else verb, diff, result)
         await query.requests.count_strays_as(earlier.requests)
     form = "text" if verb.format in REPORT_FORMATS else verb.format
-    return query.answer(await _sketch(query, findings).attached([result], form, f"what broke since {base.label}"))
+    results = await _sketch(query, findings, result).attached(query, [result], form, f"what broke since {base.label}")
+    families = {query.snapshot.family_of(path) for path in (*diff.paths, *(one.document.path for one in findings))}
+    return query.answer(
+        results, {path for path in query.snapshot.entries if query.snapshot.family_of(path) in families}
+    )
 
 
 @contextmanager
@@ -149,8 +154,11 @@ async def _with_tests(query: Query, verb: Check, diff: Diff, result: CheckResult
     return replace(result, tests=tuple(shown), command=command.text, unfollowed=unfollowed, totals=totals)
 
 
-def _sketch(query: Query, findings: list[Finding]) -> Sketch:
+def _sketch(query: Query, findings: list[Finding], result: CheckResult) -> Sketch:
     sketch = Sketch()
+    for title, rows in (("Problems", result.problems), ("Doubts", result.doubts)):
+        sketch.add_list(title, (ListEntry(row.message, f"{row.path}:{row.line}", row.caller) for row in rows))
+    sketch.add_tests(result.tests)
     for one in (one for one in findings if query.scope.admits_at(one.document, one.offset)):
         around = one.document.enclosing(one.offset)
         sketch.add_symbol(one.cause, asked=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from bridge.base.results.checking import Problem, ProblemKind
+from bridge.base.results.checking import Problem, ProblemKind, Region
 from bridge.features.common.history.base import BaseTree
 from bridge.features.common.history.diff import Diff
 from bridge.graph.edges import site_row
@@ -62,6 +62,7 @@ class Comparison:
         self._old_paths = {new: old for old, new in (*base.sources, *base.pages) if new}
         self._successors = {old: new for old, new in diff.differences if old}
         self._lines: dict[str, dict[int, int]] = {}
+        self._written: dict[str, set[int]] = {}
 
     def kept(self) -> Iterator[tuple[Entity, Entity]]:
         """The changed symbols that are on both sides, as they were and as they are."""
@@ -115,8 +116,35 @@ class Comparison:
         """Whether the change wrote a line of today's file."""
         if path not in self._old_paths:
             return False
-        old = self._old_paths[path]
-        return not old or line not in self._kept_lines(old).values()
+        return line in self._written_lines(path)
+
+    def _written_lines(self, path: str) -> set[int]:
+        if path not in self._written:
+            kept = self._kept_lines(old).values() if (old := self._old_paths[path]) else ()
+            self._written[path] = set(range(1, self.now.reader.document(path).line_count + 2)).difference(kept)
+        return self._written[path]
+
+    def changed_at(self, finding: "Finding") -> Region | None:
+        document, line = finding.document, finding.document.line_of(finding.offset)
+        if self.is_written(document.path, line):
+            return _region_at(document, finding.offset)
+        cause = finding.cause
+        is_new = cause.document is self.now.reader.documents.get(cause.path)
+        old_path = self._old_paths.get(cause.path) if is_new else cause.path
+        if not (now := cause.document if is_new else self.later(cause.path)) or not self.is_changed(now.path):
+            return None
+        kept = self._kept_lines(old_path) if old_path else {}
+        if successor := cause if is_new else self.successor(cause):
+            now, name = successor.document, successor.declaration.line
+            written = self._written_lines(now.path) if self.is_changed(now.path) else set[int]()
+            own = written.intersection(range(now.line_of(successor.part.start), successor.declaration.end_line + 1))
+            if name in own and not successor.is_file:
+                return _region_at(now, successor.part.offset)
+            line = min(own, default=None) or _beside_deletion(kept, name) or min(written, default=name)
+        else:
+            line = max((new for old, new in kept.items() if old < cause.declaration.line), default=0) + 1
+        line = max(min(line, now.line_count), 1)
+        return Region(path=now.path, line=line, column=1, end_column=len(now.line(line)) + 1)
 
     def _kept_lines(self, old_path: str) -> dict[int, int]:
         if old_path not in self._lines:
@@ -125,6 +153,16 @@ class Comparison:
             blocks = Indel.editops(old, new).as_matching_blocks()
             self._lines[old_path] = {one.a + n: one.b + n for one in blocks for n in range(1, one.size + 1)}
         return self._lines[old_path]
+
+
+def _beside_deletion(kept: dict[int, int], first: int) -> int | None:
+    """Today's first line from `first` on whose next line was deleted."""
+    return next((new for old, new in kept.items() if new >= first and old + 1 not in kept), None)
+
+
+def _region_at(document: Document, offset: int) -> Region:
+    path, line, column = document.place(offset)
+    return Region(path=path, line=line, column=column, end_column=column + max(len(document.word_at(offset)), 1))
 
 
 def _text_end(document: Document, line: int) -> int:
@@ -145,7 +183,9 @@ def _receiver(site: Occurrence) -> str | None:
     return site.receiver and site.receiver.word
 
 
-def problems_and_doubts(findings: Iterable[Finding], scope: Scope) -> tuple[list[Problem], list[Problem]]:
+def problems_and_doubts(
+    comparison: Comparison, findings: Iterable[Finding], scope: Scope
+) -> tuple[list[Problem], list[Problem]]:
     """A line has one row: that of its first sure finding, or else of its first. Production code comes first."""
     by_line: dict[tuple[bool, str, int], Finding] = {}
     for one in findings:
@@ -154,10 +194,11 @@ def problems_and_doubts(findings: Iterable[Finding], scope: Scope) -> tuple[list
             if key not in by_line or one.is_sure > by_line[key].is_sure:
                 by_line[key] = one
     ordered = [by_line[key] for key in sorted(by_line)]
-    return [_row(one) for one in ordered if one.is_sure], [_row(one) for one in ordered if not one.is_sure]
+    rows = [(one.is_sure, _row(one, comparison.changed_at(one))) for one in ordered]
+    return [row for is_sure, row in rows if is_sure], [row for is_sure, row in rows if not is_sure]
 
 
-def _row(finding: Finding) -> Problem:
+def _row(finding: Finding, changed_at: Region | None) -> Problem:
     site = site_row(Occurrence(finding.document, finding.offset, "", "read"), "resolved")
     return Problem(
         path=site.path,
@@ -168,4 +209,6 @@ def _row(finding: Finding) -> Problem:
         cause=finding.cause.id,
         caller=site.caller,
         text=site.text,
+        end_column=_region_at(finding.document, finding.offset).end_column,
+        changed_at=changed_at,
     )

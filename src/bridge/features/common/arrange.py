@@ -40,8 +40,12 @@ def paged(verb: Listing[Any], rows: Sequence[T]) -> tuple[T, ...]:
     return tuple(rows[verb.offset : verb.offset + verb.limit if verb.limit else None])
 
 
-def doubtful_files(batches: Iterable[Iterable[Site]]) -> set[str]:
-    return {site.path for sites in batches for site in sites if site.confidence == "possible"}
+def doubtful_files(batches: Iterable[Iterable[Site | Affected | CoveringTest]]) -> set[str]:
+    """Those of the rows that are only `possible`, and of the symbols on their way."""
+    rows = [row for own in batches for row in own if row.confidence == "possible"]
+    return {row.path for row in rows} | {
+        step.partition("::")[0] for row in rows if not isinstance(row, Site) for step in row.chain
+    }
 
 
 def by_confidence(sites: Iterable[Site | Affected | CoveringTest]) -> dict[Confidence, int]:

@@ -15,28 +15,60 @@ QualifiedNames = Mapping[str, set[str]]
 """Each name, with the words that may qualify it: its class and its module."""
 
 _TEXT, _COMMENT = "text", "comment"
+PROSE = ("string", _TEXT, _COMMENT)
+"""The `reason` of a mention."""
 _UNREAD = ("asset", "derived", "document")
 _MENTIONS_OF_A_RARE_WORD = 10
 _QUALIFIED = (0, 2)
+_IN_SENTENCES = (5, 6)
 
 
-async def mentions_of(reader: Reader, names: QualifiedNames, *, comments: bool = False) -> list[Site]:
-    """The likeliest to be about the symbol first, and one for each line."""
-    sites = await mention_sites(reader, names, comments=comments)
-    return [site_row(site, "possible", reason=kind) async for site, kind in paced(sites)]
+async def mentions_of(reader: Reader, names: QualifiedNames) -> tuple[list[Site], int]:
+    """The likeliest to be about the symbol first, and one for each line. An everyday word in prose is only counted."""
+    sites = await _of_symbols(reader, names, comments=True)
+    kept = [
+        site_row(site, "possible", reason=kind)
+        async for site, kind in paced(sites)
+        if not _is_everyday(site, kind, names)
+    ]
+    return kept, len(sites) - len(kept)
 
 
 async def telling_mentions(reader: Reader, names: QualifiedNames) -> tuple[list[Site], int]:
     """Less those in derived files. An everyday word counts only where it is qualified, and its others are counted."""
-    sites = await mention_sites(reader, names, telling=True)
+    sites = await _of_symbols(reader, names, telling=True)
     counts = Counter(site.name for site, _ in sites)
     everyday = {name for name, count in counts.items() if count > _MENTIONS_OF_A_RARE_WORD and is_one_word(name)}
     kept = [
         site_row(site, "possible", reason=kind)
         async for site, kind in paced(sites)
         if site.name not in everyday or _doubt(site, kind, names[site.name]) in _QUALIFIED
+        if not _is_everyday(site, kind, names)
     ]
     return kept, len(sites) - len(kept)
+
+
+async def _of_symbols(
+    reader: Reader, names: QualifiedNames, *, comments: bool = False, telling: bool = False
+) -> list[tuple[Occurrence, str]]:
+    """The path of an import names a file, even one that is called as the symbol is."""
+    sites = await mention_sites(reader, names, comments=comments, telling=telling)
+    return [(site, kind) async for site, kind in paced(sites) if kind != "string" or not _is_in_import(site)]
+
+
+def _is_in_import(site: Occurrence) -> bool:
+    document = site.document
+    start, end = document.line_span(site.place.line)
+    for one in (one for one in document.facts.imports if start <= one.module_offset < end):
+        at = document.data.find(module := one.module.encode(), max(one.module_offset - len(one.module.encode()), start))
+        if 0 <= at <= site.offset < at + len(module):
+            return True
+    return False
+
+
+def _is_everyday(site: Occurrence, kind: str, names: QualifiedNames) -> bool:
+    """One plain word of a sentence, with nothing of code about it."""
+    return is_one_word(site.name) and _doubt(site, kind, names[site.name]) in _IN_SENTENCES
 
 
 async def mention_sites(

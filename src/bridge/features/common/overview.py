@@ -99,7 +99,10 @@ def _parts(catalogue: Catalogue, top: str, paths: list[str], most: int, *, asked
     contents: dict[Node, list[str]] = {}
     for folder, files in parts_of(top, weights, most).items():
         name, test = f"{folder or '.'}/", catalogue.tests.issuperset(files)
-        contents[Node(id=name, label=name, kind="folder", path=folder, test=test, asked=asked)] = files
+        below = sum(path.startswith(f"{folder}/" * bool(folder)) for path in catalogue.content_of)
+        # Named as the whole folder, a few of its files would lend it their dependencies.
+        label = name if len(files) == below else f"{name} ({len(files)} of {below} files)"
+        contents[Node(id=name, label=label, kind="folder", path=folder, test=test, asked=asked, files=below)] = files
     return contents
 
 

@@ -12,6 +12,7 @@ from bridge.features.common.history.git_access import GitAccess
 from bridge.graph.boundaries.services import Services
 from bridge.graph.graph import CodeGraph
 from bridge.graph.walks.dependents import Dependents
+from bridge.semantics.binding.module_uses import imports_a_dependency
 from bridge.semantics.binding.selection import Selection
 from bridge.semantics.caveats import Caveats
 from bridge.semantics.host import Host
@@ -20,6 +21,7 @@ from bridge.semantics.reader import Reader
 from bridge.semantics.recorded.recording import Recording
 from bridge.semantics.scope import Scope
 from bridge.semantics.servers import Servers
+from bridge.servers.plan import Limit
 
 if TYPE_CHECKING:
     from bridge.graph.http.requests.table import RequestTable
@@ -90,7 +92,13 @@ class Query(Semantics):
 
     def envelope(self, doubtful: Collection[str] | None = None) -> dict[str, Any]:
         """The fields that every answer has, but for `results`."""
-        notes = tuple(dict.fromkeys([*self.caveats.notes, *self.servers.notes(doubtful)]))
+
+        def matters(path: str, limit: Limit) -> bool:
+            if doubtful is None:
+                return True
+            return path in doubtful and (not limit.needs_import or imports_a_dependency(self.snapshot, path))
+
+        notes = tuple(dict.fromkeys([*self.caveats.notes, *self.servers.notes(matters)]))
         gaps = tuple(self.caveats.gaps())
         return {"root": str(self.snapshot.roots), "complete": not gaps, "notes": notes, "gaps": gaps}
 

@@ -9,8 +9,11 @@ import msgspec
 from msgspec.structs import replace
 
 from bridge.base.records import CONFIDENCES, Confidence, Result
-from bridge.base.results.figure import Drawing, Excerpt, Figure, FigureEdge, Node
+from bridge.base.results.changes import CoveringTest
+from bridge.base.results.figure import Drawing, Excerpt, Figure, FigureEdge, ListEntry, Node
+from bridge.features.common.query import Query
 from bridge.graph.edges import Edge
+from bridge.graph.http.routes.reverse import routes_to
 from bridge.graph.walks.chains import Chain
 from bridge.graph.walks.cycles import on_cycles
 from bridge.graph.walks.spread import Spread
@@ -28,6 +31,10 @@ class Sketch:
         """Sentences about what is not drawn."""
         self.files: Sketch | None = None
         """What its folders open into on a page."""
+        self.lists: dict[str, list[ListEntry]] = {}
+        self.with_users: set[str] = set()
+        self.with_uses: set[str] = set()
+        """As in a `Drawing`."""
         self._nodes: dict[str, Node] = {}
         self._shown: dict[str, tuple[Entity, int]] = {}
         self._edges: dict[tuple[str, str], FigureEdge] = {}
@@ -104,6 +111,20 @@ class Sketch:
         self._edges = dict(every[offset : offset + limit if limit else None])
         if len(self._edges) < len(every):
             self.cuts.append(f"{len(self._edges)} of {len(every)} edges are drawn: --limit 0 draws all")
+            self.with_users.difference_update(
+                callee for (caller, callee), _ in every if (caller, callee) not in self._edges
+            )
+            self.with_uses.difference_update(
+                caller for (caller, callee), _ in every if (caller, callee) not in self._edges
+            )
+
+    def add_list(self, title: str, entries: Iterable[ListEntry]) -> None:
+        if found := list(dict.fromkeys([*self.lists.get(title, ()), *entries])):
+            self.lists[title] = found
+
+    def add_tests(self, tests: Iterable[CoveringTest]) -> None:
+        doubts = ((test, " (possible)" * (test.confidence == "possible")) for test in tests)
+        self.add_list("Tests", (ListEntry(test.name + doubt, test.path, test.id) for test, doubt in doubts))
 
     def figure(self, title: str) -> Figure:
         ends = {end for pair in self._edges for end in pair}
@@ -115,18 +136,29 @@ class Sketch:
             cuts=tuple(dict.fromkeys(self.cuts)),
         )
 
-    async def attached(self, results: Sequence[ResultT], form: str, title: str) -> list[ResultT]:
+    async def attached(self, query: Query, results: Sequence[ResultT], form: str, title: str) -> list[ResultT]:
         """The first result that is `ok` gets the `Drawing` as JSON, in its `graph`. Text needs none."""
         first: Any = next((result for result in results if result.status == "ok"), None)
         if form == "text" or not first:
             return list(results)
+        await self._mark_handlers(query)
         drawing = Drawing(self.figure(title))
         if form == "html":
             files = None if self.files is None else self.files.figure(title)
             inner = await self.files._sources(files) if self.files is not None and files else {}
-            drawing = Drawing(drawing.figure, files, inner | await self._sources(drawing.figure))
+            sources = inner | await self._sources(drawing.figure)
+            drawing = Drawing(
+                drawing.figure, files, sources, self.lists, sorted(self.with_users), sorted(self.with_uses)
+            )
         graph = msgspec.json.encode(drawing).decode()
         return [replace(result, graph=graph) if result is first else result for result in results]
+
+    async def _mark_handlers(self, query: Query) -> None:
+        current = (query.snapshot.entity(name) for name in self._shown)
+        symbols = [one for one in current if one and not (one.is_file or one.is_test_case)]
+        for handler, routes in (await routes_to(query.routes, symbols)).items():
+            said = tuple(dict.fromkeys(f"{route.method} {route.pattern}" for route in routes))
+            self._nodes[handler.id] = replace(self._nodes[handler.id], routes=said)
 
     async def _sources(self, figure: Figure) -> dict[str, Excerpt]:
         sites: defaultdict[str, list[int]] = defaultdict(list)

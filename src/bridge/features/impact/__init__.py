@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from bridge.base.errors import UsageError
 from bridge.base.records import Answer
 from bridge.base.results.changes import ImpactResult
+from bridge.base.results.figure import ListEntry
 from bridge.base.verbs import Impact, listed
-from bridge.features.common.arrange import arrange, by_confidence
+from bridge.features.common.arrange import arrange, by_confidence, doubtful_files
 from bridge.features.common.history.affected import spread_from
 from bridge.features.common.history.diff import Diff, read_diff
 from bridge.features.common.history.git_access import ranked_owners
@@ -38,8 +39,9 @@ async def impact(query: Query, verb: Impact) -> Answer[ImpactResult]:
     results = [await _of_symbol(query, verb, sketch, one, direct) for one in selected]
     if verb.diff:
         results.append(await _of_diff(query, verb, sketch, "HEAD" if verb.diff is True else verb.diff))
+    doubtful = doubtful_files(rows for one in results for rows in (one.affected, one.tests))
     title = "impact of " + ", ".join(dict.fromkeys(result.query for result in results))
-    return query.answer(await sketch.attached(results, verb.format, title))
+    return query.answer(await sketch.attached(query, results, verb.format, title), doubtful)
 
 
 async def _of_symbol(
@@ -106,6 +108,10 @@ async def _filled(
     owners = await query.git.owners([*diff.paths, *(row.path for row in affected.every)])
     if verb.format != "text":
         sketch.add_spread(spread, {row.id for row in (*affected.every, *tests.every)})
+        sketch.add_list(
+            "Routes", (ListEntry(f"{one.method} {one.pattern}", one.path, one.handler) for one in routes.every)
+        )
+        sketch.add_tests(tests.every)
     totals = {"tests": len(tests.every), "mentions": len(mentions.every), "routes": len(routes.every)}
     totals |= {name: count for name, count in (("everyday", everyday), ("class_users", class_users)) if count}
     return replace(

@@ -43,7 +43,8 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
     await report_new_meanings(reader, query.lookups, target, plan.edited, new_name)
     draft = Draft(reader)
     draft.add_edits(edit for own in plan.edits.values() for edit in own)
-    unsure = await _unsure(plan, await mentions_of(reader, quotable_names([target]), comments=True))
+    mentions, everyday = await mentions_of(reader, quotable_names([target]))
+    unsure = await _unsure(plan, mentions)
     if (file := reader.languages[target.language].file_after_rename(target, new_name)) == target.path:
         doubted = (use.written.document.path for use in plan.left)
         await try_draft(draft, query.servers, doubted, (target.name, new_name))
@@ -51,7 +52,9 @@ async def rename(query: Query, verb: Rename) -> Answer[RenameResult]:
         draft.moved[target.path] = file
         query.caveats.note("a patch that moves a file is not checked for new errors: build it to be sure")
     also = ", ".join(member.id for member in family[1:])
-    result = one.result(RenameResult, also and f"also renamed, as they must share its name: {also}", unsure=unsure)
+    result = one.result(
+        RenameResult, also and f"also renamed, as they must share its name: {also}", unsure=unsure, everyday=everyday
+    )
     return await (await PatchOutcome.of(query, draft)).answer(verb, result, family)
 
 

@@ -2,9 +2,10 @@
 
 from bridge.base.errors import UsageError
 from bridge.base.records import CONFIDENCES, Answer
+from bridge.base.results.figure import ListEntry
 from bridge.base.results.symbols import TraceResult
 from bridge.base.verbs import Trace
-from bridge.features.common.arrange import arrange, paged
+from bridge.features.common.arrange import arrange, doubtful_files, paged
 from bridge.features.common.query import Query
 from bridge.features.common.sketch import Sketch
 from bridge.features.trace.paths import MOST_PATHS, PathSearch
@@ -59,6 +60,11 @@ async def trace(query: Query, verb: Trace) -> Answer[TraceResult]:
         sketch.add_symbol(end, asked=True)
     for path, found in zip(paths, marked, strict=True):
         sketch.add_edges(path if found else (), asked=True)
+    for number, path in enumerate(kept, 1):
+        steps = (ListEntry(site.text, f"{site.path}:{site.line}", site.caller) for site in path)
+        sketch.add_list(f"Path {number}", steps)
     if result.detail or not (kept or result.exhausted):
         sketch.cuts.append(result.detail or f"no path was found in {search.depth} steps, but there may be one")
-    return query.answer(await sketch.attached([result], verb.format, result.query))
+    return query.answer(
+        await sketch.attached(query, [result], verb.format, result.query), doubtful_files(kept) if kept else None
+    )

@@ -10,11 +10,12 @@ from bridge.graph.lookups.routes import route_uses
 from bridge.index.document import WORD, Document, Entity
 from bridge.index.files.access import read_file
 from bridge.index.quoting import home_of
+from bridge.index.text_kinds import TextKind
 from bridge.index.texts import text_document
 from bridge.languages.imports import DEFAULT
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
-from bridge.semantics.texts import TextKind, text_files
+from bridge.semantics.texts import text_files
 
 _PATH = re.compile(rb"(?<!\w)(?=(\w+)(?:\.|::?|#|@)(\w+))")
 # A plain word in a sentence names nothing. One that is spelled or placed as code may.

@@ -23,6 +23,10 @@ def run(verb: type[Verb[Any]], arguments: list[str]) -> int:
         if invocation.verbose:
             _explain(session, time.monotonic() - started)
     code, remarks, text, exact = invocation.output(answer)
+    if getattr(invocation.verb, "format", "") == "github":
+        from bridge.front.reports.github import add_summary
+
+        remarks += add_summary(answer)
     return emit((code, terminal.styled(remarks, sys.stderr), terminal.styled(text, sys.stdout), exact))
 
 

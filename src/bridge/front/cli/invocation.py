@@ -6,12 +6,12 @@ import msgspec
 
 from bridge.base.records import Answer
 from bridge.base.results.checking import CheckResult
-from bridge.base.verbs import Verb
+from bridge.base.verbs import REPORT_FORMATS, Verb
 from bridge.front import budget, options, text
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import parse
 from bridge.front.finishing import finished
-from bridge.front.roots import absolute_roots
+from bridge.front.roots import absolute_roots, chosen_by_paths
 from bridge.service.daemon.relay import Output
 
 
@@ -31,12 +31,19 @@ class Invocation(NamedTuple):
         page = text.page(answer, self.verb)
         if (documents := page.documents()) is None:
             return code, "", page.text(), b""
-        return code, page.text(), "", documents.encode(errors="surrogateescape")
+        said = page.text()
+        if getattr(self.verb, "format", "") in REPORT_FORMATS:
+            from bridge.front.reports.github import without_commands
+
+            said = without_commands(said)
+        return code, said, "", documents.encode(errors="surrogateescape")
 
 
 def read_invocation(verb: type[Verb[Any]], arguments: list[str], working_folder: str = "") -> Invocation:
     values = parse(verb, arguments)
-    roots = absolute_roots(values.pop("root"), working_folder)
+    roots = absolute_roots(given := values.pop("root"), working_folder)
+    if not given and (choice := chosen_by_paths(roots, values)):
+        roots, values = (choice.root,), choice.values
     as_json, no_daemon, verbose = (values.pop(name) for name in ("json", "no_daemon", "verbose"))
     if not as_json and not values.get("budget"):
         values["budget"] = verb.text_budget

@@ -8,6 +8,7 @@ import gc
 import os
 import signal
 import sys
+import time
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
@@ -16,10 +17,8 @@ from bridge.base.errors import UsageError
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import add_root
 from bridge.front.mcp import tools
-from bridge.front.mcp.calls import ToolCalls
+from bridge.front.mcp.greeting import Heard, greet
 from bridge.front.roots import absolute_roots
-from bridge.service.daemon.address import log_file
-from bridge.service.daemon.session import Session
 
 if TYPE_CHECKING:
     from mcp.server import Server
@@ -44,16 +43,26 @@ def run(arguments: Namespace) -> int:
     roots = absolute_roots(arguments.root or filter(None, [os.environ.get("CLAUDE_PROJECT_DIR")]))
     if missing := [root for root in absolute_roots(arguments.root) if arguments.root and not os.path.isdir(root)]:
         raise UsageError(f"the root {missing[0]} is not a folder")
+    started, refusal = time.time(), refusal_of(arguments)
+    listed = tools.listing(chosen, writes=not refusal)
+    heard: list[Heard] = []
+    if not arguments.http:
+        # KeyboardInterrupt would wait for the SDK's thread, which is blocked on standard input.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as unbuffered:
+            heard = greet(unbuffered, sys.stdout.buffer, listed)
+    # Importing the SDK makes many objects and no garbage.
+    gc.disable()
+    from bridge.front.mcp.calls import ToolCalls
+    from bridge.front.mcp.server import new_server
+    from bridge.service.daemon.address import log_file
+    from bridge.service.daemon.session import Session
+
     with closing(Session(daemon=not arguments.no_daemon)) as session:
         if arguments.verbose:
             print(f"roots: {', '.join(roots)}\nlog: {log_file(session.cache)}", file=sys.stderr)
-        # Importing the SDK makes many objects and no garbage, and some clients wait only a second for the tools.
-        gc.disable()
-        from bridge.front.mcp.server import new_server, serve_stdio
-
-        refusal = refusal_of(arguments)
-        calls = ToolCalls(session, roots, chosen, confined=arguments.http, refusal=refusal)
-        server = new_server(calls, tools.listing(chosen, writes=not refusal))
+        calls = ToolCalls(session, roots, chosen, confined=arguments.http, refusal=refusal, started=started)
+        server = new_server(calls, listed)
         gc.freeze()
         gc.enable()
         if arguments.http:
@@ -61,9 +70,9 @@ def run(arguments: Namespace) -> int:
         else:
             import anyio
 
-            # KeyboardInterrupt would wait for the SDK's thread, which is blocked on standard input.
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-            anyio.run(serve_stdio, server)
+            from bridge.front.mcp.stdio import serve_stdio
+
+            anyio.run(serve_stdio, server, heard)
     return Exit.OK
 
 

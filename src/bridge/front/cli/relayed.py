@@ -31,7 +31,8 @@ async def run(command: Command, answer: Callable[[Request], Awaitable[Answer[Any
         wire.encode_request(request)  # Refuses what the other fronts refuse.
     except (UsageError, SystemExit):
         return None
-    if getattr(invocation.verb, "apply", False):  # It is written with the client's rights, not the daemon's.
+    # A patch and a job's summary are written with the client's rights, not the daemon's.
+    if getattr(invocation.verb, "apply", False) or getattr(invocation.verb, "format", "") == "github":
         return None
     try:
         return invocation.output(await answer(request))

@@ -20,6 +20,8 @@ def page(drawing: Drawing, answer: Answer[Any]) -> str:
         "figure": drawing.figure,
         "files": drawing.files,
         "sources": drawing.sources,
+        "lists": drawing.lists,
+        "whole": {"from": drawing.with_users, "to": drawing.with_uses},
         "layers": layers_of(drawing.figure),
         "warnings": list(_warnings(drawing, answer)),
         "notes": answer.notes,

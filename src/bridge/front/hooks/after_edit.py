@@ -12,17 +12,18 @@ from bridge.base import config, folders, system
 from bridge.base.results.checking import Problem
 from bridge.base.verbs import Check
 from bridge.front.hooks.asking import ask, is_unfinished
-from bridge.front.hooks.remarks import remark
+from bridge.front.hooks.remarks import Subject, remark
 from bridge.front.text.rows import counted
+from bridge.index.text_kinds import kind_by_name
 
 _KEPT_SECONDS = 7 * 86400
 _UNFINISHED = "unfinished"
 
 
-def newly_broken(root: str, paths: list[str], conversation: str, deadline: float) -> str:
+def newly_broken(subject: Subject, paths: list[str], conversation: str, deadline: float) -> str:
     """`paths` are the edited files, or the folder of a command that edits."""
-    languages = config.load(folders.config_path())
-    if not any(os.path.isdir(path) or languages.language_of(path) for path in paths):
+    root = subject.root
+    if not any(_is_checked(root, path) for path in paths):
         return ""
     answer = ask(Check(limit=0), root, deadline)
     problems = _by_key(problem for result in (answer.results if answer else ()) for problem in result.problems)
@@ -33,14 +34,21 @@ def newly_broken(root: str, paths: list[str], conversation: str, deadline: float
             told.intersection_update({_UNFINISHED})
         elif not new and _UNFINISHED not in told:
             told.add(_UNFINISHED)
-            return "codebridge: this edit could not be checked. Run `codebridge check` when you have finished."
+            return f"codebridge: this edit could not be checked. Run {subject.command('check')} when you have finished."
         told.update(problems)
     if not new:
         return ""
-    heading = f"{counted(len(new), 'new problem')} in the uncommitted changes"
+    heading = f"{counted(len(new), 'new problem')} in the uncommitted changes{subject.named}"
     heading += ", and not all was checked" * (not (answer and answer.complete))
     rows = [f"{problem.path}:{problem.line} {problem.message} (from {problem.cause})" for problem in new]
-    return remark(heading, rows, "`codebridge check` lists all, and the tests to run.")
+    return remark(heading, rows, f"{subject.command('check')} lists all, and the tests to run.")
+
+
+def _is_checked(root: str, path: str) -> bool:
+    """Source code, a template or a mapper."""
+    inside = os.path.relpath(os.path.realpath(path), root).replace(os.sep, "/")
+    is_source = config.load(folders.config_path()).language_of(inside)
+    return bool(is_source) or os.path.isdir(path) or kind_by_name(inside) in ("page", "xml")
 
 
 def _by_key(problems: Iterable[Problem]) -> dict[str, Problem]:

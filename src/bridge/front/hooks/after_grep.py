@@ -1,7 +1,6 @@
 """What a grep for a name leaves open: whose hits they are, and which uses are missing."""
 
 import os
-import shlex
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
@@ -9,7 +8,7 @@ from bridge.base.records import Site, Symbol
 from bridge.base.results.symbols import ReferencesResult
 from bridge.base.verbs import Find, References
 from bridge.front.hooks.asking import ask, is_unfinished
-from bridge.front.hooks.remarks import remark
+from bridge.front.hooks.remarks import Subject, remark
 from bridge.front.hooks.searches import TextSearch
 from bridge.front.text.rows import counted, joined
 
@@ -20,8 +19,9 @@ _PLACES_SHOWN = 4
 Covers = Callable[[str], bool]
 
 
-def beyond_grep(root: str, search: TextSearch, deadline: float) -> str:
+def beyond_grep(subject: Subject, search: TextSearch, deadline: float) -> str:
     """Empty where grep's answer was right."""
+    root = subject.root
     search = search._replace(places=[os.path.realpath(place) for place in search.places])
     covers = cache(partial(search.covers, root))
     found = ask(Find(search.names, limit=0), root, deadline)
@@ -38,10 +38,10 @@ def beyond_grep(root: str, search: TextSearch, deadline: float) -> str:
     if len(declared) <= _MOST_DECLARATIONS:
         answer = ask(References([symbol.id for symbol in declared], limit=0), root, deadline)
     if answer is None or is_unfinished(answer):
-        return _unsorted([symbol for symbol in declared if covers(symbol.path)])
+        return _unsorted(subject, [symbol for symbol in declared if covers(symbol.path)])
     is_everywhere = search.places == [root] and not (search.globs or search.types)
     uses = [_Uses(one.symbol, one, covers) for one in answer.results if one.symbol]
-    return _sorted(uses, is_everywhere=is_everywhere, complete=answer.complete)
+    return _sorted(subject, uses, is_everywhere=is_everywhere, complete=answer.complete)
 
 
 class _Uses:
@@ -69,7 +69,7 @@ class _Uses:
         return f"grep cannot see {count} of {self.symbol.id} (through {ways}): {_places(self.missed)}"
 
 
-def _sorted(uses: list[_Uses], *, is_everywhere: bool, complete: bool) -> str:
+def _sorted(subject: Subject, uses: list[_Uses], *, is_everywhere: bool, complete: bool) -> str:
     met = sorted((one for one in uses if one.sure or one.is_declared_there), key=lambda one: -len(one.sure))
     names = [one.symbol.name for one in uses]
     shared = [one for one in met if _is_in_doubt(one, met, names)]
@@ -82,7 +82,7 @@ def _sorted(uses: list[_Uses], *, is_everywhere: bool, complete: bool) -> str:
         return ""
     heading = f"these hits belong to {len(met)} declarations" if len(met) > 1 else "what this grep does not show"
     heading += " (not all could be checked)" * (not complete)
-    return remark(heading, rows, _closing(next((one for one in met if one.missed), met[0]).symbol))
+    return remark(heading, rows, _closing(subject, next((one for one in met if one.missed), met[0]).symbol))
 
 
 def _is_in_doubt(one: _Uses, met: list[_Uses], names: list[str]) -> bool:
@@ -91,19 +91,18 @@ def _is_in_doubt(one: _Uses, met: list[_Uses], names: list[str]) -> bool:
     return sum(other.symbol.name == name for other in met) > 1 or (names.count(name) > 1 and not one.is_declared_there)
 
 
-def _unsorted(declared: list[Symbol]) -> str:
+def _unsorted(subject: Subject, declared: list[Symbol]) -> str:
     names = [symbol.name for symbol in declared]
     if not (shared := [symbol for symbol in declared if names.count(symbol.name) > 1]):
         return ""
     heading = f"these hits mix {len(shared)} declarations; their uses were not told apart"
-    return remark(heading, [symbol.id for symbol in shared], _closing(shared[0]))
+    return remark(heading, [symbol.id for symbol in shared], _closing(subject, shared[0]))
 
 
-def _closing(symbol: Symbol) -> str:
-    quoted = shlex.quote(symbol.id)
+def _closing(subject: Subject, symbol: Symbol) -> str:
     if symbol.kind in ("function", "method", "constructor"):
-        return f"`codebridge callers {quoted}` lists the calls of one, and `references` every use."
-    return f"`codebridge references {quoted}` lists the uses of one."
+        return f"{subject.command('callers', symbol.id)} lists the calls of one, and `references` every use."
+    return f"{subject.command('references', symbol.id)} lists the uses of one."
 
 
 def _shows(site: Site, name: str) -> bool:

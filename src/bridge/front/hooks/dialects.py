@@ -14,15 +14,29 @@ def _additional_context(_event: str, text: str) -> object:
 
 
 class Dialect:
-    """Each argument but `reply` is a list of names, separated by spaces."""
+    """Each text is a list of names, separated by spaces."""
 
     def __init__(
-        self, *, starts: str, after_tool: str, greps: str, shells: str, edits: str, reply: Reply = _specific_output
+        self,
+        *,
+        starts: str,
+        after_tool: str,
+        greps: str,
+        shells: str,
+        edits: str,
+        after_failure: str = "",
+        powershells: str = "",
+        cwd_follows_cd: bool = False,
+        reply: Reply = _specific_output,
     ) -> None:
         self.starts = starts.split()
-        self.after_tool = after_tool
-        self.greps, self.shells, self.edits = greps.split(), shells.split(), edits.split()
-        self.tools = [*self.greps, *self.shells, *self.edits]
+        self.greps, self.powershells, self.edits = greps.split(), powershells.split(), edits.split()
+        every_shell = [*shells.split(), *self.powershells]
+        self.tools = [*self.greps, *every_shell, *self.edits]
+        self.after = {after_tool: self.tools} | dict.fromkeys(after_failure.split(), every_shell)
+        """By event, the tools that it is wanted for. A command that fails may have edited before it did."""
+        self.cwd_follows_cd = cwd_follows_cd
+        """An event's `cwd` is where the command left the shell."""
         self.reply = reply
 
 
@@ -32,7 +46,10 @@ DIALECTS = {
         after_tool="PostToolUse",
         greps="Grep",
         shells="Bash",
-        edits="Edit MultiEdit Write",
+        edits="Edit MultiEdit Write NotebookEdit",
+        after_failure="PostToolUseFailure",
+        powershells="PowerShell",
+        cwd_follows_cd=True,
     ),
     "codex": Dialect(
         starts="SessionStart SubagentStart", after_tool="PostToolUse", greps="", shells="Bash", edits="apply_patch"

@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import Any, cast
 
+from bridge.base.worktrees import repository_around
 from bridge.front.hooks import shell
 from bridge.front.hooks.dialects import Dialect
 from bridge.front.hooks.searches import TextSearch, names_in, search_by_command
-from bridge.front.roots import repository_around
 
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$", re.MULTILINE)
 
@@ -26,36 +26,45 @@ def remark_on(dialect: Dialect, event: Mapping[str, Any], deadline: float) -> st
     given = cast("dict[str, Any]", given) if isinstance(given, dict) else {}
     if tool in dialect.edits:
         patched = _PATCHED_FILE.findall(_text(given, "command", "patchText", "input"))
-        files = _texts(given, "file_path", "filePath", "path") or patched
-        return _after_edit(event, [shell.absolute(folder, file.strip()) for file in files], deadline)
+        files = _texts(given, "file_path", "filePath", "notebook_path", "path") or patched
+        return _after_edit(event, folder, [shell.absolute(folder, file.strip()) for file in files], deadline)
     if tool in dialect.greps:
         places = [shell.absolute(folder, _text(given, "path", "dir_path"))]
         globs = _text(given, "glob", "include", "include_pattern").split()
         search = TextSearch(names_in(_text(given, "pattern")), places, globs, _texts(given, "type"))
-        return _after_grep([search], deadline)
-    folder = shell.absolute(folder, _text(given, "cwd", "workdir", "dir_path", "working_directory"))
-    commands = list(shell.commands_in(_text(given, "command"), folder))
-    if edited := [command.folder for command in commands if shell.edits_files(command)]:
-        return _after_edit(event, edited, deadline)
-    return _after_grep([search for command in commands if (search := search_by_command(command))], deadline)
+        return _after_grep(folder, [search], deadline)
+    line = shell.as_bash(_text(given, "command")) if tool in dialect.powershells else _text(given, "command")
+    start = shell.absolute(folder, _text(given, "cwd", "workdir", "dir_path", "working_directory"))
+    commands = list(shell.commands_in(line, shell.start_of(line, start) if dialect.cwd_follows_cd else start))
+    if edited := [path for command in commands for path in shell.edited_by(command)]:
+        return _after_edit(event, folder, edited, deadline)
+    return _after_grep(folder, [search for command in commands if (search := search_by_command(command))], deadline)
 
 
-def _after_edit(event: Mapping[str, Any], paths: list[str], deadline: float) -> str:
-    if not (paths and (root := _repository(paths[0]))):
+def _after_edit(event: Mapping[str, Any], folder: str, paths: list[str], deadline: float) -> str:
+    roots = {path: _repository(path) for path in paths}
+    if not any(roots.values()):
         return ""
     from bridge.front.hooks.after_edit import newly_broken
+    from bridge.front.hooks.remarks import Subject
 
     # A subagent has not read what its parent was told.
     conversation = f"{_text(event, 'session_id', 'conversation_id')} {_text(event, 'agent_id')}"
-    return newly_broken(root, paths, conversation, deadline)
+    for root in filter(None, dict.fromkeys(roots.values())):
+        own = [path for path in paths if roots[path] == root]
+        # What another root has to say is told after its next edit.
+        if text := newly_broken(Subject(root, root != _repository(folder)), own, conversation, deadline):
+            return text
+    return ""
 
 
-def _after_grep(searches: list[TextSearch], deadline: float) -> str:
+def _after_grep(folder: str, searches: list[TextSearch], deadline: float) -> str:
     for search in searches:
         if search.names and (root := _repository(search.places[0])):
             from bridge.front.hooks.after_grep import beyond_grep
+            from bridge.front.hooks.remarks import Subject
 
-            return beyond_grep(root, search, deadline)
+            return beyond_grep(Subject(root, root != _repository(folder)), search, deadline)
     return ""
 
 

@@ -49,12 +49,12 @@ def _reply(dialect: Dialect, data: bytes, deadline: float) -> object:
     except (ValueError, RecursionError):
         return None
     event = cast("dict[str, Any]", parsed) if isinstance(parsed, dict) else {}
-    name = event.get("hook_event_name")
-    if name in dialect.starts or (name == dialect.after_tool and event.get("tool_name") in dialect.tools):
+    name = str(event.get("hook_event_name"))
+    if name in dialect.starts or event.get("tool_name") in dialect.after.get(name, ()):
         from bridge.front.hooks.events import remark_on
 
         if text := remark_on(dialect, event, deadline):
-            return dialect.reply(dialect.after_tool, text)
+            return dialect.reply(name, text)
     return None
 
 

@@ -19,6 +19,7 @@ _LONG_WITH_VALUE = re.compile(
     r"regexp|file|i?glob|type(-not|-add)?|include|exclude(-dir)?|max-\w+|(after-|before-)?context|threads|replace|sortr?"
 )
 _NOT_FOR_USES = {"v", "invert-match", "f", "file", "files", "files-without-match", "q", "quiet"}
+_SELECT_STRING = {"-pattern": "-e", "-include": "-g", "-exclude": "--exclude", "-context": "-C", "-notmatch": "-v"}
 _EXTENSIONS = {
     "python": "py,pyi", "py": "py,pyi", "ts": "ts,tsx,mts,cts", "typescript": "ts,tsx,mts,cts", "rust": "rs",
     "js": "js,jsx,mjs,cjs,vue", "ruby": "rb", "kotlin": "kt,kts", "csharp": "cs", "c": "c,h", "elixir": "ex,exs",
@@ -54,6 +55,8 @@ def names_in(pattern: str) -> list[str]:
 
 
 def search_by_command(command: ShellCommand) -> TextSearch | None:
+    if command.program in ("Select-String", "sls"):
+        command = command._replace(program="rg", arguments=_as_ripgrep(command.arguments))
     if command.program not in _SHORT_WITH_VALUE:
         return None
     options = list(_options(command.arguments, _SHORT_WITH_VALUE[command.program]))
@@ -69,6 +72,12 @@ def search_by_command(command: ShellCommand) -> TextSearch | None:
     globs = values("g", "glob", "iglob", "include") + [f"!{glob}" for glob in values("exclude", "exclude-dir")]
     places = [absolute(command.folder, path) for path in paths or [""]]
     return TextSearch(names_in("|".join(patterns)), places, globs, values("t", "type"))
+
+
+def _as_ripgrep(arguments: list[str]) -> list[str]:
+    """The arguments of PowerShell's `Select-String`."""
+    words = (_SELECT_STRING.get(word.lower(), "") if word.startswith("-") else word for word in arguments)
+    return list(filter(None, words))
 
 
 def _options(arguments: list[str], short_with_value: str) -> Iterator[tuple[str, str]]:

@@ -1,18 +1,17 @@
 """What installing or uninstalling does to each file. A change is planned in full before anything is written."""
 
 import os
-import sys
-import sysconfig
 from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge.base import executables, writing
+from bridge.base import writing
 from bridge.front.guidance import RULES, WHEN
 from bridge.front.install import files, receipts
-from bridge.front.install.clients import NAME, Client, McpCommand
+from bridge.front.install.clients import Client, McpCommand
 from bridge.front.install.settings import ClientSettings
+from bridge.front.program import NAME, own_words
 
 OWN_MARK = "Written by `codebridge install`. Delete this line to keep your own edits."
 SKILL = (
@@ -62,13 +61,10 @@ class FileEdit(NamedTuple):
 
 
 def launch(arguments: list[str]) -> McpCommand:
-    """Absolute, because a client started from the desktop has read no shell profile."""
-    script = executables.find(NAME, sysconfig.get_path("scripts"))
-    program = [script] if script else [sys.executable, "-P", "-m", "bridge"]
     env = {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _OWN_FOLDERS if os.environ.get(name)}
     # The standard has a relative one ignored.
     env |= {name: os.environ[name] for name in _XDG_FOLDERS if os.path.isabs(os.environ.get(name, ""))}
-    return McpCommand([*program, *arguments], env)
+    return McpCommand([*own_words(), *arguments], env)
 
 
 def add_entry(client: Client, how: McpCommand, path: Path) -> FileEdit:

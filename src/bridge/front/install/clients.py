@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from bridge.base import executables, system
+from bridge.front.program import NAME
 
-NAME = "codebridge"
 Scope = Literal["project", "user"]
 Entry = dict[str, Any]
 

@@ -61,7 +61,8 @@ def _entries(name: str, client: Client, how: McpCommand) -> dict[str, Entry]:
     command = shells.windows_line(how, client.powershell_hooks) if system.WINDOWS else shells.posix_line(how)
     handler = {"type": "command", "command": command, "timeout": _SECONDS * client.hook_ticks}
     entry: Entry = handler if client.flat_hooks else {"hooks": [handler]}
-    return dict.fromkeys(dialect.starts, entry) | {dialect.after_tool: {"matcher": "|".join(dialect.tools), **entry}}
+    after = {event: {"matcher": "|".join(tools), **entry} for event, tools in dialect.after.items()}
+    return dict.fromkeys(dialect.starts, entry) | after
 
 
 def _has_all(text: str, wanted: dict[str, Entry]) -> bool:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 
 from bridge.front.install import jsonc, toml, yaml
-from bridge.front.install.clients import NAME, Client, Entry
+from bridge.front.install.clients import Client, Entry
+from bridge.front.program import NAME
 
 _TOOLSET = f"mcp-{NAME}"
 

@@ -7,12 +7,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from bridge.base.records import Answer
+from bridge.base.results.changes import TestsResult
+from bridge.front.program import NAME, as_typed
 
 _BETWEEN_CLAUSES = re.compile(r"(; |: |, or | or (?=--))")
 _FLAG = re.compile(r"(?:\b(?P<before>[a-z]+) )?(?<![\w/.-])--(?P<name>[a-z]+)(?: (?P<value>0|exclude|only|none))?\b")
 _SHELL_COMMAND = re.compile(r"\b(codebridge|git|npm|pip|uv|cargo|dotnet) [a-z-]+ ")
 _FUTILE = "timeout"
 """A call's time is limited whatever it asks for, but the work goes on."""
+
+
+def _runnable(advice: str) -> str:
+    return re.sub(rf"(?<![\w/.-]){NAME}(?= (?:servers|trust|record|doctor|index|stop)\b)", lambda _: as_typed(), advice)
 
 
 class ToolAdvice:
@@ -23,12 +29,18 @@ class ToolAdvice:
         self._known = {_FUTILE}.union(*offered.values())
 
     def applied(self, answer: Answer[Any]) -> Answer[Any]:
-        gaps = (replace(gap, detail=self.reworded(gap.detail), fix=self.reworded(gap.fix)) for gap in answer.gaps)
+        gaps = (
+            replace(gap, detail=self.reworded(gap.detail), fix=_runnable(self.reworded(gap.fix))) for gap in answer.gaps
+        )
+        results = (replace(result, detail=self.reworded(result.detail)) for result in answer.results)
         return replace(
             answer,
             gaps=tuple(gaps),
             notes=tuple(map(self.reworded, answer.notes)),
-            results=tuple(replace(result, detail=self.reworded(result.detail)) for result in answer.results),
+            results=tuple(
+                replace(one, record_command=_runnable(one.record_command)) if isinstance(one, TestsResult) else one
+                for one in results
+            ),
         )
 
     def reworded(self, text: str) -> str:

@@ -4,6 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from anyio.to_thread import run_sync
+
 from bridge.base.errors import UsageError
 from bridge.base.roots import Roots
 from bridge.base.verbs import VERBS, Verb
@@ -13,6 +15,8 @@ from bridge.front.mcp.advice import ToolAdvice
 from bridge.front.mcp.arguments import as_list, understood
 from bridge.front.mcp.sizes import MOST_BUDGET, within_limit
 from bridge.front.mcp.tools import offered_options
+from bridge.front.mcp.worktrees import OtherWorktrees, refuse_guess, with_doubt
+from bridge.front.roots import chosen_by_paths
 from bridge.service.daemon.client import OnProgress
 from bridge.service.daemon.session import Session
 
@@ -22,33 +26,45 @@ ANSWER_SECONDS = 40
 
 class ToolCalls:
     def __init__(
-        self, session: Session, roots: Sequence[str], chosen: list[str], *, confined: bool, refusal: str = ""
+        self,
+        session: Session,
+        roots: Sequence[str],
+        chosen: list[str],
+        *,
+        confined: bool,
+        refusal: str = "",
+        started: float = 0,
     ) -> None:
         """With no tools `chosen`, any verb may be called, listed or not. `confined` serves nothing outside `roots`.
 
-        A `refusal` says why no call may write.
+        A `refusal` says why no call may write. `started` is the time from which a change to another worktree counts.
         """
         self._refusal = refusal
         self._session = session
         self._roots = roots
-        self._tools = chosen or list(VERBS)
+        self._others = OtherWorktrees(roots, started)
+        self.tools = chosen or list(VERBS)
         self._confined = confined
         self._offered = offered_options(chosen)
 
     async def answer(self, name: str, arguments: Mapping[str, Any], on_progress: OnProgress) -> str:
-        if name not in self._tools:
-            raise UsageError(f"there is no tool {name!r}; the tools are {', '.join(self._tools)}")
         values = understood(VERBS[name], arguments)
-        roots = [self._root(folder) for folder in as_list(values.pop("root", []))] or self._roots
+        roots = [self._root(folder) for folder in as_list(values.pop("root", []))]
+        if not roots and (choice := chosen_by_paths(self._roots, values)):
+            roots, values = [self._root(choice.root)], choice.values
+        is_guess, roots = not roots, roots or self._roots
         verb = _limited(VERBS[name], values)
         if self._refusal and getattr(verb, "apply", False):
             raise UsageError(f"{self._refusal}; leave `apply` out to get the patch")
+        others = await run_sync(self._others.changed, abandon_on_cancel=True) if is_guess else []
+        if getattr(verb, "apply", False):
+            refuse_guess(roots, others)
         advice = ToolAdvice(name, self._offered)
         try:
             answer = await self._session.ask_async(verb, roots, on_progress)
         except UsageError as error:
             raise UsageError(advice.reworded(str(error)) or str(error)) from error
-        page = text.page(finished(advice.applied(answer), verb), verb, flags=False)
+        page = text.page(finished(with_doubt(advice.applied(answer), verb, others), verb), verb, flags=False)
         said = page.text().replace("raise timeout=N", "ask again")
         return within_limit(said, page.documents() or "", verb, roots, at_most=verb.budget == MOST_BUDGET)
 

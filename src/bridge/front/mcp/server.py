@@ -8,13 +8,13 @@ from typing import Any
 import anyio
 from mcp import types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.stdio import stdio_server
-from mcp.shared.message import SessionMessage
+from mcp.shared.exceptions import MCPError
 
 from bridge.base.errors import BridgeError, UsageError
 from bridge.base.records import Progress
 from bridge.front.guidance import INSTRUCTIONS
 from bridge.front.mcp.calls import ANSWER_SECONDS, ToolCalls
+from bridge.front.program import NAME
 
 _PROGRESS_SECONDS = 1
 _LAST_SECONDS = ANSWER_SECONDS + 4
@@ -28,6 +28,10 @@ def new_server(calls: ToolCalls, tools: list[dict[str, Any]]) -> Server[Any]:
         return listed
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+        if call.name not in calls.tools:
+            raise MCPError(
+                types.INVALID_PARAMS, f"there is no tool {call.name!r}; the tools are {', '.join(calls.tools)}"
+            )
         latest = [Progress(stage="working", done=0, total=0)]
 
         def on_progress(progress: Progress) -> None:
@@ -47,37 +51,12 @@ def new_server(calls: ToolCalls, tools: list[dict[str, Any]]) -> Server[Any]:
         return result
 
     return Server(
-        "codebridge",
-        version=version("codebridge"),
+        NAME,
+        version=version(NAME),
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-
-
-async def serve_stdio(server: Server[Any]) -> None:
-    passed_on, messages = anyio.create_memory_object_stream[SessionMessage | Exception]()
-    async with stdio_server() as (incoming, outgoing), anyio.create_task_group() as tasks:
-
-        async def answer_unparsed() -> None:
-            """The SDK drops a line that is not JSON without a word."""
-            error = types.ErrorData(code=types.PARSE_ERROR, message="Parse error: the line is not JSON")
-            async with incoming, passed_on:
-                async for message in incoming:
-                    if _is_not_json(message):
-                        await outgoing.send(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=None, error=error)))
-                    else:
-                        await passed_on.send(message)
-
-        tasks.start_soon(answer_unparsed)
-        await server.run(messages, outgoing, server.create_initialization_options())
-        tasks.cancel_scope.cancel()
-
-
-def _is_not_json(message: object) -> bool:
-    """An empty line is no message."""
-    errors: list[dict[str, object]] = getattr(message, "errors", list)()
-    return any(error["type"] == "json_invalid" and str(error["input"]).strip() for error in errors)
 
 
 async def _report_progress(context: ServerRequestContext[Any], latest: list[Progress]) -> None:

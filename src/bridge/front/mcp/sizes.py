@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 from bridge.base.tokens import estimate
 from bridge.base.verbs import Verb, listed
 from bridge.front.options import options_of
+from bridge.front.program import as_typed
 
 MOST_TOKENS = 9000
 """By `estimate`, so at most 36,000 bytes."""
@@ -45,7 +46,7 @@ def _unlimited(command: str, asked: Verb[Any]) -> str:
 def _shell_command(asked: Verb[Any], roots: Sequence[str]) -> str:
     words = [*_arguments(asked), *(word for root in roots for word in ("--root", root))]
     arguments = shlex.join(words)
-    return f"codebridge {asked.verb_name()} {arguments if len(arguments) <= _COMMAND_CHARACTERS else '(as asked)'}"
+    return f"{as_typed()} {asked.verb_name()} {arguments if len(arguments) <= _COMMAND_CHARACTERS else '(as asked)'}"
 
 
 def _arguments(asked: Verb[Any]) -> Iterator[str]:

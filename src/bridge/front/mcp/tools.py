@@ -29,6 +29,8 @@ DEFAULT_TOOLS = {
 }
 """With the options that each lists, beside those for paging. A call may use any of its verb's options."""
 
+_ALWAYS_LOADED = ("context", "callers", "impact", "check", "tests")
+"""Claude Code shows a model only the names of other tools, until it searches for them."""
 _PAGING = ("limit", "offset", "budget")
 """Any answer that is cut may advise these."""
 _IN_THE_INSTRUCTIONS = {*_PAGING, "within", "root"}
@@ -86,7 +88,8 @@ def _tool(name: str, options: tuple[Option, ...], *, brief: bool) -> dict[str, A
         schema["required"] = required
     about = summary_of(VERBS[name])
     hints = {"readOnlyHint": "apply" not in properties}
-    return {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
+    loading = {"_meta": {"anthropic/alwaysLoad": True}} if name in _ALWAYS_LOADED else {}
+    return {"name": name, "description": about, "inputSchema": schema, "annotations": hints, **loading}
 
 
 def _property(option: Option) -> dict[str, Any]:

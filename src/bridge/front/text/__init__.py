@@ -17,7 +17,7 @@ VIEWS = {
     "implementations": "declarations.ImplementationsView",
     "trace": "uses.TraceView",
     "impact": "changing.ImpactView",
-    "tests": "changing.TestsView",
+    "tests": "testing.TestsView",
     "owners": "changing.OwnersView",
     "changes": "changing.ChangesView",
     "rename": "patching.RenameView",

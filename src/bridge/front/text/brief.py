@@ -1,6 +1,7 @@
-"""The short form of a long list of calls: doubtful ones by receiver, and sure ones in tests by their arguments."""
+"""The short form of a long list of calls: doubtful ones by receiver or as a count, and tests' by their arguments."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,18 +12,38 @@ from bridge.front.text.rows import counted, one_line, site_line, site_rows
 
 _FEW_ROWS = 3
 _FEW_TEST_ROWS = 3
+_CALLS_OF_A_TEST_FILE = 6
+_LONGEST_LISTED_TAIL = 8
+_SAMPLES_OF_A_TAIL = 2
 _LINES_NAMED = 4
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
 
 _Key = tuple[str, int, int, str | None]
 
 
-def brief_rows(sites: Sequence[Site], name: str, way_to_all: str) -> Iterator[str]:
+def has_tail(sites: Sequence[Site]) -> bool:
+    return sum(site.faint for site in sites) > _LONGEST_LISTED_TAIL
+
+
+def brief_rows(sites: Sequence[Site], name: str, way_to_all: str, beyond: int) -> Iterator[str]:
+    """`beyond` counts the faint rows that follow these."""
+    tail = [site for site in sites if site.faint][_SAMPLES_OF_A_TAIL:] if has_tail(sites) else []
+    left_out = set(map(_place, tail))
+    sites = [site for site in sites if _place(site) not in left_out]
     others, tests = _by_receiver(sites), _in_crowded_tests(sites, name)
+    bare = {
+        _place(own[_CALLS_OF_A_TEST_FILE - 1]): own[_CALLS_OF_A_TEST_FILE:]
+        for own in tests
+        if own[_CALLS_OF_A_TEST_FILE:]
+    }
     firsts, later = {_place(own[0]) for own in tests}, {_place(b): a for own in tests for a, b in pairwise(own)}
-    folded = {_place(site) for rest in others.values() for site in rest}
+    folded = {_place(site) for rest in (*others.values(), *bare.values()) for site in rest}
 
     def line(site: Site) -> str:
+        lines = ", ".join(str(one.line) for one in bare.get(_place(site), ()))
+        return own_line(site) + f"\n  and {lines}" * bool(lines)
+
+    def own_line(site: Site) -> str:
         if above := later.get(_place(site)):
             call = _call_in(site.text, name)
             is_new = call not in (_call_in(above.text, name), f"{name}(")
@@ -33,7 +54,15 @@ def brief_rows(sites: Sequence[Site], name: str, way_to_all: str) -> Iterator[st
         return site_line(site) + (f"\n    +{len(rest)} on {site.receiver}{_where(site, rest)}" if rest else "")
 
     yield from site_rows((site for site in sites if _place(site) not in folded), line)
-    if tests or folded:
+    if tail:
+        receivers = [
+            word for word, _ in Counter(site.receiver for site in tail if site.receiver).most_common(_LINES_NAMED)
+        ]
+        where = f", as on {', '.join(receivers)}" * bool(receivers)
+        yield f"+{len(tail) + beyond} that only the name points to{where}" + f": {way_to_all} lists them" * bool(
+            way_to_all
+        )
+    elif way_to_all and (tests or folded):
         yield f"(shortened: {way_to_all} for all)"
 
 

@@ -1,32 +1,33 @@
 """The verbs about changing code."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from bridge.base.results.changes import (
     Affected,
     Changed,
     ChangesResult,
-    CoveringTest,
     ImpactResult,
     OwnersResult,
-    TestsResult,
 )
-from bridge.base.verbs import Changes, Impact, Owners, Tests
+from bridge.base.verbs import Changes, Impact, Owners
 from bridge.front.text.rows import (
+    MOST_NAMED,
     by_confidence,
     by_file,
     counted,
     history,
+    hub_lines,
     joined,
+    label_of,
     one_line,
     route_line,
     short,
     site_line,
+    some,
 )
+from bridge.front.text.testing import test_lines
 from bridge.front.text.view import View
 
-_MOST_NAMED = 6
 _HOW = {"dangling": "still uses the old name", "implicit": "may run it unnamed", "string": "by name in a string"}
 
 
@@ -57,7 +58,7 @@ class ImpactView(View[Impact, ImpactResult]):
             yield heading
             yield from by_file(own, lambda row: row.path, lambda row: _affected_line(row, named=not result.symbol))
         yield from self._section(result, "routes", (f"  {route_line(route)}" for route in result.routes))
-        yield from self._section(result, "tests", _test_rows(result.tests, named=not result.symbol))
+        yield from self._section(result, "tests", test_lines(result.tests, named=not result.symbol))
         yield from self._section(result, "mentions", by_file(result.mentions, lambda site: site.path, site_line))
         if count := result.totals.get("everyday"):
             yield f"{counted(count, 'mention')} of everyday words left out"
@@ -65,7 +66,7 @@ class ImpactView(View[Impact, ImpactResult]):
             yield f"{counted(count, 'user')} of a class that may run it unnamed left out: ask about the class"
         if result.owners:
             yield f"owners: {' '.join(result.owners)}"
-        yield from _hubs(result.hubs, result.hub_count)
+        yield from hub_lines(result.hubs, result.hub_count)
         if result.beyond:
             deeper = f"raise {self.option('depth', 'N')}"
             yield f"{counted(result.beyond, 'symbol')} at distance {self.verb.depth} not followed: {deeper}"
@@ -77,37 +78,6 @@ class ImpactView(View[Impact, ImpactResult]):
         if getattr(result, name):
             yield (heading or name) + (f" ({total} in all: {self.option('limit', 0)})" if is_limited else "")
             yield from lines
-
-
-class TestsView(View[Tests, TestsResult]):
-    def summary(self, result: TestsResult) -> str:
-        observed = {
-            True: "observed to run by a coverage file",
-            False: "never ran according to a coverage file",
-            None: "",
-        }
-        unsure = result.unsure and f"{result.unsure} possible left out"
-        listing = "listed last" if self.verb.all else f"{self.option('all')} lists them"
-        ruled_out = result.ruled_out and f"{result.ruled_out} ruled out by a recording ({listing})"
-        total = counted(result.total, "test") + by_confidence(result.counts)
-        return joined(total, unsure, ruled_out, observed[result.covered])
-
-    def body(self, result: TestsResult) -> Iterator[str]:
-        yield from _test_rows(result.tests, named=not result.symbol)
-        if (
-            result.tests
-            and not self.verb.offset
-            and (rest := Counter(result.by_file) - Counter(one.path for one in result.tests))
-        ):
-            yield (
-                f"the others: {_some([f'{count} in {path}' for path, count in rest.items()], len(rest))}"
-                + " files" * (len(rest) > _MOST_NAMED)
-            )
-        yield from _hubs(result.hubs, result.hub_count)
-        if result.command:
-            yield f"run: {result.command}"
-        if result.record_command:
-            yield f"to learn which of them really run it: {result.record_command}"
 
 
 class OwnersView(View[Owners, OwnersResult]):
@@ -134,7 +104,7 @@ class ChangesView(View[Changes, ChangesResult]):
             who = row.commit if row.commit == row.author else f"{row.commit[:9]} {row.author}: {one_line(row.subject)}"
             yield f"{row.date[:10]} {who}"
             if result.neighbours or not result.symbol or row.symbols != (result.symbol.id,):
-                yield f"  {_some(list(_without_repeated_paths(row.symbols, home)), len(row.symbols))}"
+                yield f"  {some(list(_without_repeated_paths(row.symbols, home)), len(row.symbols))}"
 
 
 def _without_repeated_lines(rows: Sequence[Affected]) -> list[Affected]:
@@ -152,8 +122,8 @@ def _changed_line(row: Changed) -> str:
 
 def _affected_line(row: Affected, *, named: bool) -> str:
     """`40,44 checkout -> Order.total: return order.total()`. Rows nearer the change hold the rest of the chain."""
-    lines = _some([str(line) for line in row.lines], len(row.lines)).replace(", ", ",") or str(row.line)
-    onward = f" -> {_label(row.chain[1])}" if named or len(row.chain) > 2 else ""
+    lines = some([str(line) for line in row.lines], len(row.lines)).replace(", ", ",") or str(row.line)
+    onward = f" -> {label_of(row.chain[1])}" if named or len(row.chain) > 2 else ""
     is_plain = row.via in ("call", "import", "inherit", "type")
     how = "" if is_plain else f" ({_HOW.get(row.via, row.via.replace('_', ' '))})"
     # Further out the line matters less than the symbol.
@@ -161,42 +131,12 @@ def _affected_line(row: Affected, *, named: bool) -> str:
     return f"{lines} {short(row.id) or 'top level'}{onward}{how}{text}{history(row)}"
 
 
-def _test_rows(tests: Sequence[CoveringTest], *, named: bool) -> Iterator[str]:
-    def line(test: CoveringTest) -> str:
-        between = test.chain[1 : None if named else -1]
-        way = "".join(
-            f" -> {_label(step)}" for step in (between if len(between) < 4 else (between[0], "…", between[-1]))
-        )
-        marks = joined(
-            "" if test.evidence == "calls" else test.evidence.replace("_", " "),
-            "" if test.confidence == "resolved" else test.confidence,
-            "skipped" if test.skipped else "",
-        )
-        return f"{test.line} {short(test.id)}{way}{f' ({marks})' if marks else ''}{history(test)}"
-
-    return by_file(tests, lambda test: test.path, line)
-
-
 def _removed_lines(result: ImpactResult) -> Iterator[str]:
     for route in result.removed_routes:
         places = [f"{site.path}:{site.line}" for site in route.requests]
-        more = f" and {len(places) - _MOST_NAMED} more" * (len(places) > _MOST_NAMED)
-        asking = f"still requested at {', '.join(places[:_MOST_NAMED])}{more}" if places else "no request found"
+        more = f" and {len(places) - MOST_NAMED} more" * (len(places) > MOST_NAMED)
+        asking = f"still requested at {', '.join(places[:MOST_NAMED])}{more}" if places else "no request found"
         yield f"  {route.method} {route.pattern}  {asking}"
-
-
-def _hubs(ids: Sequence[str], total: int) -> Iterator[str]:
-    if ids:
-        yield f"{counted(total, 'hub')} with too many users to follow in full (ask about them): {_some(ids, total)}"
-
-
-def _label(symbol_id: str) -> str:
-    return short(symbol_id) or symbol_id
-
-
-def _some(names: Sequence[str], total: int) -> str:
-    shown = names[:_MOST_NAMED]
-    return ", ".join(shown) + (f" and {total - len(shown)} more" if total > len(shown) else "")
 
 
 def _without_repeated_paths(ids: Sequence[str], home: str) -> Iterator[str]:
@@ -204,4 +144,4 @@ def _without_repeated_paths(ids: Sequence[str], home: str) -> Iterator[str]:
     for symbol_id in ids:
         files.setdefault(symbol_id.partition("::")[0], []).append(symbol_id)
     for path, own in files.items():
-        yield from (_label(one) if number or path == home else one for number, one in enumerate(own))
+        yield from (label_of(one) if number or path == home else one for number, one in enumerate(own))

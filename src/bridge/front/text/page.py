@@ -3,9 +3,10 @@
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from bridge.base.patterns import is_glob
 from bridge.base.records import Result
 from bridge.base.tokens import estimate
 from bridge.front import budget
@@ -30,12 +31,16 @@ class TextPage:
 
     def text(self) -> str:
         """All but the documents."""
-        shown, allowance = len(self._results), budget.most_rows(self._results)
-        if tokens := self._tokens():
-            allowance = budget.largest_fitting(allowance, lambda rows: self._size(shown, rows), tokens)
-            if not allowance:
-                shown = max(budget.largest_fitting(shown, lambda results: self._size(results, 0), tokens), 1)
-        return self._text(shown, allowance)
+        allowance = budget.most_rows(self._results)
+        allowance = min(allowance, self._view.usual_rows() or allowance)
+        if not (tokens := self._tokens()):
+            return _text(self._lines(allowance))
+        allowance = budget.largest_fitting(allowance, lambda rows: self._size(self._lines(rows)), tokens)
+        if allowance or len(self._results) < 2:
+            return _text(self._lines(allowance))
+        # Every selector keeps a line, even past the budget.
+        forms = (list(self._lines(0)), list(self._headings(self._heading)), list(self._headings(_bare_heading)))
+        return _text(next((one for one in forms if self._size(one) <= tokens * budget.BYTES_PER_TOKEN), forms[-1]))
 
     def _tokens(self) -> int:
         """0 where the answer was packed, or every row was asked for."""
@@ -44,17 +49,26 @@ class TextPage:
             return 0
         return verb.budget or (DEFAULT_TOKENS if getattr(verb, "limit", None) != 0 else 0)
 
-    def _size(self, shown: int, allowance: int) -> int:
+    def _size(self, lines: Iterable[str]) -> int:
         """In bytes. A budget that was asked for is in real tokens, of which paths and numbers take many."""
-        text = self._text(shown, allowance)
+        text = _text(lines)
         if self._view.verb.budget:
             return math.ceil(estimate(text) * budget.BYTES_PER_TOKEN)
         return len(text.encode(errors="replace"))
 
-    def _text(self, shown: int, allowance: int) -> str:
-        return "".join(line + "\n" for line in self._lines(shown, allowance))
+    def _lines(self, allowance: int) -> Iterator[str]:
+        yield from self._top()
+        for result in self._results:
+            if len(self._results) > 1:
+                yield from ("", self._heading(result))
+            yield from self._body(result, allowance)
 
-    def _lines(self, shown: int, allowance: int) -> Iterator[str]:
+    def _headings(self, heading: Callable[[Result], str]) -> Iterator[str]:
+        yield from self._top()
+        yield from map(heading, self._results)
+        yield f"… no row fits: ask for fewer at once, or raise {self._view.option('budget', 'N')}"
+
+    def _top(self) -> Iterator[str]:
         answer, alone = self._answer, len(self._results) == 1
         reasons = dict.fromkeys(one.reason.replace("_", " ") for result in self._results for one in result.unseen)
         state = "INCOMPLETE" if not answer.complete else f"open ({joined(*reasons)})" if reasons else "complete"
@@ -64,13 +78,6 @@ class TextPage:
             yield f"gap: {gap.language}{': ' * bool(gap.language)}{gap.detail}" + f"; fix: {gap.fix}" * bool(gap.fix)
         yield from (f"note: {note}" for note in answer.notes)
         yield from self._view.preface()
-        for result in self._results[:shown]:
-            if not alone:
-                yield from ("", self._heading(result))
-            yield from self._body(result, allowance)
-        if rest := self._results[shown:]:
-            more = counted(len(rest), "more result")
-            yield f"… {more}, from {rest[0].query}: ask for fewer at once, or raise {self._view.option('budget', 'N')}"
 
     def _totals(self) -> str:
         if not self._results:
@@ -98,7 +105,7 @@ class TextPage:
         result = budget.cut(whole, allowance)
         if result.detail and all(one.detail != result.detail for one in whole.unseen):
             yield result.detail
-        yield from (f"open: {one.detail}" for one in whole.unseen)
+        yield from self._view.openings(whole)
         if result.status == "ok":
             yield from self._view.body(result)
         yield from map(choice_line, result.candidates)
@@ -118,13 +125,25 @@ class TextPage:
             reached = verb.offset + min(len(getattr(whole, paged)), allowance)
             if verb.offset >= whole.total > 0:
                 yield f"{option('offset', verb.offset)} is past the last row"
-            elif whole.total > reached:
+            elif whole.total > reached and not self._view.counts_the_rest(budget.cut(whole, allowance)):
                 everything = "" if verb.budget or verb.text_budget else f", or {option('limit', 0)} for all"
                 way = option("offset", reached) + everything if allowance else f"raise {option('budget', 'N')}"
                 yield f"… {whole.total - reached} more: {way}"
         if lost:
             counts = joined(*(f"{count} more {name}" for name, count in lost.items()))
             yield f"… {counts}: raise {option('budget', 'N')}"
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "".join(line + "\n" for line in lines)
+
+
+def _bare_heading(result: Result) -> str:
+    name = result.symbol.id if result.symbol and is_glob(result.query) else result.query
+    said = (
+        f"{result.total}{', open' * bool(result.unseen)}" if result.status == "ok" else result.status.replace("_", " ")
+    )
+    return f"{name}  {said}"
 
 
 def _homely(root: str) -> str:

@@ -23,6 +23,7 @@ class PatchView(View[Patching[Any], PatchResult]):
             guessed and f"{counted(guessed, 'use')} edited by the name alone",
             reasons[False] and f"{counted(reasons[False], 'unsure use')} left alone",
             reasons[True] and f"{counted(reasons[True], 'mention')} left alone",
+            result.everyday and f"{result.everyday} as a word in prose",
             "applied" if result.applied else self.verb.apply and "NOT applied",
         )
 

@@ -13,6 +13,9 @@ class RoutesView(View[Routes, RoutesResult]):
     def summary(self, result: RoutesResult) -> str:
         return counted(result.total, "unserved request" if self.verb.unserved else "route")
 
+    def paged(self, result: RoutesResult) -> str:
+        return "requests" if self.verb.unserved else "routes"
+
     def body(self, result: RoutesResult) -> Iterator[str]:
         yield from by_file(result.routes, lambda route: route.path, _line)
         yield from by_file(result.requests, lambda row: row.path, lambda row: f"{row.line} {row.method} {row.url}")

@@ -13,6 +13,7 @@ from bridge.index.generated import is_named_as_from_schema
 RowT = TypeVar("RowT")
 SymbolT = TypeVar("SymbolT", bound=Symbol)
 
+MOST_NAMED = 6
 _TEXT_CHARACTERS = 140
 
 
@@ -36,6 +37,20 @@ def joined(*parts: str | int) -> str:
 def short(symbol_id: str) -> str:
     """An id without its path. Module-level code has no name."""
     return symbol_id.partition("::")[2]
+
+
+def label_of(symbol_id: str) -> str:
+    return short(symbol_id) or symbol_id
+
+
+def some(names: Sequence[str], total: int) -> str:
+    shown = names[:MOST_NAMED]
+    return ", ".join(shown) + (f" and {total - len(shown)} more" if total > len(shown) else "")
+
+
+def hub_lines(ids: Sequence[str], total: int) -> Iterator[str]:
+    if ids:
+        yield f"{counted(total, 'hub')} with too many users to follow in full (ask about them): {some(ids, total)}"
 
 
 def one_line(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bridge.base.records import Site
 from bridge.base.results.symbols import CalleesResult, CallersResult, ReferencesResult, TraceResult
 from bridge.base.verbs import Callees, Callers, References, Trace
-from bridge.front.text.brief import brief_rows
+from bridge.front.text.brief import brief_rows, has_tail
 from bridge.front.text.rows import by_confidence, counted, joined, one_line, route_line, short, site_line, site_rows
 from bridge.front.text.view import View
 
@@ -46,12 +46,24 @@ class CallersView(View[Callers, CallersResult]):
             yield f"  in {files}" + ", …" * (len(late) > _FEW_UNCHECKED)
         yield from (f"route {route_line(route)}" for route in result.routes)
 
-    def _rows(self, result: CallersResult, sites: Sequence[Site]) -> Iterator[str]:
+    def counts_the_rest(self, result: CallersResult) -> bool:
+        listed = sum(not site.faint for site in result.callers)
+        is_first_page = self._is_brief(result) and not self.verb.offset
+        return is_first_page and has_tail(result.callers) and listed == result.total - result.faint
+
+    def _is_brief(self, result: CallersResult) -> bool:
         verb = self.verb
-        has_history = any(site.last_touched or site.owners for site in sites)
-        if verb.all or verb.explain or not verb.limit or has_history:
+        has_history = any(site.last_touched or site.owners for site in result.callers)
+        return not (verb.all or verb.explain or not verb.limit or has_history)
+
+    def _rows(self, result: CallersResult, sites: Sequence[Site]) -> Iterator[str]:
+        if not self._is_brief(result):
             return site_rows(sites)
-        return brief_rows(sites, result.symbol.name if result.symbol else "", self.option("limit", 0))
+        beyond = result.total - self.verb.offset - len(result.callers)
+        is_counted = self.counts_the_rest(result)
+        # The page's last line gives the same option.
+        way = self.option("limit", 0) if is_counted or beyond <= 0 or self.verb.budget else ""
+        return brief_rows(sites, result.symbol.name if result.symbol else "", way, beyond if is_counted else 0)
 
 
 class ReferencesView(View[References, ReferencesResult]):

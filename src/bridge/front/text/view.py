@@ -27,6 +27,9 @@ class View(Generic[VerbT, ResultT]):
         """The totals, for the result's first line. It is given the result before any cut."""
         return f"{result.total} {self.paged(result)}".strip()
 
+    def openings(self, result: ResultT) -> Iterable[str]:
+        return (f"open: {one.detail}" for one in result.unseen)
+
     def body(self, result: ResultT) -> Iterable[str]:
         """The lines below. It is given the result with its lists cut to the budget; the page counts what was cut."""
         for name, rows in _own_lists(result).items():
@@ -37,6 +40,14 @@ class View(Generic[VerbT, ResultT]):
     def paged(self, result: ResultT) -> str:
         """The name of the list that `total` counts and `offset` pages: by default, the result's first."""
         return next(iter(_own_lists(result)), "")
+
+    def usual_rows(self) -> int | None:
+        """How many rows of a list the text shows, where that is fewer than `limit` and the budget allow."""
+        return None
+
+    def counts_the_rest(self, result: ResultT) -> bool:
+        """Whether the body has said what follows the rows that it was given."""
+        return False
 
     def document(self, result: ResultT) -> str | None:
         """A patch or a graph. It is never cut, and the command line prints it alone on standard output."""

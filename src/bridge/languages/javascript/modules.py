@@ -11,6 +11,7 @@ from bridge.base.lenient_json import loaded
 from bridge.base.nested_values import table
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot, folders_around, per_snapshot
+from bridge.servers.adapters.borrowed_modules import borrowed, lenders
 from bridge.servers.adapters.node_settings import Paths, base_folder, configured_paths, package_paths, placed
 
 _SETTINGS = re.compile(r"(?:^|/)(?:package|[tj]sconfig[^/]*)\.json$")
@@ -66,13 +67,16 @@ def installed_packages(snapshot: Snapshot) -> list[str]:
     folders: dict[str, None] = {}
     for path in (path for path in snapshot.paths if posixpath.basename(path) == "package.json"):
         settings = table(loaded(snapshot.setting_text(path)))
+        lent = lenders(os.path.dirname(snapshot.roots.absolute(path))).values()
         for name in (name for key, names in settings.items() if key.endswith("ependencies") for name in table(names)):
             places = (
                 os.path.join(snapshot.roots.absolute(up or "."), "node_modules", name)
                 for up in folders_around(path)
                 if up or len(snapshot.roots.folders) == 1
             )
-            found = next((os.path.realpath(place) for place in places if os.path.isdir(place)), "")
+            found = next(
+                (os.path.realpath(place) for place in (*places, borrowed(name, lent) or "") if os.path.isdir(place)), ""
+            )
             if "node_modules" in found.split(os.sep):
                 folders[found] = None
     return list(folders)

@@ -1,14 +1,20 @@
 """Jest, Vitest, Mocha, node:test and Playwright."""
 
+import os
 import posixpath
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 
+from bridge.base.lenient_json import loaded
+from bridge.base.nested_values import table
 from bridge.index.document import Document, Entity
 from bridge.languages.javascript.runner_configs import configs_of, takes
 from bridge.languages.javascript.titles import blocks_of, escaped, is_in_helper, title_pattern
 from bridge.languages.test_run import RunnerCall, TestRun, TestRunner, batches
+from bridge.servers.adapters.borrowed_modules import is_link_to_source, lenders
+from bridge.servers.plan import contains
 
 _BY_MODULE = {
     "vitest": "vitest", "@jest/globals": "jest", "mocha": "mocha", "node:test": "node",
@@ -38,14 +44,44 @@ def _calls(run: TestRun) -> list[RunnerCall]:
         by_runner[_runner_of(run, tests[0].document)][path] = tests
     if unknown := by_runner.pop("", None):
         run.remark(f"no command for {next(iter(unknown))}: neither it nor package.json names one runner that we know")
+    if (lead := _borrowing(run)) is None:
+        run.remark(
+            "no command until this worktree has packages of its own, since the main checkout's cannot be lent to it"
+        )
+        return []
     return [
-        call
+        call._replace(lead=lead)
         for runner, files in by_runner.items()
         for options, own in _by_config(run, runner, files)
         for call in (
             [_playwright(run, own, options)] if runner == "playwright" else _by_title(run, runner, own, options)
         )
     ]
+
+
+def _borrowing(run: TestRun) -> str | None:
+    """No variable makes Node's `import` or Vite look elsewhere, so a worktree's command links while it runs."""
+    folder = run.snapshot.roots.absolute(run.folder or ".")
+    lent = lenders(folder)
+    names = {table(loaded(run.snapshot.setting_text(path))).get("name") for path in _manifests(run)} if lent else ()
+    places = (os.path.join(other, name) for other in lent.values() for name in names if isinstance(name, str) and name)
+    # From a worktree inside the main checkout, Node finds the top folder's by itself.
+    links = {
+        os.path.relpath(own, folder): other
+        for own, other in lent.items()
+        if not contains(os.path.dirname(other), folder)
+    }
+    if any(os.path.exists(one) and is_link_to_source(one) for one in places) or any(
+        os.path.exists(os.path.join(folder, own)) for own in links
+    ):
+        return None
+    removal = shlex.quote(shlex.join(["rm", *links]))
+    making = "".join(f"{shlex.join(['ln', '-sn', other, own])} && " for own, other in links.items())
+    return making and f"{making}trap {removal} EXIT && "
+
+
+def _manifests(run: TestRun) -> list[str]:
+    return [path for path in run.snapshot.paths if posixpath.basename(path) == "package.json"]
 
 
 def _by_config(run: TestRun, runner: str, files: _Files) -> list[tuple[tuple[str, ...], _Files]]:

@@ -184,6 +184,9 @@ class Python(Language):
             return top not in ("__main__", "builtins") and not self.module_files(files, "", top)
         return top.lower() in _required(files.snapshot)
 
+    def is_standard(self, module: str) -> bool:
+        return module.partition(".")[0] in sys.stdlib_module_names
+
     def imported_names(self, document: Document) -> Iterable[ImportedName]:
         imports = document.facts.imports
         whole = [one.module.split(".") for one in imports if not one.name]

@@ -6,9 +6,11 @@ import posixpath
 import re
 import shlex
 
+from bridge.base.worktrees import in_main_checkout
 from bridge.index.document import Entity
 from bridge.index.snapshot import folders_around
 from bridge.languages.test_run import RunnerCall, TestRun, TestRunner
+from bridge.servers.adapters.python_environments import worktree_sources
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
 _NOT_IN_PATH = re.compile(r"\[|::")
@@ -20,6 +22,12 @@ _INTERPRETERS = tuple(
 
 
 def _calls(run: TestRun) -> list[RunnerCall]:
+    python, sources = _interpreter(run)
+    lead = f"PYTHONPATH={shlex.quote(os.pathsep.join(sources))} " * bool(sources)
+    return [call._replace(lead=lead) for call in _calls_of(run, python)]
+
+
+def _calls_of(run: TestRun, python: str) -> list[RunnerCall]:
     def is_unittest(one: Entity) -> bool:
         return any("TestCase" in base for base in run.foreign_bases(one))
 
@@ -28,15 +36,15 @@ def _calls(run: TestRun) -> list[RunnerCall]:
         snapshot.is_test(path) and path.startswith(run.folder) for path in snapshot.holding("pytest")
     )
     if uses_pytest or not all(one.is_type and is_unittest(one) for one, _ in members):
-        return _pytest(run, members)
+        return _pytest(run, python, members)
     modules = ((posixpath.normpath(run.inside(one.path)).removesuffix(".py"), names) for one, names in members)
     labels = (".".join([*module.split("/"), *(() if run.whole_files else names)]) for module, names in modules)
     runner = ("manage.py", "test") if run.has("manage.py") else ("-m", "unittest")
-    return [run.call(_interpreter(run), *runner, *dict.fromkeys(labels))]
+    return [run.call(python, *runner, *dict.fromkeys(labels))]
 
 
-def _pytest(run: TestRun, members: list[tuple[Entity, list[str]]]) -> list[RunnerCall]:
-    start = (_interpreter(run), "-m", "pytest", *["-m", ""] * _is_deselected(run))
+def _pytest(run: TestRun, python: str, members: list[tuple[Entity, list[str]]]) -> list[RunnerCall]:
+    start = (python, "-m", "pytest", *["-m", ""] * _is_deselected(run))
     odd = [path for path in dict.fromkeys(one.path for one, _ in members) if _NOT_IN_PATH.search(run.inside(path))]
     named = ((run.inside(one.path), names) for one, names in members if one.path not in odd)
     nodes = dict.fromkeys("::".join([path, *(() if run.whole_files else names)]) for path, names in named)
@@ -59,12 +67,21 @@ def _is_deselected(run: TestRun) -> bool:
     return any(run.snapshot.holding(f"mark.{mark}") for mark in marks - {"not", "and", "or"})
 
 
-def _interpreter(run: TestRun) -> str:
-    """That of the nearest virtual environment, which git ignores, so the disk is asked."""
+def _interpreter(run: TestRun) -> tuple[str, list[str]]:
+    """That of the nearest virtual environment, which git ignores, so the disk is asked.
+
+    A worktree may borrow the main checkout's. Then its own source folders must go before those that are installed.
+    """
     roots = run.snapshot.roots
     folders = (up for up in folders_around(posixpath.join(run.folder, "x")) if up or len(roots.folders) == 1)
-    paths = (posixpath.join(up, name) for up in folders for name in _INTERPRETERS)
-    return next((run.inside(path) for path in paths if os.path.isfile(roots.absolute(path))), "python")
+    paths = [posixpath.join(up, name) for up in folders for name in _INTERPRETERS]
+    if own := next((path for path in paths if os.path.isfile(roots.absolute(path))), None):
+        return run.inside(own), []
+    for twin in filter(None, map(in_main_checkout, map(roots.absolute, paths))):
+        if os.path.isfile(twin):
+            sources = worktree_sources(os.path.dirname(os.path.dirname(twin)), roots.absolute(run.folder or "."))
+            return twin.replace(os.sep, "/"), list(dict.fromkeys(sources.values()))
+    return "python", []
 
 
 RUNNER = TestRunner(("manage.py", *_SETTINGS), _calls, frozenset({"skip"}))

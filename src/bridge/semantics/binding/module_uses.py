@@ -159,6 +159,15 @@ def imports_in(snapshot: Snapshot, path: str) -> Iterator[FileImport]:
             yield FileImport(one.module_offset, files)
 
 
+def imports_a_dependency(snapshot: Snapshot, path: str) -> bool:
+    """Whether it imports anything that is neither the tree's nor the language's own."""
+    if path not in snapshot.entries:
+        return False
+    language = language_at(snapshot, path)
+    others = (one for one in snapshot.document(path).facts.imports if not language.is_standard(one.module))
+    return any(not (submodule_of(snapshot, path, one) or files_of_module(snapshot, path, one.module)) for one in others)
+
+
 @per_snapshot
 def loaded_by_tests(snapshot: Snapshot, family: str) -> set[str]:
     """The files that a family's tests import, directly or not, and the tests themselves."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import partial
-from typing import Literal
 
 import anyio
 from anyio.to_thread import run_sync
@@ -12,48 +11,17 @@ from bridge.index.document import WORD, Document
 from bridge.index.files.access import may_hold
 from bridge.index.generated import is_built_path
 from bridge.index.snapshot import Snapshot, once_per_snapshot
+from bridge.index.text_kinds import TextKind, kind_by_name
 from bridge.index.texts import read_text
 from bridge.semantics.reader import Reader
 from bridge.semantics.texts.unparsed_code import FAMILIES
 
-TextKind = Literal["asset", "derived", "document", "page", "xml", "schema", "code", "tooling", "settings"]
-
-# The first that fits decides.
-_KINDS: dict[TextKind, re.Pattern[str]] = {
-    "asset": re.compile(
-        r"(?<!\.module)\.(?:s?css|sass|less|styl)$|\.(?:png|jpe?g|gif|ico|webp|avif|bmp|tiff?|svg|woff2?|[ot]tf|eot|pdf"
-        r"|mp[34]|ogg|wav|webm|gz|xz|bz2|zip|tar|jar|whl|mo|pyc|so|dll|exe|class|wasm|db|sqlite3?)$",
-        re.IGNORECASE,
-    ),
-    # They repeat names without using them.
-    "derived": re.compile(
-        r"(?:^|/)(?:locales?|lang|translations?|i18n|l10n)/(?!.*\.html?$)|[.-]lock(?:\.\w+|b|file)?$"
-        r"|(?:^|/)(?:go\.sum|npm-shrinkwrap\.json|(?:CHANGE|HISTORY|NEWS|LICEN[CS]E|COPYING|AUTHORS)[^/]*)$"
-        r"|\.(?:pot?|xlf|xliff|arb|strings|map|log|min\.\w+)$"
-    ),
-    "page": re.compile(
-        r"\.(?:x?html?|jinja2?|j2|twig|hbs|handlebars|mustache|njk|liquid|te?mpl|tpl|gohtml|gotmpl|ftlh?|vm|pug|mako|eta"
-        r"|latte|tera|peb|jte|mjml)$|^(?!(?:.*/)?docs?/)(?:.*/)?templates?/(?!(?:.*/)?README)"
-    ),
-    "document": re.compile(r"\.(?:md|markdown|rst|txt|adoc|org|tex)$|(?:^|/)(?:README|NOTICE|INSTALL|TODO)[^/]*$"),
-    "tooling": re.compile(
-        r"(?:^|/)(?:\.(?!env)[^/]+(?:/|$)|(?:[\w.-]*(?:Dockerfile|Makefile|[jJ]ustfile|compose|CODEOWNERS)[^/]*"
-        r"|package\.json|[jt]sconfig[^/]*|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|go\.mod|pom\.xml|mkdocs\.yml)$)"
-    ),
-    "xml": re.compile(r"\.(?:xml|a?xaml|fxml|ui|glade|plist|storyboard|xib|xslt?|config|zcml)$"),
-    "schema": re.compile(r"\.(?:sql|graphqls?|gql|prisma|thrift|avsc|xsd|wsdl|feature|robot)$"),
-}
 _MIGRATION = re.compile(r"(?:^|/)(?:[mM]igrations?|migrate|versions|changelog)/(?:.*/)?(?:V?\d|[0-9a-f]{12}_)")
 _FEW_WORDS = 8
 
 
 def text_kind(path: str) -> TextKind:
-    if path[path.rfind(".") :] in FAMILIES:
-        return "code"
-    for kind, pattern in _KINDS.items():
-        if pattern.search(path):
-            return kind
-    return "settings"
+    return "code" if path[path.rfind(".") :] in FAMILIES else kind_by_name(path)
 
 
 def is_old_migration(path: str) -> bool:

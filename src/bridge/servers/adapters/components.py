@@ -5,7 +5,9 @@ import os
 import posixpath
 from pathlib import Path
 
+from bridge.base.worktrees import in_main_checkout, repository_around
 from bridge.servers.adapters import typescript
+from bridge.servers.adapters.borrowed_modules import lenders
 from bridge.servers.neighbours import package_of, packages_with
 from bridge.servers.plan import Limit, Plan, ServerProject, contains
 from bridge.servers.programs import lies_in
@@ -18,7 +20,9 @@ _GENERATED = {"nuxt.config.*": (".nuxt", "npx nuxt prepare"), "svelte.config.*":
 def plan_tsserver(project: ServerProject) -> Plan:
     folders = {posixpath.dirname(path) for path in project.named("package.json")}
     served = packages_with(project.named(*(f"*{extension}" for extension in _PLUGINS)), folders)
-    plan = typescript.plan_tsserver(project, [each for each in project.sources if package_of(each, folders) in served])
+    plan = typescript.plan_tsserver(
+        project, [each for each in project.sources if package_of(each, folders) in served], borrows=True
+    )
     packages = _own_packages(project, "typescript")
     plan.options["plugins"] = plugins = list[dict[str, object]]()
     for extension, (name, languages) in _PLUGINS.items():
@@ -32,7 +36,7 @@ def plan_tsserver(project: ServerProject) -> Plan:
 
 
 def plan_svelte(project: ServerProject) -> Plan:
-    plan = typescript.plan_projects(project, project.sources)
+    plan = typescript.plan_projects(project, project.sources, borrows=True)
     plan.options = {"isTrusted": project.launch.trusted}
     return _completed(plan, project, _own_packages(project, "svelte-language-server"))
 
@@ -49,7 +53,12 @@ def _own_packages(project: ServerProject, package: str) -> str:
 def _completed(plan: Plan, project: ServerProject, packages: str) -> Plan:
     guard = os.path.join(os.path.dirname(__file__), "node_guard.cjs")
     options = project.launch.variables.get("NODE_OPTIONS", "")
+    lent = {
+        own: other for path in project.named("package.json") for own, other in lenders(project.folder_of(path)).items()
+    }
+    top = repository_around(project.roots[0])
     plan.env = {
+        "CODEBRIDGE_NODE_BORROWED": json.dumps({"modules": lent, "main": in_main_checkout(top), "top": top}),
         "NODE_OPTIONS": f"{options} --require {json.dumps(guard, ensure_ascii=False)}",
         "CODEBRIDGE_NODE_PACKAGES": packages,
         "CODEBRIDGE_NODE_SHIMS": os.path.join(project.scratch, "shims"),

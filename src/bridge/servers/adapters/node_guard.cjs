@@ -40,7 +40,25 @@ for (const name of ["mkdirSync", "openSync", "readFileSync", "statSync", "writeF
 // the last folder that is searched, the top of the disk, where any copy of the project's own goes before it.
 const top = /^(?:[A-Za-z]:)?[\\/]node_modules(?=[\\/]?$|[\\/]vue(?:[\\/]|$))/;
 const exists = fs.existsSync;
-const lent = (file) => (typeof file === "string" && top.test(file) && !exists(file) ? file.replace(top, () => packages) : file);
+
+// A worktree's missing node_modules seem to be the main checkout's. Their links to that checkout's own code lead back here.
+const borrowed = JSON.parse(process.env.CODEBRIDGE_NODE_BORROWED);
+const isIn = (folder, file) => (path.resolve(file) + path.sep).startsWith(folder + path.sep);
+const moved = (file, from, to) => path.join(to, path.relative(from, file));
+const missingAround = (file) => typeof file === "string" && Object.keys(borrowed.modules).find((own) => isIn(own, file));
+const realPath = fs.realpathSync.native;
+
+function lent(file) {
+  const own = missingAround(file);
+  if (!own) return typeof file === "string" && top.test(file) && !exists(file) ? file.replace(top, () => packages) : file;
+  const other = moved(file, own, borrowed.modules[own]);
+  const depth = path.relative(own, file).startsWith("@") ? 2 : 1;
+  const home = path.join(borrowed.modules[own], ...path.relative(own, file).split(path.sep).slice(0, depth));
+  const real = exists(home) ? realPath(home) : home;
+  const isSource = isIn(borrowed.main, real) && !real.split(path.sep).includes("node_modules");
+  return isSource ? moved(other, home, moved(real, borrowed.main, borrowed.top)) : other;
+}
+
 const lending = (original) => Object.assign((file, ...rest) => original(lent(file), ...rest), original);
-for (const name of ["readFileSync", "realpathSync", "statSync"]) fs[name] = lending(fs[name]);
+for (const name of ["readFileSync", "readdirSync", "realpathSync", "statSync"]) fs[name] = lending(fs[name]);
 fs.realpathSync.native = lending(fs.realpathSync.native);

@@ -10,6 +10,8 @@ from bridge.base.nested_values import dig, strings, table
 _OUTPUT_FOLDER = re.compile(r"^(?:(?:dist|lib|build|out|esm|cjs|es|types|src)/)+")
 _EXTENSION = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 
+DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
+
 Paths = dict[str, list[str]]
 ReadJson = Callable[[str], Any]
 

@@ -9,16 +9,15 @@ from typing import Any
 
 from bridge.base.nested_values import dig, table
 from bridge.servers.adapters.manifests import read_json
-from bridge.servers.adapters.node_settings import Paths, configured_paths, package_paths
+from bridge.servers.adapters.node_settings import DEPENDENCY_KINDS, Paths, configured_paths, package_paths
 from bridge.servers.plan import ServerProject
 
-_DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
 _SOURCE_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
 
 def configurations(project: ServerProject, packages: dict[str, Any]) -> dict[str, str]:
     """The text to show for each configuration file, given each folder's package.json."""
-    wanted = {name for package in packages.values() for kind in _DEPENDENCY_KINDS for name in table(package, kind)}
+    wanted = {name for package in packages.values() for kind in DEPENDENCY_KINDS for name in table(package, kind)}
     siblings = {folder: package for folder, package in packages.items() if str(dig(package, "name")) in wanted}
     sources = set(map(project.file, project.sources)) if siblings else set[str]()
     paths: Paths = {}

@@ -1,15 +1,18 @@
 """The Python servers: one workspace folder for each project, with its source roots and its packages."""
 
 import os
+import re
 from typing import Any
 
 from bridge.base.nested_values import table
+from bridge.servers import disk
 from bridge.servers.adapters.manifests import read_toml
-from bridge.servers.adapters.python_environments import site_packages
+from bridge.servers.adapters.python_environments import editable_folders, site_packages
 from bridge.servers.adapters.python_projects import PythonProject, base_plan, python_projects
 from bridge.servers.plan import Plan, ServerProject
 
 _NEWEST_PYTHON = "3.14"
+_VERSION = re.compile(r"(?m)(?:lib/python|^version\w* *= *)(3\.\d+)")
 _MOST_FILES_FOR_INFERENCE = 600
 """Inferred return types bind more of untyped code, but in a tree like SymPy's one question then takes 3 GB."""
 
@@ -19,16 +22,32 @@ def plan_ty(project: ServerProject) -> Plan:
     plan = base_plan(project, found)
     plan.options = {"untrustedWorkspace": not project.launch.trusted}
     # Given no environment, ty would take the one that it is installed in, which is ours.
-    empty = os.path.join(project.scratch, "empty")
-    plan.files[os.path.join(empty, "pyvenv.cfg")] = f"home = {empty}\nversion = {_NEWEST_PYTHON}.0\n"
-    for packages in (f"lib/python{_NEWEST_PYTHON}/site-packages", "Lib/site-packages"):
-        plan.files[os.path.join(empty, packages, "README")] = "The packages of a project with no environment.\n"
+    empty = _stand_in(plan, os.path.join(project.scratch, "empty"), _NEWEST_PYTHON, [])
     analysis = {"return-type-inference": "always" if len(project.sources) <= _MOST_FILES_FOR_INFERENCE else "never"}
-    for each in found:
+    for number, each in enumerate(found):
+        python = _lent(plan, os.path.join(project.scratch, f"lent-{number}"), each) or each.environment or empty
         plan.folders[each.folder] = {
-            "ty": {"configuration": {"environment": _environment(each, empty), "analysis": analysis}}
+            "ty": {"configuration": {"environment": _environment(each, python), "analysis": analysis}}
         }
     return plan
+
+
+def _stand_in(plan: Plan, folder: str, version: str, packages: list[str]) -> str:
+    """An environment of ours, which has nothing but these folders."""
+    plan.files[os.path.join(folder, "pyvenv.cfg")] = f"home = {folder}\nversion = {version}.0\n"
+    for place in (f"lib/python{version}/site-packages", "Lib/site-packages"):
+        plan.files[os.path.join(folder, place, "packages.pth")] = "".join(f"{one}\n" for one in packages)
+    return folder
+
+
+def _lent(plan: Plan, folder: str, project: PythonProject) -> str | None:
+    """In the borrowed environment itself, a module that the worktree deleted would be found in the main checkout."""
+    if not (project.environment and project.instead):
+        return None
+    packages = site_packages(project.environment)
+    editable = (project.instead.get(os.path.realpath(one), one) for one in editable_folders(project.environment))
+    version = _VERSION.search("\n".join([*packages, disk.read_text(os.path.join(project.environment, "pyvenv.cfg"))]))
+    return _stand_in(plan, folder, version[1] if version else _NEWEST_PYTHON, [*packages, *editable])
 
 
 def plan_pyright(project: ServerProject) -> Plan:
@@ -58,8 +77,8 @@ def _search_path(project: PythonProject) -> list[str]:
     return project.source_roots + (site_packages(project.environment) if project.environment else [])
 
 
-def _environment(project: PythonProject, empty: str) -> dict[str, Any]:
-    ours = {"root": project.source_roots, "python": project.environment or empty, "python-platform": "all"}
+def _environment(project: PythonProject, python: str) -> dict[str, Any]:
+    ours = {"root": project.source_roots, "python": python, "python-platform": "all"}
     configured = table(read_toml(os.path.join(project.folder, "ty.toml")), "environment") or table(
         read_toml(os.path.join(project.folder, "pyproject.toml")), "tool", "ty", "environment"
     )

@@ -3,12 +3,16 @@
 import os
 import sys
 from dataclasses import dataclass
-from glob import escape, glob
 
 from bridge.base.nested_values import dig
-from bridge.servers import disk
 from bridge.servers.adapters.manifests import read_toml
-from bridge.servers.adapters.python_environments import find_environment, signs_of_change, site_packages
+from bridge.servers.adapters.python_environments import (
+    editable_folders,
+    find_environment,
+    signs_of_change,
+    site_packages,
+    worktree_sources,
+)
 from bridge.servers.faults import Fault
 from bridge.servers.plan import DependencyFolder, Limit, Plan, ServerProject, contains
 
@@ -25,6 +29,8 @@ class PythonProject:
     source_roots: list[str]
     """Its own, then those of the other projects, so that the tree's code wins over an installed copy of it."""
     environment: str | None
+    instead: dict[str, str]
+    """Where the environment is the main checkout's: by its folders there, those that stand for them here."""
 
 
 class _Layout:
@@ -73,13 +79,11 @@ def python_projects(project: ServerProject) -> list[PythonProject]:
     own = {folder: layout.source_roots(folder, folders) for folder in folders}
     shared = [each for roots in own.values() for each in roots if layout.is_shared(each)]
     environments = {folder: found for folder in folders if (found := find_environment(folder))}
+    instead = {folder: worktree_sources(found, folder) for folder, found in environments.items()}
+    homes = {folder: _nearest(folder, list(environments)) or "" for folder in folders}
     return [
-        PythonProject(
-            folder,
-            list(dict.fromkeys(own[folder] + shared)),
-            environments.get(_nearest(folder, list(environments)) or ""),
-        )
-        for folder in folders
+        PythonProject(folder, list(dict.fromkeys(own[folder] + shared)), environments.get(home), instead.get(home, {}))
+        for folder, home in homes.items()
     ]
 
 
@@ -96,8 +100,13 @@ def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
         detail = f"only {_MOST_PROJECTS} Python projects are set up, and not {len(rest)} more"
         fault = Fault("not_loaded", detail, "pass --root with the folders that matter")
         plan.unserved = dict.fromkeys(rest, fault) | dict.fromkeys(each.folder for each in found)
-    for environment in dict.fromkeys(each.environment for each in found if each.environment):
-        plan.dependencies += (DependencyFolder(each, (".py", ".pyi")) for each in _installed(project, environment))
+    for environment, instead in {each.environment: each.instead for each in found if each.environment}.items():
+        editable = filter(
+            project.is_unindexed, (instead.get(os.path.realpath(one), one) for one in editable_folders(environment))
+        )
+        plan.dependencies += (
+            DependencyFolder(each, (".py", ".pyi")) for each in (*site_packages(environment), *editable)
+        )
     bare: list[str] = []
     for each in found:
         plan.watched += signs_of_change(each.folder)
@@ -109,16 +118,8 @@ def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
             bare.append(each.folder)
             place = "" if shown == "." else f" for {shown}"
             note = f"no Python environment was found{place}, so dependencies are unbound"
-            plan.limits.append(Limit(each.folder, f"{note}: install them into .venv"))
+            plan.limits.append(Limit(each.folder, f"{note}: install them into .venv", needs_import=True))
     return plan
-
-
-def _installed(project: ServerProject, environment: str) -> list[str]:
-    """With the folders of editable installs, which `.pth` files name."""
-    folders = site_packages(environment)
-    lists = (file for folder in folders for file in glob(os.path.join(escape(folder), "*.pth")))
-    named = (line for file in lists for line in disk.read_text(file).splitlines() if os.path.isabs(line))
-    return folders + list(filter(project.is_unindexed, named))
 
 
 def _folders(project: ServerProject, layout: _Layout) -> list[str]:

@@ -1,16 +1,20 @@
 """TypeScript's two servers. Each knows only the projects of open files, and with no tsconfig only those files."""
 
+import json
 import os
 import posixpath
 import re
 from collections import Counter
 from typing import Any
 
+from bridge.base.lenient_json import loaded
 from bridge.base.nested_values import table
+from bridge.base.worktrees import in_main_checkout
 from bridge.servers.adapters import npm_workspaces, tsconfigs
+from bridge.servers.adapters.borrowed_modules import borrowed, lenders, with_borrowed
 from bridge.servers.adapters.manifests import parses, read_json
-from bridge.servers.adapters.node_settings import lineage
-from bridge.servers.plan import DependencyFolder, Limit, Plan, ServerProject
+from bridge.servers.adapters.node_settings import DEPENDENCY_KINDS, configured_paths, lineage
+from bridge.servers.plan import DependencyFolder, Limit, Plan, ServerProject, contains
 from bridge.servers.programs import lies_in
 
 _MOST_PROJECTS = 24
@@ -24,11 +28,34 @@ _INSTALL_RECORDS = ("", ".package-lock.json", ".modules.yaml", ".yarn-state.yml"
 
 
 def plan_native(project: ServerProject) -> Plan:
-    plan = plan_projects(project, project.sources)
+    plan = plan_projects(project, project.sources, borrows=True)
     plan.overlays = npm_workspaces.configurations(project, _packages(project))
     plan.muted = _ABOUT_FILES_OF_OTHER_PROJECTS if plan.overlays else frozenset()
     plan.overlays |= _projects_for_output(project)
+    plan.overlays |= _borrowing(project, plan.overlays)
     return plan
+
+
+def _borrowing(project: ServerProject, shown: dict[str, str]) -> dict[str, str]:
+    """Each configuration, with the main checkout's packages. A package that has none is shown one."""
+    packages = {folder: package for folder, package in _packages(project).items() if lenders(folder)}
+    if not packages:
+        return {}
+    names = [name for package in packages.values() for kind in DEPENDENCY_KINDS for name in table(package, kind)]
+    written = {
+        file: loaded(shown[file]) if file in shown else read_json(file)
+        for file in map(project.file, project.named("tsconfig*.json", "jsconfig.json"))
+    }
+    bare = (one for one in packages if not any(contains(os.path.dirname(file), one) for file in written))
+    made = {os.path.join(folder, "jsconfig.json"): loaded(_OUTPUT_PROJECT) for folder in bare}
+    texts: dict[str, str] = {}
+    for file, configuration in (written | made).items():
+        if isinstance(configuration, dict):
+            options = table(configuration, "compilerOptions")
+            # `paths` replaces those that are inherited.
+            options = options | {"paths": table(options, "paths") or configured_paths(read_json, file)}
+            texts[file] = json.dumps(with_borrowed(table(configuration) | {"compilerOptions": options}, file, names))
+    return texts
 
 
 def _projects_for_output(project: ServerProject) -> dict[str, str]:
@@ -40,8 +67,8 @@ def _projects_for_output(project: ServerProject) -> dict[str, str]:
     return {project.file(f"{folder}/jsconfig.json"): _OUTPUT_PROJECT for folder in large}
 
 
-def plan_tsserver(project: ServerProject, sources: list[str] | None = None) -> Plan:
-    plan = plan_projects(project, project.sources if sources is None else sources)
+def plan_tsserver(project: ServerProject, sources: list[str] | None = None, *, borrows: bool = False) -> Plan:
+    plan = plan_projects(project, project.sources if sources is None else sources, borrows=borrows)
     plan.options = {"tsserver": {"path": _own_tsserver(project)}}
     return plan
 
@@ -56,7 +83,8 @@ def _own_tsserver(project: ServerProject) -> str:
     raise project.launch.missing("has no TypeScript 5 or 6 installed beside it")
 
 
-def plan_projects(project: ServerProject, sources: list[str]) -> Plan:
+def plan_projects(project: ServerProject, sources: list[str], *, borrows: bool) -> Plan:
+    """`borrows` says that the server will be shown the main checkout's packages."""
     configurations = project.named("tsconfig.json", "jsconfig.json")
     configured = set(map(posixpath.dirname, configurations))
     members: dict[str | None, list[str]] = {}
@@ -82,7 +110,7 @@ def plan_projects(project: ServerProject, sources: list[str]) -> Plan:
         if not parses(project.file(path)):
             note = f"{path} does not parse, so its options and paths may be ignored and names unbound: mend its JSON"
             plan.limits.append(Limit(project.folder_of(path), note, always=True))
-    _check_packages(plan, project)
+    _check_packages(plan, project, borrows)
     return plan
 
 
@@ -99,26 +127,30 @@ def _packages(project: ServerProject) -> dict[str, Any]:
     return {project.folder_of(path): read_json(project.file(path)) for path in project.named("package.json")}
 
 
-def _check_packages(plan: Plan, project: ServerProject) -> None:
+def _check_packages(plan: Plan, project: ServerProject, borrows: bool) -> None:
     packages = _packages(project)
     own = [table(package).get("name") for package in packages.values()]
     used: set[str] = set()
     for folder in dict.fromkeys([*project.roots, *packages]):
-        modules = os.path.join(folder, "node_modules")
-        plan.watched += (
-            [os.path.join(modules, name) for name in _INSTALL_RECORDS] if os.path.isdir(modules) else [modules]
-        )
+        for home in filter(None, (folder, in_main_checkout(folder) if borrows else None)):
+            modules = os.path.join(home, "node_modules")
+            plan.watched += (
+                [os.path.join(modules, name) for name in _INSTALL_RECORDS] if os.path.isdir(modules) else [modules]
+            )
+        lent = list(lenders(folder).values()) if borrows else []
         needed = table(packages.get(folder), "dependencies")
-        if missing := [name for name in needed if name not in own and not _installed(name, folder)]:
+        if missing := [name for name in needed if name not in own and not _installed(name, folder, lent)]:
             plan.limits.append(Limit.not_installed(folder, missing, project.advice("npm install", folder)))
         names = (*needed, *table(packages.get(folder), "devDependencies"))
         used.update(
-            os.path.realpath(found) for name in names if name not in own and (found := _installed(name, folder))
+            os.path.realpath(found) for name in names if name not in own and (found := _installed(name, folder, lent))
         )
     plan.dependencies = [DependencyFolder(each, _TYPED, (".js", ".cjs", ".mjs")) for each in sorted(used)]
     plan.watched += [os.path.join(each, "package.json") for each in sorted(used)]
 
 
-def _installed(name: str, folder: str) -> str | None:
+def _installed(name: str, folder: str, lent: list[str]) -> str | None:
     parent, place = os.path.dirname(folder), os.path.join(folder, "node_modules", name)
-    return place if os.path.exists(place) else _installed(name, parent) if parent != folder else None
+    return (
+        place if os.path.exists(place) else _installed(name, parent, lent) if parent != folder else borrowed(name, lent)
+    )

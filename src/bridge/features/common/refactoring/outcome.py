@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bridge.base.records import Answer
 from bridge.base.results.changes import PatchResult
 from bridge.base.verbs import Patching
+from bridge.features.common.mentions import PROSE
 from bridge.features.common.query import Query
 from bridge.features.common.refactoring.draft import Draft
 from bridge.features.common.refactoring.patch import PatchedFile, changes_of, patch_of
@@ -87,7 +88,9 @@ class PatchOutcome:
             command=await self._command(changed) if is_to_write else "",
             writes=[one.write() for one in self._changes] if is_to_write else UNSET,
         )
-        return query.answer([result])
+        return query.answer(
+            [result], {*draft.paths, *(site.path for site in result.unsure if site.reason not in PROSE)}
+        )
 
     async def _command(self, changed: Sequence[Entity]) -> str:
         """It runs the files of the tests that are edited or that lead to the change, the likeliest first."""

@@ -60,9 +60,7 @@ async def short_command(snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequenc
     if not room or len(command.text) <= room:
         return command
     text, remarks = await command_for(snapshot, hierarchy, tests, whole_files=True)
-    return TestCommand(
-        text, ["to stay short, the command runs these tests' whole files; a lower --limit names each test", *remarks]
-    )
+    return TestCommand(text, ["the command runs whole files; --limit 0 names each test", *remarks])
 
 
 async def record_command(snapshot: Snapshot, hierarchy: Hierarchy, test: Entity) -> str:
@@ -79,7 +77,8 @@ async def record_command(snapshot: Snapshot, hierarchy: Hierarchy, test: Entity)
 def _line(snapshot: Snapshot, call: RunnerCall) -> str:
     place = call.folder if len(snapshot.roots.folders) == 1 else snapshot.roots.absolute(call.folder)
     command = shlex.join(call.words)
-    return f"(cd {shlex.quote(posixpath.join('.' * place.startswith('-'), place))} && {command})" if place else command
+    moving = f"cd {shlex.quote(posixpath.join('.' * place.startswith('-'), place))} && " * bool(place)
+    return f"({moving}{call.lead}{command})" if place or call.lead else command
 
 
 def _project_folder(snapshot: Snapshot, path: str, manifests: Sequence[str]) -> str:

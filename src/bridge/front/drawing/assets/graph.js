@@ -55,6 +55,7 @@ function reached(over) {
 }
 
 const connected = reached(edges);
+const whole = { from: new Set(data.whole.from), to: new Set(data.whole.to) };
 const sure = reached(edges.filter((edge) => edge.confidence !== "possible"));
 
 function visibleGraph(switches) {
@@ -74,13 +75,17 @@ function arrowsBetween(boxOf, shownEdges) {
   return [...bundles.values()].map((bundle) => {
     const from = boxOf.get(bundle[0].caller);
     const to = boxOf.get(bundle[0].callee);
+    const [certain, doubtful] = [false, true].map((wanted) => bundle.filter((edge) => (edge.confidence === "possible") === wanted));
+    const weightOf = (some) => sum(some.map((edge) => edge.weight));
     return {
       from,
       to,
       edges: bundle,
-      weight: sum(bundle.map((edge) => edge.weight)),
+      // A sure arrow stands for the sure uses alone.
+      weight: weightOf(certain) || weightOf(doubtful),
+      doubts: certain.length && weightOf(doubtful),
       confidence: CONFIDENCES.find((name) => bundle.some((edge) => edge.confidence === name)),
-      cycle: partEdges.get(pairKey(from.part, to.part))?.cycle ?? bundle.some((edge) => edge.cycle),
+      cycle: certain.some((edge) => edge.cycle || partEdges.get(pairKey(partOf(edge.caller), partOf(edge.callee)))?.cycle),
     };
   });
 }

@@ -2,7 +2,7 @@
 
 const HEADING_ROWS = 0.45;
 
-const leaf = (node) => ({ key: node.id, node, members: [node], part: parts.has(node.id) ? node.id : undefined });
+const leaf = (node) => ({ key: node.id, node, members: [node] });
 const group = (key, path, children) => ({ key: `group ${key}`, path, children, members: children.flatMap((child) => child.members) });
 
 // What lies below the first `depth` names of the paths. A folder with one child is skipped, as that child.
@@ -30,7 +30,7 @@ function columnTree(members, layer, rows) {
   const inFolder = (node) => node.part_of && node.part_of !== node.id;
   const folders = [...gathered(members.filter(inFolder), (node) => node.part_of)].map(([part, inside]) => {
     const depth = parts.get(part).path.split("/").filter(Boolean).length;
-    return { ...group(part, part, branches(inside, depth, part, rows)), part };
+    return { ...group(part, part, branches(inside, depth, part, rows)), part: parts.get(part) };
   });
   const loose = members.filter((node) => !inFolder(node));
   const alone = loose.every((node) => node.asked) && loose.length <= rows;
@@ -88,8 +88,14 @@ function rowsOf(items, toggled, above = []) {
   });
 }
 
-// The keys of the groups around a node.
-function groupsAround(items, id) {
-  const holder = items.find((item) => item.children && item.members.some((node) => node.id === id));
-  return holder ? [holder.key, ...groupsAround(holder.children, id)] : [];
+// The groups among these items and below them.
+const groupsIn = (items) => items.flatMap((item) => (item.children ? [item, ...groupsIn(item.children)] : []));
+
+// The keys of the groups around a node or a group.
+function groupsAround(items, key) {
+  for (const { key: own, children = [] } of items) {
+    const inner = groupsAround(children, key);
+    if (inner.length || children.some((child) => child.key === key)) return [own, ...inner];
+  }
+  return [];
 }

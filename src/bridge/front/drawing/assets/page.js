@@ -14,11 +14,12 @@ let scene;
 
 function render() {
   const graph = visibleGraph(state.switches);
-  const columns = columnsOf(graph, rowsThatFit()).map((top) => rowsOf(top, openedFor(top)));
+  const trees = columnsOf(graph, rowsThatFit());
+  const columns = trees.map((top) => rowsOf(top, openedFor(top)));
   const rows = columns.flat();
   const boxOf = new Map(rows.filter((row) => !row.heading).flatMap((row) => row.members.map((node) => [node.id, row])));
   const chosen = rows.find((row) => row.key === state.chosen && !row.heading);
-  scene = { rows, chosen, size: place(columns), arrows: arrowsBetween(boxOf, graph.edges) };
+  scene = { rows, chosen, groups: groupsIn(trees.flat()), size: place(columns), arrows: arrowsBetween(boxOf, graph.edges) };
   const drawn = drawPicture(scene, chosen, { every: state.switches.every, fit: state.fit });
   showPane(chosen, scene.arrows, state.toward, choose);
   for (const box of switchBoxes) box.checked = state.switches[box.name];
@@ -30,9 +31,9 @@ function render() {
   ].join(" · ");
 }
 
-// The chosen node is never folded away, whatever the window's size.
+// What is chosen has a box, whatever the window's size.
 function openedFor(top) {
-  return { ...state.toggled, ...Object.fromEntries(groupsAround(top, state.chosen).map((key) => [key, true])) };
+  return { ...state.toggled, ...Object.fromEntries(groupsAround(top, state.chosen).map((key) => [key, true])), [state.chosen]: false };
 }
 
 function change(changes) {
@@ -58,6 +59,13 @@ function toggle(row) {
   (holdsChosen ? scene.chosen : scene.rows.find((one) => one.key === row.key))?.box.focus();
 }
 
+// Every group in the chosen one opens too.
+function openWhole() {
+  if (!scene.chosen?.children) return;
+  const opening = groupsIn([scene.chosen]).map((item) => [item.key, true]);
+  change({ toggled: { ...state.toggled, ...Object.fromEntries(opening) }, chosen: null });
+}
+
 function travel(key) {
   const here = scene.chosen;
   const boxes = scene.rows.filter((row) => !row.heading);
@@ -78,9 +86,11 @@ function restore() {
   (scene.chosen ?? middle[middle.length >> 1])?.box.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
-function findAndChoose(id) {
-  showMatches("");
-  choose(id);
+const find = (text) => showMatches(text, scene.groups, findAndChoose);
+
+function findAndChoose(key) {
+  find("");
+  choose(key);
 }
 
 const toggleFit = () => change({ fit: !state.fit });
@@ -93,12 +103,13 @@ element("boxes").onclick = (event) => {
 };
 element("switches").onchange = ({ target }) => change({ switches: { ...state.switches, [target.name]: target.checked } });
 element("fit").onclick = toggleFit;
-element("search").oninput = ({ target }) => showMatches(target.value.trim(), findAndChoose);
+element("open").onclick = openWhole;
+element("search").oninput = ({ target }) => find(target.value.trim());
 element("finder").onkeydown = (event) => {
   event.stopPropagation();
   const stops = [element("search"), ...element("found").querySelectorAll("button")];
   const at = stops.indexOf(event.target);
-  if (event.key === "Escape") showMatches("");
+  if (event.key === "Escape") find("");
   else if (event.key === "Enter" && at === 0) stops[1]?.click();
   else if (event.key === "ArrowDown" || event.key === "ArrowUp") stops[at + (event.key === "ArrowUp" ? -1 : 1)]?.focus();
   else return;
@@ -108,6 +119,7 @@ document.onkeydown = (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key === "/") element("search").select();
   else if (event.key === "f") toggleFit();
+  else if (event.key === "o") openWhole();
   else if (event.key === "Escape") change({ chosen: null });
   else if (event.key.startsWith("Arrow") && event.target !== element("source")) {
     const row = travel(event.key);
@@ -119,5 +131,6 @@ element("warnings").append(
   ...data.warnings.map((text) => make("div", "warning", text)),
   ...data.notes.map((text) => make("div", "note", `Note: ${text}`)),
 );
+showLists(choose);
 for (const event of ["popstate", "pageshow", "resize"]) addEventListener(event, restore);
 restore();

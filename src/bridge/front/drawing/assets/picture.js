@@ -36,28 +36,37 @@ function place(columns) {
 
 function fullName(row) {
   if (row.node) return row.node.kind === "file" ? row.node.path : row.node.label;
-  return row.rest ? `${row.children.length} more` : row.path;
+  return row.rest ? `${row.children.length} more` : (row.part?.label ?? row.path);
+}
+
+const isPartOfFolder = (row) => row.part?.files > row.members.length;
+
+function sizeOf(row) {
+  const { members } = row;
+  if (isPartOfFolder(row)) return `${members.length} of ${row.part.files} files`;
+  const doubtful = members.filter((node) => connected.has(node.id) && !sure.has(node.id)).length;
+  return counted(members.length, members.every((one) => one.kind === "file") ? "file" : "symbol") + (doubtful ? `, ${doubtful} possible` : "");
 }
 
 // The name that tells a box from its neighbours comes first, where it is not cut off.
 function captionOf(row) {
   const { node, members } = row;
   if (!node) {
-    const size = counted(members.length, members.every((one) => one.kind === "file") ? "file" : "symbol");
+    const size = sizeOf(row);
     if (row.rest) return [fullName(row), size];
     const parent = row.path.replace(/[^/]+\/?$/, "");
-    return [row.path.slice(parent.length), parent ? `${size} · ${lastName(parent)}/` : size];
+    return [row.path.slice(parent.length) + (isPartOfFolder(row) ? "…" : ""), parent ? `${size} · ${lastName(parent)}/` : size];
   }
   if (node.kind === "file") return [lastName(node.path), node.remark || node.path.replace(/[^/]+$/, "")];
   const owner = /^([\w$]+(?:\.[\w$]+)*)\.(.+)$/.exec(node.label);
-  return [owner?.[2] ?? node.label, node.remark || (owner?.[1].split(".").pop() ?? lastName(node.path))];
+  return [owner?.[2] ?? node.label, node.remark || node.routes[0] || (owner?.[1].split(".").pop() ?? lastName(node.path))];
 }
 
 function boxFor(row, inCycle) {
   let box;
   if (row.heading) {
     const outer = row.above.findLast((item) => item.path)?.path ?? "";
-    box = make("button", "heading", `▾ ${row.rest ? fullName(row) : row.path.slice(row.path.startsWith(outer) ? outer.length : 0) || row.path}`);
+    box = make("button", "heading", `▾ ${row.rest || isPartOfFolder(row) ? fullName(row) : row.path.slice(row.path.startsWith(outer) ? outer.length : 0) || row.path}`);
   } else {
     const [name, detail] = captionOf(row);
     box = make("button", "box", make("span", "name", (inCycle ? "↻ " : "") + name), make("small", "", detail));
@@ -66,6 +75,7 @@ function boxFor(row, inCycle) {
       group: row.children,
       asked: row.members.some((node) => node.asked),
       remarked: row.node?.remark,
+      handler: row.node?.routes.length,
       test: row.members.every((node) => node.test),
       doubtful: row.members.every((node) => connected.has(node.id) && !sure.has(node.id)),
     };
