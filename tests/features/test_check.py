@@ -217,12 +217,12 @@ def test_a_file_that_no_server_checked_is_a_gap_by_name(repo):
 
 
 def test_reports_for_ci(repo):
-    changed(repo, {"lib.py": ROWS["lib.py"], "a, b.py": ROWS["loose.py"]}, ("lib.py", "id", "id, actor"))
+    changed(repo, {"l, b/lib.py": ROWS["lib.py"], "a, b.py": ROWS["loose.py"]}, ("l, b/lib.py", "id", "id, actor"))
     done = command(repo, "--format", "github")
     assert done.returncode == 4
-    assert done.stdout.startswith("::error file=a%2C b.py,line=2,col=17,title=Arguments no longer fit::")
+    assert done.stdout.startswith("::error file=l%2C b/lib.py,line=2,col=9,title=Arguments no longer fit::a, b.py:2: ")
     (run,) = json.loads(repo.result("check", format="sarif").report)["runs"]
-    (place,) = (one["locations"][0]["physicalLocation"] for one in run["results"])
+    (place,) = (one["relatedLocations"][0]["physicalLocation"] for one in run["results"])
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("a%2C%20b.py", 2)
     assert "fetch_row" in repo.result("check", format="mermaid").graph
     assert command(repo, "--allow-gaps").returncode == 4

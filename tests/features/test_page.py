@@ -39,10 +39,11 @@ def visit(store, browser, tmp_path):
     page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
 
     def visit(*symbols, verb="graph", width=1400, **options):
-        answer = getattr(store.bridge, verb)(symbols, format="html", **options)
+        answer = getattr(store.bridge, verb)(*[symbols] * bool(symbols), format="html", **options)
         file = tmp_path / "graph.html"
         file.write_text("".join(result.graph or "" for result in answer.results), encoding="utf-8")
         page.set_viewport_size({"width": width, "height": 800})
+        page.goto("about:blank")  # A reload would keep the last page's state.
         page.goto(file.as_uri())
         return page
 
@@ -167,3 +168,100 @@ def test_a_trace_and_an_impact_are_pages_too(visit):
     assert left_to_right(page, "retryFailedCharge", "total", "tax_of")
     page = visit("Order.total", verb="impact")
     assert left_to_right(page, "test_refund_returns_the_money", "refund", "total")
+
+
+def pick(page, text):
+    page.fill("#search", text)
+    page.keyboard.press("Enter")
+
+
+def test_search_finds_a_folder_and_a_group_opens_whole(store, visit):
+    store.write(CROWD)
+    page = visit("tax_of")
+    pick(page, "app/area7")
+    expect(page.locator("#name")).to_have_text("app/area7/")
+    pick(page, "app")
+    expect(page.locator("#place")).to_have_text("150 symbols")
+    page.click("#open")
+    assert sum(name.startswith("use_") for name in names(page)) == 150
+
+
+def test_users_that_were_not_looked_for_or_are_hidden_are_not_counted_as_none(visit):
+    page = visit("tax_of")
+    box(page, "total").click()
+    expect(page.locator("#used-by h3")).to_have_text("Used by: not drawn")
+    page = visit("refund")
+    expect(page.locator("#used-by h3")).to_have_text("Used by (1)")
+    page.uncheck("[name=tests]")
+    expect(page.locator("#used-by h3")).to_have_text("Used by: not drawn")
+    expect(visit("test_refund_returns_the_money").locator("#used-by h3")).to_have_text("Used by (0)")
+
+
+def test_a_box_with_some_of_a_folders_files_says_so(store, visit):
+    store.write(TANGLE | {"big/base.py": "def base(): ...\n", "big/web/more.py": "from big.base import base\n"})
+    page = visit("big")
+    expect(box(page, "big/…").locator("small")).to_have_text("1 of 35 files")
+    box(page, "↻ web/").click()
+    assert "big/ (1 of 35 files)" in page.locator("#uses button").all_text_contents()
+
+
+def test_a_closed_group_tells_possible_uses_from_sure_ones(store, visit):
+    doubtful = {f"app/job{n}.py": "".join(f"def job{n}_{m}(it): it.total()\n" for m in range(5)) for n in range(8)}
+    store.write(doubtful | {"app/a.py": "from shop.orders import Order\ndef certain(it: Order): it.total()\n"})
+    store.write({"other.py": "class Other:\n    def total(self): ...\n"})
+    page = visit("Order.total")
+    pick(page, "app/")
+    expect(page.locator("#place")).to_have_text("41 symbols, 40 possible")
+    assert page.locator("#uses button").all_text_contents() == ["Order.total\N{MULTIPLICATION SIGN}1 + 40 possible"]
+
+
+def test_a_cycle_of_folders_stays_when_they_are_opened(store, visit):
+    store.write(TANGLE | {"big/data/rows.py": "def row(): ...\n", "big/data/plain.py": "from big.web import page0\n"})
+    page = visit("big")
+    box(page, "↻ data/").locator(".opener").click()
+    expect(box(page, "↻ plain.py")).to_be_visible()
+    assert page.locator(".arrow.cycle").count() == 1
+
+
+def test_a_call_at_the_end_of_a_long_line_can_be_read(store, visit):
+    store.write({"long.py": f"from shop.tax import tax_of\ndef long():\n    return [{'1, ' * 80}tax_of(2)]\n"})
+    page = visit("tax_of")
+    box(page, "long").click()
+    assert page.eval_on_selector("#source", "pane => pane.scrollWidth <= pane.clientWidth")
+    expect(page.locator("#source mark.current")).to_be_in_viewport(ratio=0.99)
+
+
+API = {
+    "api.py": "from flask import Flask\nfrom shop.tax import tax_of\napp = Flask(__name__)\n@app.post('/levy')\ndef levy():\n    tax_of(1)\n"
+}
+
+
+def test_an_impact_marks_handlers_and_lists_routes_and_tests(store, visit):
+    store.write(API)
+    page = visit("tax_of", verb="impact")
+    expect(box(page, "levy").locator("small")).to_have_text("POST /levy")
+    assert page.locator("#lists summary").all_text_contents() == ["Routes (1)", "Tests (1)"]
+    page.locator("#lists button", has_text="POST /levy").click()
+    expect(page.locator("#place")).to_have_text("api.py:5 · POST /levy")
+    page.get_by_text("Tests (1)").click()
+    page.locator("#lists button", has_text="test_refund").click()
+    expect(page.locator("#name")).to_have_text("test_refund_returns_the_money")
+
+
+def test_a_traces_steps_lead_to_their_calls(visit):
+    page = visit("retryFailedCharge", "tax_of", verb="trace")
+    page.locator("#lists button").last.click()
+    expect(page.locator("#name")).to_have_text("Order.total")
+    expect(page.locator("#source mark")).to_contain_text("tax_of(")
+    expect(page.locator("#used-by h3")).to_have_text("Used by (1 drawn)")
+
+
+def test_a_check_lists_its_problems_and_shows_where_they_are(store, visit):
+    store.write(API).commit()
+    expect(visit(verb="check").locator("#name")).to_have_text("Nothing to draw")
+    store.write({"shop/tax.py": "def tax_of(cents, country): ...\n"})
+    page = visit(verb="check")
+    page.locator("#lists button", has_text="api.py:6").click()
+    expect(page.locator("#place")).to_have_text("api.py:5 · broken · POST /levy")
+    expect(page.locator("#source mark")).to_contain_text("tax_of(1)")
+    assert left_to_right(page, "levy", "tax_of")

@@ -1,6 +1,8 @@
 """Hooks, run as a client runs them."""
 
 import json
+import os
+import re
 import subprocess
 import sys
 
@@ -8,6 +10,7 @@ import pytest
 from shop import COMMAND, eventually, opened
 
 from bridge.base.tokens import estimate
+from bridge.front import program
 from bridge.front.hooks import shell
 from bridge.front.hooks.remarks import remark
 from bridge.front.hooks.searches import TextSearch, search_by_command
@@ -37,9 +40,9 @@ def reply(shop, client, event):
     return json.loads(done.stdout) if done.stdout else None
 
 
-def after(shop, tool, session="one", **given):
+def after(shop, tool, session="one", more=(), **given):
     event = {"hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": given, "session_id": session}
-    said = reply(shop, "claude", event)
+    said = reply(shop, "claude", event | dict(more))
     return said["hookSpecificOutput"]["additionalContext"] if said else ""
 
 
@@ -52,7 +55,7 @@ def test_hits_are_sorted_by_declaration(store):
     lines = after(store, "Grep", pattern=r"\.total\(").splitlines()
     assert lines[0] == "codebridge: these hits belong to 2 declarations"
     assert {*lines[1:3]} == {"orders.py::Order.total: 1 use (orders.py:7)", "cart.py::Cart.total: 1 use (cart.py:7)"}
-    assert "`codebridge callers " in lines[3]
+    assert re.match(r"`/\S+ callers \w+.py::", lines[3])
 
 
 def test_a_use_under_another_name_is_added_and_the_command_is_not_run(store):
@@ -120,6 +123,66 @@ def test_a_problem_is_told_once_and_again_if_it_comes_back(store):
         assert "\napi.py:5 " in after(store, "Bash", command="sed -i s/a/a/ orders.py")
     finally:
         file.write_text(sound)
+
+
+def test_an_edit_is_checked_after_a_failure_in_powershell_in_a_template_and_in_another_worktree(tmp_path):
+    with opened(tmp_path) as shop:
+        (shop.root / "templates").mkdir()
+        (shop.root / "templates/a.html").write_text("{% if x %}{% endif %}")
+        (shop.root / "views.py").write_text("from flask import render_template\nrender_template('a.html')\n")
+        beside = tmp_path / "beside"
+        for step in (["add", "."], ["commit", "-qm", "more"], ["worktree", "add", "-q", beside]):
+            subprocess.run(
+                ["git", "-c", "user.name=dev", "-c", "user.email=dev@example.com", *step],
+                cwd=shop.root,
+                env=shop.env,
+                check=True,
+            )
+        (beside / "orders.py").write_text("class Order: ...\n")
+        said = after(
+            shop,
+            "Bash",
+            command=f"sed -i s/a/b/ {beside}/orders.py && false",
+            more={"hook_event_name": "PostToolUseFailure"},
+        )
+        assert f"uncommitted changes in {beside}\napi.py:1 " in said
+        assert f" check --root {beside}`" in said
+        assert "api.py:1 " in after(shop, "PowerShell", "two", command=r"'x' | Set-Content ..\beside\orders.py")
+        (shop.root / "templates/a.html").write_text("{% if x %}")
+        assert "\ntemplates/a.html:1 " in after(shop, "Edit", file_path=str(shop.root / "templates/a.html"))
+
+
+@pytest.mark.parametrize(
+    ("line", "end", "searched"),
+    [
+        ("cd api && rg total", "/r/api", "/r/api"),
+        ("cd api/v1 && rg total ../old", "/r/api/v1", "/r/api/old"),
+        ("rg total; cd api", "/r/api", "/r"),
+        ("cd api && rg total; cd ..", "/r", "/r/api"),
+        ("cd ../web && rg total", "/r/web", "/r/web"),
+        ("(cd api && rg total)", "/r", "/r/api"),
+        ("cd /elsewhere && rg total", "/r", "/elsewhere"),
+    ],
+)
+def test_a_cd_that_the_client_has_followed_is_not_followed_again(line, end, searched):
+    (search,) = filter(None, map(search_by_command, shell.commands_in(line, shell.start_of(line, end))))
+    assert search.places == [searched]
+
+
+def test_powershells_search_is_read():
+    (command,) = shell.commands_in(
+        shell.as_bash(r"Select-String -Path src\api -Pattern '\btotal\b' -CaseSensitive"), "/r"
+    )
+    assert search_by_command(command)[:2] == (["total"], ["/r/src/api"])
+
+
+def test_a_command_is_advised_by_its_bare_name_only_where_a_login_shell_has_it(tmp_path, monkeypatch):
+    (script,) = program.own_words()
+    monkeypatch.setenv("PATH", os.path.dirname(script))
+    assert program.as_typed() == script
+    (tmp_path / "codebridge").symlink_to(script)
+    monkeypatch.setenv("PATH", f"{os.path.dirname(script)}:{tmp_path}")
+    assert program.as_typed() == "codebridge"
 
 
 @pytest.mark.parametrize(

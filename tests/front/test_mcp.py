@@ -5,11 +5,13 @@ import http.client
 import json
 import signal
 import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.shared.exceptions import MCPError
 from shop import COMMAND
 
 from bridge import UsageError
@@ -19,7 +21,7 @@ from bridge.base.tokens import estimate
 from bridge.front import options
 from bridge.front.cli import mcp
 from bridge.front.guidance import INSTRUCTIONS
-from bridge.front.mcp import server, tools
+from bridge.front.mcp import greeting, server, tools
 from bridge.front.mcp.arguments import understood
 from bridge.front.mcp.calls import ToolCalls
 
@@ -30,8 +32,14 @@ def call_each(shop, calls, *arguments, cwd=None, **env):
     )
 
     async def talk():
+        async def call(name, values):
+            try:
+                return await client.call_tool(name, values)
+            except MCPError as error:
+                return error
+
         async with Client(started) as client:
-            return [await client.call_tool(name, values) for name, values in calls]
+            return [await call(name, values) for name, values in calls]
 
     return anyio.run(talk)
 
@@ -75,10 +83,11 @@ def test_what_makes_no_sense_is_refused(sent):
 
 def test_answers_are_text_and_errors_say_what_to_call_next(shop):
     calls = [("callers", {"symbols": "process"}), ("status", {}), ("callers", {"deep": 1}), ("fly", {})]
-    found, unlisted, *errors = call_each(shop, calls, CLAUDE_PROJECT_DIR=str(shop.root))
+    found, unlisted, error, unknown = call_each(shop, calls, CLAUDE_PROJECT_DIR=str(shop.root))
     assert (found.content[0].text, found.structured_content) == (shop.run("callers", "process").stdout, None)
     assert not unlisted.is_error
-    assert [(error.is_error, "Call again" in error.content[0].text) for error in errors] == [(True, True)] * 2
+    assert (error.is_error, "Call again" in error.content[0].text) == (True, True)
+    assert unknown.code == -32602
 
 
 def test_started_in_the_home_folder_it_asks_for_a_root(shop, tmp_path):
@@ -88,7 +97,35 @@ def test_started_in_the_home_folder_it_asks_for_a_root(shop, tmp_path):
     )
     assert (refused.is_error, "`root`" in refused.content[0].text) == (True, True)
     assert "orders.py" in found.content[0].text
-    assert "the tools are find" in unoffered.content[0].text
+    assert "the tools are find" in unoffered.message
+
+
+@pytest.mark.parametrize("protocol", greeting.VERSIONS)
+def test_the_greeting_says_what_the_sdk_would_and_once(shop, protocol):
+    about = {"protocolVersion": protocol, "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    calls = [
+        {"id": 0, "method": "initialize", "params": about},
+        {"method": "notifications/initialized"},
+        {"id": 1, "method": "tools/list"},
+        {"id": 2, "method": "tools/list"},
+    ]
+
+    def replies(*first):
+        command = [sys.executable, "-X", "importtime", *COMMAND[1:], "mcp"]
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(command, cwd=shop.root, env=shop.env, bufsize=0, **streams) as running:
+            said, has_sdk = [], False
+            for call in (*first, *calls):
+                running.stdin.write(json.dumps({"jsonrpc": "2.0", **call}).encode() + b"\n")
+                while "id" in call and not (line := running.stdout.readline()).startswith(b"{"):
+                    has_sdk |= line.rstrip().endswith(b" mcp")
+                said += [(json.loads(line), has_sdk)] if "id" in call else []
+            running.communicate()
+        return said[len(first) :]
+
+    ours, theirs = replies(), replies({"id": "p", "method": "ping"})
+    assert [has_sdk for _, has_sdk in (*ours, *theirs)] == [False, False, True, True, True, True]
+    assert [reply for reply, _ in ours] == [reply for reply, _ in theirs]
 
 
 def test_ctrl_c_ends_the_server_while_its_input_is_open(shop):

@@ -19,16 +19,14 @@ Texts = str | Sequence[str]
 Selectors = Annotated[
     Texts, Meta(description="symbols: name, Class.method, 'name in folder', path::Class.method, path:line or glob*")
 ]
-Depth = Annotated[int, Meta(ge=1, le=limits.TRAVERSAL_DEPTH, description="how many calls away to look")]
+Depth = Annotated[int, Meta(ge=1, le=limits.TRAVERSAL_DEPTH, description="most calls away")]
 Since = Annotated[str, Meta(description="only what changed since: 7d, 2 weeks, a date or a revision")]
 Format = Annotated[
     Literal["text", "mermaid", "dot", "json", "html"], Meta(description="draw the answer; text draws nothing")
 ]
 Explain = Annotated[bool, Meta(description="show how a followed value reached each row")]
 Who = Annotated[str, Meta(description="only what this author touched last")]
-Changeset = Annotated[
-    bool | str, Meta(description="start from a diff: HEAD (uncommitted), staged, or a range like main...HEAD")
-]
+Changeset = Annotated[bool | str, Meta(description="a diff: HEAD (uncommitted), staged, or main...HEAD")]
 REPORT_FORMATS = ("github", "sarif")
 
 
@@ -137,7 +135,7 @@ class Implementations(Ranked[Answer[symbols.ImplementationsResult]], frozen=True
     """
 
     symbols: Selectors
-    up: Annotated[bool, Meta(description="list what they implement, extend or override instead")] = False
+    up: Annotated[bool, Meta(description="list their bases instead")] = False
 
 
 class Trace(Ranked[Answer[symbols.TraceResult]], frozen=True):
@@ -190,7 +188,7 @@ class Owners(Listing[Answer[changes.OwnersResult]], frozen=True):
 
 
 class Changes(Listing[Answer[changes.ChangesResult]], frozen=True):
-    """Which commits and uncommitted edits touched these symbols or paths, or their neighbours?
+    """Which commits and edits touched these symbols or paths, or their neighbours?
 
     $ codebridge changes Order.total --since 7d
     """
@@ -198,7 +196,7 @@ class Changes(Listing[Answer[changes.ChangesResult]], frozen=True):
     symbols: Selectors
     since: Since = ""
     author: Who = ""
-    depth: Annotated[int, Meta(ge=0, le=limits.TRAVERSAL_DEPTH, description="how many calls away to look")] = 1
+    depth: Annotated[int, Meta(ge=0, le=limits.TRAVERSAL_DEPTH, description="most calls away")] = 1
 
 
 class Routes(Ranked[Answer[symbols.RoutesResult]], frozen=True):
@@ -208,7 +206,7 @@ class Routes(Ranked[Answer[symbols.RoutesResult]], frozen=True):
     $ codebridge routes /api/orders/17
     """
 
-    pattern: Annotated[str, Meta(description="a URL or a part of a route, optionally after a method")] = ""
+    pattern: Annotated[str, Meta(description="a URL or part of a route, maybe after a method")] = ""
     unserved: Annotated[bool, Meta(description="list the requests that fit no route instead")] = False
 
 
@@ -228,7 +226,7 @@ class Check(Listing[Answer[checking.CheckResult]], frozen=True, kw_only=True):
     $ codebridge check --diff main...HEAD --format github
     """
 
-    diff: Annotated[bool | str, Meta(description="what to compare the working tree with; HEAD by default")] = False
+    diff: Annotated[bool | str, Meta(description="the base to compare with; HEAD by default")] = False
     format: Annotated[
         Literal["text", "github", "sarif", "mermaid", "dot", "json", "html"],
         Meta(description="report for CI, or draw what broke"),
@@ -244,7 +242,7 @@ class Unused(Ranked[Answer[upkeep.UnusedResult]], frozen=True):
     $ codebridge unused --diff
     """
 
-    paths: Annotated[Texts, Meta(description="files or folders; the whole repository by default")] = ()
+    paths: Annotated[Texts, Meta(description="files or folders; all by default")] = ()
     diff: Annotated[bool | str, Meta(description="only what became unused since HEAD, or this revision")] = False
 
 
@@ -254,7 +252,7 @@ class Cycles(Listing[Answer[upkeep.CyclesResult]], frozen=True):
     $ codebridge cycles src
     """
 
-    paths: Annotated[Texts, Meta(description="files or folders; the whole repository by default")] = ()
+    paths: Annotated[Texts, Meta(description="files or folders; all by default")] = ()
     all: Annotated[bool, Meta(description="also count imports for types only, and those in functions")] = False
 
 
@@ -323,7 +321,7 @@ class Outline(Listing[Answer[discovery.OutlineResult]], frozen=True):
 
     least_budget = 80
 
-    paths: Annotated[Texts, Meta(description="files or folders; the whole repository by default")] = ()
+    paths: Annotated[Texts, Meta(description="files or folders; all by default")] = ()
 
 
 class Search(Listing[Answer[discovery.SearchResult]], frozen=True):
@@ -338,7 +336,7 @@ class Search(Listing[Answer[discovery.SearchResult]], frozen=True):
 
 
 class Context(Listing[Answer[discovery.ContextResult]], frozen=True):
-    """What should I read for this task? The symbols that matter, with source, edges and tests.
+    """What should I read for this task? Symbols, with source, edges and tests.
 
     $ codebridge context 'refunds ignore the tax rate'
     """

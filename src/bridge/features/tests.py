@@ -8,7 +8,7 @@ from anyio.to_thread import run_sync
 from msgspec.structs import replace
 
 from bridge.base.errors import UsageError
-from bridge.base.records import Answer
+from bridge.base.records import Answer, Gap
 from bridge.base.results.changes import FIRST_TESTS, CoveringTest, TestsResult
 from bridge.base.verbs import Tests, listed
 from bridge.features.common.arrange import arrange, by_confidence, doubtful_files
@@ -22,12 +22,14 @@ from bridge.features.common.testing.rows import is_skipped, test_rows
 from bridge.graph.walks.ends import loses_no_test, run_ahead_of_tests, unseen_on_the_way
 from bridge.graph.walks.spread import Spread
 from bridge.index.document import Entity
+from bridge.semantics.binding.module_uses import loaded_by_tests
 from bridge.semantics.pacing import paced
 from bridge.semantics.selectors import entities_of
 
 _EFFORT = 300
 _COMMAND_CHARACTERS = 1000
 _CHARACTERS_OF_A_STEP = 20
+_FIRST_FILES = 4
 _WIDE_TESTS = 30
 _WIDE_FILES = 4
 
@@ -57,8 +59,19 @@ async def tests(query: Query, verb: Tests) -> Answer[TestsResult]:
         results.append(result)
     if verb.diff:
         results.append(await _of_diff(query, verb, "HEAD" if verb.diff is True else verb.diff, room, ahead))
-    query.caveats.withdraw(lambda gap: loses_no_test(gap, ahead))
+    query.caveats.withdraw(
+        lambda gap: loses_no_test(gap, ahead) or (not verb.diff and _is_beside_tests(query, gap, entities))
+    )
     return query.answer(results, doubtful_files(one.tests for one in results))
+
+
+def _is_beside_tests(query: Query, gap: Gap, asked: Sequence[Entity]) -> bool:
+    """A client that has neither a server nor tests. Its sites were followed by name, and no test lies beyond them."""
+    if gap.reason not in ("no_server", "server_missing") or gap.language not in query.snapshot.config.languages:
+        return False
+    family = query.snapshot.config.family_of(gap.language)
+    is_asked = any(query.snapshot.family_of(one.path) == family for one in asked)
+    return not (is_asked or loaded_by_tests(query.snapshot, family))
 
 
 async def _ahead(query: Query, spread: Spread) -> set[str]:
@@ -104,9 +117,7 @@ async def _filled(
     shown = [test for row in page.rows if (test := query.snapshot.entity(row.id))]
     command = await short_command(query.snapshot, query.hierarchy, shown, room)
     is_wide = verb.limit == Tests().limit and len(page.every) > len(shown) > FIRST_TESTS and not verb.offset
-    first = (
-        await command_for(query.snapshot, query.hierarchy, shown[:FIRST_TESTS], whole_files=True) if is_wide else None
-    )
+    first_command = await _first_command(query, shown[:FIRST_TESTS]) if is_wide else ""
     detail = f"none within {verb.depth} calls; raise --depth to look further" if not shown and spread.beyond else ""
     skipped = {test.id async for test in paced(shown) if is_skipped(query.snapshot, test)}
     return replace(
@@ -118,12 +129,18 @@ async def _filled(
         unsure=len(every) - len(rows),
         ruled_out=ruled_out,
         command=command.text,
-        first_command=first.text if first else "",
+        first_command=first_command,
         record_command=await _record_command(query, page.every),
         hubs=spread.hub_ids(every=not verb.limit),
         hub_count=len(spread.hubs),
         detail="; ".join(filter(None, (detail, *command.remarks))),
     )
+
+
+async def _first_command(query: Query, tests: Sequence[Entity]) -> str:
+    files = list(dict.fromkeys(test.path for test in tests))[:_FIRST_FILES]
+    own = [test for test in tests if test.path in files]
+    return (await command_for(query.snapshot, query.hierarchy, own, whole_files=True)).text
 
 
 async def _record_command(query: Query, rows: Sequence[CoveringTest]) -> str:

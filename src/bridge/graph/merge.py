@@ -1,8 +1,9 @@
 """The one place where what the sources say becomes a symbol's edges."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bridge.base.records import CONFIDENCES, Unseen, UnseenReason
 from bridge.graph.edges import Edge
@@ -13,6 +14,7 @@ from bridge.semantics.binding.occurrences import Occurrence
 from bridge.semantics.pacing import paced
 
 _MOST_GUESSES = 5
+_AT_A_PLACE = re.compile(r"(\S+:\d+) (.+)")
 _OPENINGS_NAMED = 3
 
 
@@ -119,12 +121,17 @@ def _unseen(openings: list[Opening], edges: list[Edge]) -> tuple[Unseen, ...]:
     for opening in {one.named_in or one: one for one in openings}.values():
         if not (opening.is_guess and is_called):
             details.setdefault(opening.reason, {})[opening.detail] = None
-    return tuple(Unseen(reason=reason, detail=_first_few(list(own))) for reason, own in details.items())
+    return tuple(Unseen(reason=reason, detail=first_few(list(own))) for reason, own in details.items())
 
 
-def _first_few(details: list[str]) -> str:
-    rest = details[_OPENINGS_NAMED:]
-    return "; ".join(details[:_OPENINGS_NAMED]) + f"; and {len(rest)} more" * bool(rest)
+def first_few(details: list[str]) -> str:
+    """What is said of one place after another is said once."""
+    named, rest = details[:_OPENINGS_NAMED], details[_OPENINGS_NAMED:]
+    said = [_AT_A_PLACE.fullmatch(one) for one in named]
+    again = (now and before and now[2] == before[2] and f"so does {now[1]}" for before, now in pairwise([None, *said]))
+    return "; ".join(short or one for short, one in zip(again, named, strict=True)) + f"; and {len(rest)} more" * bool(
+        rest
+    )
 
 
 def _with_benefit_of_doubt(edges: list[Edge]) -> list[Edge]:

@@ -73,6 +73,7 @@ class ImpactResult(Result, frozen=True, kw_only=True):
     """The drawing that `format` asked for. The first result that is `ok` has it, for all."""
 
 
+WHOLE_FILES = "to stay short, the command runs these tests' whole files"
 FIRST_TESTS = 10
 """How many of a long list the default text shows."""
 
@@ -89,7 +90,7 @@ class TestsResult(Result, frozen=True, kw_only=True):
     command: str = ""
     """Runs the tests that are listed, from the root."""
     first_command: str = ""
-    """Where a default answer has more tests than it lists, this runs the files of the first few."""
+    """Where a default answer has more tests than it lists, this runs the first few files."""
     record_command: str = ""
     """Where the answer is wide and nothing is recorded, the command that would settle it."""
     covered: bool | None = None

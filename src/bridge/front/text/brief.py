@@ -62,7 +62,7 @@ def brief_rows(sites: Sequence[Site], name: str, way_to_all: str, beyond: int) -
         yield f"+{len(tail) + beyond} that only the name points to{where}" + f": {way_to_all} lists them" * bool(
             way_to_all
         )
-    elif way_to_all and (tests or folded):
+    elif way_to_all and others:
         yield f"(shortened: {way_to_all} for all)"
 
 

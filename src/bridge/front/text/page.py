@@ -4,6 +4,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
 from typing import Any
 
 from bridge.base.patterns import is_glob
@@ -74,8 +75,9 @@ class TextPage:
         state = "INCOMPLETE" if not answer.complete else f"open ({joined(*reasons)})" if reasons else "complete"
         totals = self._view.totals() or (self._heading(self._results[0]) if alone else self._totals())
         yield joined(totals, state, f"in {_homely(answer.root)}")
-        for gap in answer.gaps:
-            yield f"gap: {gap.language}{': ' * bool(gap.language)}{gap.detail}" + f"; fix: {gap.fix}" * bool(gap.fix)
+        for gap, following in zip_longest(answer.gaps, answer.gaps[1:]):
+            is_last = gap.fix and not (following and following.fix == gap.fix)
+            yield f"gap: {gap.language}{': ' * bool(gap.language)}{gap.detail}" + f"; fix: {gap.fix}" * bool(is_last)
         yield from (f"note: {note}" for note in answer.notes)
         yield from self._view.preface()
 
@@ -103,8 +105,9 @@ class TextPage:
 
     def _body(self, whole: Result, allowance: int) -> Iterator[str]:
         result = budget.cut(whole, allowance)
-        if result.detail and all(one.detail != result.detail for one in whole.unseen):
-            yield result.detail
+        detail = self._view.detail(whole) if whole.status == "ok" else whole.detail
+        if detail and all(one.detail != detail for one in whole.unseen):
+            yield detail
         yield from self._view.openings(whole)
         if result.status == "ok":
             yield from self._view.body(result)

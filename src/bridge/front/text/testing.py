@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from bridge.base.results.changes import FIRST_TESTS, CoveringTest, TestsResult
+from bridge.base.results.changes import FIRST_TESTS, WHOLE_FILES, CoveringTest, TestsResult
 from bridge.base.verbs import Tests
 from bridge.front.text.rows import (
     MOST_NAMED,
@@ -40,12 +40,16 @@ class TestsView(View[Tests, TestsResult]):
         is_default = verb.limit == Tests().limit and not (verb.offset or verb.budget or verb.all)
         return FIRST_TESTS if is_default else None
 
+    def detail(self, result: TestsResult) -> str:
+        is_replaced = self._is_brief(result) and result.first_command
+        return result.detail.replace(WHOLE_FILES, "").lstrip("; ") if is_replaced else result.detail
+
     def openings(self, result: TestsResult) -> Iterable[str]:
         """Where many tests were found, the ways that could not be followed matter little."""
         if not self._is_brief(result) or not result.unseen:
             return super().openings(result)
         first, is_cut, _ = result.unseen[0].detail.partition("; ")
-        return [f"open: {first}" + "; …" * bool(is_cut or result.unseen[1:])]
+        return [f"open: {first.partition('::')[2] or first}" + "; …" * bool(is_cut or result.unseen[1:])]
 
     def body(self, result: TestsResult) -> Iterator[str]:
         is_brief = self._is_brief(result)
@@ -54,7 +58,7 @@ class TestsView(View[Tests, TestsResult]):
             yield from _others(result, is_brief)
         yield from hub_lines(result.hubs[: 1 if is_brief else None], result.hub_count)
         if is_brief and result.first_command:
-            yield f"run: {result.first_command}  # the first {FIRST_TESTS}"
+            yield f"run: {result.first_command}  # the first files only"
         elif result.command:
             yield f"run: {result.command}"
         if result.record_command:

@@ -27,6 +27,9 @@ class View(Generic[VerbT, ResultT]):
         """The totals, for the result's first line. It is given the result before any cut."""
         return f"{result.total} {self.paged(result)}".strip()
 
+    def detail(self, result: ResultT) -> str:
+        return result.detail
+
     def openings(self, result: ResultT) -> Iterable[str]:
         return (f"open: {one.detail}" for one in result.unseen)
 

@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterator
 from bridge.base.records import Gap, Unseen, UnseenReason
 from bridge.graph.edges import Edge
 from bridge.graph.http.requests.gaps import is_untested_client
+from bridge.graph.merge import first_few
 from bridge.graph.source import HANDED_ON
 from bridge.graph.walks.chains import Chain, via_of
 from bridge.graph.walks.dependents import Dependents
 from bridge.graph.walks.spread import Spread
 from bridge.index.document import Entity
 from bridge.languages.imports import export_names
-
-_NAMED = 3
 
 
 async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entity | None = None) -> tuple[Unseen, ...]:
@@ -26,7 +25,7 @@ async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entit
         for way in found[one]:
             details[way.reason].append(way.detail if one == asked else f"{one.id}: {way.detail}")
     details["entry_point"] += (detail for chain in ended for detail in _at_top_level(spread, chain))
-    return tuple(Unseen(reason=reason, detail=_first_few(own)) for reason, own in details.items() if own)
+    return tuple(Unseen(reason=reason, detail=first_few(own)) for reason, own in details.items() if own)
 
 
 async def run_ahead_of_tests(spread: Spread, dependents: Dependents) -> set[str]:
@@ -97,7 +96,3 @@ def _at_top_level(spread: Spread, chain: Chain) -> Iterator[str]:
         if not (holder and spread.followed.get(holder, holder in spread.chains)):
             yield f"{file.path}:{use.written.place.line} uses {use.target.name} wherever that file is loaded"
             return
-
-
-def _first_few(details: list[str]) -> str:
-    return "; ".join(details[:_NAMED]) + f"; and {len(details) - _NAMED} more" * (len(details) > _NAMED)

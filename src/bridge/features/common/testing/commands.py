@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from bridge.base.results.changes import WHOLE_FILES
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, folders_around
 from bridge.languages.registry import languages_of
@@ -60,7 +61,7 @@ async def short_command(snapshot: Snapshot, hierarchy: Hierarchy, tests: Sequenc
     if not room or len(command.text) <= room:
         return command
     text, remarks = await command_for(snapshot, hierarchy, tests, whole_files=True)
-    return TestCommand(text, ["the command runs whole files; --limit 0 names each test", *remarks])
+    return TestCommand(text, [WHOLE_FILES, *remarks])
 
 
 async def record_command(snapshot: Snapshot, hierarchy: Hierarchy, test: Entity) -> str:
