@@ -127,11 +127,10 @@ def _unseen(openings: list[Opening], edges: list[Edge]) -> tuple[Unseen, ...]:
 def first_few(details: list[str]) -> str:
     """What is said of one place after another is said once."""
     named, rest = details[:_OPENINGS_NAMED], details[_OPENINGS_NAMED:]
-    said = [_AT_A_PLACE.fullmatch(one) for one in named]
-    again = (now and before and now[2] == before[2] and f"so does {now[1]}" for before, now in pairwise([None, *said]))
-    return "; ".join(short or one for short, one in zip(again, named, strict=True)) + f"; and {len(rest)} more" * bool(
-        rest
-    )
+    for number, (before, now) in enumerate(pairwise(list(map(_AT_A_PLACE.fullmatch, named))), 1):
+        if before and now and before[2] == now[2]:
+            named[number] = f"so does {now[1]}"
+    return "; ".join(named) + f"; and {len(rest)} more" * bool(rest)
 
 
 def _with_benefit_of_doubt(edges: list[Edge]) -> list[Edge]:
