@@ -301,3 +301,13 @@ def test_at_its_deadline_it_gives_what_it_has_found(repo, monkeypatch):
     monkeypatch.setattr("bridge.features.check.leftover_findings", lambda _: anyio.sleep_forever())
     answer = repo.bridge.check(timeout=3)
     assert ([gap.reason for gap in answer.gaps], answer.results[0].total) == (["timeout"], 1)
+
+
+def test_a_data_file_that_moves_is_gone_from_its_old_place(repo):
+    files = {"rates.json": '{"vat": 20}\n', "tax.py": "def load():\n    return open('rates.json')\n"}
+    repo.write(files | {"test_tax.py": "from tax import load\ndef test_load():\n    load()\n"}).commit()
+    repo.git("mv", "rates.json", "levies.json")
+    assert [gap.detail for gap in repo.bridge.check().gaps] == [
+        "rates.json is gone, and no compiler checks it; tax.py:2 may read it"
+    ]
+    assert [test.name for test in repo.bridge.tests(diff=True).results[0].tests] == ["test_load"]

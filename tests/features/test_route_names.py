@@ -177,3 +177,32 @@ def test_links_to_a_route_that_is_gone(repo):
     repo.write(DJANGO | {"templates/a.html": page, "shop/views.py": "def order(): ...", "a.js": script}).commit()
     repo.edit("urls.py", '"shop/"', '"store/"')
     assert found(repo, "request") == marked(repo)
+
+
+def test_a_name_that_an_unread_route_had_is_a_doubt_once_it_is_gone(repo):
+    repo.write({
+        "app.py": "from flask import Flask\napp = Flask(__name__)\napp.add_url_rule('/sum', 'summary', build_only=True)\n"
+        "KIND = 'home'\n@app.get('/')\ndef home(): ...\n",
+        "mail.py": "from flask import url_for\ndef link():\n    return url_for('summary'), url_for('home')\n",
+    }).commit()  # fmt: skip
+    repo.edit("app.py", "'home'", "'other'")
+    assert repo.result("check").doubts == ()
+    repo.edit("app.py", "'summary'", "'total'")
+    assert [(row.path, row.line, row.kind) for row in repo.result("check").doubts] == [("mail.py", 3, "name")]
+
+
+def test_a_templates_name_that_is_handed_on_is_a_doubt_once_it_is_gone(repo):
+    repo.write({
+        "templates/mail/hello.txt": "Hello",
+        "templates/other/hello.txt": "Hello",
+        "mail.py": """
+            from flask import render_template
+            def send(*names):
+                return [render_template(name) for name in names]
+            def greet(queue):
+                queue.later("mail/hello.txt")
+                queue.later("other/hello.txt", "hello.txt.bak", "mail/say_hello.txt")
+        """,
+    }).commit()  # fmt: skip
+    repo.git("mv", "templates/mail/hello.txt", "templates/mail/welcome.txt")
+    assert [(row.path, row.line) for row in repo.result("check").doubts] == [("mail.py", 5)]

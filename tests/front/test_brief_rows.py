@@ -98,9 +98,8 @@ def test_a_long_list_of_tests_shows_ten_and_says_what_its_command_runs(repo):
     repo.write({"shop.py": "def pay(): ...\n", **{f"test_{name}.py": tests for name in "abcd"}})
     lines = repo.lines("tests", symbols="pay")
     assert sum(line.startswith("  ") for line in lines) == 10
-    assert "the others: 70 in these files" in lines
     assert "run: python -m pytest test_a.py test_b.py test_c.py test_d.py  # the first files only" in lines
-    assert lines[-1] == "… 70 more: --offset 10, or --limit 0 for all"
+    assert lines[-3] == "… 70 more (70 in these files): --offset 10, or --limit 0 for all"
     assert sum(line.startswith("  ") for line in repo.lines("tests", symbols="pay", offset=10)) == 50
 
 

@@ -275,7 +275,7 @@ def test_hooks_follow_a_changed_command_and_spare_a_handler_in_their_group(tmp_p
     handlers = [{"command": "/old/codebridge hook claude"}, {"command": "lint"}]
     path = saved(tmp_path / HOOKS["claude"][0], json.dumps({"hooks": {"PostToolUse": [{"hooks": handlers}]}}))
     main(["install", "claude", "--hooks"])
-    assert (path.read_text().count("hook claude"), "/old/" in path.read_text()) == (3, False)
+    assert (path.read_text().count("hook claude"), "/old/" in path.read_text()) == (4, False)
     main(["uninstall"])
     assert loaded(path) == {"hooks": {"PostToolUse": [{"hooks": handlers[1:]}]}}
 

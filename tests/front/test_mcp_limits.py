@@ -12,6 +12,7 @@ from bridge.base.tokens import estimate
 from bridge.front.mcp import tools
 from bridge.front.mcp.advice import ToolAdvice
 from bridge.front.mcp.calls import ToolCalls
+from bridge.front.program import as_typed
 from bridge.service.daemon.session import Session
 
 CALLS = 900
@@ -56,7 +57,7 @@ def test_the_pages_of_a_long_answer_add_up(call):
 def test_what_has_no_pages_comes_with_the_command_that_prints_it(large, call, tool, values):
     text = call(tool, **values)
     assert ("raise budget" in text, "@@" in text) == (False, False)
-    command = shlex.split(text.rpartition("run: codebridge ")[2].removesuffix("> FILE\n"))
+    command = shlex.split(text.rpartition(f"run: {as_typed()} ")[2].removesuffix("> FILE\n"))
     assert f"({CALLS - 1}, 'some more text')" in large.run(*command).stdout
 
 

@@ -150,11 +150,10 @@ def test_limit_0_is_all():
     assert text.page(answer(callers("a", 700, 700)), verbs.Callers("a", limit=0)).text().count("total()") == 700
 
 
-def test_results_that_do_not_fit_are_counted():
+def test_results_whose_rows_do_not_fit_keep_their_totals():
     shown = text.page(answer(*(callers(f"name{n}", 3) for n in range(500))), verbs.Callers("x")).text()
-    listed = shown.count("3 callers")
     assert len(shown.encode()) <= 8000
-    assert shown.splitlines()[-1].startswith(f"… {500 - listed} more results, from name{listed}:")
+    assert shown.splitlines()[1:-1] == [f"name{n}  3" for n in range(500)]
 
 
 def test_json_has_no_budget_unless_given_one():

@@ -163,7 +163,7 @@ class Impact(Ranked[Answer[changes.ImpactResult]], frozen=True):
 
 
 class Tests(Ranked[Answer[changes.TestsResult]], frozen=True):
-    """Which tests cover these symbols, and which command runs just those?
+    """Which tests cover these symbols, and what runs just those?
 
     $ codebridge tests Order.total
     $ codebridge tests --diff

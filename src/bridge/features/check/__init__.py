@@ -21,6 +21,7 @@ from bridge.features.check.other_files import account_for_other_files
 from bridge.features.check.removals import export_findings, import_findings, name_findings
 from bridge.features.check.requests import route_changes
 from bridge.features.check.responses import field_findings
+from bridge.features.check.route_names import unread_name_findings
 from bridge.features.check.signatures import call_findings, override_findings
 from bridge.features.check.surface import declaration_changes, export_changes
 from bridge.features.common.arrange import paged
@@ -48,7 +49,9 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
     base = await query.git.run(partial(read_base, query.snapshot, query.git.history, which))
     if not base:
         return query.answer([CheckResult(query="check", detail="the change could not be read, so nothing was checked")])
-    await account_for_other_files(query.reader, query.graph, query.lookups.typed, base.other_files)
+    moved_pages = {old for old, new in base.pages if new and old != new}  # Their old names are checked as names.
+    others = [path for path in base.other_files if path not in moved_pages]
+    await account_for_other_files(query.reader, query.graph, query.lookups.typed, others)
     earlier = query.earlier(base)
     pairs = [
         (earlier.reader.document(old) if old else None, query.reader.document(new) if new else None)
@@ -70,6 +73,7 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
         field_findings,
         leftover_findings,
         lost_word_findings,
+        unread_name_findings,
     )
     with _until_late(query):
         findings, compiled = await compiler_findings(comparison)

@@ -1,5 +1,6 @@
-"""Names that are no symbol's and that a change took away: a module's, a key's, and one that a declaration gives."""
+"""Names that are no symbol's and that a change took away: a file's, a key's, and one that a declaration gives."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.texts import is_old_migration, text_files, texts_holding
 from bridge.semantics.texts.wording import Words
 
+_PATH_BEFORE = re.compile(rb"""["'`]((?:[\w.-]+/)*)\Z""")
 _KEY = re.compile(rb"[{,]\s*([A-Za-z_$][\w$]*)\s*:")
 
 
@@ -27,8 +29,10 @@ async def lost_word_findings(comparison: Comparison) -> list[Finding]:
     reader = comparison.now.reader
     pages = [path for path, kind in text_files(reader.snapshot).items() if kind in ("page", "xml", "settings")]
     findings: list[Finding] = []
-    async for word, cause, message, is_use in paced([*_modules(comparison), *_given(comparison), *_keys(comparison)]):
-        sources = map(reader.document, reader.snapshot.holding(word, reader.snapshot.family_of(cause.path)))
+    async for word, cause, message, is_use in paced(
+        [*_modules(comparison), *_pages(comparison), *_given(comparison), *_keys(comparison)]
+    ):
+        sources = map(reader.document, reader.snapshot.holding(word, reader.snapshot.family_of(cause.path) or ""))
         spelled = re.compile(rb"(?:(?<![\w$])|(?<=__))%b(?=__|(?![\w$]))" % re.escape(word.encode()))
         async for document in paced([*sources, *await texts_holding(reader, pages, [word])]):
             offsets = (found.start() for found in spelled.finditer(document.data))
@@ -57,6 +61,25 @@ def _modules(comparison: Comparison) -> Iterator[_LostWord]:
                 return wording.form == "name" and (is_placed or not stem.isalpha())
 
             yield _LostWord(stem, comparison.before.reader.document(old).module, f"{old} is gone", is_use)
+
+
+def _pages(comparison: Comparison) -> Iterator[_LostWord]:
+    """A template's name may be handed through several functions before one renders it."""
+    snapshot = comparison.now.reader.snapshot
+    for old in (old for old, new in comparison.base.pages if old and old != new):
+
+        def is_use(document: Document, offset: int, old: str = old) -> bool:
+            start = _PATH_BEFORE.search(document.data[max(offset - 200, 0) : offset])
+            name = (start[1].decode() if start else "") + posixpath.basename(old)
+            is_quoted = start and (not document.language or document.prose_kind(offset) == "string")
+            is_whole = document.data[offset + len(posixpath.basename(old).encode()) :][:1] in (b"'", b'"', b"`")
+            if not (is_quoted and is_whole and f"/{old}".endswith(f"/{name}")):
+                return False
+            return not any(f"/{path}".endswith(f"/{name}") for path in text_files(snapshot))
+
+        yield _LostWord(
+            posixpath.basename(old), comparison.before.reader.document(old).module, f"{old} is gone", is_use
+        )
 
 
 def _given(comparison: Comparison) -> Iterator[_LostWord]:

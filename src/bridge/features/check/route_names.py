@@ -5,8 +5,9 @@ import re
 from bridge.features.check.comparison import Comparison, Finding
 from bridge.features.check.links import documents_holding
 from bridge.graph.http.requests.fitting import Destination
+from bridge.graph.http.requests.senders import conventions
 from bridge.graph.http.routes.table import route_families
-from bridge.graph.lookups.route_names import NamedRoutes, is_held_as_name, looked_up_by, quoted_names
+from bridge.graph.lookups.route_names import NamedRoutes, is_held_as_name, last_word, looked_up_by, quoted_names
 from bridge.index.document import Document
 from bridge.semantics.pacing import paced
 
@@ -37,6 +38,33 @@ async def route_name_findings(comparison: Comparison) -> list[Finding]:
             is_sure,
         )
         for document, offset, name, route, is_sure in uses
+    ]
+
+
+async def unread_name_findings(comparison: Comparison) -> list[Finding]:
+    """A route that we cannot read may have been declared by a string that the change took away."""
+    lost: dict[str, Document] = {}
+    for old, new in comparison.files:
+        if old and comparison.before.lookups.code.frameworks(old.path) and not old.is_test_at(0):
+            kept = {name for _, name in quoted_names(new)} if new else set[str]()
+            own = (name for at, name in quoted_names(old) if name not in kept and not looked_up_by(old, at, name))
+            lost |= dict.fromkeys(own, old)
+    words = set(map(last_word, lost)) - {""}
+    uses = [
+        (document, offset, name)
+        async for document in paced(await documents_holding(comparison.now.reader, words) if words else ())
+        for offset, name in quoted_names(document, words)
+        if name in lost
+        and looked_up_by(document, offset, name) in {*conventions().reversers, *conventions().reversing_tags}
+    ]
+    if not uses:
+        return []
+    now = NamedRoutes(comparison.now.reader.snapshot, (await comparison.now.requests.destinations()).every)
+    message = "no route is known by the name %s, which the change took out of %s"
+    return [
+        Finding(document, offset, "name", message % (name, lost[name].path), lost[name].module, False)
+        for document, offset, name in uses
+        if not (now.loosely(name, document.path) or any(regex != ".*" for regex, _ in now.perhaps(name, document.path)))
     ]
 
 

@@ -17,7 +17,7 @@ from bridge.base.errors import UsageError
 from bridge.front.cli.exits import Exit
 from bridge.front.cli.parser import add_root
 from bridge.front.mcp import tools
-from bridge.front.mcp.greeting import Heard, greet
+from bridge.front.mcp.greeting import EarlyLine, greet
 from bridge.front.roots import absolute_roots
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError(f"the root {missing[0]} is not a folder")
     started, refusal = time.time(), refusal_of(arguments)
     listed = tools.listing(chosen, writes=not refusal)
-    heard: list[Heard] = []
+    heard: list[EarlyLine] = []
     if not arguments.http:
         # KeyboardInterrupt would wait for the SDK's thread, which is blocked on standard input.
         signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -14,30 +14,30 @@ VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 """A client that asks for another is left to the SDK."""
 
 
-class Heard(NamedTuple):
+class EarlyLine(NamedTuple):
     """A line that the SDK has yet to be told."""
 
     line: bytes
     answered: bool
 
 
-def greet(incoming: IO[bytes], outgoing: IO[bytes], tools: list[dict[str, Any]]) -> list[Heard]:
+def greet(incoming: IO[bytes], outgoing: IO[bytes], tools: list[dict[str, Any]]) -> list[EarlyLine]:
     """It reads until the tools are listed, or anything else is asked. `incoming` must not read ahead."""
-    heard: list[Heard] = []
+    heard: list[EarlyLine] = []
     while line := incoming.readline():
         match _parsed(line), len(heard):
             case {"id": int() | str() as number, "method": "initialize", "params": {"protocolVersion": asked}}, 0 if (
                 asked in VERSIONS
             ):
                 _reply(outgoing, number, _introduction(asked))
-                heard.append(Heard(line, answered=True))
+                heard.append(EarlyLine(line, answered=True))
             case {"method": "notifications/initialized"}, 1:
-                heard.append(Heard(line, answered=False))
+                heard.append(EarlyLine(line, answered=False))
             case {"id": int() | str() as number, "method": "tools/list"}, 2:
                 _reply(outgoing, number, {"tools": tools})
                 break
             case _:
-                return [*heard, Heard(line, answered=False)]
+                return [*heard, EarlyLine(line, answered=False)]
     return heard
 
 

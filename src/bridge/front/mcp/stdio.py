@@ -11,10 +11,10 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
-from bridge.front.mcp.greeting import Heard
+from bridge.front.mcp.greeting import EarlyLine
 
 
-async def serve_stdio(server: Server[Any], heard: Sequence[Heard]) -> None:
+async def serve_stdio(server: Server[Any], heard: Sequence[EarlyLine]) -> None:
     passed_on, messages = anyio.create_memory_object_stream[SessionMessage | Exception]()
     replies, to_send = anyio.create_memory_object_stream[SessionMessage]()
     was_greeted = anyio.Event()
@@ -46,7 +46,7 @@ async def serve_stdio(server: Server[Any], heard: Sequence[Heard]) -> None:
         tasks.cancel_scope.cancel()
 
 
-async def _lines(heard: Sequence[Heard], was_greeted: anyio.Event) -> AsyncIterator[str]:
+async def _lines(heard: Sequence[EarlyLine], was_greeted: anyio.Event) -> AsyncIterator[str]:
     # A child that we start must not read the client's messages.
     with open(os.dup(sys.stdin.fileno()), "rb") as rest:
         with open(os.devnull, "rb") as nothing:

@@ -54,8 +54,12 @@ class TestsView(View[Tests, TestsResult]):
     def body(self, result: TestsResult) -> Iterator[str]:
         is_brief = self._is_brief(result)
         yield from _brief_lines(result.tests) if is_brief else test_lines(result.tests, named=not result.symbol)
-        if result.tests and not self.verb.offset:
-            yield from _others(result, is_brief)
+        if self.counts_the_rest(result):
+            way = f"{self.option('offset', len(result.tests))}, or {self.option('limit', 0)} for all"
+            yield f"… {result.total - len(result.tests)} more ({_others_in_brief(result)}): {way}"
+        elif result.tests and not self.verb.offset and (rest := _others(result)):
+            names = [f"{count} in {path}" for path, count in rest.items()]
+            yield f"the others: {some(names, len(rest))}" + " files" * (len(rest) > MOST_NAMED)
         yield from hub_lines(result.hubs[: 1 if is_brief else None], result.hub_count)
         if is_brief and result.first_command:
             yield f"run: {result.first_command}  # the first files only"
@@ -64,22 +68,25 @@ class TestsView(View[Tests, TestsResult]):
         if result.record_command:
             yield f"to learn which really run it: {result.record_command}"
 
+    def counts_the_rest(self, result: TestsResult) -> bool:
+        return self._is_brief(result) and bool(result.tests)
+
     def _is_brief(self, result: TestsResult) -> bool:
         return bool(self.usual_rows()) and result.total > FIRST_TESTS
 
 
-def _others(result: TestsResult, is_brief: bool) -> Iterator[str]:
-    listed = Counter(one.path for one in result.tests)
-    if not (rest := Counter(result.by_file) - listed):
-        return
-    if not is_brief:
-        names = [f"{count} in {path}" for path, count in rest.items()]
-        yield f"the others: {some(names, len(rest))}" + " files" * (len(rest) > MOST_NAMED)
-        return
+def _others(result: TestsResult) -> Counter[str]:
+    """By file, the tests that are not shown."""
+    return Counter(result.by_file) - Counter(one.path for one in result.tests)
+
+
+def _others_in_brief(result: TestsResult) -> str:
+    rest, listed = _others(result), {one.path for one in result.tests}
     here, new = sum(rest[path] for path in listed), [path for path in rest if path not in listed]
-    far = [f"{rest.total() - here} in {len(new)} more files"]
-    named = far if new[_FILES_NAMED:] else [f"{rest[path]} in {path}" for path in new]
-    yield f"the others: {joined(here and f'{here} in these files', *named)}"
+    far = [f"{rest.total() - here} in {len(new)} other files"]
+    return joined(
+        here and f"{here} in these files", *(far if new[_FILES_NAMED:] else (f"{rest[one]} in {one}" for one in new))
+    )
 
 
 def test_lines(tests: Sequence[CoveringTest], *, named: bool) -> Iterator[str]:

@@ -18,6 +18,7 @@ from bridge.languages.imports import export_names
 async def unseen_on_the_way(spread: Spread, dependents: Dependents, asked: Entity | None = None) -> tuple[Unseen, ...]:
     """Of the symbol that was asked about, and then of those from which no test was reached, the nearest first."""
     ended = [chain for chain in _ended(spread) if chain.entity != asked]
+    ended = [chain for chain in ended if not is_untested_client(dependents.reader, chain.entity.path)]
     symbols = [*([asked] if asked else []), *(chain.entity for chain in ended)]
     found = await dependents.unseen({one: spread.followed.get(one, ()) for one in symbols})
     details: defaultdict[UnseenReason, list[str]] = defaultdict(list)

@@ -1,6 +1,6 @@
 """The tree that a change started from, read from git's objects."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from bridge.base import limits
@@ -12,6 +12,12 @@ from bridge.index.snapshot import Snapshot
 from bridge.semantics.texts import text_kind
 
 _LINK_MODE = "120000"
+
+
+def vacated(now: Snapshot, files: Iterable[FileDiff]) -> list[str]:
+    """The old paths of the moved files that are not source code. What reads one there no longer finds it."""
+    moved = (file.old_path for file in files if file.old_path and file.new_path not in (None, file.old_path))
+    return [path for path in moved if not (now.language_of(path) or now.is_file(path))]
 
 
 class BaseTree(NamedTuple):
@@ -59,6 +65,7 @@ def read_base(now: Snapshot, history: History, which: str) -> BaseTree:
     snapshot = earlier_snapshot(now, added | old, added_pages | old_pages)
     known = {path for pair in pairs for path in pair}
     others = [path for file in files if (path := file.new_path or file.old_path) and path not in known]
+    others += vacated(now, files)
     has_commit = any(top.repository.head for top in tops)
     return BaseTree(snapshot, which if has_commit else "an empty tree (there is no commit yet)", pairs, others, pages)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bridge.base.results.changes import Changed
+from bridge.features.common.history.base import vacated
 from bridge.index.document import Document, Entity
 from bridge.index.git.diffs import FileDiff, contents, diff
 from bridge.index.git.history import History
@@ -39,7 +40,7 @@ def read_diff(reader: Reader, history: History, which: str) -> Diff:
     files = diff(history, which)
     found = diff_of(reader, _pairs(reader, [f for f in files if snapshot.language_of(f.new_path or f.old_path or "")]))
     found.paths = [path for file in files if (path := file.new_path or file.old_path)]
-    found.other_files = [path for path in found.paths if not snapshot.language_of(path)]
+    found.other_files = [path for path in found.paths if not snapshot.language_of(path)] + vacated(snapshot, files)
     if any(new and not _today(reader, new) for _, new in found.differences):
         reader.caveats.note(
             f"some of what {which} changes is not in the working tree, which is where uses are looked for"
