@@ -265,3 +265,9 @@ def test_a_check_lists_its_problems_and_shows_where_they_are(store, visit):
     expect(page.locator("#place")).to_have_text("api.py:5 · broken · POST /levy")
     expect(page.locator("#source mark")).to_contain_text("tax_of(1)")
     assert left_to_right(page, "levy", "tax_of")
+
+
+def test_a_templates_box_has_its_files_name(store, visit):
+    store.write({"templates/home.html": "{% if a %}{% endif %}", "web.py": "import flask\n"}).commit()
+    store.write({"templates/home.html": "{% if a %}"})
+    assert names(visit(verb="check")) == ["home.html"]

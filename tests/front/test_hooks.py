@@ -148,6 +148,8 @@ def test_an_edit_is_checked_after_a_failure_in_powershell_in_a_template_and_in_a
         assert f"uncommitted changes in {beside}\napi.py:1 " in said
         assert f" check --root {beside}`" in said
         assert "api.py:1 " in after(shop, "PowerShell", "two", command=r"'x' | Set-Content ..\beside\orders.py")
+        for line in ("find ../beside -name '*.py' -exec sed -i s/a/b/ {} +", "W=../beside; sed -i s/a/b/ $W/orders.py"):
+            assert "api.py:1 " in after(shop, "Bash", line, command=line)
         (shop.root / "templates/a.html").write_text("{% if x %}")
         assert "\ntemplates/a.html:1 " in after(shop, "Edit", file_path=str(shop.root / "templates/a.html"))
 

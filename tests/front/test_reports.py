@@ -44,9 +44,10 @@ def test_an_alert_stands_on_its_cause_by_a_path_from_the_top_of_the_repository(r
     assert all(rule["fullDescription"]["text"] and rule["help"]["text"] for rule in run["tool"]["driver"]["rules"])
 
 
-def test_the_use_of_a_deleted_file_keeps_its_own_place(repo):
-    repo.write({"lib.py": LIBRARY, "a.py": "import lib\n"}).commit()
-    repo.write({"lib.py": None})
+@pytest.mark.parametrize("change", [("rm", "lib.py"), ("mv", "lib.py", "other.py")])
+def test_the_use_of_a_file_that_left_keeps_its_own_place(repo, change):
+    repo.write({"lib.py": LIBRARY, "a.py": "from lib import pay\n"}).commit()
+    repo.git(*change)
     assert check(repo, "--format", "github").stdout.startswith("::error file=a.py,line=1,")
 
 
@@ -111,3 +112,11 @@ def test_the_real_pre_commit_takes_our_hook_and_it_blocks_what_is_staged(repo, t
     repo.write({"b.py": "x = 1\n"}).git("add", "b.py")
     repo.git("commit", "-m", "leaves the break unstaged", **variables)
     assert repo.git("status", "--porcelain") == " M lib.py\n"
+
+
+def test_a_name_in_a_string_is_marked_whole(repo):
+    repo.write(
+        {"templates/home.html": "", "a.py": "from flask import render_template\nrender_template('home.html')\n"}
+    ).commit()
+    repo.edit("a.py", "home", "hume")
+    assert [(row.column, row.end_column) for row in repo.result("check").problems] == [(18, 27)]

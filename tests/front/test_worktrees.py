@@ -52,6 +52,14 @@ def test_a_path_chooses_its_worktree_for_that_call_alone(repo, place, folder):
             call("callers", symbols=[f"{one.root}/svc/lib.py::pay" for one in (repo, other)])
 
 
+def test_excluding_a_worktree_does_not_choose_it(repo):
+    repo.write(SHOP).commit()
+    with worktree(repo, "trees/a") as other, served(repo.root) as call:
+        assert f"1 caller (resolved), complete, in {repo.root}\n" in call("callers", symbols="pay", exclude="trees/a")
+        found = call("callers", symbols="pay in trees/a/svc", exclude="trees/a/svc/use.py")
+        assert f"0 callers, complete, in {other.root}\n" in found
+
+
 def test_a_path_chooses_its_worktree_on_the_command_line(repo):
     repo.write(SHOP).commit()
     with worktree(repo, "../beside") as other:
@@ -138,11 +146,14 @@ EXTENDING = {
     "web/tsconfig.json": '{"extends": "base/tsconfig"}',
     "web/node_modules/base/tsconfig.json": CONFIGURED["web/tsconfig.json"],
 }
+LEFT_OUT = {"tsconfig.json": '{"include": ["src"]}', "src/main.ts": "export {};\n"}
 WITH_VUE = CONFIGURED | {"web/App.vue": "<template><p/></template>\n"}
 
 
 @pytest.mark.parametrize(
-    "files", [{}, CONFIGURED, EXTENDING, WITH_VUE], ids=["loose", "configured", "extending", "vue"]
+    "files",
+    [{}, CONFIGURED, EXTENDING, LEFT_OUT, WITH_VUE],
+    ids=["loose", "configured", "extending", "left out", "vue"],
 )
 def test_a_worktree_borrows_node_modules(repo, files):
     with_packages(repo, files).commit()
@@ -188,3 +199,6 @@ def test_a_worktrees_command_runs_with_the_main_checkouts_packages(repo, place):
                 == 0
             )
         assert other.git("status", "--porcelain") == " M rate.js\n"
+        other.edit("rate.js", "2", "3")
+        repo.edit("rate.js", "1", "2")
+        assert subprocess.run(repo.result("tests", "rate.js::rate").command, shell=True, cwd=repo.root).returncode == 0

@@ -361,3 +361,22 @@ def test_unused_lists_templates_and_what_a_change_made_dead(repo):
     repo.edit("library/urls.py", '    path("", views.home, name="home"),\n', "")
     dead = {row.id for row in repo.result("unused", diff=True).symbols}
     assert dead == {"library/views.py::home", HOME, ROW}
+
+
+def test_a_keyword_that_a_models_own_constructor_declares_is_not_its_field(repo):
+    repo.write({
+        "models.py": """
+            from sqlalchemy import Column, String
+            from sqlalchemy.orm import DeclarativeBase
+            class Base(DeclarativeBase): ...
+            class Bill(Base):
+                __tablename__ = "bill"
+                what = Column(String)
+                def __init__(self, what=""):
+                    self.what = what
+            def make():
+                return Bill(what="tea")
+        """
+    })  # fmt: skip
+    patch = repo.bridge.rename("Bill.what", "label").results[0].patch
+    assert ("self.label = what" in patch, "Bill(label=" in patch) == (True, False)

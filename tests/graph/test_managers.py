@@ -122,3 +122,20 @@ def test_a_query_of_flask_sqlalchemy_gives_its_model(repo):
                 note.pin()  # dispatch
     """
     repo.check_callers("Note.pin", {"notes.py": notes})
+
+
+def test_a_query_of_flask_sqlalchemy_has_the_methods_of_its_models_query_class(check_callers):
+    check_callers("PersonQuery.get", """
+        from flask_sqlalchemy import SQLAlchemy
+        from flask_sqlalchemy.query import Query
+        db = SQLAlchemy()
+        class Person(db.Model):
+            class PersonQuery(Query):
+                def get(self, number): ...
+            query_class = PersonQuery
+        class Bill(db.Model): ...
+        def find():
+            Person.query.get(1)  # dispatch
+            Person.query.filter().get(1)  # dispatch
+            Bill.query.get(1)
+    """)  # fmt: skip

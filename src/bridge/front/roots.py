@@ -8,7 +8,7 @@ from bridge.base.errors import UsageError
 from bridge.base.roots import Roots
 from bridge.base.worktrees import checkouts, repository_around
 
-_WITH_PATHS = ("symbol", "symbols", "paths", "destination", "within", "exclude", "include")
+_WITH_PATHS = ("symbol", "symbols", "paths", "destination", "within", "include")
 
 
 def absolute_roots(given: Iterable[str | os.PathLike[str]], working_folder: str = "") -> tuple[str, ...]:
@@ -33,19 +33,22 @@ def chosen_by_paths(roots: Sequence[str], values: Mapping[str, Any]) -> PathChoi
     root = os.path.realpath(roots[0])
     chosen: dict[str, None] = {}
 
-    def moved(text: object) -> object:
+    def moved(text: object, *, chooses: bool) -> object:
         if not isinstance(text, str) or "\0" in text:
             return text
         path = text.partition("::")[0] if "::" in text else text.rpartition(" in ")[2]
-        if not (found := _place_of(root, path)):
+        if not (found := _place_of(root, path)) or not (chooses or found[0] in chosen):
             return text
         chosen[found[0]] = None
         return text.replace(path, found[1] or ".", 1)
 
-    def all_moved(value: object) -> object:
-        return [moved(one) for one in cast("list[object]", value)] if isinstance(value, list) else moved(value)
+    def all_moved(value: object, *, chooses: bool) -> object:
+        if isinstance(value, list):
+            return [moved(one, chooses=chooses) for one in cast("list[object]", value)]
+        return moved(value, chooses=chooses)
 
-    changed = {name: all_moved(values[name]) for name in _WITH_PATHS if name in values}
+    names = (name for name in (*_WITH_PATHS, "exclude") if name in values)
+    changed = {name: all_moved(values[name], chooses=name in _WITH_PATHS) for name in names}
     if len(chosen) > 1:
         raise UsageError(f"the paths lie in different worktrees, {' and '.join(chosen)}; ask about one at a time")
     return PathChoice(next(iter(chosen)), {**values, **changed}) if chosen else None

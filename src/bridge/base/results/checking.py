@@ -30,7 +30,7 @@ class Problem(Record, frozen=True, kw_only=True):
     text: str
     end_column: int = 0
     changed_at: Region | None = None
-    """A line of the cause that the change wrote, or the one beside what it deleted. None if that file is gone."""
+    """A line of the cause that the change wrote, or the one beside what it deleted. None if its file left its place."""
 
 
 class SurfaceChange(Record, frozen=True, kw_only=True):

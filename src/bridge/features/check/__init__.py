@@ -11,7 +11,7 @@ from bridge.base.records import Answer
 from bridge.base.results.checking import CheckResult, SurfaceChange
 from bridge.base.results.figure import ListEntry
 from bridge.base.verbs import REPORT_FORMATS, Check
-from bridge.features.check.comparison import Comparison, Finding, Side, problems_and_doubts
+from bridge.features.check.comparison import Comparison, Finding, Side
 from bridge.features.check.compiler import compiler_findings
 from bridge.features.check.leftovers import leftover_findings
 from bridge.features.check.lost_words import lost_word_findings
@@ -22,6 +22,7 @@ from bridge.features.check.removals import export_findings, import_findings, nam
 from bridge.features.check.requests import route_changes
 from bridge.features.check.responses import field_findings
 from bridge.features.check.route_names import unread_name_findings
+from bridge.features.check.rows import problems_and_doubts
 from bridge.features.check.signatures import call_findings, override_findings
 from bridge.features.check.surface import declaration_changes, export_changes
 from bridge.features.common.arrange import paged

@@ -1,14 +1,13 @@
 """The two sides of a change, what on one side is what on the other, and what is found between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from bridge.base.results.checking import Problem, ProblemKind, Region
+from bridge.base.results.checking import ProblemKind
 from bridge.features.common.history.base import BaseTree
 from bridge.features.common.history.diff import Diff
-from bridge.graph.edges import site_row
 from bridge.graph.graph import CodeGraph
 from bridge.index.document import Document, Entity
 from bridge.semantics.binding.binder import Binder
@@ -19,7 +18,6 @@ from bridge.semantics.binding.relatives import Relatives
 from bridge.semantics.changes.exposure import Versions
 from bridge.semantics.changes.versions import counterpart
 from bridge.semantics.reader import Reader
-from bridge.semantics.scope import Scope
 from bridge.semantics.servers import Servers
 
 if TYPE_CHECKING:
@@ -92,7 +90,7 @@ class Comparison:
         if path not in self._new_paths:
             return Occurrence(self.now.reader.document(path), site.offset, site.name, site.role)
         _, line, _ = site.place
-        if (document := self.later(path)) and (now := self._kept_lines(path).get(line)):
+        if (document := self.later(path)) and (now := self.kept_lines(path).get(line)):
             # Counted from the end, since the line may have been indented.
             offset = _text_end(document, now) - (_text_end(site.document, line) - site.offset)
             is_hidden = document.is_prose(offset) and not site.document.is_prose(site.offset)
@@ -107,7 +105,7 @@ class Comparison:
         path, line, _ = site.place
         if not (document := self.earlier(path)):
             return None
-        kept = self._kept_lines(document.path).items() if self.is_changed(path) else [(line, line)]
+        kept = self.kept_lines(document.path).items() if self.is_changed(path) else [(line, line)]
         old = next((old for old, now in kept if now == line), None)
         offset = old and _text_end(document, old) - (_text_end(site.document, line) - site.offset)
         return None if offset is None else Occurrence(document, offset, site.name, site.role)
@@ -116,53 +114,22 @@ class Comparison:
         """Whether the change wrote a line of today's file."""
         if path not in self._old_paths:
             return False
-        return line in self._written_lines(path)
+        return line in self.written_lines(path)
 
-    def _written_lines(self, path: str) -> set[int]:
+    def written_lines(self, path: str) -> set[int]:
         if path not in self._written:
-            kept = self._kept_lines(old).values() if (old := self._old_paths[path]) else ()
+            kept = self.kept_lines(old).values() if (old := self._old_paths[path]) else ()
             self._written[path] = set(range(1, self.now.reader.document(path).line_count + 2)).difference(kept)
         return self._written[path]
 
-    def changed_at(self, finding: "Finding") -> Region | None:
-        document, line = finding.document, finding.document.line_of(finding.offset)
-        if self.is_written(document.path, line):
-            return _region_at(document, finding.offset)
-        cause = finding.cause
-        is_new = cause.document is self.now.reader.documents.get(cause.path)
-        old_path = self._old_paths.get(cause.path) if is_new else cause.path
-        if not (now := cause.document if is_new else self.later(cause.path)) or not self.is_changed(now.path):
-            return None
-        kept = self._kept_lines(old_path) if old_path else {}
-        if successor := cause if is_new else self.successor(cause):
-            now, name = successor.document, successor.declaration.line
-            written = self._written_lines(now.path) if self.is_changed(now.path) else set[int]()
-            own = written.intersection(range(now.line_of(successor.part.start), successor.declaration.end_line + 1))
-            if name in own and not successor.is_file:
-                return _region_at(now, successor.part.offset)
-            line = min(own, default=None) or _beside_deletion(kept, name) or min(written, default=name)
-        else:
-            line = max((new for old, new in kept.items() if old < cause.declaration.line), default=0) + 1
-        line = max(min(line, now.line_count), 1)
-        return Region(path=now.path, line=line, column=1, end_column=len(now.line(line)) + 1)
-
-    def _kept_lines(self, old_path: str) -> dict[int, int]:
+    def kept_lines(self, old_path: str) -> dict[int, int]:
+        """By each old line that the change kept, its line today."""
         if old_path not in self._lines:
             documents = self.before.reader.document(old_path), self.later(old_path)
             old, new = ([line.strip() for line in one.data.split(b"\n")] if one else [] for one in documents)
             blocks = Indel.editops(old, new).as_matching_blocks()
             self._lines[old_path] = {one.a + n: one.b + n for one in blocks for n in range(1, one.size + 1)}
         return self._lines[old_path]
-
-
-def _beside_deletion(kept: dict[int, int], first: int) -> int | None:
-    """Today's first line from `first` on whose next line was deleted."""
-    return next((new for old, new in kept.items() if new >= first and old + 1 not in kept), None)
-
-
-def _region_at(document: Document, offset: int) -> Region:
-    path, line, column = document.place(offset)
-    return Region(path=path, line=line, column=column, end_column=column + max(len(document.word_at(offset)), 1))
 
 
 def _text_end(document: Document, line: int) -> int:
@@ -181,34 +148,3 @@ def _alike(site: Occurrence, caller: Entity) -> list[Occurrence]:
 
 def _receiver(site: Occurrence) -> str | None:
     return site.receiver and site.receiver.word
-
-
-def problems_and_doubts(
-    comparison: Comparison, findings: Iterable[Finding], scope: Scope
-) -> tuple[list[Problem], list[Problem]]:
-    """A line has one row: that of its first sure finding, or else of its first. Production code comes first."""
-    by_line: dict[tuple[bool, str, int], Finding] = {}
-    for one in findings:
-        if scope.admits_at(one.document, one.offset):
-            key = one.document.is_test_at(one.offset), one.document.path, one.document.line_of(one.offset)
-            if key not in by_line or one.is_sure > by_line[key].is_sure:
-                by_line[key] = one
-    ordered = [by_line[key] for key in sorted(by_line)]
-    rows = [(one.is_sure, _row(one, comparison.changed_at(one))) for one in ordered]
-    return [row for is_sure, row in rows if is_sure], [row for is_sure, row in rows if not is_sure]
-
-
-def _row(finding: Finding, changed_at: Region | None) -> Problem:
-    site = site_row(Occurrence(finding.document, finding.offset, "", "read"), "resolved")
-    return Problem(
-        path=site.path,
-        line=site.line,
-        column=site.column,
-        kind=finding.kind,
-        message=finding.message,
-        cause=finding.cause.id,
-        caller=site.caller,
-        text=site.text,
-        end_column=_region_at(finding.document, finding.offset).end_column,
-        changed_at=changed_at,
-    )

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from bridge.base.records import CONFIDENCES, Confidence, Result
+from bridge.base.records import CONFIDENCES, Confidence, Result, Route
 from bridge.base.results.changes import CoveringTest
 from bridge.base.results.figure import Drawing, Excerpt, Figure, FigureEdge, ListEntry, Node
 from bridge.features.common.query import Query
@@ -123,8 +123,13 @@ class Sketch:
             self.lists[title] = found
 
     def add_tests(self, tests: Iterable[CoveringTest]) -> None:
-        doubts = ((test, " (possible)" * (test.confidence == "possible")) for test in tests)
-        self.add_list("Tests", (ListEntry(test.name + doubt, test.path, test.id) for test, doubt in doubts))
+        self.add_list("Tests", (ListEntry(one.name + _doubt(one.confidence), one.path, one.id) for one in tests))
+
+    def add_routes(self, routes: Iterable[Route]) -> None:
+        entries = (
+            ListEntry(f"{one.method} {one.pattern}{_doubt(one.confidence)}", one.path, one.handler) for one in routes
+        )
+        self.add_list("Routes", entries)
 
     def figure(self, title: str) -> Figure:
         ends = {end for pair in self._edges for end in pair}
@@ -166,6 +171,10 @@ class Sketch:
             sites[edge.caller] += edge.lines
         shown = (node.id for node in figure.nodes if node.id in self._shown)
         return {name: _excerpt(*self._shown[name], sites[name]) async for name in paced(shown)}
+
+
+def _doubt(confidence: Confidence) -> str:
+    return " (possible)" * (confidence == "possible")
 
 
 def _excerpt(entity: Entity, most: int, sites: list[int]) -> Excerpt:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from bridge.base.errors import UsageError
 from bridge.base.records import Answer
 from bridge.base.results.changes import ImpactResult
-from bridge.base.results.figure import ListEntry
 from bridge.base.verbs import Impact, listed
 from bridge.features.common.arrange import arrange, by_confidence, doubtful_files
 from bridge.features.common.history.affected import spread_from
@@ -108,9 +107,7 @@ async def _filled(
     owners = await query.git.owners([*diff.paths, *(row.path for row in affected.every)])
     if verb.format != "text":
         sketch.add_spread(spread, {row.id for row in (*affected.every, *tests.every)})
-        sketch.add_list(
-            "Routes", (ListEntry(f"{one.method} {one.pattern}", one.path, one.handler) for one in routes.every)
-        )
+        sketch.add_routes(routes.every)
         sketch.add_tests(tests.every)
     totals = {"tests": len(tests.every), "mentions": len(mentions.every), "routes": len(routes.every)}
     totals |= {name: count for name, count in (("everyday", everyday), ("class_users", class_users)) if count}

@@ -43,7 +43,8 @@ def _warnings(drawing: Drawing, answer: Answer[Any]) -> Iterator[str]:
     for result in answer.results:
         if result.status != "ok":
             yield f"Not drawn: {result.query} is {result.status.replace('_', ' ')}"
-        yield from (f"Also reached in a way that has no arrow: {result.query}: {one.detail}" for one in result.unseen)
+        if ways := "; ".join(one.detail for one in result.unseen):
+            yield f"Also reached in a way that has no arrow: {result.query}: {ways}"
 
 
 def _asset(name: str) -> str:

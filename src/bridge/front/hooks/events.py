@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, cast
 
-from bridge.base.worktrees import repository_around
+from bridge.base.worktrees import checkouts, repository_around
 from bridge.front.hooks import shell
 from bridge.front.hooks.dialects import Dialect
 from bridge.front.hooks.searches import TextSearch, names_in, search_by_command
@@ -37,6 +37,9 @@ def remark_on(dialect: Dialect, event: Mapping[str, Any], deadline: float) -> st
     start = shell.absolute(folder, _text(given, "cwd", "workdir", "dir_path", "working_directory"))
     commands = list(shell.commands_in(line, shell.start_of(line, start) if dialect.cwd_follows_cd else start))
     if edited := [path for command in commands for path in shell.edited_by(command)]:
+        if any(map(os.path.isdir, edited)):
+            own = checkouts(_repository(edited[0]) or folder)
+            edited += (one for one in shell.folders_named(line, start) if _repository(one) in own)
         return _after_edit(event, folder, edited, deadline)
     return _after_grep(folder, [search for command in commands if (search := search_by_command(command))], deadline)
 

@@ -13,6 +13,7 @@ _MOST_CHARACTERS = 10_000
 _LEAD_IN = re.compile(r"\w+=.*|command|env|time|timeout|nice|xargs|[\d.]+s?|-\w+", re.DOTALL)
 _MOST_STEPS_UP = 20
 _MOST_FILES = 50
+_EXEC = ("-exec", "-execdir")
 _PATCHERS = ("apply_patch", "patch", "git apply", "git mv", "git rm")
 _EDITORS = (*_PATCHERS, "Set-Content", "Add-Content", "Out-File")
 _IN_PLACE = re.compile(r"-[a-zA-Z0]{0,3}i.*|--in-place.*")
@@ -72,6 +73,9 @@ def start_of(line: str, end: str) -> str:
 
 def edited_by(command: ShellCommand) -> list[str]:
     """The files that it edits, or its folder where its words do not say which."""
+    if command.program == "find" and (start := next((n for n, w in enumerate(command.arguments) if w in _EXEC), 0)):
+        program, *arguments = [*command.arguments[start + 1 :], ""]
+        command = command._replace(program=os.path.basename(program), arguments=arguments)
     is_in_place = command.program in ("sed", "perl") and any(map(_IN_PLACE.fullmatch, command.arguments))
     if not (is_in_place or command.program in _EDITORS):
         return []
@@ -80,6 +84,12 @@ def edited_by(command: ShellCommand) -> list[str]:
     named = [absolute(command.folder, word) for word in command.arguments if not word.startswith("-")]
     files = [file for path in named for file in ([path] if os.path.lexists(path) else glob(path)[:_MOST_FILES])]
     return [file for file in files if os.path.isfile(file)] or [command.folder]
+
+
+def folders_named(line: str, folder: str) -> list[str]:
+    """For an edit whose files a pipe or a variable supplies."""
+    words = (word for word in re.split(r"""[\s;=|&'"()]+""", line[:_MOST_CHARACTERS]) if "/" in word or word == "..")
+    return [path for word in dict.fromkeys(words) if os.path.isdir(path := absolute(folder, word))]
 
 
 def _git(words: list[str], folder: str) -> ShellCommand:

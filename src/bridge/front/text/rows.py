@@ -146,7 +146,8 @@ def choice_line(symbol: Symbol) -> str:
 
 
 def route_line(route: Route) -> str:
-    return f"{route.method} {route.pattern}  {route.path}:{route.line}"
+    doubt = " (possible)" * (route.confidence == "possible")
+    return f"{route.method} {route.pattern}  {route.path}:{route.line}{doubt}"
 
 
 def plain_rows(rows: Sequence[object]) -> Iterator[str]:

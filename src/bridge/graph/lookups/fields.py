@@ -110,12 +110,20 @@ class FieldNames:
             how = "receiver" if isinstance(call.callee, Member) else "argument"
         if how == "callee":
             model, is_sure = await records.named(call.callee), True
+            if isinstance(model, Entity) and self._has_parameter(model, use.name):
+                return None
         elif how == "receiver" and isinstance(call.callee, Member):
             model, is_sure = await records.of_rows(call.callee.of)
         else:
             first = arguments_at(call, ("0",)) if how == "argument" else []
             model, is_sure = await records.of_rows(first[0]) if first else (None, False)
         return _Owner(model, is_sure) if model else None
+
+    def _has_parameter(self, model: Entity, name: str) -> bool:
+        """A keyword that the class's own constructor declares is that parameter, whatever field it goes into."""
+        members = (one for up in self._hierarchy.order(model) for one in up.document.members(up.declaration.qualified))
+        taken = next((one.declaration.parameters for one in members if one.kind == "constructor"), None)
+        return bool(taken) and name in (*taken.names, *taken.keyword_only)
 
     def _class_at(self, use: Use) -> Entity | None:
         holder = self._hierarchy.type_around(use.document, use.offset)

@@ -29,6 +29,8 @@ class Orm(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     methods: str
     managers: tuple[str, ...]
     rows_method: str = ""
+    rows_attribute: str = ""
+    """By this a record's class names the class of its manager and its rows."""
     rows_to_manager: str = ""
     manager_with_rows: str = ""
     to_one: tuple[str, ...] = ()

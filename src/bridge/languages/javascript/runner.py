@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from bridge.base.lenient_json import loaded
 from bridge.base.nested_values import table
+from bridge.base.worktrees import checkouts, repository_around
 from bridge.index.document import Document, Entity
 from bridge.languages.javascript.runner_configs import configs_of, takes
 from bridge.languages.javascript.titles import blocks_of, escaped, is_in_helper, title_pattern
@@ -162,7 +163,10 @@ def _options(run: TestRun, runner: str, paths: list[str]) -> list[str]:
     # Vitest takes a path for a part of one.
     names = tuple(map(run.inside, paths))
     others = (path for path in run.snapshot.under(run.folder) if path.endswith(names) and path not in paths)
-    return [f"--exclude={run.inside(path)}" for path in others]
+    folder = run.snapshot.roots.absolute(run.folder or ".")
+    nested = (one for one in checkouts(repository_around(folder)) if one != folder and contains(folder, one))
+    worktrees = (os.path.relpath(one, folder).replace(os.sep, "/") + "/**" for one in nested)
+    return [f"--exclude={path}" for path in (*map(run.inside, others), *worktrees)]
 
 
 RUNNER = TestRunner(("package.json",), _calls, frozenset({"xit", "xdescribe"}), (b"skip", b"todo", b"fixme"))

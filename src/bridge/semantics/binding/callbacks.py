@@ -86,7 +86,7 @@ class Callbacks:
         bases = [base for base in foreign if language.virtual and not is_plain_base(base.written.base, language)]
         unread = [base for base in bases if not (language.typed and base.outside)]
         if unread and not is_used and (holders or member.kind != "field"):
-            return f"nothing here uses it, so the library of {unread[0].written.base} may"
+            return f"nothing here surely uses it, so the library of {unread[0].written.base} may"
         if not (language.models and member.kind in ("method", "property")) or (is_used and is_one_word(member.name)):
             return ""
         place = next((found for one in types if (found := self._handed_on(one))), "")
@@ -96,7 +96,7 @@ class Callbacks:
             return "the standard library has a member of this name, and may call it"
         if member.name.encode() in (await installed_names(self._reader, language) or ()):
             return "a dependency has a method of this name, and may call it"
-        return f"nothing here uses it, and {place} hands its class on" if place and not is_used else ""
+        return f"nothing here surely uses it, and {place} hands its class on" if place and not is_used else ""
 
     def _has_construction(self, one: Entity) -> bool:
         documents = map(self._reader.document, self._reader.snapshot.holding(one.name))

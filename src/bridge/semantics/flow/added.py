@@ -51,7 +51,7 @@ class AddedMembers:
                     return True
         if isinstance(owner, Class):
             if mapper := self.mapper_with_manager(owner, name):
-                self._solver.add(cell, self._sets.manager(mapper, owner, path))
+                self._manager(cell, owner, mapper)
             return bool(mapper)
         for mapper in self._sets.mappers(path):
             is_manager = self._sets.is_of(owner.type, mapper.manager)
@@ -62,6 +62,18 @@ class AddedMembers:
             if self._is_related(owner, mapper) and self._reverse(cell, mapper, name, path):
                 return True
         return False
+
+    def _manager(self, cell: Cell, owner: Class, mapper: Orm) -> None:
+        path, hierarchy = owner.type.path, self._hierarchy
+        plain = self._sets.manager(mapper, owner, path)
+        if not (mapper.rows_attribute and hierarchy.look_up(hierarchy.order(owner.type), mapper.rows_attribute)):
+            return self._solver.add(cell, plain)
+
+        def of(one: Value) -> Value:
+            return Records(one.type, False, mapper, owner, True, one.type) if isinstance(one, Class) else plain
+
+        self._flow.each(self._flow.member(owner, mapper.rows_attribute, path), cell, of)
+        return self._solver.must_hold(cell)
 
     def mapper_with_manager(self, owner: Instance | Class, name: str) -> Orm | None:
         """That which gives a record's class a manager of this name."""

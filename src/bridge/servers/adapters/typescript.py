@@ -10,6 +10,7 @@ from typing import Any
 from bridge.base.lenient_json import loaded
 from bridge.base.nested_values import table
 from bridge.base.worktrees import in_main_checkout
+from bridge.index.snapshot import folders_around
 from bridge.servers.adapters import npm_workspaces, tsconfigs
 from bridge.servers.adapters.borrowed_modules import borrowed, lenders, with_borrowed
 from bridge.servers.adapters.manifests import parses, read_json
@@ -32,12 +33,13 @@ def plan_native(project: ServerProject) -> Plan:
     plan.overlays = npm_workspaces.configurations(project, _packages(project))
     plan.muted = _ABOUT_FILES_OF_OTHER_PROJECTS if plan.overlays else frozenset()
     plan.overlays |= _projects_for_output(project)
-    plan.overlays |= _borrowing(project, plan.overlays)
+    plan.overlays |= _borrowing(project, plan)
     return plan
 
 
-def _borrowing(project: ServerProject, shown: dict[str, str]) -> dict[str, str]:
-    """Each configuration, with the main checkout's packages. A package that has none is shown one."""
+def _borrowing(project: ServerProject, plan: Plan) -> dict[str, str]:
+    """Each configuration, with the main checkout's packages. A folder that none lists is shown one."""
+    shown = plan.overlays
     packages = {folder: package for folder, package in _packages(project).items() if lenders(folder)}
     if not packages:
         return {}
@@ -47,7 +49,10 @@ def _borrowing(project: ServerProject, shown: dict[str, str]) -> dict[str, str]:
         for file in map(project.file, project.named("tsconfig*.json", "jsconfig.json"))
     }
     bare = (one for one in packages if not any(contains(os.path.dirname(file), one) for file in written))
-    made = {os.path.join(folder, "jsconfig.json"): loaded(_OUTPUT_PROJECT) for folder in bare}
+    made = {
+        os.path.join(folder, "jsconfig.json"): loaded(_OUTPUT_PROJECT)
+        for folder in (*bare, *_unlisted_folders(project, plan))
+    }
     texts: dict[str, str] = {}
     for file, configuration in (written | made).items():
         if isinstance(configuration, dict):
@@ -56,6 +61,18 @@ def _borrowing(project: ServerProject, shown: dict[str, str]) -> dict[str, str]:
             options = options | {"paths": table(options, "paths") or configured_paths(read_json, file)}
             texts[file] = json.dumps(with_borrowed(table(configuration) | {"compilerOptions": options}, file, names))
     return texts
+
+
+def _unlisted_folders(project: ServerProject, plan: Plan) -> list[str]:
+    """The outermost that hold nothing but files which their configuration leaves out, as `test` often does."""
+    left_out = {path for path, opener in plan.unanchored.items() if path == opener}
+    others = [
+        *(path for path in project.sources if path not in left_out),
+        *project.named("tsconfig.json", "jsconfig.json"),
+    ]
+    mixed = {folder for path in others for folder in folders_around(path)}
+    outermost = (min(own, key=len) for path in left_out if (own := set(folders_around(path)) - mixed - {""}))
+    return sorted(set(map(project.file, outermost)))
 
 
 def _projects_for_output(project: ServerProject) -> dict[str, str]:

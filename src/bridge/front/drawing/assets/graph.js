@@ -21,6 +21,7 @@ function gathered(things, keyOf) {
 }
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const isFile = (node) => node.id === node.path;
 const lastName = (path) => path.replace(/\/$/, "").split("/").pop();
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const best = (things, score) => things.reduce((top, one) => (top === undefined || score(one) > score(top) ? one : top), undefined);

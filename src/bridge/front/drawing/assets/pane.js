@@ -44,7 +44,7 @@ function showSource(node, sites, current) {
   const lines = [];
   const excerpt = sources.get(node?.id) ?? [];
   const indent = /^[ \t]*/.exec(excerpt[0]?.[1] ?? "")[0];
-  let next = node?.kind === "file" ? 1 : null;
+  let next = node && isFile(node) ? 1 : null;
   for (const [first, text] of excerpt) {
     if (next !== null && first > next) lines.push(make("span", "skipped", `… ${counted(first - next, "line")} not in this page`));
     next = first;
@@ -95,7 +95,7 @@ function showPane(row, arrows, toward, onChoose) {
 function matchesOf(text) {
   const wanted = text.toLowerCase();
   const rank = (node) => {
-    const own = node.kind === "file" ? lastName(node.path) : node.label.split(".").pop();
+    const own = isFile(node) ? lastName(node.path) : node.label.split(".").pop();
     const [name, label, path] = [own, node.label, node.path].map((one) => one.toLowerCase());
     return [
       own === text || node.label === text || node.id === text,
@@ -113,7 +113,7 @@ function matchesOf(text) {
 // A folder comes after a symbol of its exact name, and before the files in it.
 function showMatches(text, groups, onChoose) {
   const wanted = text.toLowerCase().replace(/\/$/, "");
-  const ofNode = (node) => [node.kind === "file" ? lastName(node.path) : node.label, node.path, node.id];
+  const ofNode = (node) => [isFile(node) ? lastName(node.path) : node.label, node.path, node.id];
   const ofFolder = (item) => [`${lastName(item.path)}/`, `${item.path} · ${sizeOf(item)}`, item.key];
   const folders = wanted ? groups.filter((item) => item.path.endsWith("/")) : [];
   const isNamed = (item) => `/${item.path.toLowerCase()}`.endsWith(`/${wanted}/`);

@@ -35,7 +35,7 @@ function place(columns) {
 }
 
 function fullName(row) {
-  if (row.node) return row.node.kind === "file" ? row.node.path : row.node.label;
+  if (row.node) return isFile(row.node) ? row.node.path : row.node.label;
   return row.rest ? `${row.children.length} more` : (row.part?.label ?? row.path);
 }
 
@@ -45,7 +45,7 @@ function sizeOf(row) {
   const { members } = row;
   if (isPartOfFolder(row)) return `${members.length} of ${row.part.files} files`;
   const doubtful = members.filter((node) => connected.has(node.id) && !sure.has(node.id)).length;
-  return counted(members.length, members.every((one) => one.kind === "file") ? "file" : "symbol") + (doubtful ? `, ${doubtful} possible` : "");
+  return counted(members.length, members.every(isFile) ? "file" : "symbol") + (doubtful ? `, ${doubtful} possible` : "");
 }
 
 // The name that tells a box from its neighbours comes first, where it is not cut off.
@@ -57,7 +57,7 @@ function captionOf(row) {
     const parent = row.path.replace(/[^/]+\/?$/, "");
     return [row.path.slice(parent.length) + (isPartOfFolder(row) ? "…" : ""), parent ? `${size} · ${lastName(parent)}/` : size];
   }
-  if (node.kind === "file") return [lastName(node.path), node.remark || node.path.replace(/[^/]+$/, "")];
+  if (isFile(node)) return [lastName(node.path), node.remark || node.path.replace(/[^/]+$/, "")];
   const owner = /^([\w$]+(?:\.[\w$]+)*)\.(.+)$/.exec(node.label);
   return [owner?.[2] ?? node.label, node.remark || node.routes[0] || (owner?.[1].split(".").pop() ?? lastName(node.path))];
 }
