@@ -16,6 +16,7 @@ _SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
 _NOT_IN_PATH = re.compile(r"\[|::")
 """To pytest these start a test's parameters and its name, and there is no way to escape them."""
 _BY_MARK = re.compile(r"""(?m)^addopts\b(?:.*\n(?=[ \t]))*?.*?(?<![\w-])-m[\s=,"'\\]*([\w ()]+)""")
+_EARLIER_PATH = f'"${{PYTHONPATH:+{os.pathsep}$PYTHONPATH}}"'
 _INTERPRETERS = tuple(
     f"{name}/{program}" for name in (".venv", "venv") for program in ("bin/python", "Scripts/python.exe")
 )
@@ -23,7 +24,7 @@ _INTERPRETERS = tuple(
 
 def _calls(run: TestRun) -> list[RunnerCall]:
     python, sources = _interpreter(run)
-    lead = f"PYTHONPATH={shlex.quote(os.pathsep.join(sources))} " * bool(sources)
+    lead = f"PYTHONPATH={shlex.quote(os.pathsep.join(sources))}{_EARLIER_PATH} " * bool(sources)
     return [call._replace(lead=lead) for call in _calls_of(run, python)]
 
 
