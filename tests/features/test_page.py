@@ -202,7 +202,7 @@ def test_a_box_with_some_of_a_folders_files_says_so(store, visit):
     page = visit("big")
     expect(box(page, "big/…").locator("small")).to_have_text("1 of 35 files")
     box(page, "↻ web/").click()
-    assert "big/ (1 of 35 files)" in page.locator("#uses button").all_text_contents()
+    assert "big/…" in page.locator("#uses button").all_text_contents()
 
 
 def test_a_closed_group_tells_possible_uses_from_sure_ones(store, visit):

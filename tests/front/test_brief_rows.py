@@ -138,3 +138,11 @@ def test_a_client_without_a_server_or_tests_is_no_gap_in_the_tests_of_its_handle
     assert [test.name for test in repo.result("tests", "api.py::cart").tests] == ["test_cart"]
     repo.write({"web/cart.test.js": 'import Page from "./Page.astro";\ntest("page", () => Page());\n'})
     assert [gap.reason for gap in repo.bridge.tests("api.py::cart").gaps] == ["no_server"]
+
+
+def test_an_impact_names_ten_of_many_tests_and_callers_no_tests_class(repo):
+    tests = "from shop import pay\nclass TestPay:\n" + "".join(f"    def test_{n:02}(self): pay()\n" for n in range(20))
+    repo.write({"shop.py": "def pay(): ...\n", "test_a.py": tests})
+    lines = repo.lines("impact", symbols="pay")
+    assert lines[lines.index("tests (20 in all: --limit 0)") + 2 :] == [f"  {n + 3} test_{n:02}" for n in range(10)]
+    assert repo.lines("callers", symbols="pay")[2] == "  3 test_00: pay()"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from bridge.base.records import Site
-from bridge.front.text.rows import counted, one_line, site_line, site_rows
+from bridge.front.text.rows import counted, one_line, short, site_line, site_rows
 
 _FEW_ROWS = 3
 _FEW_TEST_ROWS = 3
@@ -30,6 +30,8 @@ def brief_rows(sites: Sequence[Site], name: str, way_to_all: str, beyond: int) -
     tail = [site for site in sites if site.faint][_SAMPLES_OF_A_TAIL:] if has_tail(sites) else []
     left_out = set(map(_place, tail))
     sites = [site for site in sites if _place(site) not in left_out]
+    if sum(site.test for site in sites) > _FEW_TEST_ROWS:
+        sites = [_without_class(site) if site.test else site for site in sites]
     others, tests = _by_receiver(sites), _in_crowded_tests(sites, name)
     bare = {
         _place(own[_CALLS_OF_A_TEST_FILE - 1]): own[_CALLS_OF_A_TEST_FILE:]
@@ -64,6 +66,12 @@ def brief_rows(sites: Sequence[Site], name: str, way_to_all: str, beyond: int) -
         )
     elif way_to_all and others:
         yield f"(shortened: {way_to_all} for all)"
+
+
+def _without_class(site: Site) -> Site:
+    """A test's file and name say enough."""
+    name = short(site.caller).rpartition(".")[2]
+    return replace(site, caller=f"{site.path}::{name}") if name.startswith("test") else site
 
 
 def _by_receiver(sites: Sequence[Site]) -> dict[_Key, list[Site]]:

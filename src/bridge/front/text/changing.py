@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from bridge.base.results.changes import (
+    FIRST_TESTS,
     Affected,
     Changed,
     ChangesResult,
@@ -25,7 +26,7 @@ from bridge.front.text.rows import (
     site_line,
     some,
 )
-from bridge.front.text.testing import test_lines
+from bridge.front.text.testing import brief_test_lines, test_lines
 from bridge.front.text.view import View
 
 _HOW = {"dangling": "still uses the old name", "implicit": "may run it unnamed", "string": "by name in a string"}
@@ -58,7 +59,7 @@ class ImpactView(View[Impact, ImpactResult]):
             yield heading
             yield from by_file(own, lambda row: row.path, lambda row: _affected_line(row, named=not result.symbol))
         yield from self._section(result, "routes", (f"  {route_line(route)}" for route in result.routes))
-        yield from self._section(result, "tests", test_lines(result.tests, named=not result.symbol))
+        yield from self._tests(result)
         yield from self._section(result, "mentions", by_file(result.mentions, lambda site: site.path, site_line))
         if count := result.totals.get("everyday"):
             yield f"{counted(count, 'mention')} of everyday words left out"
@@ -70,6 +71,14 @@ class ImpactView(View[Impact, ImpactResult]):
         if result.beyond:
             deeper = f"raise {self.option('depth', 'N')}"
             yield f"{counted(result.beyond, 'symbol')} at distance {self.verb.depth} not followed: {deeper}"
+
+    def _tests(self, result: ImpactResult) -> Iterator[str]:
+        verb = self.verb
+        if result.tests[FIRST_TESTS:] and verb.limit == Impact().limit and not verb.budget:
+            yield f"tests ({result.totals['tests']} in all: {self.option('limit', 0)})"
+            yield from brief_test_lines(result.tests[:FIRST_TESTS])
+        else:
+            yield from self._section(result, "tests", test_lines(result.tests, named=not result.symbol))
 
     def _section(self, result: ImpactResult, name: str, lines: Iterable[str], heading: str = "") -> Iterator[str]:
         """The page counts what the budget cut. What `limit` cut is counted here."""

@@ -53,7 +53,7 @@ class TestsView(View[Tests, TestsResult]):
 
     def body(self, result: TestsResult) -> Iterator[str]:
         is_brief = self._is_brief(result)
-        yield from _brief_lines(result.tests) if is_brief else test_lines(result.tests, named=not result.symbol)
+        yield from brief_test_lines(result.tests) if is_brief else test_lines(result.tests, named=not result.symbol)
         if self.counts_the_rest(result):
             way = f"{self.option('offset', len(result.tests))}, or {self.option('limit', 0)} for all"
             yield f"… {result.total - len(result.tests)} more ({_others_in_brief(result)}): {way}"
@@ -99,7 +99,7 @@ def test_lines(tests: Sequence[CoveringTest], *, named: bool) -> Iterator[str]:
     return by_file(tests, lambda test: test.path, line)
 
 
-def _brief_lines(tests: Sequence[CoveringTest]) -> Iterator[str]:
+def brief_test_lines(tests: Sequence[CoveringTest]) -> Iterator[str]:
     """Without classes or chains. Sure is sure, however it is reached."""
 
     def line(test: CoveringTest) -> str:

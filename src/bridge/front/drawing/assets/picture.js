@@ -36,7 +36,7 @@ function place(columns) {
 
 function fullName(row) {
   if (row.node) return isFile(row.node) ? row.node.path : row.node.label;
-  return row.rest ? `${row.children.length} more` : (row.part?.label ?? row.path);
+  return row.rest ? `${row.children.length} more` : row.path + (isPartOfFolder(row) ? "…" : "");
 }
 
 const isPartOfFolder = (row) => row.part?.files > row.members.length;
@@ -55,7 +55,7 @@ function captionOf(row) {
     const size = sizeOf(row);
     if (row.rest) return [fullName(row), size];
     const parent = row.path.replace(/[^/]+\/?$/, "");
-    return [row.path.slice(parent.length) + (isPartOfFolder(row) ? "…" : ""), parent ? `${size} · ${lastName(parent)}/` : size];
+    return [fullName(row).slice(parent.length), parent ? `${size} · ${lastName(parent)}/` : size];
   }
   if (isFile(node)) return [lastName(node.path), node.remark || node.path.replace(/[^/]+$/, "")];
   const owner = /^([\w$]+(?:\.[\w$]+)*)\.(.+)$/.exec(node.label);
