@@ -104,7 +104,7 @@ class Desk:
         return self.portal.call(self._analyzer.diagnostics, [path])[path]
 
     def notes(self):
-        return self._analyzer.notes()
+        return self._analyzer.notes(lambda path, limit: True)
 
     def statuses(self):
         return self.portal.call(self.supervisor.statuses, self.roots)

@@ -1,8 +1,12 @@
 """Merge conflicts, and syntax that a grammar lacks."""
 
+import gc
+from types import SimpleNamespace
+
 import pytest
 
 from bridge.base.spans import in_spans
+from bridge.syntax import parsing
 from bridge.syntax.extract import extract
 
 FILES = {
@@ -71,3 +75,15 @@ def test_an_error_within_brackets_hides_nothing():
     assert facts.has_errors and not facts.garbled
     assert [one.name for one in facts.calls].count("size") == 3
     assert in_spans(facts.prose, text.index("title"))
+
+
+def test_the_time_of_a_full_collection_is_not_held_against_a_file(monkeypatch):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(parsing, "time", SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.now))
+    budget = parsing.Budget(0)
+    gc.collect()
+    clock.now = 2
+    assert not budget.is_spent()
+    gc.collect()
+    clock.now = 4
+    assert budget.is_spent()

@@ -1,5 +1,6 @@
 """Parses a file, and the code embedded in it, within a budget of processor time."""
 
+import gc
 import re
 import time
 from collections.abc import Callable
@@ -34,16 +35,30 @@ class OutOfTime(Exception):
 class Budget:
     def __init__(self, size: int) -> None:
         self._seconds = _SECONDS_PER_FILE + size * _SECONDS_PER_BYTE
+        self._collections: int | None = _full_collections()
+        self._start()
+
+    def _start(self) -> None:
         self._deadline = time.thread_time() + self._seconds
         self._earliest = time.monotonic() + self._seconds
 
     def is_spent(self, *_: object) -> bool:
         # Reading the processor time is a system call, and it cannot run ahead of the clock.
-        return time.monotonic() > self._earliest and time.thread_time() > self._deadline
+        if time.monotonic() <= self._earliest or time.thread_time() <= self._deadline:
+            return False
+        # A full collection of a large heap takes a second of this thread's time, through no fault of the file.
+        is_excused, self._collections = self._collections not in (None, _full_collections()), None
+        if is_excused:
+            self._start()
+        return not is_excused
 
     def check(self) -> None:
         if self.is_spent():
             raise OutOfTime(f"it is too deeply nested or too garbled to parse in {self._seconds:.0f} s")
+
+
+def _full_collections() -> int:
+    return gc.get_stats()[-1]["collections"]
 
 
 class ParsedTree(NamedTuple):
