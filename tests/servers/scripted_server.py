@@ -80,6 +80,7 @@ async def define(params):
     unbound = (
         not loaded
         or FAULT == "null"
+        or (FAULT == "null-once" and asked == 1)
         or (FAULT == "dying" and FIRST_RUN and asked > 1)
         or (FAULT == "unbound" and params.position.line > 0)
         or (FAULT == "unloaded" and about_a)

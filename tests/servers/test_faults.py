@@ -73,6 +73,12 @@ def test_null_means_unbound_where_the_file_s_own_declaration_binds(desk):
     assert desk.locate([CALL]) == {CALL: ()}
 
 
+@pytest.mark.parametrize(("fault", "reply"), [("null-once", (DECLARATION,)), ("unbound", ())])
+def test_a_server_that_is_asked_twice_is_believed_the_second_time(desk, fault, reply):
+    desk.script(fault, "asked_twice = true")
+    assert desk.locate([CALL]) == {CALL: reply}
+
+
 def test_null_for_a_file_s_own_declaration_means_not_loaded(desk):
     desk.script("unloaded")
     replies = desk.locate([CALL, OTHER_CALL])

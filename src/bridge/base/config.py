@@ -157,6 +157,8 @@ class Server(Table, frozen=True, kw_only=True):
     """How it really counts columns, where that is not what it announces."""
     loads_any_file: bool = False
     """No file of its language is outside its project."""
+    asked_twice: bool = False
+    """It may bind nothing for a passing reason, so a name is unbound only if it says so again when asked alone."""
     binds_declarations: bool = True
     """`definition` at a declaration leads to itself, which shows that the server is at work."""
     inactive_code: Literal["diagnostics", "tokens"] | None = None

@@ -35,6 +35,9 @@ class ReplyChecker:
         with documents.readable(place.path for place in places):
             replies = dict(zip(places, await query.ask(self.session, places), strict=True))
             if query == DEFINITION:
+                if self.session.launch.server.asked_twice:
+                    for place in [place for place, reply in replies.items() if not reply]:
+                        (replies[place],) = await query.ask(self.session, [place])
                 await self._check_bindings(replies)
             doubtful = {place.path for place, reply in replies.items() if not reply}
             unloaded = await self._loading.check(doubtful) if doubtful else {}

@@ -25,6 +25,8 @@ _SETTINGS = {
             "maven": {"enabled": False, "offline": {"enabled": True}},
             "gradle": {"enabled": False, "offline": {"enabled": True}},
         },
+        # A filter makes it read its projects again, in the background, while the first questions arrive.
+        "project": {"resourceFilters": list[str]()},
         "references": {"includeAccessors": False, "includeDecompiledSources": False},
         "telemetry": {"enabled": False},
     }
