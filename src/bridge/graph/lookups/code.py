@@ -53,12 +53,15 @@ class CodeNames:
     @cached_property
     def declarations(self) -> list[tuple[Use, InCode]]:
         """The tags, filters and functions that code registers."""
+        return self.declarations_in(None)
+
+    def declarations_in(self, among: Collection[str] | None) -> list[tuple[Use, InCode]]:
         found: dict[tuple[str, int], tuple[Use, InCode]] = {}
         for framework in (one for one in name_frameworks().values() if one in frameworks_in(self.snapshot, one.family)):
             rules = [rule for rule in framework.rules if rule.declares]
             words = {word for rule in rules for word in (*rule.calls, *rule.items)}
             paths = {path for word in framework.declaring_words for path in self.snapshot.holding(word)}
-            for document in map(self.reader.document, sorted(paths)):
+            for document in map(self.reader.document, sorted(paths if among is None else paths.intersection(among))):
                 for use in self.uses_around(document, sorted(at for at, _ in document.offsets_of_each(words))):
                     if isinstance(use.place, InCode) and use.place.rule.declares:
                         found[document.path, use.offset] = use, use.place

@@ -102,10 +102,8 @@ class LookupSource(EdgeSource):
         words = {word for one in lookups.code.frameworks(target.path) for word in one.declaring_words}
         if not (target.is_callable and words and template_names(self._snapshot)):
             return
-        homes = set(self._snapshot.holding(target.name))
-        if any(not homes.isdisjoint(self._snapshot.holding(word)) for word in sorted(words)):
-            code = lookups.code
-            yield from (use.name for use, place in code.declarations if target in code.symbols(place.value))
+        declared = lookups.code.declarations_in(self._snapshot.holding(target.name))
+        yield from (use.name for use, place in declared if target in lookups.code.symbols(place.value))
 
     def _claims(self, target: Entity, use: Use, lookups: list[Lookup]) -> Iterator[_Claim]:
         own = [one for one in lookups if target in one.found or target.name in re.split(r"\W", one.use.name)]
