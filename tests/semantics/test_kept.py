@@ -1,6 +1,7 @@
 """What is kept is used again, and is never other than what would be worked out now."""
 
 import errno
+import math
 import os
 import random
 from pathlib import Path
@@ -139,6 +140,18 @@ def test_the_graph_outlives_its_engine_and_serves_another_worktree(shop, worked_
     assert restarted(shop.root) == first
     assert restarted(other) == first
     assert worked_out == []
+
+
+def test_a_large_saved_graph_is_read_once_new_work_has_cost_as_much(shop, worked_out, monkeypatch):
+    monkeypatch.setattr("bridge.index.files.access._SETTLING_NS", 0)
+    first = answers(shop.bridge)
+    filled(shop)
+    # Only the time between two misses counts, and any is enough.
+    monkeypatch.setattr("bridge.semantics.kept.keeper._LEAST_SECONDS_OF_A_MISS", 0)
+    monkeypatch.setattr("bridge.semantics.kept.keeper._SAVED_BYTES_PER_SECOND", math.inf)
+    worked_out.clear()
+    assert restarted(shop.root) == first
+    assert 0 < len(worked_out) <= len(SYMBOLS)
 
 
 def test_a_saved_graph_sees_every_edit_that_was_made_meanwhile(shop, monkeypatch):

@@ -24,8 +24,9 @@ from bridge.semantics.texts.state import Texts
 
 Work = Callable[[Reader, Servers, Key], Awaitable[tuple[Any, list[Kept]]]]
 """Works out a key's value with a reader and servers of its own, and says which kept results it used."""
-# Reading this much of a saved graph takes about as long as working out one result.
-_BYTES_PER_MISS = 100_000
+# A saved graph is read once as much time has gone into new work as reading it would take.
+_SAVED_BYTES_PER_SECOND = 5_000_000
+_LEAST_SECONDS_OF_A_MISS = 0.02
 _DONE = iter(())
 
 
@@ -49,6 +50,7 @@ class Keeper:
         self._known: dict[Key, Kept] = {}
         self._busy: dict[Key, anyio.Event] = {}
         self._outside: dict[str, Signature | None] = {}
+        self._missed_at: float | None = None
 
     @cached_property
     def _replies(self) -> Replies:
@@ -89,8 +91,10 @@ class Keeper:
     async def _stored(self, key: Key) -> Kept | None:
         store = self._memory.store
         if store.restoring is not _DONE and not store.versions(key):
-            store.misses += 1
-            if store.restoring or store.misses * _BYTES_PER_MISS > saved_bytes(self._snapshot):
+            now = anyio.current_time()
+            store.missed_seconds += max(now - (self._missed_at or now), _LEAST_SECONDS_OF_A_MISS)
+            self._missed_at = now
+            if store.restoring or store.missed_seconds * _SAVED_BYTES_PER_SECOND > saved_bytes(self._snapshot):
                 await restored(store, self._snapshot)
         # It may be a part of other work, which does not rest on what is read to check it.
         with tracing():

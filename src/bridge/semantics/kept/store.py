@@ -57,7 +57,7 @@ class Store:
         """The generation of the snapshot that was last filled, and how many of its files."""
         self.revision = self.saved = 0
         """How many results were added that it did not have, and how many of those there were when it was saved."""
-        self.misses = 0
+        self.missed_seconds = 0.0
         self.restoring: Iterator[None] | None = None
         """The steps that are left of reading what was saved."""
         self._kept: OrderedDict[Key, list[Kept]] = OrderedDict()
