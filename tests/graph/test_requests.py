@@ -243,6 +243,23 @@ def test_languages_that_flow_does_not_read(check_requests):
     })  # fmt: skip
 
 
+def test_a_database_session_is_no_client(check_requests):
+    check_requests({
+        ".gitignore": ".venv\n",
+        ".venv/pyvenv.cfg": "home = /nowhere\nversion = 3.11.0\n",
+        ".venv/lib/python3.11/site-packages/sqlalchemy/__init__.py": "class Session:\n    def delete(self, row): ...\n",
+        ".venv/lib/python3.11/site-packages/requests/__init__.py": "class Session:\n    def delete(self, url): ...\n",
+        "tools/purge.py": """
+            import requests, sqlalchemy
+            ITEM = "http://localhost/api/items/1"
+            def from_the_table(session: sqlalchemy.Session):
+                session.delete(ITEM)
+            def over_http(session: requests.Session):
+                session.delete(ITEM)  # -> drop_item
+        """,
+    })  # fmt: skip
+
+
 def test_a_wrapper_is_no_client_of_what_its_callers_request(check_requests):
     check_requests({
         "web/client.js": """

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
 from bridge.base.facts import Call
+from bridge.base.source import Place
 from bridge.graph.http.requests.fitting import Destinations
 from bridge.graph.http.requests.followed import FollowedRequests
 from bridge.graph.http.requests.gaps import is_to_itself
 from bridge.graph.http.requests.senders import (
     Sender,
     conventions,
+    has_url_argument,
     is_client,
     may_call_wrapper,
     senders_of,
@@ -29,6 +31,7 @@ _BEFORE_PATH = re.compile(rb"[(\s]*")
 _MOST_IN_FULL = 2000
 
 Paths = tuple[str, ...]
+_Seed = tuple[str, Call, Sender]
 
 
 async def sendings(
@@ -57,7 +60,7 @@ async def sendings(
 
 
 async def followed_from(semantics: Semantics, destinations: Destinations, paths: Paths, in_brief: bool) -> Followed:
-    reader, seeds, found = semantics.reader, list[tuple[str, Call, Sender]](), Followed([], [])
+    reader, seeds, found = semantics.reader, list[_Seed](), Followed([], [])
     followed, written = (
         FollowedRequests(reader, semantics.binder, semantics.hierarchy, destinations),
         WrittenRequests(reader),
@@ -74,8 +77,25 @@ async def followed_from(semantics: Semantics, destinations: Destinations, paths:
             found.lost.extend(
                 Lost(path, one.offset) for one, _ in calls if is_client(one) and may_call_wrapper(document, one)
             )
-    sends, lost = await followed.of(seeds, in_brief=in_brief)
+    sends, lost = await followed.of(await _may_be_senders(semantics, seeds), in_brief=in_brief)
     return Followed([*found.calls, *sends], [*found.lost, *lost])
+
+
+async def _may_be_senders(semantics: Semantics, seeds: list[_Seed]) -> list[_Seed]:
+    """Following what a database is given reads much of a program, so the server is asked whose method it is."""
+    places = [_place_to_ask(semantics.reader, *one) for one in seeds]
+    bindings = await semantics.binder.bind(filter(None, places))
+    return [
+        seed
+        for seed, place in zip(seeds, places, strict=True)
+        if not (place and any(re.search(seed[2].not_from, one.path) for one in bindings[place].outside))
+    ]
+
+
+def _place_to_ask(reader: Reader, path: str, call: Call, sender: Sender) -> Place | None:
+    document = reader.document(path)
+    is_doubted = sender.not_from and not (document.test or has_url_argument(document, call))
+    return document.place(call.offset) if is_doubted else None
 
 
 @per_snapshot
@@ -85,9 +105,13 @@ def _count(snapshot: Snapshot, path: str) -> int:
 
 @per_snapshot
 def _sending_calls(snapshot: Snapshot, path: str) -> list[tuple[Call, Sender]]:
-    document = snapshot.document(path)
-    every = [] if document.is_minified else document.calls_between(0, document.size)
-    calls = list(sending_calls(document, snapshot.family_of(path), every))
+    document, family = snapshot.document(path), snapshot.family_of(path)
+
+    def find() -> list[tuple[Call, Sender]]:
+        every = [] if document.is_minified else document.calls_between(0, document.size)
+        return list(sending_calls(document, family, every))
+
+    calls = document.derived((sending_calls, family), find)
     routes = {one.offset for one in route_facts(snapshot, path).endpoints} if calls else set[int]()
     return [one for one in calls if not _declares(document, one[0], routes)]
 

@@ -30,6 +30,7 @@ class Sender(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     builders: tuple[str, ...] = ()
     picks_from: str = ""
     unless: str = ""
+    not_from: str = ""
 
     def default_method(self, name: str) -> str:
         return self.default or (named[0] if (named := METHOD.search(name.upper())) else "GET")
@@ -125,9 +126,9 @@ def _may_send(document: Document, call: Call, sender: Sender) -> bool:
         return False
     if not (call.positional or call.open_ended or set(call.keywords) & set(sender.url)):
         return False
-    # Maps and tables have a `get` and a `delete` too, but are not told the type of a response.
+    # Maps, tables and queries have methods of these names too, but are not told the type of a response.
     says_type = document.near(call.offset).startswith(b"<", call.offset + len(call.name))
-    if call.name.lower() not in ("get", "delete", "put") or says_type or is_client(call):
+    if call.name.lower() not in ("get", "delete", "put", "head", "options") or says_type or is_client(call):
         return True
     return not _PLAIN_KEY.match(_arguments(document, call)) and has_url_argument(document, call)
 
