@@ -107,7 +107,11 @@ async def check(query: Query, verb: Check) -> Answer[CheckResult]:
             result = await _with_tests(query, listing if verb.format == "html" else verb, diff, result)
         await query.requests.count_strays_as(earlier.requests)
     form = "text" if verb.format in REPORT_FORMATS else verb.format
-    results = await _sketch(query, findings, result).attached(query, [result], form, f"what broke since {base.label}")
+    results = [result]
+    if form != "text":
+        results = await _sketch(query, findings, result).attached(
+            query, results, form, f"what broke since {base.label}"
+        )
     families = {query.snapshot.family_of(path) for path in (*diff.paths, *(one.document.path for one in findings))}
     return query.answer(
         results, {path for path in query.snapshot.entries if query.snapshot.family_of(path) in families}

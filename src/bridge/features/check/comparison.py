@@ -61,6 +61,7 @@ class Comparison:
         self._successors = {old: new for old, new in diff.differences if old}
         self._lines: dict[str, dict[int, int]] = {}
         self._written: dict[str, set[int]] = {}
+        self._cut: dict[str, set[int]] = {}
 
     def kept(self) -> Iterator[tuple[Entity, Entity]]:
         """The changed symbols that are on both sides, as they were and as they are."""
@@ -121,6 +122,13 @@ class Comparison:
             kept = self.kept_lines(old).values() if (old := self._old_paths[path]) else ()
             self._written[path] = set(range(1, self.now.reader.document(path).line_count + 2)).difference(kept)
         return self._written[path]
+
+    def lines_before_cuts(self, old: Document) -> set[int]:
+        """Today's lines after which the change took some away."""
+        if old.path not in self._cut:
+            kept = self.kept_lines(old.path)
+            self._cut[old.path] = {new for line, new in kept.items() if line < old.line_count and line + 1 not in kept}
+        return self._cut[old.path]
 
     def kept_lines(self, old_path: str) -> dict[int, int]:
         """By each old line that the change kept, its line today."""

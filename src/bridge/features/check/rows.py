@@ -56,8 +56,8 @@ def _changed_at(comparison: Comparison, finding: Finding) -> Region | None:
         return None
     old = comparison.earlier(now.path)
     kept = comparison.kept_lines(old.path) if old else {}
-    written = {line for line in comparison.written_lines(now.path) if line <= now.line_count}
-    deleted = {new for line, new in kept.items() if old and line < old.line_count and line + 1 not in kept}
+    written = comparison.written_lines(now.path) - {now.line_count + 1}
+    deleted = comparison.lines_before_cuts(old) if old else set[int]()
     if not successor:
         line = max((new for line, new in kept.items() if line < cause.declaration.line), default=0) + 1
     elif successor.declaration.line in written and not successor.is_file:

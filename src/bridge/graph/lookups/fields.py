@@ -86,10 +86,8 @@ class FieldNames:
     def _may_take_others(self, place: InCode, records: RecordClasses, model: Model) -> bool:
         """As a constructor or a manager's method of the tree's own may."""
         called, bases = last_name(place.call and place.call.callee), records.schema.manager_bases
-        order = self._hierarchy.order(model) if isinstance(model, Entity) else []
         builds = place.rule.owner == "callee" or called.endswith("create")
-        members = (one for up in order for one in up.document.members(up.declaration.qualified))
-        if builds and any(one.kind == "constructor" for one in members):
+        if builds and isinstance(model, Entity) and self._own_constructor(model):
             return True
         owners = filter(None, (one.parent for one in self._code.reader.named(called, place.scope.path) if bases))
         return any(re.search(bases, one.declaration.signature) for one in owners)
@@ -121,9 +119,12 @@ class FieldNames:
 
     def _has_parameter(self, model: Entity, name: str) -> bool:
         """A keyword that the class's own constructor declares is that parameter, whatever field it goes into."""
-        members = (one for up in self._hierarchy.order(model) for one in up.document.members(up.declaration.qualified))
-        taken = next((one.declaration.parameters for one in members if one.kind == "constructor"), None)
+        taken = (constructor := self._own_constructor(model)) and constructor.declaration.parameters
         return bool(taken) and name in (*taken.names, *taken.keyword_only)
+
+    def _own_constructor(self, model: Entity) -> Entity | None:
+        members = (one for up in self._hierarchy.order(model) for one in up.document.members(up.declaration.qualified))
+        return next((one for one in members if one.kind == "constructor"), None)
 
     def _class_at(self, use: Use) -> Entity | None:
         holder = self._hierarchy.type_around(use.document, use.offset)
