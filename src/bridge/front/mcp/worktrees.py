@@ -10,9 +10,8 @@ from bridge.base.errors import UsageError
 from bridge.base.records import Answer, Gap
 from bridge.base.verbs import Check, Diagnostics, Verb
 from bridge.base.worktrees import checkouts, repository_around
+from bridge.front.text.rows import some
 from bridge.index.git.process import GitError, run_git
-
-_MOST_NAMED = 3
 
 
 class OtherWorktrees:
@@ -69,5 +68,4 @@ def with_doubt(answer: Answer[Any], verb: Verb[Any], others: Sequence[str]) -> A
 
 
 def _doubt(others: Sequence[str]) -> str:
-    more = f" and {len(others) - _MOST_NAMED} more" * (len(others) > _MOST_NAMED)
-    return f"another worktree has changed ({', '.join(others[:_MOST_NAMED])}{more})"
+    return f"another worktree has changed ({some(others, len(others))})"
