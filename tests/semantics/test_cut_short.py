@@ -76,6 +76,26 @@ def test_a_function_that_is_handed_on_too_far_is_a_gap_for_callers_and_not_for_r
     assert repo.bridge.rename("notify", "tell").complete
 
 
+def test_a_function_that_a_recursion_hands_round_is_no_gap(repo):
+    repo.write({
+        "m.py": """
+            def notify(): ...
+            def walk(node, visit, leave=None):
+                for child in node:
+                    walk(child, visit)
+                    walk(child, leave=visit, visit=print)
+                    descend(child, visit)
+                visit()  # dispatch
+                leave()  # dispatch
+            def descend(node, then):
+                walk(node, then)
+            walk([], notify)
+        """
+    })  # fmt: skip
+    assert repo.callers("notify") == repo.marked()
+    assert repo.bridge.callers("notify").complete
+
+
 def test_each_of_many_uses_as_a_value_is_followed(repo):
     uses = "".join(f"def run{n}(f):\n    f()\nrun{n}(notify)\n" for n in range(45))
     assert len(repo.write({"m.py": f"def notify(): ...\n{uses}"}).callers("notify")) == 45

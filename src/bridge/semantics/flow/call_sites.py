@@ -259,13 +259,23 @@ class _Pursuit:
                 p for p in parameters if p.takes == "one" and (p.name == slot.key if slot.key else p.position == place)
             )
             rest = (p for p in parameters if p.takes == ("keywords" if slot.key else "rest"))
-            if parameter := next(taking, None) or next(rest, None):
+            parameter = next(taking, None) or next(rest, None)
+            if parameter and not self._has_recurred(call, frame, scope, parameter.name):
                 arrival = Arrival(Application(call, frame), callee)
                 inner = Frame(scope, callee.receiver, arrival, callee.closure, frame.depth + 1 if frame else 1)
                 self._variable(scope, parameter.name, inner, hops)
             return None
 
         return self._solver.watch(flow.value(call.callee, frame), enter)
+
+    def _has_recurred(self, call: Applied, frame: Frame | None, scope: CodeScope, name: str) -> bool:
+        """A function that hands it to itself again in the same way leads to no new call."""
+        first = None
+        while frame and frame.arrival:
+            first, frame = frame if frame.scope is scope else first, frame.arrival.application.frame
+        is_again = (key := (first, call, name)) in self._seen
+        self._seen.add(key)
+        return bool(first) and is_again
 
     def _held(self, held: Held, frame: Frame | None, hops: int) -> None:
         scope = held.scope
