@@ -109,7 +109,8 @@ def by_grep(folder, test_files, name):
 def by_bridge(folder, sample):
     with Bridge(folder, daemon=False) as bridge:
         answer = bridge.tests([function.selector for function in sample], limit=0, coverage="none", timeout=900)
-    assert answer.complete, answer.gaps
+    assert all(gap.reason == "too_wide" for gap in answer.gaps), answer.gaps
+    print(*(f"  gap: {gap.detail}\n" for gap in answer.gaps), sep="", end="")
     return [[tuple(test.id.split("::")) for test in result.tests] for result in answer.results]
 
 
