@@ -20,7 +20,7 @@ from bridge.index.store import versions
 from bridge.index.store.database import MEMORY, DamagedError, UnwritableError
 from bridge.index.store.index import IndexTables
 
-_BATCH_BYTES = 400_000
+_BATCH_BYTES = 1_500_000
 _UPDATES_BETWEEN_COLLECTIONS = 500
 # One counter for the process: a server may outlive the indexer that it first heard from.
 _generations = itertools.count(1)

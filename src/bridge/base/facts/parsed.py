@@ -25,7 +25,7 @@ class FileEntry(NamedTuple):
 
 
 class Parsed(msgspec.Struct, frozen=True, array_like=True):
-    """Text and facts are compressed, which also checksums them."""
+    """Text and facts are zlib streams for the checksum alone. To compress them halves the index and slows each use."""
 
     digest: bytes
     text: bytes
@@ -36,8 +36,8 @@ class Parsed(msgspec.Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, digest: bytes, data: bytes, facts: FileFacts, *, reencoded: bool) -> "Parsed":
-        packed = zlib.compress(pack(facts), 1)
-        return cls(digest, zlib.compress(data, 1), packed, reencoded, len(facts.declarations), names_in(facts))
+        packed = zlib.compress(pack(facts), 0)
+        return cls(digest, zlib.compress(data, 0), packed, reencoded, len(facts.declarations), names_in(facts))
 
 
 def names_in(facts: FileFacts) -> dict[NameRole, list[str]]:
