@@ -43,10 +43,15 @@ def assigned_at(document: Document, offset: int) -> Assigned | None:
     )
 
 
+def assigned_between(document: Document, start: int, end: int) -> list[int]:
+    """The offsets of the names that are assigned to, in order."""
+    every = document.facts.writes, document.facts.assigned
+    return sorted({at for own in every for at in own[bisect_left(own, start) : bisect_left(own, end)]})
+
+
 def assignments_to(document: Document, name: str, start: int, end: int) -> list[Assigned | None]:
     """Between two offsets, in order. None stands for one whose value is not known, as in a pattern."""
-    writes, names = document.facts.writes, document.facts.assigned
-    inside = {at for own in (writes, names) for at in own[bisect_left(own, start) : bisect_left(own, end)]}
+    inside = assigned_between(document, start, end)
     word, data = name.encode(), document.near(start, end)
-    own = (at for at in sorted(inside) if data.startswith(word, at) and document.word_at(at) == name)
+    own = (at for at in inside if data.startswith(word, at) and document.word_at(at) == name)
     return [assigned_at(document, at) for at in own]

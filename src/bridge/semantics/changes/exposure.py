@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from bridge.index.assignments import assigned_between
 from bridge.index.document import Document, Entity
 from bridge.index.generated import is_bundled
 from bridge.index.modules import module_stem
@@ -52,7 +53,7 @@ class Exposure:
         async for touched, cause in paced(self._changes(files, differences)):
             self._add(touched, cause, cause.path)
         async for family, touched, only in paced(self._waiting):
-            name, is_deep = touched
+            name = touched.name
             if len(self.paths) > most:
                 return
             cause = self.names[family, name]
@@ -61,19 +62,29 @@ class Exposure:
                     is_bundled(document := reader.document(path)) and not self._of_bindings
                 ):
                     continue
-                offsets = [at for at in document.offsets_of(name) if _is_code(document, at)]
                 self.is_in_comments |= self._of_bindings and any(
                     name.encode() in line for line, _ in typed_comments(document)
                 )
-                offsets = self._reaching(document, name, offsets)
-                if path not in self._homes[family, touched] and self._has_its_own(document, name):
-                    offsets = [at for at in offsets if document.data.endswith(b".", 0, at)]
-                if offsets:
+                carriers = self._passed_on(document, touched, is_home=path in self._homes[family, touched])
+                if carriers is not None:
                     self.paths.setdefault(path, cause)
                 # Most test files serve no other, and their names are those of many.
-                for offset in offsets if not document.test or self._is_imported(document) else ():
-                    for carrier in self._carriers(document, offset, name, is_deep=is_deep):
-                        self._add(carrier, cause, path)
+                for carrier in carriers if carriers and (not document.test or self._is_imported(document)) else ():
+                    self._add(carrier, cause, path)
+
+    def _passed_on(self, document: Document, touched: _Touched, *, is_home: bool) -> Sequence[_Touched] | None:
+        """None if the name does not reach the file. Edit after edit meets the same names, so the file keeps it."""
+        name, is_deep = touched
+
+        def read() -> Sequence[_Touched] | None:
+            offsets = self._reaching(document, name, [at for at in document.offsets_of(name) if _is_code(document, at)])
+            if not is_home and self._has_its_own(document, name):
+                offsets = [at for at in offsets if document.data.endswith(b".", 0, at)]
+            carriers = (one for at in offsets for one in self._carriers(document, at, name, is_deep=is_deep))
+            return tuple(dict.fromkeys(carriers)) if offsets else None
+
+        key = Exposure, touched, is_home, self._of_bindings, frozenset(self._without_inference)
+        return document.derived(key, read)
 
     def _reaching(self, document: Document, name: str, offsets: list[int]) -> list[int]:
         """Where a file must import what it names, a bare name that it neither imports nor declares is a local's."""
@@ -150,7 +161,7 @@ class Exposure:
                 return has_globals
             return language.hooks.keys_are_members or document.word_at(document.word_start(at - 1)) in own
 
-        offsets = filter(function.holds, (*document.facts.assigned, *document.facts.writes))
+        offsets = (at for part in function.declaration.parts for at in assigned_between(document, part.start, part.end))
         return [_Touched(document.word_at(at), is_deep=True) for at in offsets if reaches_out(at)]
 
     def _face(self, one: Entity) -> list[bytes]:
