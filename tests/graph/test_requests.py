@@ -287,6 +287,25 @@ def test_with_thousands_of_requests_wrappers_are_left_out_and_a_gap_says_so(repo
         assert [gap.detail.rpartition(" ")[2] for gap in answer.gaps] == ["web/client.js:1"]
 
 
+def test_head_and_options_are_requests_only_with_a_url(repo):
+    api = """
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.api_route("/items", methods=["HEAD", "OPTIONS"])
+        def peek(): ...
+    """
+    calls = """
+        EAGER = "/items"
+        def test_it(remote, table):
+            remote.head("/items")
+            remote.options("/items")
+            table.head(EAGER)
+            table.options(EAGER)
+    """
+    repo.write({"app.py": api, "test_it.py": calls})
+    assert set(repo.callers("peek")) == {("test_it.py", 3), ("test_it.py", 4)}
+
+
 def test_a_route_with_a_nested_repeat_may_serve_what_starts_as_it_does(repo):
     urls = 'from django.urls import re_path\ndef page(request): ...\nurlpatterns = [re_path(r"^docs/(a+)+/$", page)]\n'
     tests = f'def test_it(client):\n    client.get("/docs/{"a" * 50}!")\n    client.get("/other/a/")\n'
