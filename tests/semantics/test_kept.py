@@ -12,6 +12,7 @@ from application import EDITS, FILES, PYTHON, SYMBOLS, answers, toggle
 from bridge import Bridge
 from bridge.base.folders import cache_folder
 from bridge.base.verbs import Index
+from bridge.graph.graph import CodeGraph
 from bridge.index.store.versions import index_path
 from bridge.semantics.kept.keeper import Keeper
 from bridge.semantics.kept.store import Store
@@ -93,6 +94,15 @@ def test_an_edit_inside_a_function_redoes_only_what_read_that_function(shop, wor
     assert worked_out == []
 
 
+def test_the_users_near_a_hub_are_kept_too(shop, monkeypatch):
+    monkeypatch.setattr("bridge.graph.source._SMALL_TREE_FILES", 0)
+    monkeypatch.setattr("bridge.graph.walks.spread._HUB_FILES", 0)
+    first = shop.bridge.impact("Card.charge", depth=3)
+    assert first.results[0].hubs
+    monkeypatch.setattr(CodeGraph, "together", None)
+    assert shop.bridge.impact("Card.charge", depth=3) == first
+
+
 def test_what_a_deadline_cut_short_is_not_kept(shop):
     shop.bridge.status()
     assert not shop.bridge.callers("Card.charge", timeout=0.01).complete
@@ -100,11 +110,12 @@ def test_what_a_deadline_cut_short_is_not_kept(shop):
     assert answer.complete and answer.results[0].counts == {"resolved": 5, "dispatch": 1, "possible": 1}
 
 
-def test_after_the_fill_a_walk_works_nothing_out(shop, worked_out):
+def test_after_the_fill_neither_a_walk_nor_callers_works_anything_out(shop, worked_out):
     status = shop.bridge._session.ask(Index(graph=True), shop.bridge.roots)
     assert (status.complete, status.graph_files) == (True, status.files)
     worked_out.clear()
     assert [row.name for row in shop.result("tests", "settle").tests] == ["test_pay"]
+    assert shop.result("callers", "settle").callers
     assert worked_out == []
     shop.edit("shop/pay.py", "def fee", "def cost")
     assert shop.bridge.status().graph_files == 0

@@ -79,6 +79,12 @@ class CodeGraph:
         found = await self.together(rest, relation, scope, as_one=as_one, unseen=unseen) if rest else {}
         return {one: found[one] if one in found else replace(kept[one], edges=[*kept[one].edges]) for one in every}
 
+    async def incoming_in(self, target: Entity, relation: Relation, paths: Sequence[str]) -> Incoming:
+        """From some files alone. It is kept too."""
+        if self._keeps(target):
+            return await self._semantics.kept(_incoming_in, target, relation, tuple(paths))
+        return (await self.incoming([target], relation, Scope(self._semantics.reader.snapshot, paths)))[target]
+
     async def with_observed(
         self,
         recording: "Recording",
@@ -217,6 +223,11 @@ async def _incoming(
 ) -> Incoming:
     scope = Scope(semantics.reader.snapshot) if has_scope else None
     return (await CodeGraph(semantics).together([target], relation, scope, as_one=False, unseen=unseen))[target]
+
+
+async def _incoming_in(semantics: Semantics, target: Entity, relation: Relation, paths: Sequence[str]) -> Incoming:
+    scope = Scope(semantics.reader.snapshot, paths)
+    return (await CodeGraph(semantics).together([target], relation, scope, as_one=False, unseen=False))[target]
 
 
 async def _unseen_beside(semantics: Semantics, target: Entity, known: _Edges) -> tuple[Unseen, ...]:

@@ -102,7 +102,7 @@ class Filler:
             for path in islice(paths, done, None):
                 if query.reader.overdue or anyio.current_time() > started + _SLICE_SECONDS:
                     break
-                await fill_file(query.dependents, path)
+                await fill_file(query.graph, query.dependents, path)
                 done += not query.reader.overdue
             gaps |= dict.fromkeys(gap for gap in query.caveats.gaps() if gap.reason in _OF_SERVERS)
             if (now := await fresh()) is snapshot:

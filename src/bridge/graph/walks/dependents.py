@@ -11,7 +11,6 @@ from bridge.graph.source import Known, crowds_among, is_small_tree
 from bridge.index.document import Entity
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.reader import Reader
-from bridge.semantics.scope import Scope
 
 # Up to here each namesake's own edges are worth having, since those are kept.
 _FEW_IN_A_SMALL_TREE = 60
@@ -48,8 +47,7 @@ class Dependents:
         return {one: [] for one in entities} | await self._remembered(self._served, serving, SERVES)
 
     async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
-        found = await self._graph.incoming([entity], RUNS.without(SERVES), Scope(self.reader.snapshot, paths))
-        return _edges(found)[entity]
+        return [*(await self._graph.incoming_in(entity, RUNS.without(SERVES), paths)).edges]
 
     async def unseen(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
         return await self._graph.unseen_beside(known)

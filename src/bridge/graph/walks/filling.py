@@ -1,12 +1,15 @@
-"""Works out ahead of time what walks will ask of every symbol."""
+"""Works out ahead of time what walks and `callers` will ask of every symbol."""
 
+from bridge.graph.graph import CodeGraph
+from bridge.graph.relations import CALLS_AND_VALUES
 from bridge.graph.walks.chains import with_holders
 from bridge.graph.walks.dependents import Dependents
 from bridge.graph.walks.spread import has_users, is_hub
 from bridge.index.generated import is_bundled
+from bridge.semantics.scope import Scope
 
 
-async def fill_file(dependents: Dependents, path: str) -> None:
+async def fill_file(graph: CodeGraph, dependents: Dependents, path: str) -> None:
     """A walk reaches a field only where it is asked about that. In a large tree it passes by a common name."""
     reader = dependents.reader
     document = reader.document(path)
@@ -18,3 +21,5 @@ async def fill_file(dependents: Dependents, path: str) -> None:
     edges, served = await dependents.running(code), await dependents.served(symbols)
     own = (one for one in symbols if not one.is_test)
     await dependents.unseen({one: [*with_holders((*edges.get(one, ()), *served[one]))] for one in own})
+    called = (one for one in code if one.is_callable and not one.is_test and dependents.is_walked_whole)
+    await graph.incoming(called, CALLS_AND_VALUES, Scope(reader.snapshot), unseen=True)
