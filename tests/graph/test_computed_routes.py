@@ -14,6 +14,22 @@ def listed(repo):
     return sorted(f"{row.method} {row.pattern} {row.handler.rpartition('::')[2]}" for row in answer.results[0].routes)
 
 
+def test_callers_finds_the_routes_of_a_file_that_only_calls_a_helper(repo):
+    repo.write({
+        "app.py": FLASK + "def add(url, view):\n    app.add_url_rule(url, view_func=view)\n",
+        "views.py": """
+            from flask.views import MethodView
+            class Topic(MethodView):
+                def get(self): ...
+            def make():
+                return lambda: 1
+        """,
+        "table.py": 'import views\nfrom app import add\nadd("/a", views.Topic.as_view("a"))\nadd("/b", views.make())\n',
+    })  # fmt: skip
+    results = repo.bridge.callers(["Topic.get", "make"]).results
+    assert [[row.pattern for row in one.routes] for one in results] == [["/a"], ["/b"]]
+
+
 def test_a_helper_in_another_file_registers_class_views(repo):
     repo.write({
         "helpers.py": """
