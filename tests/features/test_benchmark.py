@@ -18,6 +18,21 @@ def test_the_figures_are_those_of_the_real_texts(repo, run, tokenizer_file, coun
     assert callers["grep_and_reading"] == count_tokens(grep) + count_tokens(files["app.py"])
 
 
+def test_a_caller_in_a_template_is_counted(repo, run, tokenizer_file, count_tokens):
+    repo.write({
+        "shop/templatetags/money.py": """
+            from django import template
+            register = template.Library()
+            @register.simple_tag
+            def total(): ...
+        """,
+        "shop/templates/cart.html": "{% load money %}\n{% total %}\n",
+    })  # fmt: skip
+    code, output, _ = run("benchmark", "--json", "--tokenizer", tokenizer_file)
+    by_grep = count_tokens("shop/templates/cart.html:2:{% total %}\n")
+    assert (code, json.loads(output)["caller_rows_by_grep"]) == (0, by_grep)
+
+
 def test_the_table_names_its_tokenizer_and_method(store, run, tokenizer_file):
     lines = run("benchmark", "--symbols", 2, "--tokenizer", tokenizer_file)[1].splitlines()
     assert lines[0].endswith(f"by the tokenizer of {tokenizer_file}")
