@@ -86,8 +86,8 @@ async def references_loop(root, declarations):
 def misplaced(root, results):
     """The rows whose path, line and column hold neither the symbol's name nor a name that was given to it."""
     rows = [(result["symbol"], row) for result in results for row in result["callers"]]
-    # A value that was followed is called by whatever holds it, and a handler by its URL.
-    rows = [(symbol, row) for symbol, row in rows if row.get("through") not in ("flow", "http")]
+    # A value that was followed is called by whatever holds it, a handler by its URL, and a listener by its event.
+    rows = [(symbol, row) for symbol, row in rows if row.get("through") not in ("flow", "http", "event")]
     texts = {path: (root / path).read_text(errors="replace") for path in {row["path"] for _, row in rows}}
     lines = {path: text.split("\n") for path, text in texts.items()}
     pairs = re.compile(r"(\w+) as (\w+)|(\w+) = (?:\w+\.)*(\w+) *(?:#|$)", re.MULTILINE)
