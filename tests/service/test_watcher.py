@@ -50,9 +50,9 @@ def test_the_graph_is_filled_when_idle_and_a_question_comes_first(repo, tmp_path
     monkeypatch.setattr(filling, "_QUIET_SECONDS", 0.2)
     fill_file, is_stuck, cancelled = filling.fill_file, True, []
 
-    async def slowly(dependents, path):
+    async def slowly(*arguments):
         try:
-            await anyio.sleep_forever() if is_stuck else await fill_file(dependents, path)
+            await anyio.sleep_forever() if is_stuck else await fill_file(*arguments)
         finally:
             cancelled.append(is_stuck)
 
