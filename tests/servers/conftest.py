@@ -36,6 +36,9 @@ class FolderTree:
         text = config.with_plain_line_ends(self._data[path].decode(config.encoding_of(self._data[path])))
         return Source(path, text.encode())
 
+    def ignored_files(self):
+        return []
+
     def first_declaration(self, path):
         source = self.source(path)
         declarations = extract(self.language_of(path), path, source.data).declarations

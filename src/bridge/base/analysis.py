@@ -51,6 +51,10 @@ class Tree(Protocol):
         """The name of a declaration in this file, which a server that has loaded it binds to something."""
         ...
 
+    def ignored_files(self) -> Sequence[str] | None:
+        """As they are on the disk now, less environments and caches. None if they are too many. It blocks."""
+        ...
+
 
 @dataclass(eq=False, slots=True)
 class Heard:

@@ -74,7 +74,8 @@ class CodeGraph:
         crowded = crowds_among(every) if as_one else {}
         keeps = (one for one in every if one not in crowded and self._keeps(one))
         alone = list(keeps) if not scope or scope.is_whole else []
-        kept = await _each(alone, lambda one: self._semantics.kept(_incoming, one, relation, bool(scope), unseen))
+        within = () if scope else None
+        kept = await _each(alone, lambda one: self._semantics.kept(_incoming, one, relation, within, unseen))
         rest = [one for one in every if one not in kept]
         found = await self.together(rest, relation, scope, as_one=as_one, unseen=unseen) if rest else {}
         return {one: found[one] if one in found else replace(kept[one], edges=[*kept[one].edges]) for one in every}
@@ -82,7 +83,7 @@ class CodeGraph:
     async def incoming_in(self, target: Entity, relation: Relation, paths: Sequence[str]) -> Incoming:
         """From some files alone. It is kept too."""
         if self._keeps(target):
-            return await self._semantics.kept(_incoming_in, target, relation, tuple(paths))
+            return await self._semantics.kept(_incoming, target, relation, tuple(paths), False)
         return (await self.incoming([target], relation, Scope(self._semantics.reader.snapshot, paths)))[target]
 
     async def with_observed(
@@ -219,15 +220,11 @@ class _Edges:
 
 
 async def _incoming(
-    semantics: Semantics, target: Entity, relation: Relation, has_scope: bool, unseen: bool
+    semantics: Semantics, target: Entity, relation: Relation, within: Sequence[str] | None, unseen: bool
 ) -> Incoming:
-    scope = Scope(semantics.reader.snapshot) if has_scope else None
+    """`within` has the paths of a scope, which are none for the whole tree."""
+    scope = None if within is None else Scope(semantics.reader.snapshot, within)
     return (await CodeGraph(semantics).together([target], relation, scope, as_one=False, unseen=unseen))[target]
-
-
-async def _incoming_in(semantics: Semantics, target: Entity, relation: Relation, paths: Sequence[str]) -> Incoming:
-    scope = Scope(semantics.reader.snapshot, paths)
-    return (await CodeGraph(semantics).together([target], relation, scope, as_one=False, unseen=False))[target]
 
 
 async def _unseen_beside(semantics: Semantics, target: Entity, known: _Edges) -> tuple[Unseen, ...]:

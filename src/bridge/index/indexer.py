@@ -183,6 +183,7 @@ class Indexer:
             "config": config,
             "notes": notes,
             "scripts": self.scanner.scripts.languages,
+            "ignored": self.scanner.ignored,
             "absences": self.scanner.absences,
         }
         if previous and [getattr(previous, name) for name in state] == [*state.values()] and previous.settings_hold():

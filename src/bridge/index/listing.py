@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from bridge.base.patterns import is_glob, path_matcher
+from bridge.base.roots import Roots
 from bridge.base.system import is_real_folder
 from bridge.index.absences import Absence, absences_in
 from bridge.index.files.access import Signature, is_settled, settled_before, signatures
@@ -27,6 +28,7 @@ class _Folder(NamedTuple):
     """Every file and folder in it. A folder's name ends with a slash, and links are left out."""
     kept: tuple[str, ...]
     error: str
+    ignored: tuple[str, ...] = ()
 
 
 class _Watched:
@@ -49,6 +51,8 @@ class FileListing:
         self.root = root
         self._sweeper = sweeper
         self.paths: list[str] = []
+        self.ignored: list[str] = []
+        """The outermost files and folders that git ignores. A folder's path ends with a slash."""
         self.absences: list[Absence] = []
         self._scratch = scratch
         self._folders: dict[str, _Folder] = {}
@@ -134,6 +138,7 @@ class FileListing:
         paths = sorted({*walked, *filter(self._is_listable, self._forced)})
         if paths != self.paths:
             self.paths = paths
+        self.ignored = sorted(path + name for path, folder in self._folders.items() for name in folder.ignored)
         self._expected = [folder.settled and folder.signature for folder in self._folders.values()]
         self._absolute = [os.path.join(self.root, path).rstrip("/") or "/" for path in self._folders]
 
@@ -174,9 +179,10 @@ class FileListing:
             top = max((top for top in self._rules if path.startswith(top)), key=len)
             asked[top] += [path[len(top) :] + name.rstrip("/") for name in names]
         ignored = {top + path for top, paths in asked.items() for path in self._rules[top].ignored(paths)}
+        left_out = {path: {one for one in own if path + one.rstrip("/") in ignored} for path, own in candidates.items()}
         return {
-            path: folders[path]._replace(kept=tuple(name for name in names if path + name.rstrip("/") not in ignored))
-            for path, names in candidates.items()
+            path: folders[path]._replace(kept=(*(one for one in candidates[path] if one not in own),), ignored=(*own,))
+            for path, own in left_out.items()
         }
 
     def _candidates(self, path: str, entries: frozenset[str]) -> list[str]:
@@ -210,6 +216,18 @@ class FileListing:
     def _is_listable(self, path: str) -> bool:
         absolute = os.path.normpath(os.path.join(self.root, path))
         return _NEVER_LISTED.isdisjoint(path.split("/")) and os.path.realpath(absolute) == absolute
+
+
+def files_in_ignored(roots: Roots, entry: str) -> Iterator[str]:
+    """Of an ignored file or folder, less the environments, caches and other checkouts in it."""
+    if not entry.endswith("/"):
+        yield entry
+    top = roots.absolute(entry.rstrip("/"))
+    for folder, subfolders, names in os.walk(top):
+        is_foreign = not {".git", ".git/", *_ENVIRONMENT_MARKS}.isdisjoint([*names, *(f"{one}/" for one in subfolders)])
+        subfolders[:] = [] if is_foreign else [name for name in subfolders if name not in _NEVER_LISTED]
+        inner = (entry[:-1] + folder.removeprefix(top)).replace(os.sep, "/")
+        yield from () if is_foreign else (f"{inner}/{name}" for name in names)
 
 
 def matching_files(root: str, globs: Sequence[str]) -> Iterator[str]:

@@ -25,6 +25,8 @@ class Scanner:
         self.unreadable: dict[str, str] = {}
         """Folders that cannot be listed and files whose name is not text, with the cause."""
         self.scripts = Scripts(roots)
+        self.ignored: list[str] = []
+        """The outermost ignored folders, and the ignored source files outside them."""
         self.absences: list[Absence] = []
         self._config: Config | None = None
         self._included = False
@@ -52,6 +54,8 @@ class Scanner:
             if config.language_of(path):
                 unreadable[_printable(path)] = "its name is not UTF-8"
         self.unreadable, self._included = unreadable, bool(include)
+        ignored = (self.roots.prefix(listing.root) + path for listing in self.listings for path in listing.ignored)
+        self.ignored = [path for path in ignored if path.endswith("/") or config.language_of(path)]
         self.absences = [
             one.under(self.roots.prefix(listing.root)) for listing in self.listings for one in listing.absences
         ]

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from itertools import islice
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from bridge.index.cache import DocumentCache
 from bridge.index.document import Document, Entity
 from bridge.index.files.access import read_file
 from bridge.index.files.decoding import normalize
+from bridge.index.listing import files_in_ignored
 from bridge.index.store.index import IndexTables
 from bridge.index.test_files import TestFiles
 from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, TreeState, current, note, note_file, tracing, words_in
@@ -24,6 +26,7 @@ from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, TreeState, current
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
 _CACHED_LOOKUPS = 10_000
+_MOST_IGNORED_FILES = 20_000
 
 
 @dataclass(eq=False, kw_only=True)
@@ -41,6 +44,8 @@ class Snapshot:
     notes: list[str]
     scripts: Mapping[str, str]
     """The languages of the files that start with `#!`; empty for one that is not known."""
+    ignored: Sequence[str]
+    """The outermost ignored folders (ending in a slash), and the ignored source files outside them."""
     absences: Sequence[Absence]
     index: IndexTables
     cache: DocumentCache
@@ -83,6 +88,11 @@ class Snapshot:
         entities = self.document(path).entities()
         sound = (e for e in entities if (e.is_type or e.is_callable) and not e.declaration.local)
         return next((e.place for e in sound if e.document.word_at(e.part.offset) == e.name), None)
+
+    def ignored_files(self) -> list[str] | None:
+        every = (path for entry in self.ignored for path in files_in_ignored(self.roots, entry))
+        found = list(islice(every, _MOST_IGNORED_FILES + 1))
+        return None if found[_MOST_IGNORED_FILES:] else [path for path in found if path not in self.stamps]
 
     def entity(self, symbol_id: str) -> Entity | None:
         if symbol_id in self.entries:

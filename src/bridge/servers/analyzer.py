@@ -12,6 +12,7 @@ from bridge.base.results.changes import Diagnostic
 from bridge.base.results.status import ServerSetup
 from bridge.base.source import Place, Source
 from bridge.servers.diagnostics import Diagnose
+from bridge.servers.environment import Environment
 from bridge.servers.faults import Fault
 from bridge.servers.overlay import Overlaid
 from bridge.servers.plan import Limit, contains
@@ -65,6 +66,12 @@ class Analyzer:
         """Whether its environment stands. A server is set up anew, where the files call for that, only once asked."""
         await self._replies(Locate("definition"), [place])
         return isinstance(self._service, Fault) or self._service.environment is self.heard.environment
+
+    async def takes_over(self, earlier: Hashable, place: Place) -> bool:
+        """Whether its environment is the same as that of an earlier run of the server."""
+        if isinstance(self._service, Fault) or not (isinstance(earlier, Environment) and earlier.setup):
+            return False
+        return await self.is_unchanged(place) and self._service.environment.takes_over(earlier)
 
     def see(self, texts: Mapping[str, Source], identity: Hashable) -> None:
         """From now on, it answers as if these files held those texts."""
@@ -152,6 +159,9 @@ class Analyzer:
                     await job.done.wait()
         finally:
             job.on_advance, job.abandoned = lambda: None, True
+        if self._service.environment is not self.heard.environment:
+            # Its replies are now of two environments, and a later run must take over neither.
+            self.heard.environment = Environment()
         late = self._late(self._service)
         replies = [(place, job.results.get(place, late)) for place in places]
         self.heard.has_failed |= any(isinstance(one, Fault) and one.reason != "unsupported" for _, one in replies)

@@ -16,7 +16,8 @@ _LONGEST_REST = 1.0
 
 class DependencyWatch:
     def __init__(self, files: Iterable[str], folders: Iterable[DependencyFolder]) -> None:
-        self._named = {file: disk.stamp(file) for file in files}
+        self._planned = {file: disk.stamp(file) for file in files}
+        self.named = dict(self._planned)
         self._listed: dict[str, disk.Stamp] = {}
         self._next_sweep = 0.0
         # Meanwhile the server starts.
@@ -27,14 +28,18 @@ class DependencyWatch:
         """Until the folders' state has been noted. It blocks."""
         self._lister.join()
 
+    @property
+    def at_start(self) -> dict[str, disk.Stamp]:
+        return self._planned | self._listed
+
     def add(self, file: str) -> None:
         """A reply leads there, and no tree will tell when it changes: generated code, or an editable install."""
-        if file not in self._named:
-            self._named[file] = disk.stamp(file)
+        if file not in self.named:
+            self.named[file] = disk.stamp(file)
 
     def has_changed(self) -> bool:
         """Where a sweep of the folders is slow, questions that come within a second share one."""
-        if _differs(self._named):
+        if _differs(self.named):
             return True
         if (start := time.monotonic()) < self._next_sweep:
             return False

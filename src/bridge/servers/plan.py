@@ -72,6 +72,8 @@ class Plan:
     """Files and folders outside the tree, whether they exist or not, whose change calls for a new start."""
     dependencies: list[DependencyFolder] = field(default_factory=list[DependencyFolder], compare=False)
     """An edit to one of their files calls for a new start too."""
+    lists_all_it_reads: bool = False
+    """Nothing else outside the tree shapes its replies, so they hold for a later run that finds these the same."""
     limits: list[Limit] = field(default_factory=list[Limit], compare=False)
     environment: list[str] = field(default_factory=list[str], compare=False)
     """For `doctor`: what was found, such as a virtual environment or a compilation database."""

@@ -11,6 +11,7 @@ from anyio.abc import TaskGroup
 
 from bridge.base.analysis import Tree
 from bridge.base.source import Place
+from bridge.servers.environment import Environment
 from bridge.servers.faults import Breakdown, Fault, outdated
 from bridge.servers.launch import Launch
 from bridge.servers.overlay import Overlaid
@@ -73,7 +74,7 @@ class Service:
         self.runner = ServerRunner(launch, cache_folder, tasks)
         self.used_at = anyio.current_time()
         self.jobs = 0
-        self.environment = object()
+        self.environment = Environment()
         """Another as soon as replies may differ for a reason outside the tree, or that can no longer be told."""
         self._tasks = tasks
         self._lanes = anyio.Semaphore(_LANES, fast_acquire=True)
@@ -81,6 +82,7 @@ class Service:
         self._taking_all_lanes = anyio.Lock(fast_acquire=True)
         self._epoch: _Epoch | None = None
         self._last_session: ServerSession | None = None
+        self._ignored_code: dict[str, object] = {}
         self._overlaid: dict[tuple[ServerQuery[Any], Place], Any] = {}
         """Replies about trees that are not on disk, which outlive the states of the one that is."""
 
@@ -104,18 +106,29 @@ class Service:
         """Gives back the process and the memory. A later job starts again."""
         self.runner.stop()
         self._epoch = self._last_session = None
-        self.environment = object()
+        self.environment = Environment()
         self._overlaid = {}
 
-    def check_environment(self) -> None:
+    def check_environment(self, family: str, ignored_code: object) -> None:
         """Forgets the server and its replies if something outside the tree that they rest on has changed."""
         session = self.runner.session or self._last_session
-        if session and session.environment_changed():
+        is_other = self._ignored_code.get(family, ignored_code) != ignored_code
+        self._ignored_code[family] = ignored_code
+        if session and (is_other or session.environment_changed()):
             self.runner.stop()
             self._last_session = None
-            self.environment = object()
+            self.environment = Environment()
             self._overlaid = {}
             self._epoch = self._epoch and _Epoch(self._epoch.tree, self._epoch.stamps)
+
+    def _begin_with(self, session: ServerSession) -> None:
+        """Who waits for the first session has its environment already. A later one may be set up in another way."""
+        earlier = self.environment
+        self.environment = Environment() if self._last_session else earlier
+        self.environment.setup, self.environment.named = session.environment.setup, session.environment.named
+        # The replies that are remembered here may lead to files that the new session has not met.
+        self.environment.takes_over(earlier)
+        self._last_session = session
 
     def _epoch_for(self, tree: Tree) -> _Epoch | None:
         """None for a tree that the server has already moved on from."""
@@ -236,9 +249,8 @@ class Service:
             raise job.hopeless.with_traceback(None) if job.hopeless else outdated()
         try:
             session = await self.runner.session_for(epoch.tree, epoch.stamps)
-            # It may have been set up in another way.
-            self.environment = self.environment if self._last_session in (None, session) else object()
-            self._last_session = session
+            if self._last_session is not session:
+                self._begin_with(session)
         except Fault as fault:
             job.hopeless = None if isinstance(fault, Breakdown) else fault
             raise

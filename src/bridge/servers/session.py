@@ -19,6 +19,7 @@ from bridge.servers.adapters import plan_for
 from bridge.servers.connection import Connection, Reply
 from bridge.servers.dependency_watch import DependencyWatch
 from bridge.servers.documents import Changes, Documents, changes_between, guests_among
+from bridge.servers.environment import Environment, environment_of
 from bridge.servers.faults import Fault
 from bridge.servers.handshake import Handshake
 from bridge.servers.misread_files import MisreadFiles
@@ -41,7 +42,8 @@ class ServerSession:
     tree: Tree
     mapper: Mapper
     documents: Documents
-    """These three exist once `follow` has been called."""
+    environment: Environment
+    """These four exist once `follow` has been called."""
 
     def __init__(self, project: ServerProject, plan: Plan, connection: Connection, log: ServerLog, pid: int) -> None:
         self.launch = project.launch
@@ -99,6 +101,8 @@ class ServerSession:
         changes = self._arrivals_and_departures(tree) | changes
         self._project = replace(self._project, paths=tree.paths)
         if first:
+            started = self._project, self.version, self.plan, self._dependencies
+            self.environment = await run_sync(environment_of, *started, tree, abandon_on_cancel=True)
             self.documents = Documents(self.connection, self.launch, tree, self._handshake.add_folders)
         self.tree, self._heard = tree, stamps
         encoding = self.launch.server.encoding or self.capabilities.get("positionEncoding", "utf-16")

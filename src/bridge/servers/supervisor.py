@@ -59,14 +59,20 @@ class Supervisor(anyio.AsyncContextManagerMixin):
         deadline: float,
         on_progress: Callable[[Progress], None] | None = None,
         stand_in: str | None = None,
+        ignored_code: object = None,
     ) -> "Analyzer":
-        """A server that is to stand in for the language's own does so only if it is installed."""
+        """A server that is to stand in for the language's own does so only if it is installed.
+
+        It is started anew once `ignored_code`, the state of the ignored files that its language uses, is another.
+        """
         from bridge.servers.analyzer import Analyzer
 
         name = config.languages[language].server
         if stand_in and Launch.of(stand_in, tree.roots, config, search_path).programs:
             name = stand_in
         service = self._service(tree.roots, language, name, config, search_path)
+        if not isinstance(service, Fault):
+            service.check_environment(config.family_of(language), ignored_code)
         compiler = bool(name) and config.servers[name].compiler
         return Analyzer(service, tree, language, deadline, on_progress, server=name, compiler=compiler)
 
@@ -107,7 +113,6 @@ class Supervisor(anyio.AsyncContextManagerMixin):
             self._make_room_for(launch)
             self._services.append(service := Service(launch, self._cache_folder, self._tasks))
         service.runner.launch, service.used_at = launch, anyio.current_time()
-        service.check_environment()
         return service
 
     def _make_room_for(self, launch: Launch) -> None:

@@ -41,18 +41,16 @@ class Baseline:
     def printed(self, matches: Iterable[Match]) -> int:
         """The tokens of `path:line:text` for each. A caller may be in a template, which is no source file."""
         found = list(matches)
-        lines = {path: self._text(path).split("\n") for path in {match.path for match in found}}
+        paths = {match.path for match in found}
+        lines = {path: (self._texts.get(path) or self._read(path)).split("\n") for path in paths}
         texts = ((path, line, "".join(lines[path][line - 1 : line])) for path, line in found)
         return self._count("".join(f"{path}:{line}:{text[:LINE_CHARACTERS]}\n" for path, line, text in texts))
 
     def reading(self, paths: Iterable[str]) -> int:
         """The tokens of whole files, without line numbers."""
         distinct = set(paths)
-        self._sizes |= {path: self._count(self._text(path)) for path in distinct - self._sizes.keys()}
+        self._sizes |= {path: self._count(self._texts[path]) for path in distinct - self._sizes.keys()}
         return sum(self._sizes[path] for path in distinct)
-
-    def _text(self, path: str) -> str:
-        return self._texts[path] if path in self._texts else self._read(path)
 
     def _read(self, path: str) -> str:
         return Path(self._roots.absolute(path)).read_text("utf-8", "replace")

@@ -65,25 +65,33 @@ class Exposure:
                 self.is_in_comments |= self._of_bindings and any(
                     name.encode() in line for line, _ in typed_comments(document)
                 )
-                carriers = self._passed_on(document, touched, is_home=path in self._homes[family, touched])
-                if carriers is not None:
-                    self.paths.setdefault(path, cause)
+                is_home = path in self._homes[family, touched]
+                if not (offsets := self._uses(document, name, is_home=is_home)):
+                    continue
+                self.paths.setdefault(path, cause)
                 # Most test files serve no other, and their names are those of many.
-                for carrier in carriers if carriers and (not document.test or self._is_imported(document)) else ():
-                    self._add(carrier, cause, path)
+                if not document.test or self._is_imported(document):
+                    for carrier in self._passed_on(document, touched, offsets):
+                        self._add(carrier, cause, path)
 
-    def _passed_on(self, document: Document, touched: _Touched, *, is_home: bool) -> Sequence[_Touched] | None:
-        """None if the name does not reach the file. Edit after edit meets the same names, so the file keeps it."""
-        name, is_deep = touched
+    def _uses(self, document: Document, name: str, *, is_home: bool) -> tuple[int, ...]:
+        """Where a name reaches a file. Edit after edit meets the same names, so the file keeps it."""
 
-        def read() -> Sequence[_Touched] | None:
+        def read() -> tuple[int, ...]:
             offsets = self._reaching(document, name, [at for at in document.offsets_of(name) if _is_code(document, at)])
-            if not is_home and self._has_its_own(document, name):
-                offsets = [at for at in offsets if document.data.endswith(b".", 0, at)]
-            carriers = (one for at in offsets for one in self._carriers(document, at, name, is_deep=is_deep))
-            return tuple(dict.fromkeys(carriers)) if offsets else None
+            is_shadowed = not is_home and self._has_its_own(document, name)
+            return tuple(at for at in offsets if not is_shadowed or document.data.endswith(b".", 0, at))
 
-        key = Exposure, touched, is_home, self._of_bindings, frozenset(self._without_inference)
+        return document.derived((Exposure, name, is_home), read)
+
+    def _passed_on(self, document: Document, touched: _Touched, offsets: tuple[int, ...]) -> Sequence[_Touched]:
+        def read() -> Sequence[_Touched]:
+            name, is_deep = touched
+            return [
+                *dict.fromkeys(one for at in offsets for one in self._carriers(document, at, name, is_deep=is_deep))
+            ]
+
+        key = Exposure, touched, offsets, self._of_bindings, frozenset(self._without_inference)
         return document.derived(key, read)
 
     def _reaching(self, document: Document, name: str, offsets: list[int]) -> list[int]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import anyio
 
 from bridge.base.analysis import Heard
+from bridge.base.source import Place
 from bridge.index.document import Document
 from bridge.index.modules import PACKAGE_FILES
 from bridge.index.tracing import TreeState
@@ -30,6 +31,7 @@ class Replies:
         self._servers = servers
         self._store = store
         self._reached: dict[tuple[TreeState, Asked], Collection[str] | None] = {}
+        self._taken_over: dict[tuple[Asked, Hashable], bool] = {}
         self._turn = anyio.Lock()
 
     def _environment(self, asked: Asked) -> Hashable:
@@ -42,7 +44,7 @@ class Replies:
             now = self._servers.of(*asked).heard
             if heard.server != now.server:
                 return None
-            if heard.environment is now.environment:
+            if heard.environment is now.environment or await self._is_taken_over(asked, heard):
                 if not await self._hold(asked, heard, then):
                     return None
             else:
@@ -53,6 +55,15 @@ class Replies:
                 heard if heard.environment is now.environment else replace(heard, environment=now.environment)
             )
         return found
+
+    async def _is_taken_over(self, asked: Asked, heard: Heard) -> bool:
+        """Whether a server that was started since finds all outside the tree as it was."""
+        key = asked, heard.environment
+        if heard.replies and key not in self._taken_over:
+            async with self._turn:
+                if key not in self._taken_over:
+                    self._taken_over[key] = await self._servers.of(*asked).takes_over(key[1], _some_place(heard))
+        return self._taken_over.get(key, False)
 
     async def _hold(self, asked: Asked, heard: Heard, then: TreeState) -> bool:
         if then is self._snapshot.state or not heard.replies:
@@ -76,8 +87,7 @@ class Replies:
         snapshot, found = self._snapshot, changes_since(self._snapshot, then)
         if not found or then.manifests != snapshot.state.manifests or not self._leaves_projects_alone(found, then):
             return None
-        place = next(place for replies in heard.replies.values() for place in replies)
-        if found.moved and not await self._servers.of(*asked).is_unchanged(place):
+        if found.moved and not await self._servers.of(*asked).is_unchanged(_some_place(heard)):
             return None
         family = snapshot.config.family_of(asked[0])
         files = [pair for path, pair in found.files.items() if snapshot.family_of(path) == family]
@@ -120,6 +130,10 @@ class Replies:
         if key not in known and await types_checked(self._servers.apart(), self._snapshot, document) == "declared":
             known.add(key)
         return key in known
+
+
+def _some_place(heard: Heard) -> Place:
+    return next(place for replies in heard.replies.values() for place in replies)
 
 
 def _newly_bound(versions: Versions) -> Iterator[Difference]:

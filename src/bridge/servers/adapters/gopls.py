@@ -27,7 +27,7 @@ def plan(project: ServerProject) -> Plan:
     if unfit and not modules:
         raise next(iter(unfit.values()))
     found = f"go{toolchain.version.text} in {toolchain.root}, modules: {', '.join(modules) or 'none'}"
-    plan = Plan(env={"GOWORK": "off", **toolchain.variables}, environment=[found])
+    plan = Plan(env={"GOWORK": "off", **toolchain.variables}, environment=[found], lists_all_it_reads=True)
     plan.watched += [os.path.join(toolchain.root, "VERSION"), settings["GOENV"]]
     if unfit:
         plan.unserved = {project.folder_of(path): unfit.get(path) for path in (*modules.values(), *unfit)}
