@@ -72,6 +72,14 @@ def cold_round(root, symbols, number):
     return figures | {"P": median(parses)}
 
 
+def filled_figures(root):
+    """The fill stops at the graph's limit of memory, which is a gap and no failure."""
+    with cold(root) as product:
+        status = product.ask("index", "--graph")[1]
+        daemon, with_ty = product.memory_mb()
+    return {"filled daemon": daemon, "filled with ty": with_ty, "filled": status["graph_files"] / status["files"]}
+
+
 @asynccontextmanager
 async def mcp_session(command, env):
     server = StdioServerParameters(command=command[0], args=command[1:], env=env)
@@ -206,6 +214,11 @@ def rows_of(f):
             "≤ 800 MB in all",
             f"{f['daemon']:.0f} MB, {f['with ty']:.0f} MB",
         ),
+        "filled": (
+            "Memory after `index --graph`: daemon, with ty",
+            "≤ 800 MB in all",
+            f"{f['filled daemon']:.0f} MB, {f['filled with ty']:.0f} MB ({f['filled']:.0%} of the files)",
+        ),
     }
 
 
@@ -241,7 +254,8 @@ def main():
         root = shutil.copytree(django, Path(scratch, django.name))
         symbols = sampled_symbols(root, options.truth)
         rounds = [cold_round(root, symbols, number) for number in range(options.rounds)]
-        figures = {key: median(one[key] for one in rounds) for key in rounds[0]} | warm_figures(root, symbols)
+        figures = {key: median(one[key] for one in rounds) for key in rounds[0]} | filled_figures(root)
+        figures |= warm_figures(root, symbols)
     columns = {} if "peers" in options.skip else peer_columns(django, symbols, figures["P"], figures["G"])
     print(f"P = {figures['P']:.2f} s, G = {1000 * figures['G']:.0f} ms\n")
     rows = [[*row, *(cells.get(key, "") for cells in columns.values())] for key, row in rows_of(figures).items()]

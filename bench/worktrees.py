@@ -1,6 +1,6 @@
 """Whether the daemon's memory levels off, while an agent's loop goes on in three worktrees of a Python application.
 
-python bench/worktrees.py CHECKOUT [--rounds 90]
+python bench/worktrees.py CHECKOUT [--rounds 480]
 """
 
 import argparse
@@ -11,18 +11,19 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from kept import edited
+from edits import edited
 from measure import COMMAND, cold, timed
 
-MOST_GROWTH = 1.2
+PARTS = 8
+MOST_GROWTH = 1.1
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("--rounds", type=int, default=90)
+    parser.add_argument("--rounds", type=int, default=480)
     options = parser.parse_args()
-    chance, megabytes = random.Random(0), []
+    chance, megabytes, means, part = random.Random(0), [], [], max(options.rounds // PARTS, 1)
     with tempfile.TemporaryDirectory() as folder:
         trees = [Path(folder, name) for name in ("main", "second", "third")]
         subprocess.run(["git", "clone", "--quiet", options.checkout, trees[0]], check=True)
@@ -42,10 +43,10 @@ def main():
                     timed([COMMAND, *question], cwd=tree, env=product.env)
                 file.write_text(source)
                 megabytes.append(product.memory_mb()[0])
-    third = len(megabytes) // 3
-    first, second, last = (mean(megabytes[start : start + third]) for start in (0, third, 2 * third))
-    print(f"the daemon's MB in each third of {options.rounds} rounds: {first:.0f}, {second:.0f}, {last:.0f}")
-    return last > MOST_GROWTH * second
+                if (number + 1) % part == 0:
+                    means.append(mean(megabytes[-part:]))
+                    print(f"the daemon's MB up to round {number + 1}: {means[-1]:.0f}", flush=True)
+    return means[-1] > MOST_GROWTH * means[len(means) // 2 - 1]
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import contextmanager
 from unittest import mock
 
 from bridge import Bridge
@@ -23,6 +24,16 @@ TEXTS = [
 ]
 KINDS = "class A:\n    def run(self): ...\nclass B:\n    def run(self): ...\n"
 SELECTORS = ["kinds.py::A.run", "kinds.py::B.run", "kinds.py::A", "make"]
+
+
+@contextmanager
+def cold_bridge(root):
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        mock.patch.dict(os.environ, CODEBRIDGE_CACHE=cache),
+        Bridge(root, daemon=False) as bridge,
+    ):
+        yield bridge
 
 
 class Churn:
@@ -51,11 +62,7 @@ class Churn:
     def answers(self):
         """That of the long-lived engine, and that of a new one with an empty cache."""
         warm = self.repo.bridge.callers(SELECTORS, all=True)
-        with (
-            tempfile.TemporaryDirectory() as cache,
-            mock.patch.dict(os.environ, CODEBRIDGE_CACHE=cache),
-            Bridge(self.repo.root, daemon=False) as bridge,
-        ):
+        with cold_bridge(self.repo.root) as bridge:
             return warm, bridge.callers(SELECTORS, all=True)
 
     def edit(self):
