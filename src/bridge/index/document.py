@@ -3,7 +3,7 @@
 import inspect
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar, TypeVarTuple
 
@@ -59,7 +59,8 @@ class Document(Source):
         super().__init__(path, data, reencoded=reencoded)
         self.facts, self._declarations, self._calls = unpack(facts)
         self._probed: dict[Hashable, Any] = {}
-        self._derived: dict[Hashable, tuple[Any, Footprint]] = {}
+        self._derived: dict[Hashable, tuple[Any, Iterable[tuple[str, int]], Iterable[tuple[str, Any]]]] = {}
+        """Each value, with the `bodies` and the `sought` of its footprint, which whole would outweigh most values."""
         self.language = language
         self.test = test
 
@@ -116,12 +117,13 @@ class Document(Source):
         """What follows from the file's text alone is made once, and goes with the document."""
         if key not in (derived := self._derived):
             with tracing() as own:
-                derived[key] = make(), own
-        value, own = derived[key]
+                value = make()
+            derived[key] = value, (*own.bodies.items(),), (*own.sought.items(),)
+        value, looked_into, sought_in = derived[key]
         if trace := self._trace():
-            for path, bodies in own.bodies.items():
+            for path, bodies in looked_into:
                 trace.look_into(path, bodies)
-            for path, sought in own.sought.items():
+            for path, sought in sought_in:
                 trace.seek(path, sought)
         return value
 

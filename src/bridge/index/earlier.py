@@ -28,6 +28,7 @@ def earlier_snapshot(now: Snapshot, old: Mapping[str, bytes | None], texts: Mapp
         paths=sorted({*(path for path in now.paths if path not in old and path not in texts), *restored, *old_texts}),
         old_texts=old_texts,
         stamps={path: stamp for path, stamp in now.stamps.items() if path not in old} | restored,
+        derivations={},
         _made={},
         _lookups={},
     )

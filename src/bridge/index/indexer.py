@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from bridge.base.config import Config
 from bridge.base.facts.parsed import FileEntry, Parsed
@@ -19,6 +20,7 @@ from bridge.index.snapshot import Snapshot
 from bridge.index.store import versions
 from bridge.index.store.database import MEMORY, DamagedError, UnwritableError
 from bridge.index.store.index import IndexTables
+from bridge.index.tracing import Derivation
 
 _BATCH_BYTES = 1_500_000
 _UPDATES_BETWEEN_COLLECTIONS = 500
@@ -44,6 +46,7 @@ class Indexer:
         self._cache_problem = ""
         self._entries: dict[str, FileEntry] = {}
         self._stamps: dict[str, Hashable] = {}
+        self._derivations = WeakValueDictionary[Hashable, Derivation]()
         self._problems: dict[str, str] = {}
         self._updates = 0
 
@@ -194,6 +197,7 @@ class Indexer:
             entries=self._entries,
             index=index,
             cache=self._documents,
+            derivations=self._derivations,
             recordings={one.root: recordings_folder(self._cache_folder, one) for one in self.scanner.listings},
             **state,
         )

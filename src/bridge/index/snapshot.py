@@ -1,7 +1,7 @@
 """The index as it stood at one moment. A query reads one snapshot from start to end."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import islice
@@ -53,6 +53,8 @@ class Snapshot:
     """For each root, the folder of what `record` has stored. Nothing that is kept may read it."""
     old_texts: Mapping[str, bytes] = field(default_factory=dict[str, bytes])
     """In a snapshot of an earlier tree, the templates that were not as they are on the disk."""
+    derivations: MutableMapping[Hashable, Derivation] = field(default_factory=dict[Hashable, Derivation])
+    """The latest of the snapshots so far. One that comes out the same is used again, or each edit would add a copy."""
     _made: dict[Hashable, Any] = field(default_factory=dict[Hashable, Any])
     _settings: dict[str, str] = field(default_factory=dict[str, str])
     _lookups: dict[tuple[str, str], Sequence[str]] = field(default_factory=dict[tuple[str, str], Sequence[str]])
@@ -195,7 +197,11 @@ class Snapshot:
                 trace.keys.add(PATHS)
                 value = make(self, *arguments)
             token = value if _is_plain(value) else object()
-            found = self._made[make, arguments] = value, Derivation(make, arguments, token, trace, self.state)
+            if (derived := self.derivations.get((make, arguments))) and derived.value == token:
+                derived.value, derived.trace, derived.state = token, trace, self.state
+            else:
+                derived = self.derivations[make, arguments] = Derivation(make, arguments, token, trace, self.state)
+            found = self._made[make, arguments] = value, derived
         return found
 
     def _looked_up(self, key: tuple[str, str], look_up: Callable[[], list[int] | None]) -> Sequence[str]:

@@ -57,7 +57,7 @@ class TreeState:
     """If this differs, everything does."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Derivation:
     """One value of a `per_snapshot` function. What read it outlasts a change that leaves the value as it was."""
 

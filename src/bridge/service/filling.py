@@ -43,8 +43,8 @@ class Filler:
         self._request: Request | None = None
         self._wanted = anyio.Event()
         self._next_save = 0.0
-        self._at: tuple[Snapshot | None, list[str], int] = None, [], 0
-        """The snapshot that is being filled, its files, and how many are done."""
+        self._at: tuple[int, list[str], int] = 0, [], 0
+        """The generation of the snapshot that is being filled, its files, and how many are done."""
 
     def follow(self, request: Request | None) -> None:
         """The next idle time goes to the tree, as this request's client sees it. None lets a closed project go."""
@@ -98,7 +98,7 @@ class Filler:
             started, memory = anyio.current_time(), Memory(self.store, [])
             query = self._new_query(request, snapshot, deadline if is_asked else started + request.verb.timeout, memory)
             paths = _files(query, every=is_asked)
-            done = self._at[2] if self._at[:2] == (snapshot, paths) else 0
+            done = self._at[2] if self._at[:2] == (snapshot.generation, paths) else 0
             for path in islice(paths, done, None):
                 if query.reader.overdue or anyio.current_time() > started + _SLICE_SECONDS:
                     break
@@ -107,7 +107,7 @@ class Filler:
             gaps |= dict.fromkeys(gap for gap in query.caveats.gaps() if gap.reason in _OF_SERVERS)
             if (now := await fresh()) is snapshot:
                 self.store.add(memory.used)
-                self._at, self.store.filled = (snapshot, paths, done), (snapshot.generation, done)
+                self._at, self.store.filled = (snapshot.generation, paths, done), (snapshot.generation, done)
                 if done == len(paths):
                     return list(gaps)
             if on_progress:
