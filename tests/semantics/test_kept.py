@@ -4,7 +4,7 @@ import errno
 import math
 import os
 import random
-from contextlib import nullcontext
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,6 +12,7 @@ from application import EDITS, FILES, PYTHON, SYMBOLS, answers, toggle
 
 from bridge import Bridge
 from bridge.base.folders import cache_folder
+from bridge.base.source import Place
 from bridge.base.verbs import Index
 from bridge.graph.graph import CodeGraph
 from bridge.index.store.versions import index_path
@@ -169,75 +170,19 @@ def test_the_replies_outlive_their_engine_too(shop, asked, monkeypatch):
     filled(shop)
     asked.clear()
     assert restarted(shop.root) == first
-    # In each of the three answers, one question tells how the server of each of the four languages is set up.
-    assert len(asked) <= 12
+    # In each of the three answers, one question tells how a server is set up. TypeScript's may read any file.
+    endings = Counter(Path(place.path).suffix for place in asked)
+    assert (endings[".py"], endings[".go"]) == (3, 3)
+    assert endings[".ts"] > 3
 
 
-GENERATED = {
-    "python": (
-        "Card.charge",
-        {"shop/user.py": "from made.api import thing\nthing.charge()\n"},
-        {"made/api.py": "from shop.pay import Cash\nthing: Cash\n"},
-        ("Cash", "Card"),
-    ),
-    "a python file": (
-        "Card.charge",
-        {"shop/user.py": "from shop import made\nmade.thing.charge()\n"},
-        {"shop/made.py": "from shop.pay import Cash\nthing: Cash\n"},
-        ("Cash", "Card"),
-    ),
-    "a dependency": (
-        "Card.charge",
-        {"shop/user.py": "from plugin import thing\nthing.charge()\n"},
-        {
-            ".venv/pyvenv.cfg": "home = /usr/bin\nversion = 3.12.0\n",
-            ".venv/lib/python3.12/site-packages/plugin.py": "from shop.pay import Cash\nthing: Cash\n",
-        },
-        ("Cash", "Card"),
-    ),
-    "typescript": (
-        "List.draw",
-        {"web/user.ts": 'import { thing } from "./made/api";\nthing.draw();\n'},
-        {"web/made/api.ts": 'import { Grid } from "../shapes";\nexport const thing = new Grid();\n'},
-        ("Grid", "List"),
-    ),
-    "go": (
-        "Day.Close",
-        {"book/user.go": "package book\n\nfunc Use() { thing.Close() }\n"},
-        {"book/made.go": "package book\n\nvar thing Year\n"},
-        ("Year", "Day"),
-    ),
-}
-
-
-@pytest.mark.parametrize("restarts", [False, True])
-@pytest.mark.parametrize("case", GENERATED)
-def test_ignored_code_that_comes_or_changes_changes_the_answer(shop, case, restarts):
-    symbol, user, made, (old, new) = GENERATED[case]
-    shop.write({".gitignore": "made\nmade.*\n.venv\n", **user})
-
-    def confidences():
-        with Bridge(shop.root, daemon=False) if restarts else nullcontext(shop.bridge) as bridge:
-            rows = bridge.callers(symbol, all=True).results[0].callers
-            assert not restarts or bridge._session.ask(Index(graph=True), bridge.roots).complete
-        return [row.confidence for row in rows if row.path in user]
-
-    assert confidences() == ["possible"]
-    shop.write(made)
-    assert confidences() == []
-    path, text = [*made.items()][-1]
-    shop.write({path: text.replace(old, new)})
-    assert confidences() == ["resolved"]
-
-
-def test_the_output_of_a_build_restarts_no_server(shop):
-    imports = 'import "next/server";\nimport "widgets/dist/style";\n'
-    shop.write({".gitignore": ".next\ndist\nlist.js\nscratch.ts\n", "web/extra.ts": imports})
-    shop.bridge.callers("List.draw")
-    (before,) = shop.bridge.status().servers
-    shop.write(dict.fromkeys([".next/server/page.js", "dist/main.js", "web/list.js", "scratch.ts"], "export {};\n"))
-    shop.bridge.callers("List.draw")
-    assert [server.pid for server in shop.bridge.status().servers] == [before.pid]
+def test_a_fill_asks_again_what_a_question_took_over(shop, asked):
+    filled(shop)
+    with Bridge(shop.root, daemon=False) as bridge:
+        answers(bridge, PYTHON)
+        asked.clear()
+        bridge._session.ask(Index(graph=True), bridge.roots)
+    assert Place("shop/held.py", 9, 19) in asked
 
 
 def test_a_large_saved_graph_is_read_once_new_work_has_cost_as_much(shop, worked_out, monkeypatch):

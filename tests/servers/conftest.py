@@ -36,7 +36,7 @@ class FolderTree:
         text = config.with_plain_line_ends(self._data[path].decode(config.encoding_of(self._data[path])))
         return Source(path, text.encode())
 
-    def ignored_files(self):
+    def unlisted_files(self):
         return []
 
     def first_declaration(self, path):

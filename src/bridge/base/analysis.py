@@ -51,8 +51,8 @@ class Tree(Protocol):
         """The name of a declaration in this file, which a server that has loaded it binds to something."""
         ...
 
-    def ignored_files(self) -> Sequence[str] | None:
-        """As they are on the disk now, less environments and caches. None if they are too many. It blocks."""
+    def unlisted_files(self) -> Sequence[str] | None:
+        """Those that are ignored or behind a link, less environments. None if they are too many. It blocks."""
         ...
 
 

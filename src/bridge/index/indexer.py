@@ -186,7 +186,7 @@ class Indexer:
             "config": config,
             "notes": notes,
             "scripts": self.scanner.scripts.languages,
-            "ignored": self.scanner.ignored,
+            "unlisted": self.scanner.unlisted,
             "absences": self.scanner.absences,
         }
         if previous and [getattr(previous, name) for name in state] == [*state.values()] and previous.settings_hold():

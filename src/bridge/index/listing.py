@@ -19,13 +19,16 @@ from bridge.index.ignore import IgnoreRules
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".yarn", "node_modules", "__pycache__"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta/", "CACHEDIR.TAG"})
 _RETRY_GIT_SECONDS = 300
+_LINK = "\0"
+MOST_UNLISTED_FILES = 20_000
+"""No more are looked at, since a link may lead to a whole disk."""
 
 
 class _Folder(NamedTuple):
     signature: Signature | None
     settled: bool
     entries: frozenset[str]
-    """Every file and folder in it. A folder's name ends with a slash, and links are left out."""
+    """Every file and folder in it. A folder's name ends with a slash, and a link's with `_LINK`."""
     kept: tuple[str, ...]
     error: str
     ignored: tuple[str, ...] = ()
@@ -51,8 +54,8 @@ class FileListing:
         self.root = root
         self._sweeper = sweeper
         self.paths: list[str] = []
-        self.ignored: list[str] = []
-        """The outermost files and folders that git ignores. A folder's path ends with a slash."""
+        self.unlisted: list[str] = []
+        """The outermost files and folders (ending in a slash) that git ignores, and the links out of the root."""
         self.absences: list[Absence] = []
         self._scratch = scratch
         self._folders: dict[str, _Folder] = {}
@@ -138,9 +141,17 @@ class FileListing:
         paths = sorted({*walked, *filter(self._is_listable, self._forced)})
         if paths != self.paths:
             self.paths = paths
-        self.ignored = sorted(path + name for path, folder in self._folders.items() for name in folder.ignored)
+        ignored = (path + name for path, folder in self._folders.items() for name in folder.ignored)
+        self.unlisted = sorted([*ignored, *self._links_out()])
         self._expected = [folder.settled and folder.signature for folder in self._folders.values()]
         self._absolute = [os.path.join(self.root, path).rstrip("/") or "/" for path in self._folders]
+
+    def _links_out(self) -> Iterator[str]:
+        for path, folder in self._folders.items():
+            for name in (name[:-1] for name in folder.entries if name[-1] == _LINK):
+                target = os.path.realpath(os.path.join(self.root, path, name))
+                if name not in _NEVER_LISTED and Roots((self.root,)).relative(target) is None:
+                    yield path + name + "/" * os.path.isdir(target)
 
     def _tracked_in_environments(self) -> Iterator[str]:
         """A stray marker must hide no source. The libraries of an environment that was committed stay out."""
@@ -198,15 +209,15 @@ class FileListing:
             if rules.shared_folder and rules.shared_folder == self.rules.shared_folder:
                 return []
             self._rules[path] = rules
-        return [name for name in entries if name.rstrip("/") not in _NEVER_LISTED]
+        return [name for name in entries if name.rstrip("/") not in _NEVER_LISTED and name[-1] != _LINK]
 
     def _entries(self, path: str) -> tuple[frozenset[str], str]:
         try:
             with os.scandir(os.path.join(self.root, path)) as found:
                 return frozenset(
-                    entry.name + "/" if entry.is_dir(follow_symlinks=False) else entry.name
+                    entry.name + (_LINK if entry.is_symlink() else "/" if entry.is_dir() else "")
                     for entry in found
-                    if entry.is_file(follow_symlinks=False) or is_real_folder(entry)
+                    if entry.is_file(follow_symlinks=False) or is_real_folder(entry) or entry.is_symlink()
                 ), ""
         except (FileNotFoundError, NotADirectoryError):
             return frozenset(), ""
@@ -218,13 +229,13 @@ class FileListing:
         return _NEVER_LISTED.isdisjoint(path.split("/")) and os.path.realpath(absolute) == absolute
 
 
-def files_in_ignored(roots: Roots, entry: str) -> Iterator[str]:
-    """Of an ignored file or folder, less the environments, caches and other checkouts in it."""
+def files_in_unlisted(roots: Roots, entry: str) -> Iterator[str]:
+    """Of an unlisted file or folder, less the environments, caches and worktrees in it."""
     if not entry.endswith("/"):
         yield entry
     top = roots.absolute(entry.rstrip("/"))
     for folder, subfolders, names in os.walk(top):
-        is_foreign = not {".git", ".git/", *_ENVIRONMENT_MARKS}.isdisjoint([*names, *(f"{one}/" for one in subfolders)])
+        is_foreign = not {".git", *_ENVIRONMENT_MARKS}.isdisjoint([*names, *(f"{one}/" for one in subfolders)])
         subfolders[:] = [] if is_foreign else [name for name in subfolders if name not in _NEVER_LISTED]
         inner = (entry[:-1] + folder.removeprefix(top)).replace(os.sep, "/")
         yield from () if is_foreign else (f"{inner}/{name}" for name in names)

@@ -25,8 +25,8 @@ class Scanner:
         self.unreadable: dict[str, str] = {}
         """Folders that cannot be listed and files whose name is not text, with the cause."""
         self.scripts = Scripts(roots)
-        self.ignored: list[str] = []
-        """The outermost ignored folders, and the ignored source files outside them."""
+        self.unlisted: list[str] = []
+        """The outermost folders and source files that are ignored, or are links out of the root."""
         self.absences: list[Absence] = []
         self._config: Config | None = None
         self._included = False
@@ -54,8 +54,9 @@ class Scanner:
             if config.language_of(path):
                 unreadable[_printable(path)] = "its name is not UTF-8"
         self.unreadable, self._included = unreadable, bool(include)
-        ignored = (self.roots.prefix(listing.root) + path for listing in self.listings for path in listing.ignored)
-        self.ignored = [path for path in ignored if path.endswith("/") or config.language_of(path)]
+        unlisted = (self.roots.prefix(listing.root) + path for listing in self.listings for path in listing.unlisted)
+        legible = (path for path in unlisted if _printable(path) == path)
+        self.unlisted = [path for path in legible if path.endswith("/") or config.language_of(path)]
         self.absences = [
             one.under(self.roots.prefix(listing.root)) for listing in self.listings for one in listing.absences
         ]

@@ -18,7 +18,7 @@ from bridge.index.cache import DocumentCache
 from bridge.index.document import Document, Entity
 from bridge.index.files.access import read_file
 from bridge.index.files.decoding import normalize
-from bridge.index.listing import files_in_ignored
+from bridge.index.listing import MOST_UNLISTED_FILES, files_in_unlisted
 from bridge.index.store.index import IndexTables
 from bridge.index.test_files import TestFiles
 from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, TreeState, current, note, note_file, tracing, words_in
@@ -26,7 +26,6 @@ from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, TreeState, current
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
 _CACHED_LOOKUPS = 10_000
-_MOST_IGNORED_FILES = 20_000
 
 
 @dataclass(eq=False, kw_only=True)
@@ -44,8 +43,8 @@ class Snapshot:
     notes: list[str]
     scripts: Mapping[str, str]
     """The languages of the files that start with `#!`; empty for one that is not known."""
-    ignored: Sequence[str]
-    """The outermost ignored folders (ending in a slash), and the ignored source files outside them."""
+    unlisted: Sequence[str]
+    """The outermost folders (ending in a slash) and source files that are ignored, or are links out of the root."""
     absences: Sequence[Absence]
     index: IndexTables
     cache: DocumentCache
@@ -91,10 +90,10 @@ class Snapshot:
         sound = (e for e in entities if (e.is_type or e.is_callable) and not e.declaration.local)
         return next((e.place for e in sound if e.document.word_at(e.part.offset) == e.name), None)
 
-    def ignored_files(self) -> list[str] | None:
-        every = (path for entry in self.ignored for path in files_in_ignored(self.roots, entry))
-        found = list(islice(every, _MOST_IGNORED_FILES + 1))
-        return None if found[_MOST_IGNORED_FILES:] else [path for path in found if path not in self.stamps]
+    def unlisted_files(self) -> list[str] | None:
+        every = (path for entry in self.unlisted for path in files_in_unlisted(self.roots, entry))
+        found = list(islice(every, MOST_UNLISTED_FILES + 1))
+        return None if found[MOST_UNLISTED_FILES:] else [path for path in found if path not in self.stamps]
 
     def entity(self, symbol_id: str) -> Entity | None:
         if symbol_id in self.entries:

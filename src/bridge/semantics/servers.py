@@ -13,7 +13,7 @@ from bridge.base.records import Gap, Progress
 from bridge.base.results.status import ServerStatus
 from bridge.base.source import Place, Source
 from bridge.index.snapshot import Snapshot, once_per_snapshot
-from bridge.semantics.ignored_code import ignored_code
+from bridge.semantics.unlisted_code import unlisted_code
 from bridge.servers.neighbours import Neighbours
 from bridge.servers.plan import Limit
 from bridge.servers.supervisor import Supervisor
@@ -78,9 +78,9 @@ class Servers:
             self._analyzers[language, stand_in] = self._whole.of(language, stand_in).apart()
         elif (language, stand_in) not in self._analyzers:
             snapshot = self._snapshot
-            ignored = ignored_code(snapshot, snapshot.config.family_of(language))
+            unlisted = unlisted_code(snapshot, snapshot.config.family_of(language))
             self._analyzers[language, stand_in] = self._supervisor.analyzer(
-                snapshot, language, snapshot.config, *self._terms, stand_in, ignored
+                snapshot, language, snapshot.config, *self._terms, stand_in, unlisted
             )
             if self._overlay:
                 self._analyzers[language, stand_in].see(*self._overlay)

@@ -31,13 +31,13 @@ class Environment:
 
 
 def environment_of(project: ServerProject, version: str, plan: Plan, watch: DependencyWatch, tree: Tree) -> Environment:
-    """It blocks. Any ignored file counts, imported or not: here a needless difference costs no restart."""
-    if not plan.lists_all_it_reads or (ignored := tree.ignored_files()) is None:
+    """It blocks. Any unlisted file counts, imported or not: here a needless difference costs no restart."""
+    if not plan.lists_all_it_reads or (unlisted := tree.unlisted_files()) is None:
         return Environment()
     launch = project.launch
     arranged = [getattr(plan, one.name) for one in fields(plan) if one.compare]
     started = launch.server, launch.roots.folders, launch.languages, launch.trusted, launch.program, launch.facts
-    read = watch.at_start, disk.stamps(launch.roots, filter(launch.concerns, ignored))
+    read = watch.at_start, disk.stamps(launch.roots, filter(launch.concerns, unlisted))
     text = repr(msgspec.to_builtins((version, started, arranged, read), order="sorted"))
     # Which scratch folder it gets depends on what else is running.
     text = text.replace(repr(project.scratch)[1:-1], "")

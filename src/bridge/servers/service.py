@@ -82,7 +82,7 @@ class Service:
         self._taking_all_lanes = anyio.Lock(fast_acquire=True)
         self._epoch: _Epoch | None = None
         self._last_session: ServerSession | None = None
-        self._ignored_code: dict[str, object] = {}
+        self._unlisted_code: dict[str, object] = {}
         self._overlaid: dict[tuple[ServerQuery[Any], Place], Any] = {}
         """Replies about trees that are not on disk, which outlive the states of the one that is."""
 
@@ -109,11 +109,11 @@ class Service:
         self.environment = Environment()
         self._overlaid = {}
 
-    def check_environment(self, family: str, ignored_code: object) -> None:
+    def check_environment(self, family: str, unlisted_code: object) -> None:
         """Forgets the server and its replies if something outside the tree that they rest on has changed."""
         session = self.runner.session or self._last_session
-        is_other = self._ignored_code.get(family, ignored_code) != ignored_code
-        self._ignored_code[family] = ignored_code
+        is_other = self._unlisted_code.get(family, unlisted_code) != unlisted_code
+        self._unlisted_code[family] = unlisted_code
         if session and (is_other or session.environment_changed()):
             self.runner.stop()
             self._last_session = None
@@ -126,8 +126,9 @@ class Service:
         earlier = self.environment
         self.environment = Environment() if self._last_session else earlier
         self.environment.setup, self.environment.named = session.environment.setup, session.environment.named
-        # The replies that are remembered here may lead to files that the new session has not met.
-        self.environment.takes_over(earlier)
+        # What an earlier session said must not be saved as this one's, unless it holds here.
+        if self._epoch and self.environment.setup and not self.environment.takes_over(earlier):
+            self._epoch.replies = {}
         self._last_session = session
 
     def _epoch_for(self, tree: Tree) -> _Epoch | None:

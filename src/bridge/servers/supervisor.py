@@ -59,11 +59,11 @@ class Supervisor(anyio.AsyncContextManagerMixin):
         deadline: float,
         on_progress: Callable[[Progress], None] | None = None,
         stand_in: str | None = None,
-        ignored_code: object = None,
+        unlisted_code: object = None,
     ) -> "Analyzer":
         """A server that is to stand in for the language's own does so only if it is installed.
 
-        It is started anew once `ignored_code`, the state of the ignored files that its language uses, is another.
+        It is started anew once `unlisted_code`, the state of the files outside the index that it reads, is another.
         """
         from bridge.servers.analyzer import Analyzer
 
@@ -72,7 +72,7 @@ class Supervisor(anyio.AsyncContextManagerMixin):
             name = stand_in
         service = self._service(tree.roots, language, name, config, search_path)
         if not isinstance(service, Fault):
-            service.check_environment(config.family_of(language), ignored_code)
+            service.check_environment(config.family_of(language), unlisted_code)
         compiler = bool(name) and config.servers[name].compiler
         return Analyzer(service, tree, language, deadline, on_progress, server=name, compiler=compiler)
 

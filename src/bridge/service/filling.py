@@ -95,7 +95,7 @@ class Filler:
         is_asked, gaps = deadline < math.inf, dict[Gap, None]()
         snapshot = await fresh()
         while snapshot and not (self.store.is_full or self._project.closed.is_set()):
-            started, memory = anyio.current_time(), Memory(self.store, [])
+            started, memory = anyio.current_time(), Memory(self.store, [], is_filling=True)
             query = self._new_query(request, snapshot, deadline if is_asked else started + request.verb.timeout, memory)
             paths = _files(query, every=is_asked)
             done = self._at[2] if self._at[:2] == (snapshot.generation, paths) else 0

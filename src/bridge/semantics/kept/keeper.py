@@ -34,6 +34,8 @@ class Memory(NamedTuple):
     store: Store
     used: list[Kept]
     """They go into the store once the files are known not to have changed meanwhile, since servers read the disk."""
+    is_filling: bool = False
+    """Nobody waits, so the replies of a server's earlier run are asked for again, in case it read more than we know."""
 
     @property
     def has_news(self) -> bool:
@@ -54,7 +56,7 @@ class Keeper:
 
     @cached_property
     def _replies(self) -> Replies:
-        return Replies(self._reader, self._servers, self._memory.store)
+        return Replies(self._reader, self._servers, self._memory.store, takes_over=not self._memory.is_filling)
 
     async def get(self, key: Key) -> Kept:
         while key not in self._known:

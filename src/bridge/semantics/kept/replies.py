@@ -25,7 +25,9 @@ _MOST_FILES = 300
 
 
 class Replies:
-    def __init__(self, reader: Reader, servers: Servers, store: Store) -> None:
+    def __init__(self, reader: Reader, servers: Servers, store: Store, *, takes_over: bool) -> None:
+        """With `takes_over`, what an earlier run of a server said in the same environment is not asked for again."""
+        self._takes_over = takes_over
         self._reader = reader
         self._snapshot = reader.snapshot
         self._servers = servers
@@ -47,19 +49,18 @@ class Replies:
             if heard.environment is now.environment or await self._is_taken_over(asked, heard):
                 if not await self._hold(asked, heard, then):
                     return None
-            else:
-                for query, replies in heard.replies.items():
-                    if not await self._servers.say_again(query, replies):
-                        return None
-            found[asked] = (
-                heard if heard.environment is now.environment else replace(heard, environment=now.environment)
-            )
+                found[asked] = heard
+                continue
+            for query, replies in heard.replies.items():
+                if not await self._servers.say_again(query, replies):
+                    return None
+            found[asked] = replace(heard, environment=now.environment)
         return found
 
     async def _is_taken_over(self, asked: Asked, heard: Heard) -> bool:
         """Whether a server that was started since finds all outside the tree as it was."""
         key = asked, heard.environment
-        if heard.replies and key not in self._taken_over:
+        if self._takes_over and heard.replies and key not in self._taken_over:
             async with self._turn:
                 if key not in self._taken_over:
                     self._taken_over[key] = await self._servers.of(*asked).takes_over(key[1], _some_place(heard))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from bridge.servers.adapters.go_toolchains import GoToolchain, GoVersion, best_toolchain, built_with, go_settings
 from bridge.servers.faults import Fault
-from bridge.servers.plan import DependencyFolder, Limit, Plan, ServerBuild, ServerProject
+from bridge.servers.plan import DependencyFolder, Limit, Plan, ServerBuild, ServerProject, contains
 
 _UNBUILT = re.compile(r"(^|/)(testdata|vendor|[._][^/]*)/")
 _REQUIREMENT = re.compile(r"^\s*(?:require\s+)?([\w.~/-]+\.[\w.~/-]+)\s+(v\S+)\s*$", re.MULTILINE)
@@ -27,7 +27,7 @@ def plan(project: ServerProject) -> Plan:
     if unfit and not modules:
         raise next(iter(unfit.values()))
     found = f"go{toolchain.version.text} in {toolchain.root}, modules: {', '.join(modules) or 'none'}"
-    plan = Plan(env={"GOWORK": "off", **toolchain.variables}, environment=[found], lists_all_it_reads=True)
+    plan = Plan(env={"GOWORK": "off", **toolchain.variables}, environment=[found])
     plan.watched += [os.path.join(toolchain.root, "VERSION"), settings["GOENV"]]
     if unfit:
         plan.unserved = {project.folder_of(path): unfit.get(path) for path in (*modules.values(), *unfit)}
@@ -41,6 +41,11 @@ def plan(project: ServerProject) -> Plan:
         plan.files[plan.env["GOWORK"]] = _workspace(project, list(modules.values()))
     for manifest in modules.values():
         _check_downloads(plan, project, manifest, set(modules), settings["GOMODCACHE"])
+    # A file in no module of the tree may be in one around it.
+    homes = list(map(project.folder_of, modules.values()))
+    plan.lists_all_it_reads = all(
+        any(contains(home, file) for home in homes) for file in map(project.file, project.sources)
+    )
     plan.dependencies = _editable(project, [*modules.values(), *project.named("go.work")])
     return plan
 

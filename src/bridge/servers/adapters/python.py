@@ -29,7 +29,14 @@ def plan_ty(project: ServerProject) -> Plan:
         plan.folders[each.folder] = {
             "ty": {"configuration": {"environment": _environment(each, python), "analysis": analysis}}
         }
+    plan.lists_all_it_reads = all(_stays_inside(project, each) for each in found)
     return plan
+
+
+def _stays_inside(project: ServerProject, one: PythonProject) -> bool:
+    """Whether ty looks for modules only in the roots and in the environment that we name."""
+    is_inside = all(project.launch.roots.relative(folder) is not None for folder in one.source_roots)
+    return is_inside and _configured(one).keys() <= {"python-version", "python-platform"}
 
 
 def _stand_in(plan: Plan, folder: str, version: str, packages: list[str]) -> str:
@@ -79,7 +86,11 @@ def _search_path(project: PythonProject) -> list[str]:
 
 def _environment(project: PythonProject, python: str) -> dict[str, Any]:
     ours = {"root": project.source_roots, "python": python, "python-platform": "all"}
-    configured = table(read_toml(os.path.join(project.folder, "ty.toml")), "environment") or table(
+    configured = _configured(project)
+    return {key: value for key, value in ours.items() if key not in configured}
+
+
+def _configured(project: PythonProject) -> dict[str, Any]:
+    return table(read_toml(os.path.join(project.folder, "ty.toml")), "environment") or table(
         read_toml(os.path.join(project.folder, "pyproject.toml")), "tool", "ty", "environment"
     )
-    return {key: value for key, value in ours.items() if key not in configured}

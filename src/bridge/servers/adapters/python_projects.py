@@ -89,7 +89,7 @@ def python_projects(project: ServerProject) -> list[PythonProject]:
 
 def base_plan(project: ServerProject, found: list[PythonProject]) -> Plan:
     """What every Python server's plan has in common."""
-    plan = Plan(lists_all_it_reads=True)
+    plan = Plan()
     if len(found) == _MOST_PROJECTS and (rest := _folders(project, _Layout(project))[_MOST_PROJECTS:]):
         note = (
             f"only {_MOST_PROJECTS} Python projects are set up, so imports of and in {len(rest)} more, from "

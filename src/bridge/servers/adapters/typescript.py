@@ -113,7 +113,6 @@ def plan_projects(project: ServerProject, sources: list[str], *, borrows: bool) 
         anchors=anchors[:_MOST_PROJECTS] + (loose if len(loose) <= _MOST_LOOSE_FILES else []),
         watched=[file for path in configurations for file in lineage(read_json, project.file(path))[1:]],
         environment=[f"projects: {len(members)}, files outside any: {len(loose)}"],
-        lists_all_it_reads=True,
     )
     others = zip(anchors[_MOST_PROJECTS:], list(members.values())[_MOST_PROJECTS:], strict=True)
     plan.unanchored = {path: anchor for anchor, paths in others for path in paths}
