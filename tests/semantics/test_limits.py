@@ -49,7 +49,7 @@ CLASSIFIED = {
         servers.adapters.typescript._FEW_BUILT_FILES syntax.headings.SIGNATURE_CHARACTERS syntax.parsing._CHUNK_BYTES
         syntax.proto._SIGNATURE_CHARACTERS syntax.calls.RECEIVER_BYTES syntax.symbols._NAME_CHARACTERS
         servers.service._LANES servers.dependency_watch._CHEAP_SECONDS servers.dependency_watch._REST_FOR_EACH_SECOND
-        servers.dependency_watch._LONGEST_REST index.listing._RETRY_GIT_SECONDS
+        servers.dependency_watch._LONGEST_REST index.listing._RETRY_GIT_SECONDS index.snapshot._MOST_UNLISTED_FILES
     """,
     "past it a file or a server has failed, which is a gap": """
         servers.install.archives._SECONDS servers.connection._LONGEST_HEADER servers.load_checker._MOST_SUBSTITUTES servers.programs._SECONDS

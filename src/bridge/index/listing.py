@@ -20,8 +20,6 @@ _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", ".yarn", "node_modules"
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta/", "CACHEDIR.TAG"})
 _RETRY_GIT_SECONDS = 300
 _LINK = "\0"
-MOST_UNLISTED_FILES = 20_000
-"""No more are looked at, since a link may lead to a whole disk."""
 
 
 class _Folder(NamedTuple):
@@ -150,7 +148,9 @@ class FileListing:
         for path, folder in self._folders.items():
             for name in (name[:-1] for name in folder.entries if name[-1] == _LINK):
                 target = os.path.realpath(os.path.join(self.root, path, name))
-                if name not in _NEVER_LISTED and Roots((self.root,)).relative(target) is None:
+                # One to a folder around the root may lead to a whole disk.
+                is_apart = all(Roots((a,)).relative(b) is None for a, b in ((self.root, target), (target, self.root)))
+                if is_apart and name not in _NEVER_LISTED:
                     yield path + name + "/" * os.path.isdir(target)
 
     def _tracked_in_environments(self) -> Iterator[str]:

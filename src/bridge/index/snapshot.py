@@ -18,7 +18,7 @@ from bridge.index.cache import DocumentCache
 from bridge.index.document import Document, Entity
 from bridge.index.files.access import read_file
 from bridge.index.files.decoding import normalize
-from bridge.index.listing import MOST_UNLISTED_FILES, files_in_unlisted
+from bridge.index.listing import files_in_unlisted
 from bridge.index.store.index import IndexTables
 from bridge.index.test_files import TestFiles
 from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, TreeState, current, note, note_file, tracing, words_in
@@ -26,6 +26,7 @@ from bridge.index.tracing import ANY_TEXT, PATHS, Derivation, TreeState, current
 T = TypeVar("T")
 Keys = TypeVarTuple("Keys")
 _CACHED_LOOKUPS = 10_000
+_MOST_UNLISTED_FILES = 20_000
 
 
 @dataclass(eq=False, kw_only=True)
@@ -92,8 +93,8 @@ class Snapshot:
 
     def unlisted_files(self) -> list[str] | None:
         every = (path for entry in self.unlisted for path in files_in_unlisted(self.roots, entry))
-        found = list(islice(every, MOST_UNLISTED_FILES + 1))
-        return None if found[MOST_UNLISTED_FILES:] else [path for path in found if path not in self.stamps]
+        found = list(islice(every, _MOST_UNLISTED_FILES + 1))
+        return None if found[_MOST_UNLISTED_FILES:] else [path for path in found if path not in self.stamps]
 
     def entity(self, symbol_id: str) -> Entity | None:
         if symbol_id in self.entries:

@@ -7,11 +7,10 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from bridge.base.facts import Import
 from bridge.index.files.access import Signature, signatures
-from bridge.index.listing import MOST_UNLISTED_FILES, files_in_unlisted
+from bridge.index.listing import files_in_unlisted
 from bridge.index.modules import components, module_path, module_stem
 from bridge.index.snapshot import Snapshot, once_per_snapshot
 from bridge.languages.registry import language_at
@@ -24,8 +23,7 @@ def unlisted_code(snapshot: Snapshot, family: str) -> dict[str, Signature | None
     found = [*_used_files(snapshot, family), *_imported_data(snapshot, family)]
     for folder, names in _imported_folders(snapshot, family).items():
         if _has_any(snapshot, family, folder, names):
-            inside = islice(files_in_unlisted(snapshot.roots, folder), MOST_UNLISTED_FILES)
-            found += (path for path in inside if snapshot.family_of(path) == family)
+            found += (path for path in files_in_unlisted(snapshot.roots, folder) if snapshot.family_of(path) == family)
     found = [path for path in found if path not in snapshot.stamps]
     return dict(zip(found, signatures(map(snapshot.roots.absolute, found), follow_links=True), strict=True))
 
