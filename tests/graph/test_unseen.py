@@ -89,3 +89,25 @@ def test_a_callback_of_a_missing_dependency_stays_open_when_a_test_calls_it(repo
     })  # fmt: skip
     result = repo.result("callers", "Pets.validate")
     assert (result.total, [one.reason for one in result.unseen]) == (1, ["framework"])
+
+
+@pytest.mark.parametrize("requirements", ["graphlike\n", ""], ids=["required", "not known"])
+def test_a_missing_dependency_s_base_is_not_hidden_by_a_namesake_or_an_override(repo, requirements):
+    repo.write({
+        "requirements.txt": requirements,
+        "api.py": "class Mutation: ...\n",
+        "orders.py": """
+            import graphlike
+            class Base(graphlike.Mutation):
+                def mutate(self): ...
+            class Pay(Base):
+                def mutate(self):
+                    super().mutate()
+            """,
+    })  # fmt: skip
+    results = repo.bridge.callers(["Base.mutate", "Pay.mutate"]).results
+    assert [(one.total, [way.reason for way in one.unseen]) for one in results] == [
+        (1, ["framework"]),
+        (0, ["framework"]),
+    ]
+    assert repo.result("implementations", "api.py::Mutation").total == (0 if requirements else 2)

@@ -55,8 +55,8 @@ class OpeningSource(EdgeSource):
         async for target in paced(code):
             own = [Opening(target, "entry_point", f"it serves {r.method} {r.pattern}") for r in routes.get(target, ())]
             callers = [one.dependent for one in known[target] if one.kind == "call" and one.confidence != "possible"]
-            # A test that calls a framework's callback does not explain why it is there.
-            is_in_use = any(target.is_test or not one.is_test for one in callers)
+            # A test that calls a framework's callback does not explain why it is there, nor does an override of it.
+            is_in_use = any((target.is_test or not one.is_test) and one.name != target.name for one in callers)
             own += [*self._entries(target), *self._by_language(target, is_called=is_in_use)]
             own += self._lookups(target, is_called=bool(callers))
             own += self._own_constructions(target, known[target])
@@ -112,7 +112,13 @@ class OpeningSource(EdgeSource):
     def _unread_base(self, member: Entity) -> str | None:
         """A base outside the root that cannot be read, as where a dependency is not installed, and may know it."""
         is_private = member.name.startswith(("_", "#")) or "private" in member.declaration.signature.split()
-        return None if is_private else self._callbacks.base_declaring(member)
+        return None if is_private else self._callbacks.base_declaring(member) or self._guessed_base(member)
+
+    def _guessed_base(self, member: Entity) -> str | None:
+        """One that was taken for a class of ours by its name alone."""
+        hierarchy, owner = self._hierarchy, self._hierarchy.owner(member)
+        types = hierarchy.order(owner) if owner and self._reader.languages[member.language].virtual else ()
+        return next((base.written.base for one in types for base in hierarchy.bases(one) if base.is_guess), None)
 
     def _near_lookups(self, target: Entity) -> list[NameTemplate]:
         snapshot, owner = self._reader.snapshot, self._hierarchy.owner(target)

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from bridge.base.facts import Declaration, Inheritance, Part
 from bridge.base.source import Place
 from bridge.index.document import Document, Entity, without_suffix
+from bridge.languages.imports import imported_names, is_outside
 from bridge.languages.stubs import implementation_of, stubs_of
 from bridge.semantics.binding.aliases import names_of
 from bridge.semantics.binding.binder import Binder, Binding
+from bridge.semantics.binding.occurrences import Occurrence, dotted_name
 from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 
@@ -22,6 +24,10 @@ class Base(NamedTuple):
     sure: bool
     """False where the server could not bind it, and `type` was chosen by its name."""
     outside: Place | None = None
+
+    @property
+    def is_guess(self) -> bool:
+        return bool(self.type) and not self.sure
 
     def holds(self, member: Entity) -> bool:
         return member.path == self.document.path and self.written.start <= member.part.offset < self.written.end
@@ -44,16 +50,19 @@ class Hierarchy:
 
     async def load(self, types: Iterable[Entity | None]) -> None:
         """Bind the bases of these types, and theirs in turn."""
-        level = {one for one in types if one and one not in self._bases}
+        level: set[Entity] = {one for one in types if one and one not in self._bases}
+        # Taken over at the end, since a deadline may cancel this while the query goes on.
+        new: dict[Entity, list[Base]] = {}
         while level:
             written = {one: self._written_bases(one) async for one in paced(level)}
             places = {(doc, i): doc.place(i.offset) for found in written.values() for doc, i in found}
             bindings = await self._binder.bind(places.values())
             async for one, found in paced(written.items()):
-                self._bases[one] = [self._base(one, doc, i, bindings[places[doc, i]]) for doc, i in found]
-                if not all(base.type for base in self._bases[one]):
-                    self._with_foreign_bases.add(one)
-            level = {b.type for one in level for b in self._bases[one] if b.type and b.type not in self._bases}
+                new[one] = [self._base(one, doc, i, bindings[places[doc, i]]) for doc, i in found]
+            above: set[Entity] = {base.type for one in level for base in new[one] if base.type}
+            level = {one for one in above if one not in self._bases and one not in new}
+        self._bases |= new
+        self._with_foreign_bases.update(one for one, own in new.items() if not all(base.type for base in own))
 
     async def descendants(self, types: Iterable[Entity]) -> dict[Entity, dict[Entity, int]]:
         """For each type, everything that extends it, with the number of steps."""
@@ -65,14 +74,16 @@ class Hierarchy:
         """Load these types and all that extends them."""
         tops = set(types)
         await self.load(tops)
-        level = {one for one in tops if one not in self._children}
+        level: set[Entity] = {one for one in tops if one not in self._children}
+        new: dict[Entity, list[Entity]] = {}
         while level:
             candidates = {one: self._named_as_base(one) async for one in paced(level)}
             await self.load(child for children in candidates.values() for child in children)
             for one, children in candidates.items():
-                self._children[one] = [c for c in children if any(base.type == one for base in self._bases[c])]
-            level = {child for one in level for child in self._children[one]}
-            level = {one for one in level if one not in self._children}
+                new[one] = [c for c in children if any(base.type == one for base in self._bases[c])]
+            below: set[Entity] = {child for one in level for child in new[one]}
+            level = {one for one in below if one not in self._children and one not in new}
+        self._children |= new
 
     async def naming_as_base(self, one: Entity) -> list[Entity]:
         """The types that have a base of this one's name, loaded."""
@@ -250,7 +261,14 @@ class Hierarchy:
         if binding.outside:
             return Base(written, document, None, sure=True, outside=binding.outside[0])
         guess = self._nearest_type(written.base, document, but=child) if binding.gap or binding.unbound else None
-        return Base(written, document, guess, sure=False)
+        return Base(written, document, None if guess and self._is_imported(document, written) else guess, sure=False)
+
+    def _is_imported(self, document: Document, written: Inheritance) -> bool:
+        """From a dependency, which need not be installed. A class of ours with the same name is then not meant."""
+        snapshot = self._reader.snapshot
+        words = dotted_name(Occurrence(document, written.offset, written.base, "read"))
+        names = imported_names(snapshot, document).get(words[0], ()) if words else ()
+        return bool(names) and all(is_outside(snapshot, document.path, one.module) for one in names)
 
     def _nearest_type(self, qualified: str, near: Document, but: Entity | None = None) -> Entity | None:
         snapshot = self._reader.snapshot
