@@ -1,6 +1,9 @@
+import anyio
 import pytest
 
 from bridge.base.errors import UsageError
+from bridge.graph.relations import BREAKS, RUNS, SERVES
+from bridge.semantics.kept.keeper import Keeper
 
 SHOP = {
     "shop/__init__.py": "",
@@ -143,17 +146,42 @@ def test_a_class_affects_its_subclasses_and_the_users_of_its_methods(shop):
     assert (found["Rush"][1], found["use"], found["made"][1]) == ("inherit", (1, "call", "resolved"), "type")
 
 
-def test_hubs_and_limits_are_counted(repo):
-    users = {f"user{n}.py": f"from lib import hub\ndef use{n}():\n    hub()\n" for n in range(100)}
-    repo.write({"lib.py": "def core(): ...\ndef hub():\n    core()\n", **users})
-    assert repo.result("impact", "core").total == 101
-    repo.write({f"other{n}.py": "" for n in range(2000)})
+def test_only_a_walk_beyond_the_limit_has_hubs(repo):
+    def users(count):
+        return {f"user{n}.py": f"from lib import hub\ndef use{n}():\n    hub()\n" for n in range(count)}
+
+    repo.write({"lib.py": "def core(): ...\ndef hub():\n    core()\n", **users(510)})
+    assert repo.result("impact", "core").total == 511
+    repo.write({f"other{n}.py": "def hub(): ...\n" * (n < 600) for n in range(2000)})
     answer = repo.bridge.impact("core", limit=5)
     (result,) = answer.results
     assert [gap.reason for gap in answer.gaps] == ["too_wide"]
     assert (result.hubs, len(result.affected)) == (("lib.py::hub",), 5)
     assert 5 < result.total < 100
-    assert repo.result("impact", "hub", limit=5).total == 100
+    assert repo.result("impact", "lib.py::hub", limit=5).total == 510
+    repo.write(dict.fromkeys(users(510), "") | users(100))
+    answer = repo.bridge.impact("core")
+    assert (answer.complete, answer.results[0].total) == (True, 101)
+
+
+@pytest.mark.parametrize("slow", ["lib.py::middle", "lib.py::other"])
+def test_at_its_deadline_a_walk_lists_what_it_has(repo, monkeypatch, slow):
+    source = "def core(): ...\ndef other(): ...\ndef middle():\n    core()\ndef top():\n    middle()\n"
+    repo.write({"lib.py": source}).commit()
+    repo.write({"lib.py": source.replace("...", "return 1")})
+    repo.bridge.callers("core")
+    make = Keeper._made
+
+    async def made(keeper, key):
+        if key[2:4] in [(keeper._snapshot.entity(slow), relation.without(SERVES)) for relation in (RUNS, BREAKS)]:
+            await anyio.sleep_forever()
+        return await make(keeper, key)
+
+    monkeypatch.setattr(Keeper, "_made", made)
+    monkeypatch.setattr("bridge.graph.walks.dependents._AT_A_TIME", 1)
+    answer = repo.bridge.impact(diff=True, timeout=3)
+    assert {gap.reason for gap in answer.gaps} == {"timeout"}
+    assert [row.name for row in answer.results[0].affected] == ["middle"]
 
 
 def test_a_diff_starts_from_the_symbols_that_changed(shop):

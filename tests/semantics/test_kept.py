@@ -99,6 +99,7 @@ def test_an_edit_inside_a_function_redoes_only_what_read_that_function(shop, wor
 
 def test_the_users_near_a_hub_are_kept_too(shop, monkeypatch):
     monkeypatch.setattr("bridge.graph.source._SMALL_TREE_FILES", 0)
+    monkeypatch.setattr("bridge.graph.walks.spread._WHOLE_FILES", 0)
     monkeypatch.setattr("bridge.graph.walks.spread._HUB_FILES", 0)
     first = shop.bridge.impact("Card.charge", depth=3)
     assert first.results[0].hubs

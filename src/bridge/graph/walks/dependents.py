@@ -1,6 +1,9 @@
 """The edges that `impact` and `tests` follow."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+import anyio
 
 from bridge.base.records import Unseen
 from bridge.graph.edges import Edge
@@ -12,8 +15,12 @@ from bridge.index.document import Entity
 from bridge.semantics.binding.hierarchy import Hierarchy
 from bridge.semantics.reader import Reader
 
+T = TypeVar("T")
+_Find = Callable[[Sequence[Entity]], Awaitable[dict[Entity, T]]]
 # Up to here each namesake's own edges are worth having, since those are kept.
 _FEW_IN_A_SMALL_TREE = 60
+_AT_A_TIME = 48
+_LEAST_SECONDS = 0.25
 
 
 class Dependents:
@@ -30,27 +37,32 @@ class Dependents:
     def is_walked_whole(self) -> bool:
         return is_small_tree(self.reader.snapshot)
 
-    async def of_changed(self, entities: Sequence[Entity], *, as_one: bool = False) -> dict[Entity, list[Edge]]:
-        return _edges(await self._graph.incoming(entities, BREAKS.without(SERVES), as_one=as_one))
+    async def of_changed(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        return _edges(await self._graph.incoming(entities, BREAKS.without(SERVES)))
+
+    async def of_any_changed(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+        """For the first level of a diff's spread."""
+        return await self._any(entities, 0, self.of_changed, BREAKS.without(SERVES))
 
     async def running(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
         return await self._remembered(self._running, entities, RUNS.without(SERVES))
 
     async def running_any(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
-        """For one level of one spread, where one edge to each dependent is enough."""
-        crowded = crowds_among(entities, _FEW_IN_A_SMALL_TREE * self.is_walked_whole)
-        shared = await self._graph.incoming(crowded, RUNS.without(SERVES), as_one=True)
-        return await self.running([e for e in entities if e not in crowded]) | _edges(shared)
+        """For one level of one spread."""
+        few = _FEW_IN_A_SMALL_TREE * self.is_walked_whole
+        return await self._any(entities, few, self.running, RUNS.without(SERVES))
 
     async def served(self, entities: Sequence[Entity]) -> dict[Entity, list[Edge]]:
         serving = [one for one in entities if not one.is_test_case]
-        return {one: [] for one in entities} | await self._remembered(self._served, serving, SERVES)
+        found = await self._in_time(serving, lambda part: self._remembered(self._served, part, SERVES))
+        return {one: found.get(one, []) for one in entities}
 
     async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
         return [*(await self._graph.incoming_in(entity, RUNS.without(SERVES), paths)).edges]
 
     async def unseen(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
-        return await self._graph.unseen_beside(known)
+        found = await self._in_time([*known], lambda part: self._graph.unseen_beside({one: known[one] for one in part}))
+        return {one: found.get(one, ()) for one in known}
 
     def members(self, entity: Entity) -> list[Entity]:
         """The code of a type, or the symbols of a file."""
@@ -64,6 +76,30 @@ class Dependents:
             everything = (one for path in snapshot.holding(entity.name) for one in snapshot.document(path).entities())
             declared = [one for one in everything if one.qualifier.endswith(entity.name)]
         return [one for one in declared if one.kind in ("method", "property") and self.hierarchy.owner(one) == entity]
+
+    async def _any(
+        self, entities: Sequence[Entity], few: int, find: _Find[list[Edge]], relation: Relation
+    ) -> dict[Entity, list[Edge]]:
+        """One edge to each dependent is enough, so more than a `few` namesakes are judged as one."""
+        crowded = crowds_among(entities, few)
+        found = await self._in_time([one for one in entities if one not in crowded], find)
+        if crowded and self.reader.overdue:
+            self._left_out()
+            return found
+        return found | _edges(await self._graph.incoming(crowded, relation, as_one=True))
+
+    async def _in_time(self, entities: Sequence[Entity], find: _Find[T]) -> dict[Entity, T]:
+        """A level can take minutes. What is done by the deadline is listed, and kept for the next question."""
+        found: dict[Entity, T] = {}
+        with anyio.move_on_at(max(self.reader.deadline, anyio.current_time() + _LEAST_SECONDS)) as waiting:
+            for start in range(0, len(entities), _AT_A_TIME):
+                found |= await find(entities[start : start + _AT_A_TIME])
+        if waiting.cancelled_caught:
+            self._left_out()
+        return found
+
+    def _left_out(self) -> None:
+        self.reader.caveats.timed_out("the time ran out before every symbol on the way was followed")
 
     async def _remembered(
         self, known: dict[Entity, list[Edge]], entities: Sequence[Entity], relation: Relation

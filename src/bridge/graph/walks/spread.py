@@ -1,5 +1,6 @@
 """Follows dependents outwards from a change, a level at a time, and counts what it does not follow."""
 
+import math
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -14,6 +15,7 @@ from bridge.semantics.binding.judge import UNLIKELY
 from bridge.semantics.pacing import paced
 
 # Following a symbol costs about as much as the number of files that hold its name.
+_WHOLE_FILES = 500
 _HUB_FILES = 80
 _NEAR_HUB_FILES = 25
 _HUBS_NAMED = 5
@@ -82,7 +84,8 @@ class Spread:
         self._likeliest = likeliest
         self._is_sample = is_sample
         self._sure_first = sure_first
-        self._is_small = not is_sample and dependents.is_walked_whole
+        self._room = 0 if is_sample else math.inf if dependents.is_walked_whole else _WHOLE_FILES
+        """For following whole levels, in files. The effort is spent only once a level has not fitted."""
 
     async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
         """`first` has the starting symbols with their dependents. `members` of the first start too."""
@@ -160,19 +163,19 @@ class Spread:
         )
 
     async def _followed(self, chains: list[Chain]) -> dict[Entity, list[Edge]]:
-        """The best first, while the level's share of the effort lasts. A hub is followed only into nearby files."""
+        """All, while they fit. From then on the best, with a share of the effort, and a hub only into nearby files."""
         if chains and self._reader.overdue:
             self._reader.caveats.timed_out(f"the time ran out at depth {chains[0].distance}")
             return {}
-        if self._is_small:
-            return await self._dependents.running_any([chain.entity for chain in chains])
+        entities = [chain.entity for chain in sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))]
+        self._looked_at.update(entity.path for entity in entities)
+        if await self._fit(entities):
+            return await self._dependents.running_any(entities)
         # Half is kept for the levels to come.
         reserve = self._effort / 2
-        self._looked_at.update(chain.entity.path for chain in chains)
         whole: list[Entity] = []
         edges: dict[Entity, list[Edge]] = {}
-        async for chain in paced(sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))):
-            entity = chain.entity
+        async for entity in paced(entities):
             paths = _paths(self._dependents, entity) if self._effort > reserve else None
             if paths is not None and len(paths) <= _HUB_FILES:
                 whole.append(entity)
@@ -185,6 +188,20 @@ class Spread:
                 self._spend(near)
         return edges | await self._dependents.running_any(whole)
 
+    async def _fit(self, level: list[Entity]) -> bool:
+        """Whether there is room for all, which they then take. A file that declares a name seldom uses it much."""
+        seen: set[str] = set()
+        async for entity in paced(level if self._room < math.inf else ()):
+            if self._room <= 0:
+                return False
+            paths = _paths(self._dependents, entity)
+            new = set(paths).difference(self._looked_at, seen, self._reader.snapshot.naming("declares", entity.name))
+            self._room -= len(new) + _EFFORT_OF_A_SECOND_LOOK * (len(paths) - len(new))
+            seen |= new
+        if self._room > 0:
+            self._looked_at |= seen
+        return self._room > 0
+
     def _spend(self, paths: Sequence[str]) -> None:
         self._effort -= sum(_EFFORT_OF_A_SECOND_LOOK if path in self._looked_at else 1 for path in paths)
         self._looked_at.update(paths)
@@ -192,7 +209,9 @@ class Spread:
     def _nearest(self, entity: Entity, paths: Sequence[str]) -> list[str]:
         owner = self._dependents.hierarchy.owner(entity) if entity.is_member else None
         knowing = set(self._reader.snapshot.holding(owner.name) if owner else paths).intersection(paths)
-        ranked = sorted(
-            knowing | {entity.path}, key=lambda path: (-len(posixpath.commonpath([path, entity.path])), path)
-        )
-        return ranked[:_NEAR_HUB_FILES]
+        declaring = set(self._reader.snapshot.naming("declares", entity.name))
+
+        def distance(path: str) -> tuple[int, bool, str]:
+            return -len(posixpath.commonpath([path, entity.path])), path in declaring, path
+
+        return sorted(knowing | {entity.path}, key=distance)[:_NEAR_HUB_FILES]

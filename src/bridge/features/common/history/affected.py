@@ -18,7 +18,7 @@ async def spread_from(
 ) -> None:
     """`more` are first steps that the graph of the present tree lacks, such as requests of a removed route."""
     named = [entity for entity in diff.present if not entity.is_test_case]
-    direct = {entity: list[Edge]() for entity in diff.present} | await dependents.of_changed(named, as_one=True)
+    direct = {entity: list[Edge]() for entity in diff.present} | await dependents.of_any_changed(named)
     added = diff.added_ids
     for entity in (entity for entity in named if entity.id in added):
         # Older code reaches a new symbol only by binding to it, or as a method of an object that it is handed.
