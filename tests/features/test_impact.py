@@ -2,6 +2,7 @@ import anyio
 import pytest
 
 from bridge.base.errors import UsageError
+from bridge.graph.graph import CodeGraph
 from bridge.graph.relations import BREAKS, RUNS, SERVES
 from bridge.semantics.kept.keeper import Keeper
 
@@ -182,6 +183,21 @@ def test_at_its_deadline_a_walk_lists_what_it_has(repo, monkeypatch, slow):
     answer = repo.bridge.impact(diff=True, timeout=3)
     assert {gap.reason for gap in answer.gaps} == {"timeout"}
     assert [row.name for row in answer.results[0].affected] == ["middle"]
+
+
+def test_namesakes_that_are_judged_as_one_do_not_outlast_the_deadline(repo, monkeypatch):
+    kinds = "".join(f"class Kind{n}:\n    def run(self):\n        core()\n" for n in range(70))
+    repo.write({"lib.py": f"def core(): ...\n{kinds}"})
+    repo.bridge.impact("core", depth=1)
+    together = CodeGraph.together
+
+    async def slow(graph, *arguments, as_one, unseen):
+        await anyio.sleep(60 * as_one)
+        return await together(graph, *arguments, as_one=as_one, unseen=unseen)
+
+    monkeypatch.setattr(CodeGraph, "together", slow)
+    answer = repo.bridge.impact("core", timeout=2)
+    assert ({gap.reason for gap in answer.gaps}, answer.results[0].total) == ({"timeout"}, 70)
 
 
 def test_a_diff_starts_from_the_symbols_that_changed(shop):

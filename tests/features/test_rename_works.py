@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from bridge.graph.walks.spread import Spread
+
 
 def renamed(repo, selector, new_name, *command):
     repo.git("apply", stdin=repo.result("rename", selector, new_name).patch)
@@ -162,3 +164,16 @@ def test_shorthands_in_markup_keep_their_key(repo, suffix, markup, expected):
     }
     repo.git("apply", stdin=repo.write(files).result("rename", "state.ts::open", "shown").patch)
     assert (repo.root / f"App.{suffix}").read_text().splitlines()[-1] == expected
+
+
+def test_a_test_command_that_the_deadline_cut_says_so(repo, monkeypatch):
+    repo.write({"lib.py": "def old(): ...\n", "test_lib.py": "import lib\ndef test_it():\n    lib.old()\n"}).commit()
+    assert not any("nearest tests" in note for note in repo.bridge.rename("old", "new", apply=True).notes)
+    run = Spread.run
+
+    async def late(spread, *arguments):
+        spread._reader.deadline = 0
+        await run(spread, *arguments)
+
+    monkeypatch.setattr(Spread, "run", late)
+    assert any("nearest tests" in note for note in repo.bridge.rename("new", "old", apply=True).notes)

@@ -111,3 +111,13 @@ def test_a_missing_dependency_s_base_is_not_hidden_by_a_namesake_or_an_override(
         (0, ["framework"]),
     ]
     assert repo.result("implementations", "api.py::Mutation").total == (0 if requirements else 2)
+
+
+def test_a_dependency_that_is_a_project_of_the_tree_may_hold_a_base(repo):
+    repo.write({
+        "pyproject.toml": '[project]\nname = "app"\ndependencies = ["acme"]\n',
+        "core/pyproject.toml": '[project]\nname = "acme"\n[tool.setuptools]\npackage-dir = {acme = "lib"}\n',
+        "core/lib/__init__.py": "class Base:\n    def run(self): ...\n",
+        "kid.py": "from acme import Base\nclass Kid(Base):\n    def run(self): ...\n",
+    })  # fmt: skip
+    assert repo.result("implementations", "Base.run").total == 1

@@ -50,6 +50,9 @@ class CodeGraph:
         """More of its edges stay `possible`, and it lacks calls of a symbol that is handed on as a value."""
         return self._with(lambda source: not source.is_costly)
 
+    def apart(self) -> "CodeGraph":
+        return CodeGraph(self._semantics.apart(), self._uses)
+
     def _with(self, uses: Callable[[EdgeSource], bool]) -> "CodeGraph":
         graph = CodeGraph(self._semantics, uses)
         graph._every = self._every

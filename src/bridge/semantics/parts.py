@@ -49,6 +49,10 @@ class Semantics:
         self.reader.caveats.take(found.caveats)
         return found.value
 
+    def apart(self) -> "Semantics":
+        """For work that may be cancelled while the query goes on, which would leave its parts half filled."""
+        return Semantics(self.reader, self.servers, self._keeper)
+
     async def _work(self, reader: Reader, servers: Servers, key: Key) -> tuple[Any, list[Kept]]:
         apart = Semantics(reader, servers, self._keeper)
         return await key[0](apart, *key[2:]), list(apart._used.values())

@@ -101,7 +101,7 @@ class TextPage:
             case "not_found":
                 return f"{result.query}  not found"
             case "pending":
-                return f"{result.query}  pending (still indexing: ask again)"
+                return f"{result.query}  pending (ask again)"
 
     def _body(self, whole: Result, allowance: int) -> Iterator[str]:
         result = budget.cut(whole, allowance)

@@ -1,6 +1,6 @@
 """The edges that `impact` and `tests` follow."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TypeVar
 
 import anyio
@@ -19,8 +19,11 @@ T = TypeVar("T")
 _Find = Callable[[Sequence[Entity]], Awaitable[dict[Entity, T]]]
 # Up to here each namesake's own edges are worth having, since those are kept.
 _FEW_IN_A_SMALL_TREE = 60
-_AT_A_TIME = 48
-_LEAST_SECONDS = 0.25
+_AT_A_TIME = 12
+# Past the deadline sites are still found by name. The verb needs the rest of its time to rank them.
+_LATE_SECONDS = 1
+_LEAST_SECONDS = 0.1
+_LEFT_OUT = "the time ran out before every symbol on the way was followed"
 
 
 class Dependents:
@@ -57,10 +60,19 @@ class Dependents:
         found = await self._in_time(serving, lambda part: self._remembered(self._served, part, SERVES))
         return {one: found.get(one, []) for one in entities}
 
-    async def running_in(self, entity: Entity, paths: Sequence[str]) -> list[Edge]:
-        return [*(await self._graph.incoming_in(entity, RUNS.without(SERVES), paths)).edges]
+    async def running_in(self, paths: Mapping[Entity, Sequence[str]]) -> dict[Entity, list[Edge]]:
+        """For each symbol, from its own few files."""
+
+        async def find(part: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+            return _edges({one: await self._graph.incoming_in(one, RUNS.without(SERVES), paths[one]) for one in part})
+
+        return await self._in_time([*paths], find)
 
     async def unseen(self, known: Known) -> dict[Entity, tuple[Unseen, ...]]:
+        """Past the deadline the time that is left goes to the rows."""
+        if known and self.reader.overdue:
+            self.reader.caveats.timed_out(_LEFT_OUT)
+            return dict.fromkeys(known, ())
         found = await self._in_time([*known], lambda part: self._graph.unseen_beside({one: known[one] for one in part}))
         return {one: found.get(one, ()) for one in known}
 
@@ -83,23 +95,23 @@ class Dependents:
         """One edge to each dependent is enough, so more than a `few` namesakes are judged as one."""
         crowded = crowds_among(entities, few)
         found = await self._in_time([one for one in entities if one not in crowded], find)
-        if crowded and self.reader.overdue:
-            self._left_out()
-            return found
-        return found | _edges(await self._graph.incoming(crowded, relation, as_one=True))
 
-    async def _in_time(self, entities: Sequence[Entity], find: _Find[T]) -> dict[Entity, T]:
+        async def as_one(crowds: Sequence[Entity]) -> dict[Entity, list[Edge]]:
+            return _edges(await self._graph.apart().incoming(crowds, relation, as_one=True))
+
+        return found | await self._in_time([*crowded], as_one, at_a_time=len(crowded))
+
+    async def _in_time(self, entities: Sequence[Entity], find: _Find[T], at_a_time: int = 0) -> dict[Entity, T]:
         """A level can take minutes. What is done by the deadline is listed, and kept for the next question."""
         found: dict[Entity, T] = {}
-        with anyio.move_on_at(max(self.reader.deadline, anyio.current_time() + _LEAST_SECONDS)) as waiting:
-            for start in range(0, len(entities), _AT_A_TIME):
-                found |= await find(entities[start : start + _AT_A_TIME])
+        step = at_a_time or _AT_A_TIME
+        end = max(self.reader.deadline + _LATE_SECONDS, anyio.current_time() + _LEAST_SECONDS)
+        with anyio.move_on_at(end) as waiting:
+            for start in range(0, len(entities), step):
+                found |= await find(entities[start : start + step])
         if waiting.cancelled_caught:
-            self._left_out()
+            self.reader.caveats.timed_out(_LEFT_OUT)
         return found
-
-    def _left_out(self) -> None:
-        self.reader.caveats.timed_out("the time ran out before every symbol on the way was followed")
 
     async def _remembered(
         self, known: dict[Entity, list[Edge]], entities: Sequence[Entity], relation: Relation

@@ -174,7 +174,7 @@ class Spread:
         # Half is kept for the levels to come.
         reserve = self._effort / 2
         whole: list[Entity] = []
-        edges: dict[Entity, list[Edge]] = {}
+        near: dict[Entity, list[str]] = {}
         async for entity in paced(entities):
             paths = _paths(self._dependents, entity) if self._effort > reserve else None
             if paths is not None and len(paths) <= _HUB_FILES:
@@ -183,10 +183,9 @@ class Spread:
                 continue
             self.hubs[entity] = None
             if paths:
-                near = self._nearest(entity, paths)
-                edges[entity] = await self._dependents.running_in(entity, near)
-                self._spend(near)
-        return edges | await self._dependents.running_any(whole)
+                near[entity] = self._nearest(entity, paths)
+                self._spend(near[entity])
+        return await self._dependents.running_any(whole) | await self._dependents.running_in(near)
 
     async def _fit(self, level: list[Entity]) -> bool:
         """Whether there is room for all, which they then take. A file that declares a name seldom uses it much."""

@@ -24,6 +24,7 @@ _AS = re.compile(rb"\w+(?:\s|\\\n)+as(?:\s|\\\n)+([\w\x80-\xff]+)")
 _REQUIREMENTS = re.compile(r"requirements[^/]*(?:/[^/]+)?\.(?:txt|in)$")
 _REQUIREMENT = re.compile(r"\s*(\w[\w-]*+)(?![./]|.*file:)")
 _DEPENDENCY_KEYS = (("project", "dependencies"), ("project", "optional-dependencies"), ("dependency-groups",))
+_NAME_KEYS = (("project", "name"), ("tool", "poetry", "name"))
 _MODULE_FILES = (".py", ".pyi", ".pyw", ".ipynb")
 _NOT_LIBRARIES = frozenset({"tests", "test", "__pycache__", "pip", "_vendor"})
 
@@ -36,8 +37,9 @@ def _projects(snapshot: Snapshot) -> set[str]:
 
 @per_snapshot
 def _required(snapshot: Snapshot) -> set[str]:
-    """The names of the declared dependencies, as modules, but for those that a file or folder of the tree has too."""
+    """The declared dependencies, as modules, but for those named as a file, folder or project of the tree."""
     lines: list[str] = []
+    projects: list[str] = []
     for path in snapshot.paths:
         if _REQUIREMENTS.search(path):
             lines += snapshot.setting_text(path).splitlines()
@@ -45,8 +47,10 @@ def _required(snapshot: Snapshot) -> set[str]:
             settings = toml_table(snapshot.setting_text(path))
             lines += (line for keys in _DEPENDENCY_KEYS for line in strings(dig(settings, *keys)))
             lines += table(settings, "tool", "poetry", "dependencies")
+            projects += (name for keys in _NAME_KEYS for name in strings(dig(settings, *keys)))
     names = {found[1].lower().replace("-", "_") for line in lines if (found := _REQUIREMENT.match(line))}
-    own = (word for text in (*snapshot.paths, *snapshot.roots.folders) for word in re.findall(r"[\w-]+", text))
+    texts = (*snapshot.paths, *snapshot.roots.folders, *projects)
+    own = (word for text in texts for word in re.findall(r"[\w-]+", text))
     return names - {word.lower().replace("-", "_") for word in own}
 
 

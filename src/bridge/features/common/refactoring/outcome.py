@@ -108,7 +108,7 @@ class PatchOutcome:
         tests = [
             one for path in paths[:_MOST_TEST_FILES] for one in later.document(path).entities() if one.is_test_case
         ]
-        if paths[_MOST_TEST_FILES:] or spread.hubs or spread.beyond:
+        if paths[_MOST_TEST_FILES:] or spread.hubs or spread.beyond or apart.reader.overdue:
             query.caveats.note("the command runs the nearest tests; tests --diff lists all")
         return (await command_for(later, self._after.hierarchy, tests, whole_files=True)).text
 
