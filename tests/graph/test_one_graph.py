@@ -7,7 +7,6 @@ import pytest
 
 from bridge.graph.graph import CodeGraph
 from bridge.semantics.pacing import paced
-from bridge.service import engine
 
 
 def ids(rows):
@@ -89,7 +88,7 @@ def test_endless_work_stalls_no_other_query_and_ends_at_its_deadline(repo, monke
     started, done = [], []
     repo.write({"a.py": "def work(): ..."}).result("find", "work")
     monkeypatch.setattr(CodeGraph, "incoming", endless)
-    monkeypatch.setattr(engine, "_LATE_SECONDS", 0)
+    monkeypatch.setattr("bridge.base.limits.LATE_SECONDS", 0)
     anyio.run(ask_both)
     assert [(one.results[0].status, [gap.reason for gap in one.gaps]) for one in done] == [
         ("ok", []),

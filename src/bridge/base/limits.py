@@ -7,3 +7,5 @@ SELECTOR_CHARACTERS = 1000
 GLOB_MATCHES = 50
 TRAVERSAL_DEPTH = 12
 REQUEST_BYTES = 2 * 1024 * 1024
+LATE_SECONDS = 3
+"""At its deadline a verb stops asking servers, and has this long to list what it knows."""

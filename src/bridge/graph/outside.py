@@ -15,7 +15,7 @@ from bridge.semantics.reader import Reader
 def is_used(symbol: Entity, edges: Iterable[Edge]) -> bool:
     """Whether the program surely uses it by its name, which explains why it has that name.
 
-    A test that calls a framework's hook does not, nor does a setting that its own file reads again.
+    A test or an override that calls a framework's hook does not, nor does a setting that its own file reads again.
     A library may read the same object of settings as the program.
     """
     is_setting = symbol.kind in ("variable", "constant") and not symbol.qualifier

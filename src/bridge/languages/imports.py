@@ -39,6 +39,12 @@ def is_outside(snapshot: Snapshot, importer: str, module: str) -> bool:
     return not files_of_module(snapshot, importer, module) and language_at(snapshot, importer).is_outside(files, module)
 
 
+def is_from_outside(snapshot: Snapshot, document: Document, name: str) -> bool:
+    """Whether the file imports it from a dependency, which need not be installed."""
+    names = imported_names(snapshot, document).get(name, ())
+    return bool(names) and all(is_outside(snapshot, document.path, one.module) for one in names)
+
+
 def imported_names(snapshot: Snapshot, document: Document) -> dict[str, list[ImportedName]]:
     """By the name that the file's code uses."""
 

@@ -22,7 +22,7 @@ from anyio.to_thread import run_sync
 from msgspec.structs import replace
 
 from bridge.base import config as configuration
-from bridge.base import environment, system
+from bridge.base import environment, limits, system
 from bridge.base.config import Config
 from bridge.base.records import Gap, Progress, Result
 from bridge.base.results.status import StatusAnswer
@@ -50,8 +50,6 @@ _IDLE_PROJECT_SECONDS = 1800
 # An answer made this quickly overlaps an edit so briefly that only the files it read are checked again.
 _BRIEF_SECONDS = 0.25
 _LONG_SECONDS = 1
-# At the deadline a verb stops asking servers, and has this long to list what it knows.
-_LATE_SECONDS = 3
 _CHANGED = "changed_during_query"
 _NEED_SERVERS = frozenset(
     {"callers", "references", "callees", "implementations", "trace", "impact", "tests", "check"}
@@ -158,7 +156,7 @@ class Engine(anyio.AsyncContextManagerMixin):
         """An answer, and whether it needs no second look at the whole tree."""
         verb, started = request.verb, anyio.current_time()
         try:
-            with anyio.move_on_at(max(query.reader.deadline, started) + _LATE_SECONDS):
+            with anyio.move_on_at(max(query.reader.deadline, started) + limits.LATE_SECONDS):
                 answer = await handler_of(verb.verb_name())(query, verb)
                 is_brief = anyio.current_time() - started < _BRIEF_SECONDS
                 return answer, is_brief and project.is_untouched(query.snapshot, query.reader.documents)

@@ -7,6 +7,7 @@ from functools import partial
 import anyio
 from msgspec.structs import replace
 
+from bridge.base import limits
 from bridge.base.records import Answer
 from bridge.base.results.checking import CheckResult, SurfaceChange
 from bridge.base.results.figure import ListEntry
@@ -41,7 +42,7 @@ from bridge.index.generated import is_bundled
 # The nearest tests only, since this runs after every edit.
 _EFFORT = 40
 _TEST_DEPTH = 4
-_LATE_SECONDS = 1.5
+_LATE_SECONDS = limits.LATE_SECONDS / 2
 _COMMAND_CHARACTERS = 1500
 
 

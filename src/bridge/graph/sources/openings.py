@@ -54,11 +54,9 @@ class OpeningSource(EdgeSource):
         found: list[Opening] = []
         async for target in paced(code):
             own = [Opening(target, "entry_point", f"it serves {r.method} {r.pattern}") for r in routes.get(target, ())]
-            callers = [one.dependent for one in known[target] if one.kind == "call" and one.confidence != "possible"]
-            # A test that calls a framework's callback does not explain why it is there, nor does an override of it.
-            is_in_use = any((target.is_test or not one.is_test) and one.name != target.name for one in callers)
-            own += [*self._entries(target), *self._by_language(target, is_called=is_in_use)]
-            own += self._lookups(target, is_called=bool(callers))
+            calls = [one for one in known[target] if one.kind == "call" and one.confidence != "possible"]
+            own += [*self._entries(target), *self._by_language(target, is_called=is_used(target, calls))]
+            own += self._lookups(target, is_called=bool(calls))
             own += self._own_constructions(target, known[target])
             # A route's decorator, or its place in a list of routes, is explained already.
             own = own or [*self._decorators(target), *_escapes(target, known[target])]

@@ -1,6 +1,5 @@
 """Follows dependents outwards from a change, a level at a time, and counts what it does not follow."""
 
-import math
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -49,6 +48,10 @@ def is_hub(dependents: Dependents, entity: Entity) -> bool:
     return len(_paths(dependents, entity)) > _HUB_FILES
 
 
+def _effort_of(files: int, *, new: int) -> float:
+    return new + _EFFORT_OF_A_SECOND_LOOK * (files - new)
+
+
 def _paths(dependents: Dependents, entity: Entity) -> Sequence[str]:
     if entity.declaration.local and not entity.is_member:
         return [entity.path]
@@ -84,7 +87,7 @@ class Spread:
         self._likeliest = likeliest
         self._is_sample = is_sample
         self._sure_first = sure_first
-        self._room = 0 if is_sample else math.inf if dependents.is_walked_whole else _WHOLE_FILES
+        self._room: float = _WHOLE_FILES
         """For following whole levels, in files. The effort is spent only once a level has not fitted."""
 
     async def run(self, first: Mapping[Entity, Sequence[Edge]], depth: int, members: Iterable[Entity] = ()) -> None:
@@ -164,12 +167,11 @@ class Spread:
 
     async def _followed(self, chains: list[Chain]) -> dict[Entity, list[Edge]]:
         """All, while they fit. From then on the best, with a share of the effort, and a hub only into nearby files."""
-        if chains and self._reader.overdue:
-            self._reader.caveats.timed_out(f"the time ran out at depth {chains[0].distance}")
+        if not (chains and self._dependents.has_time()):
             return {}
         entities = [chain.entity for chain in sorted(chains, key=lambda chain: (chain.cost, chain.entity.id))]
         self._looked_at.update(entity.path for entity in entities)
-        if await self._fit(entities):
+        if not self._is_sample and (self._dependents.is_walked_whole or await self._fit(entities)):
             return await self._dependents.running_any(entities)
         # Half is kept for the levels to come.
         reserve = self._effort / 2
@@ -190,19 +192,19 @@ class Spread:
     async def _fit(self, level: list[Entity]) -> bool:
         """Whether there is room for all, which they then take. A file that declares a name seldom uses it much."""
         seen: set[str] = set()
-        async for entity in paced(level if self._room < math.inf else ()):
+        async for entity in paced(level):
             if self._room <= 0:
                 return False
             paths = _paths(self._dependents, entity)
             new = set(paths).difference(self._looked_at, seen, self._reader.snapshot.naming("declares", entity.name))
-            self._room -= len(new) + _EFFORT_OF_A_SECOND_LOOK * (len(paths) - len(new))
+            self._room -= _effort_of(len(paths), new=len(new))
             seen |= new
         if self._room > 0:
             self._looked_at |= seen
         return self._room > 0
 
     def _spend(self, paths: Sequence[str]) -> None:
-        self._effort -= sum(_EFFORT_OF_A_SECOND_LOOK if path in self._looked_at else 1 for path in paths)
+        self._effort -= _effort_of(len(paths), new=len(set(paths) - self._looked_at))
         self._looked_at.update(paths)
 
     def _nearest(self, entity: Entity, paths: Sequence[str]) -> list[str]:

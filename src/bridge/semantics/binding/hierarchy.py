@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bridge.base.facts import Declaration, Inheritance, Part
 from bridge.base.source import Place
 from bridge.index.document import Document, Entity, without_suffix
-from bridge.languages.imports import imported_names, is_outside
+from bridge.languages.imports import is_from_outside
 from bridge.languages.stubs import implementation_of, stubs_of
 from bridge.semantics.binding.aliases import names_of
 from bridge.semantics.binding.binder import Binder, Binding
@@ -261,14 +261,9 @@ class Hierarchy:
         if binding.outside:
             return Base(written, document, None, sure=True, outside=binding.outside[0])
         guess = self._nearest_type(written.base, document, but=child) if binding.gap or binding.unbound else None
-        return Base(written, document, None if guess and self._is_imported(document, written) else guess, sure=False)
-
-    def _is_imported(self, document: Document, written: Inheritance) -> bool:
-        """From a dependency, which need not be installed. A class of ours with the same name is then not meant."""
-        snapshot = self._reader.snapshot
-        words = dotted_name(Occurrence(document, written.offset, written.base, "read"))
-        names = imported_names(snapshot, document).get(words[0], ()) if words else ()
-        return bool(names) and all(is_outside(snapshot, document.path, one.module) for one in names)
+        words = dotted_name(Occurrence(document, written.offset, written.base, "read")) if guess else []
+        is_foreign = words and is_from_outside(self._reader.snapshot, document, words[0])
+        return Base(written, document, None if is_foreign else guess, sure=False)
 
     def _nearest_type(self, qualified: str, near: Document, but: Entity | None = None) -> Entity | None:
         snapshot = self._reader.snapshot
