@@ -2,7 +2,7 @@ import gc
 import sys
 import weakref
 
-from bridge.service.daemon.server import Collector
+from bridge.service.daemon.collector import Collector
 
 
 class Cycle:

@@ -1,12 +1,10 @@
 """Serves an engine on a socket, one request to a connection, until it is idle or no longer wanted."""
 
-import gc
 import hmac
 import logging
 import os
 import signal
 import socket
-import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -23,6 +21,7 @@ from bridge.base.records import Answer, Progress
 from bridge.base.verbs import Request
 from bridge.service.daemon import relay, wire
 from bridge.service.daemon.address import pid_file
+from bridge.service.daemon.collector import Collector
 from bridge.service.daemon.faults import reported
 from bridge.service.daemon.loopback import PortFile
 
@@ -35,10 +34,6 @@ _REQUEST_SECONDS = 30
 _HUNG_UP = (anyio.BrokenResourceError, anyio.EndOfStream, anyio.IncompleteRead, ConnectionError, TimeoutError)
 
 log = logging.getLogger(__name__)
-
-_GROWTH = 1.2
-_GROWTH_WHILE_BUSY = 2
-_GROWTH_OF_SURVIVORS = 1.5
 
 
 class DaemonServer:
@@ -99,9 +94,8 @@ class DaemonServer:
         collector = Collector()
         while True:
             await anyio.sleep(_CHECK_SECONDS)
-            # In the middle of one long query, what has grown is still in use.
-            if (is_busy := time.monotonic() - self._last_active < _CHECK_SECONDS) or not self._clients:
-                collector.collect_if_grown(_GROWTH_WHILE_BUSY if is_busy else _GROWTH)
+            is_busy = self._clients > 0 or time.monotonic() - self._last_active < _CHECK_SECONDS
+            collector.collect_if_grown(is_busy=is_busy)
             if self._clients:
                 continue
             if time.monotonic() - self._last_active > self._idle_seconds:
@@ -191,26 +185,3 @@ def _identity(path: str) -> tuple[int, int] | None:
     except OSError:
         return None
     return found.st_ino, found.st_mtime_ns
-
-
-class Collector:
-    """Python schedules collections by counting the objects that it tracks, and most of ours are not tracked.
-
-    So a few thousand dead cycles, such as a document and its symbols, can hold hundreds of megabytes for hours.
-    What survives is frozen, since going through the kept graph takes longer than an answer, and is looked at again
-    only when it has grown much.
-    """
-
-    def __init__(self) -> None:
-        self._settled = self._after_all = sys.getallocatedblocks()
-
-    def collect_if_grown(self, growth: float = _GROWTH) -> None:
-        if sys.getallocatedblocks() > self._settled * growth:
-            if is_of_all := self._settled > self._after_all * _GROWTH_OF_SURVIVORS:
-                gc.unfreeze()
-            gc.collect()
-            gc.freeze()
-            system.release_freed_memory()
-            self._settled = sys.getallocatedblocks()
-            self._after_all = self._settled if is_of_all else self._after_all
-        self._settled = min(self._settled, sys.getallocatedblocks())
