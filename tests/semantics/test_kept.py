@@ -1,9 +1,11 @@
 """What is kept is used again, and is never other than what would be worked out now."""
 
 import errno
+import gc
 import math
 import os
 import random
+import weakref
 from collections import Counter
 from pathlib import Path
 
@@ -11,11 +13,13 @@ import pytest
 from application import EDITS, FILES, PYTHON, SYMBOLS, answers, toggle
 
 from bridge import Bridge
+from bridge.base.facts.expressions import CodeUnit
 from bridge.base.folders import cache_folder
 from bridge.base.source import Place
 from bridge.base.verbs import Index
 from bridge.graph.graph import CodeGraph
 from bridge.index.store.versions import index_path
+from bridge.semantics.flow.cells import Solver
 from bridge.semantics.kept.keeper import Keeper
 from bridge.semantics.kept.store import Store
 from bridge.servers.analyzer import Analyzer
@@ -105,6 +109,39 @@ def test_the_users_near_a_hub_are_kept_too(shop, monkeypatch):
     assert first.results[0].hubs
     monkeypatch.setattr(CodeGraph, "together", None)
     assert shop.bridge.impact("Card.charge", depth=3) == first
+
+
+def test_answers_hold_when_parsed_code_is_dropped_after_each_question(shop, monkeypatch):
+    expected, dropped, take_apart = restarted(shop.root), [], CodeUnit.take_apart
+    gc.collect()
+    monkeypatch.setattr("bridge.index.cache._CACHED_BYTES", 0)
+    monkeypatch.setattr(CodeUnit, "take_apart", lambda unit: (dropped.append(unit.top.path), take_apart(unit)))
+    assert answers(shop.bridge) == answers(shop.bridge) == expected
+    assert "shop/pay.py" in dropped
+
+
+def test_what_flow_worked_with_is_freed_without_a_collection(shop, monkeypatch):
+    solvers, start = [], Solver.__init__
+
+    def started(solver, *arguments, **options):
+        solvers.append(weakref.ref(solver))
+        start(solver, *arguments, **options)
+
+    monkeypatch.setattr(Solver, "__init__", started)
+    gc.disable()
+    try:
+        answers(shop.bridge)
+        assert solvers and not [one for each in solvers if (one := each()) and vars(one)]
+    finally:
+        gc.enable()
+
+
+def test_the_fill_leaves_a_copied_library_to_the_questions(repo, worked_out):
+    code = "def own():\n    pass\ndef other():\n    own()\n"
+    repo.write({"app.py": code, "vendor/library.py": code})
+    assert repo.bridge._session.ask(Index(graph=True), repo.bridge.roots).complete
+    assert "app.py::own" in worked_out and "vendor/library.py::own" not in worked_out
+    assert [row.line for row in repo.result("callers", "vendor/library.py::own").callers] == [4]
 
 
 def test_what_a_deadline_cut_short_is_not_kept(shop):

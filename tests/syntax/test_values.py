@@ -1,5 +1,7 @@
 """The value extractors, on any text and past their limits."""
 
+import gc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -28,6 +30,27 @@ DIALECTS = {"python": ("python", "a.py"), "javascript": ("javascript", "a.js"), 
 def unit_of(dialect, text):
     data = text.encode()
     return extract_unit(dialect, Source("file", data), [(0, len(data))])
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text"),
+    [
+        ("python", "@wrap\ndef f(a: int = g(1)):\n    b = [a, {'k': a.c[0]}]\n    yield b\n    return lambda: f(*b)\n"),
+        ("javascript", "export class K { m(a = 1) { const {b} = a; this.c.push(`${b}`); return () => g(b, [2]) } }"),
+    ],
+)
+def test_a_unit_that_is_taken_apart_leaves_no_cycle(dialect, text):
+    whole, apart = unit_of(dialect, text), unit_of(dialect, text)
+    gc.collect()
+    gc.disable()
+    try:
+        apart.take_apart()
+        del apart
+        assert gc.collect() == 0
+        del whole
+        assert gc.collect() > 0
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)

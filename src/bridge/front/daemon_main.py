@@ -25,9 +25,9 @@ async def _serve(cache: str, listener: socket.socket, port: loopback.PortFile | 
     from bridge.service.daemon.server import DaemonServer
     from bridge.service.engine import Engine
 
-    # A batch makes millions of records and next to no cycles, so frequent collections would only cost time.
+    # A batch makes millions of records and leaves few cycles, so frequent collections would only cost time.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(500_000, 20, 20)
     idle_seconds = float(os.environ.get("CODEBRIDGE_IDLE_SECONDS") or _IDLE_SECONDS)
     async with Engine(cache, shared=True) as engine:
         await DaemonServer(engine.answer, relayed.run, cache, listener, idle_seconds, port).run()

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
+from weakref import WeakSet
 
 import anyio
 
@@ -37,6 +38,11 @@ class DiskReads:
         self.outside.update(zip(paths, signatures(paths), strict=True))
 
 
+class Cyclic(Protocol):
+    def take_apart(self) -> None:
+        """Breaks its cycles, so that it is freed at once. Using it afterwards is an error."""
+
+
 class Reader:
     def __init__(self, snapshot: Snapshot, scope: Scope, caveats: Caveats, deadline: float) -> None:
         self.snapshot = snapshot
@@ -52,6 +58,7 @@ class Reader:
         self.parsed: dict[str, Any] = {}
         """What flow has parsed, by path."""
         self.disk = DiskReads()
+        self.cyclic = WeakSet[Cyclic]()
         self._whole: Reader | None = None
         self._dependencies: dict[str, Document | None] = {}
         self._named: dict[tuple[str, str], Sequence[Entity]] = {}
@@ -61,6 +68,14 @@ class Reader:
         reader = Reader(self.snapshot, self.scope.widened(), Caveats(), self.deadline)
         reader.texts, reader.parsed, reader._whole = texts, self.parsed, self._whole or self
         return reader
+
+    def close(self) -> None:
+        """The parts of a query refer to each other, so what they hold would wait for a slow collection."""
+        while self.cyclic:
+            self.cyclic.pop().take_apart()
+        self.documents.clear()
+        if not self._whole:
+            self.parsed.clear()
 
     @property
     def overdue(self) -> bool:

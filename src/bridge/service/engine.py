@@ -164,9 +164,7 @@ class Engine(anyio.AsyncContextManagerMixin):
             gap = Gap(language="", reason="timeout", detail="there was too much to go through in time", fix=fix)
             return self._pending(request, project, gap), True
         finally:
-            # The parts of a query may refer to each other, and then wait for a rare collection.
-            query.reader.documents.clear()
-            query.reader.parsed.clear()
+            query.reader.close()
             del query
             if anyio.current_time() - started > _LONG_SECONDS:
                 system.release_freed_memory()

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Awaitable, Callable, Generator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 
 import anyio
@@ -99,11 +99,12 @@ class Filler:
             query = self._new_query(request, snapshot, deadline if is_asked else started + request.verb.timeout, memory)
             paths = _files(query, every=is_asked)
             done = self._at[2] if self._at[:2] == (snapshot.generation, paths) else 0
-            for path in islice(paths, done, None):
-                if query.reader.overdue or anyio.current_time() > started + _SLICE_SECONDS:
-                    break
-                await fill_file(query.graph, query.dependents, path)
-                done += not query.reader.overdue
+            with closing(query.reader):
+                for path in islice(paths, done, None):
+                    if query.reader.overdue or anyio.current_time() > started + _SLICE_SECONDS:
+                        break
+                    await fill_file(query.graph, query.dependents, path)
+                    done += not query.reader.overdue
             gaps |= dict.fromkeys(gap for gap in query.caveats.gaps() if gap.reason in _OF_SERVERS)
             if (now := await fresh()) is snapshot:
                 self.store.add(memory.used)

@@ -185,4 +185,14 @@ class CodeUnit(Code):
     stores: dict[int, tuple[Member, Expression]] = {}
     insertions: dict[int, list[Insertion]] = {}
     """Under the name of the variable or attribute that leads to the container."""
-    size: int = 0
+    expressions: list[Expression] = []
+    """The names, and all that have parts."""
+
+    def take_apart(self) -> None:
+        """The scopes lose their attributes, so that a later use is an error and not a wrong answer."""
+        for expression in self.expressions:
+            for part in expression.parts():
+                part.users.clear()
+        for one in (self.top, *self.scopes.values()):
+            del one.parameters, one.assigned, one.returns, one.yields
+            del one.returns_annotation, one.decorators, one.definition

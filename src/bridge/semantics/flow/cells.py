@@ -176,6 +176,11 @@ class Solver:
             step = step.values[value]
         return places[::-1]
 
+    def take_apart(self) -> None:
+        for cell in self._cells.values():
+            del cell.values, cell.watchers
+        vars(self).clear()
+
     def _turns(self) -> Iterator[None]:
         deliveries, starts = self._deliveries, self._starts
         while (deliveries or starts) and self.effort > self._least:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from bridge.base.facts.expressions import CodeScope, CodeUnit, Expression, Variable
 from bridge.index.document import Document, Entity
@@ -18,13 +18,13 @@ _TOP, _IMPORTS = -1, -2
 
 
 class _FileCode:
-    """It holds nothing of its document, and lasts as long as that is cached."""
+    """It holds nothing of its document. It lasts while that is cached or a query uses it, and so do its units."""
 
     def __init__(self, document: Document) -> None:
+        self.units: dict[int, CodeUnit] = {}
         self.dialect = document.probe(_dialect)
         self.is_left_out = bool(self.dialect and document.facts.refused)
         """It is too much to read, which cuts the work that needs it."""
-        self.units: dict[int, CodeUnit] = {}
         self.starts: list[int] = []
         self.ends: list[int] = []
         if (
@@ -47,6 +47,11 @@ class _FileCode:
                     self.ends.append(min(document.line_span(document.line_of(end - 1))[1] + 1, document.size))
         elif self.is_left_out or (self.dialect and document.size > _LARGEST_BYTES and not is_model(document.path)):
             self.dialect, self.is_left_out = None, True
+
+    def __del__(self) -> None:
+        """In a large tree files are parsed again and again, and collecting their cycles would be slow."""
+        for unit in self.units.values():
+            unit.take_apart()
 
     def number_at(self, offset: int) -> int:
         number = bisect_right(self.starts, offset) - 1
@@ -75,7 +80,7 @@ class Sources:
     def __init__(self, reader: Reader, solver: Solver) -> None:
         self._reader = reader
         self._solver = solver
-        self._files: dict[str, tuple[Document, _FileCode]] = {}
+        self._documents: dict[str, Document] = {}
         self._read: set[CodeUnit] = set()
         self._variables: dict[CodeUnit, dict[str, list[tuple[int, Variable]]]] = {}
 
@@ -108,7 +113,7 @@ class Sources:
         unit = code.unit(document, number)
         if unit and unit not in self._read:
             self._read.add(unit)
-            self._solver.effort -= unit.size
+            self._solver.effort -= len(unit.expressions)
             # It was read, though other work may have parsed it.
             if number != _IMPORTS:
                 document.derived(
@@ -163,15 +168,13 @@ class Sources:
         return f"{_MODEL}{folder}/{name}" if language and name in _model_names(folder) else None
 
     def _file(self, path: str) -> tuple[Document, _FileCode]:
-        if path not in self._files:
-            document = self.document(path)
+        if not (document := self._documents.get(path)):
+            document = self._documents[path] = self.document(path)
             # Evaluators that work together must see the same expressions, whatever the cache forgets meanwhile.
-            parsed = self._reader.parsed
-            code = document.derived(_FileCode, lambda: _FileCode(document))
-            self._files[path] = document, parsed.setdefault(path, code)
-        if self._files[path][1].is_left_out:
+            self._reader.parsed.setdefault(path, document.derived(_FileCode, partial(_FileCode, document)))
+        if (code := self._reader.parsed[path]).is_left_out:
             self._solver.cut()
-        return self._files[path]
+        return document, code
 
 
 def _dialect(document: Document) -> str | None:

@@ -77,6 +77,12 @@ class Evaluator:
         self._results = Results(self, binder)
         self._arguments = Arguments(self)
         self.call_sites = CallSites(self)
+        reader.cyclic.add(self)
+
+    def take_apart(self) -> None:
+        self.solver.take_apart()
+        for one in (self.sources, self._members, self._results, self.call_sites, self):
+            vars(one).clear()
 
     def value(self, expression: Expression, frame: Frame | None = None) -> Cell:
         if isinstance(expression, Variable):

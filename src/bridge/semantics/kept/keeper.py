@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Awaitable, Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -81,7 +82,7 @@ class Keeper:
 
     async def _made(self, key: Key) -> Kept:
         reader, servers = self._reader.apart(self._texts.read), self._servers.apart()
-        with tracing() as trace:
+        with closing(reader), tracing() as trace:
             for one in key:
                 note_file(one.path) if isinstance(one, Entity) else None
             value, parts = await self._work(reader, servers, key)

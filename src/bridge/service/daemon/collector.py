@@ -8,14 +8,12 @@ from bridge.base import system
 _GROWTH = 1.2
 _GROWTH_WHILE_BUSY = 2
 _GROWTH_OF_SURVIVORS = 1.5
-# About 50 MB. Python can give back only a megabyte that is wholly free, so the process stays as large as its peak.
-_MOST_NEW_BLOCKS = 700_000
 
 
 class Collector:
     """Python schedules collections by counting the objects that it tracks, and most of ours are not tracked.
 
-    So a few thousand dead cycles, such as the parsed code of a file, can hold hundreds of megabytes for hours.
+    So a few thousand dead cycles, such as a document and its symbols, can hold hundreds of megabytes for hours.
     What survives is frozen, since going through the kept graph takes longer than an answer, and is looked at again
     only when it has grown much.
     """
@@ -24,8 +22,8 @@ class Collector:
         self._settled = self._after_all = sys.getallocatedblocks()
 
     def collect_if_grown(self, *, is_busy: bool = False) -> None:
-        if sys.getallocatedblocks() > _grown(self._settled, _GROWTH_WHILE_BUSY if is_busy else _GROWTH):
-            if is_of_all := self._settled > _grown(self._after_all, _GROWTH_OF_SURVIVORS):
+        if sys.getallocatedblocks() > self._settled * (_GROWTH_WHILE_BUSY if is_busy else _GROWTH):
+            if is_of_all := self._settled > self._after_all * _GROWTH_OF_SURVIVORS:
                 gc.unfreeze()
             gc.collect()
             gc.freeze()
@@ -33,7 +31,3 @@ class Collector:
             self._settled = sys.getallocatedblocks()
             self._after_all = self._settled if is_of_all else self._after_all
         self._settled = min(self._settled, sys.getallocatedblocks())
-
-
-def _grown(blocks: int, growth: float) -> float:
-    return min(blocks * growth, blocks + _MOST_NEW_BLOCKS)

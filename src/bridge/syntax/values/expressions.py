@@ -77,7 +77,7 @@ class ExpressionBuilder:
 
     def made(self, expression: Expression) -> Expression:
         """Ties a new expression to its parts."""
-        self._unit.size += 1
+        self._unit.expressions.append(expression)
         for part in expression.parts():
             part.users.append(expression)
         if isinstance(expression, Variable | Member | Imported):
