@@ -117,7 +117,7 @@ def test_answers_hold_when_parsed_code_is_dropped_after_each_question(shop, monk
     monkeypatch.setattr("bridge.index.cache._CACHED_BYTES", 0)
     monkeypatch.setattr(CodeUnit, "take_apart", lambda unit: (dropped.append(unit.top.path), take_apart(unit)))
     assert answers(shop.bridge) == answers(shop.bridge) == expected
-    assert "shop/pay.py" in dropped
+    assert "shop/held.py" in dropped
 
 
 def test_what_flow_worked_with_is_freed_without_a_collection(shop, monkeypatch):
