@@ -67,6 +67,10 @@ def routes(n):
     return {"app.py": "from flask import Flask\n\napp = Flask(__name__)\n\n" + each(n, one)}
 
 
+def minified(n):
+    return {"app.js": "function work() {}\n", "library.min.js": "var a=[" + each(n, '"work","work-{i}",') + "];\n"}
+
+
 def errors(n):
     return {"wrong.py": each(n, "def wrong_{i}():\n    return missing_{i}\n\n")}
 
@@ -121,6 +125,7 @@ SHAPES = {
         100, functions, lambda n: about(steps(n), "owners", "changes"), lambda text: text.replace("1 +", "2 +")
     ),
     "routes": Shape(200, routes, lambda n: {"routes": {}}),
+    "minified": Shape(500, minified, lambda n: {"unused": {}}),
     "errors": Shape(200, errors, lambda n: {"diagnostics": {"paths": "wrong.py"}}),
 }
 

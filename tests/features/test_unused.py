@@ -1,6 +1,7 @@
 import pytest
 
 from bridge import UsageError
+from bridge.index.document import Document
 
 
 def listed(repo, *paths):
@@ -116,3 +117,13 @@ def test_a_visitor_and_a_private_override_are_not_sure(repo):
         """,
     })  # fmt: skip
     assert listed(repo) == ({"Printer.visitText": "possible", "Request._load": "possible"}, set())
+
+
+def test_the_strings_of_a_minified_line_are_each_read_once(repo, monkeypatch):
+    strings = ",".join(f'"spare","other-{number}"' for number in range(200))
+    urls = 'from django.urls import reverse\n\nprint(reverse("routed"))\n'
+    repo.write({"app.py": "def spare(): ...\ndef routed(): ...\n", "a.min.js": f"f({strings});\n", "u.py": urls})
+    asked, prose_kind = [], Document.prose_kind
+    monkeypatch.setattr(Document, "prose_kind", lambda one, at: (asked.append(at), prose_kind(one, at))[1])
+    assert listed(repo) == ({"routed": "resolved", "spare": "possible"}, set())
+    assert len(asked) < 2000

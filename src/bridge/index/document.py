@@ -329,15 +329,18 @@ class Document(Source):
                 return "comment"
         if self.is_comment(start) or _BLANK.fullmatch(self._data, 0, start):
             return "comment"
-        return "comment" if _LONE_STRING.match(self._data, start) and self._is_lone_string(start, offset) else "string"
+        return "comment" if self._is_lone_string(start, offset) else "string"
 
     def _is_lone_string(self, start: int, offset: int) -> bool:
         """One that is a whole statement: the docstring of a module or of a variable, or a directive."""
-        line = self._data.rfind(b"\n", 0, start) + 1
+        line = self.line_span(self.line_of(start))[0]
+        # In this order, since the pattern reads to the end of the line, and a minified one has thousands of strings.
+        if not (_BLANK.fullmatch(self._data, line, start) and _LONE_STRING.match(self._data, start)):
+            return False
         above = self._data[self._data.rfind(b"\n", 0, max(line - 1, 0)) + 1 : line].rstrip()
         # Most strings at the start of a line go on from the line above, and that needs no parse.
         goes_on = above.endswith(_GOES_ON) and not (b"#" in above or b"//" in above or above.endswith(b'"""'))
-        return not (goes_on or self._data[line:start].strip()) and self.is_captured("lone_string", offset)
+        return not goes_on and self.is_captured("lone_string", offset)
 
     @cached_property
     def _details(self) -> Details:

@@ -1,6 +1,7 @@
 """Links by words alone: code that writes a name is taken to use every symbol of that name."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 
 from bridge.base.spans import in_spans
@@ -66,17 +67,19 @@ def link_code(web: Web, document: Document, judged: Sequence[Entity]) -> None:
 
 def link_strings(web: Web, document: Document, judged: Collection[str], wanted: Set[Node]) -> None:
     """A dotted path is a use, and any other word that looks like code may be one."""
-    for start, end in _pairs(document.facts.prose):
-        text = document.data[max(start - 1, 0) : end + 1]
-        words = wanted & set(WORD.findall(text))
-        if words and document.prose_kind(start) == "string" and not in_spans(document.facts.import_spans, start):
-            names = {word.decode(errors="replace") for word in WORD.findall(text)}
-            if any(start <= use.offset < end for use in route_uses(document, names)):
-                continue
+    strings = [
+        (start, end, text)
+        for start, end in _pairs(document.facts.prose)
+        if not wanted.isdisjoint(WORD.findall(text := document.data[max(start - 1, 0) : end + 1]))
+        if document.prose_kind(start) == "string" and not in_spans(document.facts.import_spans, start)
+    ]
+    routes = sorted(use.offset for use in route_uses(document)) if strings else []
+    for start, end, text in strings:
+        if bisect_left(routes, start) == bisect_left(routes, end):
             user = user_at(document, start, judged)
             reason = f"a string at {document.path}:{document.line_of(start)} has its name"
             web.uses[user].update(paths_in(text))
-            for word in words & code_words_in(text):
+            for word in wanted & code_words_in(text):
                 web.may_use[user].setdefault(word, reason)
 
 
