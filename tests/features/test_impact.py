@@ -185,6 +185,27 @@ def test_at_its_deadline_a_walk_lists_what_it_has(repo, monkeypatch, slow):
     assert [row.name for row in answer.results[0].affected] == ["middle"]
 
 
+def test_a_long_walk_leaves_a_share_of_its_time_for_the_rows(repo, monkeypatch):
+    repo.write({"lib.py": "def core(): ...\ndef middle():\n    core()\ndef top():\n    middle()\n"})
+    repo.bridge.callers("core")
+    make, is_late = Keeper._made, []
+
+    async def made(keeper, key):
+        if key[2:3] == (keeper._snapshot.entity("lib.py::middle"),):
+            try:
+                await anyio.sleep_forever()
+            finally:
+                is_late.append(keeper._reader.overdue)
+        return await make(keeper, key)
+
+    monkeypatch.setattr(Keeper, "_made", made)
+    monkeypatch.setattr("bridge.graph.walks.dependents._SHARE_FOR_RANKING", 0.95)
+    answer = repo.bridge.impact("core", timeout=40)
+    assert is_late and not any(is_late)
+    assert {gap.reason for gap in answer.gaps} == {"timeout"}
+    assert [row.name for row in answer.results[0].affected] == ["middle"]
+
+
 def test_namesakes_that_are_judged_as_one_do_not_outlast_the_deadline(repo, monkeypatch):
     kinds = "".join(f"class Kind{n}:\n    def run(self):\n        core()\n" for n in range(70))
     repo.write({"lib.py": f"def core(): ...\n{kinds}"})

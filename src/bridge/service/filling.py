@@ -101,10 +101,10 @@ class Filler:
             done = self._at[2] if self._at[:2] == (snapshot.generation, paths) else 0
             with closing(query.reader):
                 for path in islice(paths, done, None):
-                    if query.reader.overdue or anyio.current_time() > started + _SLICE_SECONDS:
+                    if not query.dependents.has_time() or anyio.current_time() > started + _SLICE_SECONDS:
                         break
                     await fill_file(query.graph, query.dependents, path)
-                    done += not query.reader.overdue
+                    done += query.dependents.has_time()
             gaps |= dict.fromkeys(gap for gap in query.caveats.gaps() if gap.reason in _OF_SERVERS)
             if (now := await fresh()) is snapshot:
                 self.store.add(memory.used)
@@ -113,7 +113,7 @@ class Filler:
                     return list(gaps)
             if on_progress:
                 on_progress(Progress(stage="filling the graph", done=done, total=len(paths)))
-            if query.reader.overdue:
+            if not query.dependents.has_time():
                 break
             await anyio.sleep(0 if is_asked else anyio.current_time() - started)
             snapshot = now

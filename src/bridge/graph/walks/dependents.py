@@ -24,6 +24,8 @@ _FEW_IN_A_SMALL_TREE = 60
 _AT_A_TIME = 12
 # Past the deadline sites are still found by name. The verb needs the rest of its time to rank them.
 _LATE_SECONDS = limits.LATE_SECONDS / 3
+# A longer walk finds more, which takes longer to rank.
+_SHARE_FOR_RANKING = 0.05
 _LEAST_SECONDS = 0.1
 _LEFT_OUT = "the time ran out before every symbol on the way was followed"
 
@@ -36,6 +38,8 @@ class Dependents:
         self.hierarchy = hierarchy
         self._graph = graph
         self._known = defaultdict[Relation, dict[Entity, list[Edge]]](dict)
+        now = anyio.current_time()
+        self._end = now + (reader.deadline - now) * (1 - _SHARE_FOR_RANKING) + _LATE_SECONDS
 
     @property
     def is_walked_whole(self) -> bool:
@@ -76,7 +80,7 @@ class Dependents:
 
     def has_time(self) -> bool:
         """For more work. If not, that is a gap, and the time that is left goes to the rows."""
-        if is_late := self.reader.overdue:
+        if is_late := self.reader.overdue or anyio.current_time() >= self._end:
             self.reader.caveats.timed_out(_LEFT_OUT)
         return not is_late
 
@@ -107,8 +111,7 @@ class Dependents:
     async def _in_time(self, parts: Iterable[Sequence[Entity]], find: _Find[T]) -> dict[Entity, T]:
         """A level can take minutes. What is done by the deadline is listed, and kept for the next question."""
         found: dict[Entity, T] = {}
-        end = max(self.reader.deadline + _LATE_SECONDS, anyio.current_time() + _LEAST_SECONDS)
-        with anyio.move_on_at(end) as waiting:
+        with anyio.move_on_at(max(self._end, anyio.current_time() + _LEAST_SECONDS)) as waiting:
             for part in parts:
                 found |= await find(part)
         if waiting.cancelled_caught:
