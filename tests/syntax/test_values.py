@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bridge.base.facts.expressions import Applied, Constant, Expression
+from bridge.base.facts.expressions import Applied, CodeScope, Constant, Expression
 from bridge.base.facts.packing import pack
 from bridge.base.source import Source
 from bridge.index.document import Document
@@ -40,15 +40,16 @@ def unit_of(dialect, text):
     ],
 )
 def test_a_unit_that_is_taken_apart_leaves_no_cycle(dialect, text):
-    whole, apart = unit_of(dialect, text), unit_of(dialect, text)
-    gc.collect()
+    def left_of(path):
+        return [one for one in gc.get_objects() if type(one) is CodeScope and one.path == path]
+
+    data = text.encode()
     gc.disable()
     try:
-        apart.take_apart()
-        del apart
-        assert gc.collect() == 0
-        del whole
-        assert gc.collect() > 0
+        extract_unit(dialect, Source("whole", data), [(0, len(data))])
+        extract_unit(dialect, Source("apart", data), [(0, len(data))]).take_apart()
+        # Every expression holds its scope.
+        assert left_of("whole") and not left_of("apart")
     finally:
         gc.enable()
 
