@@ -57,3 +57,11 @@ def test_middleware_that_only_tests_call_is_open(repo, selector):
         "test_timing.py": "from shop.timing import Timing\ndef test_it():\n    Timing()(None)\n",
     })  # fmt: skip
     assert [one.detail for one in repo.result("callers", selector).unseen] == ["settings.py names it as middleware"]
+
+
+def test_a_call_beside_the_word_middleware_lists_none(repo):
+    repo.write({
+        "password.py": "def compare(): ...\n",
+        "auth.py": "import password\ndef middleware():\n    password.compare()\n",
+    })  # fmt: skip
+    assert repo.result("callers", "compare").unseen == ()

@@ -151,5 +151,5 @@ def named_in_settings(reader: Reader, target: Entity) -> Iterator[tuple[str, int
     is_named = not target.qualifier and (target.is_type or target.is_callable)
     for path in snapshot.holding(conventions().middleware_setting) if is_named else ():
         if path in snapshot.holding(target.name):
-            dotted = f"{module_stem(target.path)}.{target.name}"
-            yield from ((path, offset) for offset in reader.document(path).offsets_of(dotted))
+            document, dotted = reader.document(path), f"{module_stem(target.path)}.{target.name}"
+            yield from ((path, at) for at in document.offsets_of(dotted) if document.prose_kind(at) == "string")
