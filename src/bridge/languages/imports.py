@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 
-from bridge.base.facts import Import
+from bridge.base.facts import Alias, Import
 from bridge.index.document import Document, Entity
 from bridge.index.modules import PACKAGE_FILES, components, module_files
 from bridge.index.snapshot import Snapshot, per_snapshot
@@ -93,6 +93,14 @@ def imports_of(snapshot: Snapshot, path: str) -> dict[str, list[Import]]:
         if snapshot.family_of(importer) == family
     }
     return {importer: imports for importer, imports in found.items() if imports}
+
+
+def import_of_default(document: Document, alias: Alias) -> Import | None:
+    """The import whose default an alias names: the next one, or else the last."""
+    imports = document.facts.imports
+    return min(
+        imports, key=lambda one: (one.module_offset < alias.offset, abs(one.module_offset - alias.offset)), default=None
+    )
 
 
 def export_names(snapshot: Snapshot, entity: Entity) -> list[str]:

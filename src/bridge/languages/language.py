@@ -167,6 +167,8 @@ class Language:
     """A type that has an interface as its base holds any implementation of it."""
     lists_unnamed_interfaces = False
     """The server's references to a method have the calls through interfaces that have no name."""
+    calls_skip_aliases = False
+    """After `run = jobs.start`, `definition` may lead from `run()` to `start` alone."""
     binds_one_of_a_union = False
     """For a call on `A | B`, `definition` gives only the member whose signature it chose."""
     empty_bases: frozenset[str] = frozenset()
@@ -250,6 +252,10 @@ class Language:
     def added_export_at(self, document: Document, offset: int) -> list[Entity]:
         """The same, if the name at an offset is that member in such an assignment."""
         return []
+
+    def holder_at(self, document: Document, offset: int) -> Entity | None:
+        """The member that is given the function at an offset, if the server leads there from a call of the member."""
+        return None
 
     def packages_run(self, snapshot: Snapshot, importer: str, path: str) -> Iterable[str]:
         """The other files that importing one runs first."""

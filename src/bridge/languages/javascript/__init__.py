@@ -7,7 +7,7 @@ from bridge.index.document import Document, Entity
 from bridge.index.files.access import files_under
 from bridge.index.modules import ModuleFiles
 from bridge.index.snapshot import Snapshot
-from bridge.languages.javascript import modules, names
+from bridge.languages.javascript import holders, modules, names
 from bridge.languages.javascript.editing import ScriptEditor
 from bridge.languages.javascript.recording import RECORDER
 from bridge.languages.javascript.runner import RUNNER
@@ -34,6 +34,7 @@ class JavaScript(Language):
     spreads_by_name = True
     shorthand_patterns = True
     structural = True
+    calls_skip_aliases = True
     binds_one_of_a_union = True
     stub_suffixes = (".d.ts", ".d.mts", ".d.cts")
     test_runner = RUNNER
@@ -127,6 +128,9 @@ class JavaScript(Language):
 
     def added_export_at(self, document: Document, offset: int) -> list[Entity]:
         return names.added_export_at(document, offset)
+
+    def holder_at(self, document: Document, offset: int) -> Entity | None:
+        return holders.holder_at(document, offset)
 
     def may_be_any_file(self, files: ModuleFiles, module: str) -> bool:
         return modules.is_mapped(files.snapshot, module)

@@ -7,7 +7,7 @@ from bridge.base.facts import Alias
 from bridge.base.spans import in_spans
 from bridge.index.document import Document, Entity
 from bridge.index.modules import module_stem
-from bridge.languages.imports import DEFAULT, imports_of, may_mean
+from bridge.languages.imports import DEFAULT, import_of_default, imports_of, may_mean
 from bridge.semantics.reader import Reader
 from bridge.semantics.scope import Scope
 
@@ -33,7 +33,7 @@ def names_of(reader: Reader, entity: Entity) -> Names:
                 continue
             document = reader.document(path)
             for alias in document.facts.aliases:
-                if alias.target != name or (name == DEFAULT and not _may_come_from(reader, document, alias, exporter)):
+                if alias.target != name or (name == DEFAULT and not may_come_from(reader, document, alias, exporter)):
                     continue
                 step = (alias.name, path if alias.name == DEFAULT else "")
                 if step not in seen:
@@ -79,9 +79,7 @@ def _reach(reader: Reader, document: Document, alias: Alias, known: set[str]) ->
     return known | {document.path} | set(reader.snapshot.holding(stem))
 
 
-def _may_come_from(reader: Reader, document: Document, alias: Alias, exporter: str) -> bool:
-    imports = document.facts.imports
-    source = min(
-        imports, key=lambda one: (one.module_offset < alias.offset, abs(one.module_offset - alias.offset)), default=None
-    )
+def may_come_from(reader: Reader, document: Document, alias: Alias, exporter: str) -> bool:
+    """Whether the name that a file gives to a default import may be for that of `exporter`."""
+    source = import_of_default(document, alias)
     return not source or may_mean(reader.snapshot, document.path, source.module, exporter)

@@ -17,6 +17,8 @@ from bridge.semantics.servers import Servers
 
 _GIVEN = re.compile(rb"[\w$]+\s*:\s*")
 
+_Replies = dict[Place, tuple[Place, ...] | Gap]
+
 
 class Binding(NamedTuple):
     symbols: tuple[Entity, ...] = ()
@@ -41,13 +43,13 @@ class Binder:
 
     async def bind(self, places: Iterable[Place]) -> dict[Place, Binding]:
         asked = set(places)
-        replies: dict[Place, tuple[Place, ...] | Gap] = {}
+        replies: _Replies = {}
         onward: dict[Place, Place | None] = {}
         waiting = asked
         while waiting:
-            new = await self._servers.locate("definition", waiting)
+            new = await self._definitions(waiting)
             replies |= new
-            landed = {place for reply in new.values() if not isinstance(reply, Gap) for place in reply}
+            landed = _landings(new)
             onward |= {place: self._next_hop(place) async for place in paced(landed - onward.keys())}
             waiting = {hop for place in landed if (hop := onward[place]) and hop not in replies}
         hops = set(onward.values())
@@ -77,9 +79,32 @@ class Binder:
         document = self._reader.dependency(place.path)
         return _declared_at(document, place) if document else None
 
-    def _binding(
-        self, start: Place, replies: dict[Place, tuple[Place, ...] | Gap], onward: dict[Place, Place | None]
-    ) -> Binding:
+    async def _definitions(self, places: set[Place]) -> _Replies:
+        """With the member in place of a function that it holds."""
+        replies = await self._servers.locate("definition", places)
+        holders = {place: one async for place in paced(_landings(replies)) if (one := self._holder(place))}
+        return replies | {
+            asked: tuple(one if self._is_parameter(asked, one) else holders.get(one, one) for one in reply)
+            async for asked, reply in paced(replies.items() if holders else ())
+            if not (isinstance(reply, Gap) or holders.keys().isdisjoint(reply))
+        }
+
+    def _holder(self, place: Place) -> Place | None:
+        if place.path not in self._reader.snapshot.entries:
+            return None
+        document = self._reader.document(place.path)
+        member = self._reader.languages[document.language].holder_at(document, document.offset(*place[1:]))
+        return member and member.place
+
+    def _is_parameter(self, asked: Place, landing: Place) -> bool:
+        """In `run = step => step()` the function starts where its parameter does."""
+        if asked.path != landing.path:
+            return False
+        document = self._reader.document(asked.path)
+        use, start = document.offset(*asked[1:]), document.offset(*landing[1:])
+        return document.word_at(use) == document.word_at(start) and not document.follows_dot(use)
+
+    def _binding(self, start: Place, replies: _Replies, onward: dict[Place, Place | None]) -> Binding:
         symbols: dict[Entity, None] = {}
         local: list[Place] = []
         outside: list[Place] = []
@@ -115,7 +140,11 @@ class Binder:
             return None
         document = self._reader.document(place.path)
         offset = document.offset(place.line, place.column)
-        alias = document.alias_at(offset)
+        alias, language = document.alias_at(offset), self._reader.languages[document.language]
+        # In `const { pay } = order` the name stands for the member too, which the server may not know.
+        is_unpacked = language.shorthand_patterns and language.is_pattern_key(document, offset, document.word_at(offset))
+        if is_unpacked and not alias:
+            return place
         if document.declared_at(offset) and (not alias or alias.target_offset == offset):
             return None
         if alias:
@@ -128,7 +157,7 @@ class Binder:
             given = _GIVEN.match(document.near(offset), offset)
             return document.place(given.end()) if given else place
         # In `module.exports.name = name` it stops at the member.
-        if added := self._reader.languages[document.language].added_export_at(document, offset):
+        if added := language.added_export_at(document, offset):
             return added[0].place
         value = assigned_at(document, offset)
         return document.place(value.offset) if value and value.is_attribute and not value.is_annotated else None
@@ -142,6 +171,10 @@ class Binder:
             implementation_of(self._reader.snapshot, built) if built and is_stub(self._reader.snapshot, built) else None
         )
         return source if source != built else None
+
+
+def _landings(replies: _Replies) -> set[Place]:
+    return {place for reply in replies.values() if not isinstance(reply, Gap) for place in reply}
 
 
 def _declared_at(document: Document, place: Place) -> Entity | None:

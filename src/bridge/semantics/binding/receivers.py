@@ -9,6 +9,7 @@ from bridge.base.source import Place
 from bridge.index.assignments import assigned_at, assignments_to
 from bridge.index.document import Entity
 from bridge.index.snapshot import Snapshot, per_snapshot
+from bridge.languages.imports import DEFAULT, import_of_default
 from bridge.languages.language import ABSTRACT_KINDS
 from bridge.semantics.binding.binder import Binder, Binding
 from bridge.semantics.binding.hierarchy import Hierarchy
@@ -120,5 +121,9 @@ def _import_of(occurrence: Occurrence) -> str:
     receiver, facts = occurrence.receiver, occurrence.document.facts
     if not receiver or not receiver.is_bare or receiver.is_call or not receiver.word or receiver.offset < 0:
         return ""
-    names = {receiver.word, *(alias.target for alias in facts.aliases if alias.name == receiver.word)}
+    aliases = [alias for alias in facts.aliases if alias.name == receiver.word]
+    for alias in aliases:
+        if alias.target == DEFAULT and (source := import_of_default(occurrence.document, alias)):
+            return source.module
+    names = {receiver.word, *(alias.target for alias in aliases)}
     return next((one.module for one in facts.imports if (one.name or one.module.rpartition(".")[2]) in names), "")

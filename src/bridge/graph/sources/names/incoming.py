@@ -11,6 +11,7 @@ from bridge.base.records import Gap, Role
 from bridge.base.source import Place
 from bridge.graph.relations import ROLES
 from bridge.graph.sources.names.unnamed import default_calls, inherited_writes, own_constructions
+from bridge.index.assignments import assigned_at
 from bridge.index.document import Entity
 from bridge.languages.language import Language
 from bridge.semantics.binding.aliases import Names, names_of, places_of
@@ -172,8 +173,18 @@ class UseFinder:
         if target.document.word_at(target.part.offset) not in target.name:
             return False
         if question == "references":
-            return roles == ROLES or self._servers.of(target.language).compiler
+            return roles == ROLES or self._servers.of(target.language).compiler or bool(self._skipped_for(target))
         return target.kind == "constructor" or target.name in self._reader.languages[target.language].call_methods
+
+    def _skipped_for(self, target: Entity) -> str:
+        """The name that the server may lead to from a call of a variable that is given an object's member."""
+        language, offset = self._reader.languages[target.language], target.part.offset
+        if target.is_callable or not language.calls_skip_aliases:
+            return ""
+        if language.is_pattern_key(target.document, offset, target.name):
+            return target.name
+        value = assigned_at(target.document, offset)
+        return value.name if value and value.is_attribute and not value.is_annotated else ""
 
     def _references_are_exact(self, target: Entity) -> bool:
         """For a member that overrides or is overridden, servers also list the uses of its relatives."""
@@ -216,6 +227,11 @@ class UseFinder:
         binding = bindings[occurrence]
         if occurrence.place in search.listed:
             binding = binding._replace(listed=True)
+            skipped = self._skipped_for(target) if occurrence.role == "call" else ""
+            # The list for the variable of `const { start } = jobs` has `jobs.start()` too.
+            is_member_itself = occurrence.receiver and skipped == target.name and not target.is_member
+            if skipped in (one.name for one in binding.symbols) and not is_member_itself:
+                return Binding((target,))
         if occurrence.role == "call" and occurrence.document.is_prose(occurrence.offset):
             # The name of a module that is called as it is required.
             reached = {*(place.path for place in binding.local), *(symbol.path for symbol in binding.symbols)}
