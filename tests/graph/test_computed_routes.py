@@ -2,6 +2,8 @@
 
 import pytest
 
+from bridge.semantics.flow import cells, members
+
 FLASK = "from flask import Blueprint, Flask\nfrom flask.views import MethodView\napp = Flask(__name__)\n"
 DJANGO = "from django.conf import settings\nfrom django.urls import include, path\n"
 FASTAPI = "from fastapi import APIRouter, FastAPI\napp = FastAPI()\n"
@@ -258,3 +260,34 @@ def test_modules_that_a_loop_includes(repo):
     repo.write({f"{app}/urls.py": f'{DJANGO}def {app}(): ...\nurlpatterns = [path("x", {app})]\n' for app in "ab"})
     repo.write({"urls.py": DJANGO + 'urlpatterns = [path(f"{app}/", include(f"{app}.urls")) for app in ("a", "b")]\n'})
     assert listed(repo) == ["ANY /a/x a", "ANY /b/x b"]
+
+
+def test_a_call_that_a_limit_leaves_open_makes_no_route_of_its_own(repo, monkeypatch):
+    """Nothing says that `thing.add` is the helper, so its argument is no URL."""
+    monkeypatch.setattr(cells, "_FARTHEST", 0)
+    repo.write({
+        "app.py": FLASK + VIEWS + 'def add(url):\n    app.add_url_rule(url, view_func=a)\nadd("/a")\n',
+        "other.py": 'def fill(thing):\n    thing.add("/etc")\nfill(set())\n',
+    })  # fmt: skip
+    answer = repo.bridge.routes(limit=0)
+    assert [row.pattern for row in answer.results[0].routes if row.confidence != "possible"] == ["/a"]
+    assert not answer.complete
+
+
+def test_what_other_files_export_is_no_name_of_a_helper(repo, monkeypatch):
+    """The calls of `log` and `warn` are cut, so only their names rule them out."""
+    monkeypatch.setattr(members, "_LONGEST_NAME", 0)
+    repo.write({
+        "mount.js": "module.exports = function (app, name) {\n  app.get(`/${name}`, (req, res) => 1);\n};\n",
+        "log.js": "const log = module.exports;\n",
+        "warn.js": 'export default require("winston").warn;\n',
+        "jobs.js": 'const log = require("winston").log;\nlog(1, "started");\n',
+        "app.js": """
+            import express from "express";
+            import mount from "./mount";
+            import warn from "./warn";
+            mount(express(), "a");
+            warn(1, "late");
+        """,
+    })  # fmt: skip
+    assert [row.pattern for row in repo.bridge.routes().results[0].routes] == ["/a"]

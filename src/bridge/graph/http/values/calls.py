@@ -9,6 +9,7 @@ from bridge.graph.http.values.scopes import applied_at, name_of
 from bridge.graph.http.values.texts import TextEvaluator
 from bridge.index.snapshot import Snapshot, per_snapshot
 from bridge.languages.imports import DEFAULT, imports_of
+from bridge.semantics.binding.aliases import may_come_from
 from bridge.semantics.flow.cells import Cell
 from bridge.semantics.flow.code import is_model
 from bridge.semantics.flow.values import UNKNOWN, Arrival, Function, Instance
@@ -52,8 +53,16 @@ class WrapperCalls:
                     own[call] = WrapperCall(call, scope, self._unbound(scope, call), is_sure=False)
         return {scope: list(own.values()) for scope, own in steps.items()}
 
+    def is_told_by_name(self, scope: CodeScope, call: Applied) -> bool:
+        """Whether it has the wrapper's name, and that is no plain word and nothing else's."""
+        name = self._name(scope)
+        is_sole = len(self._reader.named(name, scope.path)) <= 1 and bool(re.search(r"[_A-Z]", name[1:]))
+        return is_sole and getattr(call.callee, "name", "") == name
+
     def _name(self, scope: CodeScope) -> str:
-        return name_of(scope, self._reader.document(scope.path))
+        # The word that stands before `module.exports = function` would lead to every file's exports.
+        entity = self._flow.sources.entity(scope)
+        return DEFAULT if entity and entity.name == DEFAULT else name_of(scope, self._reader.document(scope.path))
 
     def _is_common(self, scope: CodeScope) -> bool:
         """Whether it has a name such as `get`, whose calls are too many to search and too alike to guess at."""
@@ -85,7 +94,13 @@ class WrapperCalls:
                 yield name, snapshot.holding(name, family)
                 paths = [path for path in snapshot.naming("aliases", name) if snapshot.family_of(path) == family]
             for path in paths:
-                aliases = (one.name for one in self._reader.document(path).facts.aliases if one.target == name)
+                document = self._reader.document(path)
+                aliases = (
+                    one.name
+                    for one in document.facts.aliases
+                    if one.target == name
+                    and (name != DEFAULT or may_come_from(self._reader, document, one, home or scope.path))
+                )
                 names += sorted({(alias, path if alias == DEFAULT else "") for alias in aliases}.difference(names))
 
     def _called(self, scope: CodeScope, call: Applied, callees: Cell) -> Function | None:
@@ -93,9 +108,7 @@ class WrapperCalls:
         own = (one for one in known if isinstance(one, Function) and (one.path, one.body) == (scope.path, scope.body))
         if known:
             return next(own, None)
-        name = self._name(scope)
-        is_sole = len(self._reader.named(name, scope.path)) <= 1 and re.search(r"[_A-Z]", name[1:])
-        return self._unbound(scope, call) if is_sole and getattr(call.callee, "name", "") == name else None
+        return self._unbound(scope, call) if self.is_told_by_name(scope, call) else None
 
     def _unbound(self, scope: CodeScope, call: Applied) -> Function:
         entity = self._flow.sources.entity(scope)

@@ -26,7 +26,7 @@ class Runs:
         self.sources = self._flow.sources
         self.paths: set[str] = set()
         """Of the calls and the rows that were found."""
-        self._calls: dict[CodeScope, list[WrapperCall]] = {}
+        self._calls: dict[CodeScope, list[WrapperCall | None]] = {}
 
     async def cases(self, path: str, choices_of: Callable[[RunCase], Iterable[Choice]]) -> list[RunCase]:
         """Of a registration in a file. `choices_of` says what it still rests on in a case."""
@@ -44,7 +44,7 @@ class Runs:
         what = f"{path}: a helper or a loop there makes over {{most}} routes, and the rest are not listed"
         return list(self._reader.caveats.capped(found, _MOST_CASES, what, "read that file"))
 
-    async def _options(self, choice: Choice, case: RunCase) -> list[WrapperCall] | list[Expression]:
+    async def _options(self, choice: Choice, case: RunCase) -> list[WrapperCall | None] | list[Expression]:
         if isinstance(choice, Derived):
             return await self._rows(choice.of, case)
         if table := self._looped_over(choice):
@@ -59,16 +59,21 @@ class Runs:
                 return user.callee.of
         return None
 
-    async def _calls_of(self, scope: CodeScope) -> list[WrapperCall]:
-        """What a test registers with the application's helper is no route of the application."""
+    async def _calls_of(self, scope: CodeScope) -> list[WrapperCall | None]:
+        """What a test registers with the application's helper is no route of the application.
+
+        None stands for all the calls that only may be the helper's. Their own callers would multiply without end.
+        """
         if scope not in self._calls:
             is_named = bool(scope.definition and named_scope(Applied(scope, 0, [], scope.definition, [])) is scope)
             is_named = is_named or self.sources.entity(scope) is not None
             is_called = is_named and not self._flow.is_run_by_harness(scope)
-            every = (await WrapperCalls(self._flow).of([scope]))[scope] if is_called else []
-            is_test = self._reader.snapshot.is_test
-            own = (one for one in every if is_test(scope.path) or not is_test(one.call.scope.path))
-            self._calls[scope] = sorted(own, key=lambda one: (one.call.scope.path, one.call.offset))
+            calls, is_test = WrapperCalls(self._flow), self._reader.snapshot.is_test
+            every = (await calls.of([scope]))[scope] if is_called else []
+            own = [one for one in every if is_test(scope.path) or not is_test(one.call.scope.path)]
+            known = [one for one in own if one.is_sure or calls.is_told_by_name(scope, one.call)]
+            known.sort(key=lambda one: (one.call.scope.path, one.call.offset))
+            self._calls[scope] = [*known, None] if len(known) < len(own) else [*known]
         return self._calls[scope]
 
     async def _rows(self, table: Expression, case: RunCase, depth: int = 0) -> list[Expression]:
