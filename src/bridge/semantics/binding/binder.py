@@ -142,8 +142,8 @@ class Binder:
         offset = document.offset(place.line, place.column)
         alias, language = document.alias_at(offset), self._reader.languages[document.language]
         # In `const { pay } = order` the name stands for the member too, which the server may not know.
-        is_unpacked = language.shorthand_patterns and language.is_pattern_key(document, offset, document.word_at(offset))
-        if is_unpacked and not alias:
+        may_unpack = language.shorthand_patterns and not alias
+        if may_unpack and language.is_pattern_key(document, offset, document.word_at(offset)):
             return place
         if document.declared_at(offset) and (not alias or alias.target_offset == offset):
             return None
