@@ -116,3 +116,19 @@ def test_an_own_property_does_not_dispatch_to_a_class_of_the_same_shape(repo):
         }
         export class B { t() { return 2; } }
     """})  # fmt: skip
+
+
+def test_the_unknown_part_of_a_long_union(repo):
+    kinds = "".join(f"class {name}:\n    def pay(self): pass\n" for name in [*"ABCDEFGH", "Loan"])
+    choices = "".join(f"    if n == {n}: loan = {name}()\n" for n, name in enumerate("ABCDEFGH"))
+    use = f"from kinds import *\ndef run(n, other):\n{choices}    if n == 9: loan = other\n    loan.pay()\n"
+    repo.write({"kinds.py": kinds, "use.py": f"{use}run(9, Loan())\n"})
+    assert set(repo.callers("Loan.pay")) == {("use.py", 12)}
+
+
+@pytest.mark.parametrize("module", ["a", "z"])
+def test_a_base_whose_name_is_taken_further_down(repo, module):
+    step = "class Step:\n    pass\n"
+    repo.write({f"{module}.py": step, "geo.py": f"from {module} import Step\nclass Valid(Step):\n    pass\n{step}"})
+    counts = [len(repo.result("implementations", f"{one}.py::Step").implementations) for one in (module, "geo")]
+    assert counts == [1, 0]

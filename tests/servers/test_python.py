@@ -139,3 +139,10 @@ def test_return_types_are_inferred_in_small_trees_and_where_that_is_asked_for(re
     assert repo.write({"more.py": ""}).callers("Cart.total") == {("main.py", 5): "dispatch"}
     repo.configure('[servers.ty.settings.ty.configuration.analysis]\nreturn-type-inference = "always"\n')
     assert repo.callers("Cart.total") == {("main.py", 5): "resolved"}
+
+
+def test_the_places_of_a_reply_are_sorted(desk):
+    use = "import os\nif os.environ:\n    from z import work\nelse:\n    from a import work\nwork()\n"
+    desk.write({"a.py": WORK, "z.py": WORK, "use.py": use})
+    place = desk.tree().source("use.py").place(use.rindex("work"))
+    assert [one.path for one in desk.locate([place])[place]] == ["a.py", "z.py"]

@@ -113,13 +113,14 @@ def _without_stand_ins(session: ServerSession, locations: list[wire.Location]) -
 
 
 def _places(session: ServerSession, reply: list[wire.Location] | wire.Location | None) -> Places | Fault:
-    found: dict[Place, None] = {}
+    """Sorted, since ty's order depends on what it was asked before."""
+    found: set[Place] = set()
     for location in [reply] if isinstance(reply, wire.Location) else reply or ():
         uri, span = location.target_uri or location.uri, location.target_selection_range or location.range
         if uri is None or span is None:
             return Fault("server_failed", f"{session.launch.name} sent a location with no file or no range")
-        found[session.mapper.place(uri, span.start)] = None
-    return tuple(found)
+        found.add(session.mapper.place(uri, span.start))
+    return tuple(sorted(found))
 
 
 async def _call_sites(session: ServerSession, items: list[msgspec.Raw]) -> Places | Fault:

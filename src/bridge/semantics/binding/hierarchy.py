@@ -256,7 +256,9 @@ class Hierarchy:
     def _base(self, child: Entity, document: Document, written: Inheritance, binding: Binding) -> Base:
         if binding.gap:
             self._reader.caveats.add(binding.gap)
-        if bound := next((symbol for symbol in binding.symbols if symbol.is_type and symbol != child), None):
+        if types := [symbol for symbol in binding.symbols if symbol.is_type and symbol != child]:
+            # A reply also has a class that takes the imported base's name further down.
+            bound = min(types, key=lambda one: one.path == child.path and one.place > child.place)
             return Base(written, document, bound, sure=True)
         if binding.outside:
             return Base(written, document, None, sure=True, outside=binding.outside[0])

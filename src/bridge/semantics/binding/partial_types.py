@@ -13,7 +13,10 @@ from bridge.semantics.pacing import paced
 from bridge.semantics.reader import Reader
 from bridge.semantics.servers import Servers
 
-_UNKNOWN_PART = re.compile(r"(?:^|\n|\) \| )(?:Unknown|Any)(?: \| |$|\n)")
+_UNKNOWN_PART = re.compile(
+    r"(?:^|\n|\) \| )(?:Unknown|Any|\.\.\. omitted \d+ union elements?)(?: \| |$|\n)|\bDivergent\b"
+)
+"""ty leaves out the end of a long union. The parts of a recursive type, which has `Divergent`, vary from run to run."""
 
 
 class PartialTypes:
